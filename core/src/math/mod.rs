@@ -1,0 +1,17 @@
+//! Fixed-point numbers, vectors, angles and a seeded generator.
+//!
+//! Rounding is symmetric about zero, overflow saturates, and nothing panics. A *raw unit* is the
+//! smallest step of a type: 1/65,536 for a [`Scalar`].
+
+mod angle;
+mod random;
+mod scalar;
+mod share;
+mod vector;
+pub(crate) mod wide;
+
+pub use angle::Angle;
+pub use random::Random;
+pub use scalar::Scalar;
+pub use share::Share;
+pub use vector::Vec2;

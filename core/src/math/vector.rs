@@ -1,0 +1,178 @@
+//! Points and directions in the plane.
+
+use core::{fmt, ops};
+
+use super::{Angle, Scalar, wide};
+
+/// A position in pixels, or a velocity in pixels a tick. y grows downwards.
+///
+/// ```
+/// use bitfall::{Scalar, Vec2};
+///
+/// assert_eq!(Vec2::from_int(300, 400).length(), Scalar::from_int(500));
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct Vec2 {
+    /// To the right.
+    pub x: Scalar,
+    /// Downwards.
+    pub y: Scalar,
+}
+
+impl Vec2 {
+    /// (0, 0).
+    pub const ZERO: Self = Self::from_raw(0, 0);
+
+    /// From its components.
+    #[inline(always)]
+    pub const fn new(x: Scalar, y: Scalar) -> Self {
+        Self { x, y }
+    }
+
+    /// From counts of raw units.
+    #[inline(always)]
+    pub const fn from_raw(x: i32, y: i32) -> Self {
+        Self::new(Scalar::from_raw(x), Scalar::from_raw(y))
+    }
+
+    /// From whole numbers.
+    #[inline]
+    pub const fn from_int(x: i32, y: i32) -> Self {
+        Self::new(Scalar::from_int(x), Scalar::from_int(y))
+    }
+
+    /// The nearest vector; NaN reads as 0. In a `const` it links no float code.
+    pub const fn from_f64(x: f64, y: f64) -> Self {
+        Self::new(Scalar::from_f64(x), Scalar::from_f64(y))
+    }
+
+    /// As [`from_f64`](Self::from_f64).
+    pub const fn from_f32(x: f32, y: f32) -> Self {
+        Self::from_f64(x as f64, y as f64)
+    }
+
+    /// The exact components.
+    pub const fn to_f64(self) -> [f64; 2] {
+        [self.x.to_f64(), self.y.to_f64()]
+    }
+
+    /// The nearest `f32` components.
+    pub const fn to_f32(self) -> [f32; 2] {
+        [self.x.to_f32(), self.y.to_f32()]
+    }
+
+    /// The vector of `length` that points along `angle`.
+    pub const fn from_angle(angle: Angle, length: Scalar) -> Self {
+        Self::new(angle.cos().mul_trunc(length), angle.sin().mul_trunc(length))
+    }
+
+    /// The direction, as [`Angle::atan2`] gives it.
+    pub const fn angle(self) -> Angle {
+        Angle::atan2(self.y, self.x)
+    }
+
+    /// The dot product, summed exactly and then truncated.
+    pub const fn dot(self, other: Self) -> Scalar {
+        Scalar::from_wide(self.dot_wide(other) / 65536)
+    }
+
+    /// The exact dot product, in squared raw units.
+    #[inline(always)]
+    pub(crate) const fn dot_wide(self, other: Self) -> i64 {
+        self.x.raw() as i64 * other.x.raw() as i64 + self.y.raw() as i64 * other.y.raw() as i64
+    }
+
+    /// The length, rounded down to a raw unit.
+    pub const fn length(self) -> Scalar {
+        Scalar::from_wide((self.dot_wide(self) as u64).isqrt() as i64)
+    }
+
+    /// The same direction at `length`, never longer and at most 3 raw units shorter. The zero
+    /// vector stays zero.
+    pub const fn with_length(self, length: Scalar) -> Self {
+        let (x, y) = (self.x.raw(), self.y.raw());
+        if x == 0 && y == 0 {
+            return self;
+        }
+        // Scaled up to 31 bits, so that the root of a short vector is as fine as any other.
+        let shift = (x.unsigned_abs() | y.unsigned_abs()).leading_zeros() - 1;
+        let (x, y) = ((x as i64) << shift, (y as i64) << shift);
+        let root_up = ((x * x + y * y - 1) as u64).isqrt() as i64 + 1;
+        let length = length.raw() as i64;
+        Self::new(
+            Scalar::from_wide(wide::div_trunc(x * length, root_up)),
+            Scalar::from_wide(wide::div_trunc(y * length, root_up)),
+        )
+    }
+
+    /// Shortened to `limit` if it is longer. Clamping twice changes nothing more.
+    pub const fn clamp_length(self, limit: Scalar) -> Self {
+        let limit = limit.abs();
+        if self.dot_wide(self) > (limit.raw() as i64).pow(2) {
+            self.with_length(limit)
+        } else {
+            self
+        }
+    }
+}
+
+impl ops::Add for Vec2 {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl ops::Sub for Vec2 {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl ops::Neg for Vec2 {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
+
+impl ops::Mul<Scalar> for Vec2 {
+    type Output = Self;
+    #[inline]
+    fn mul(self, factor: Scalar) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+impl ops::Div<Scalar> for Vec2 {
+    type Output = Self;
+    #[inline]
+    fn div(self, divisor: Scalar) -> Self {
+        Self::new(self.x / divisor, self.y / divisor)
+    }
+}
+
+impl ops::AddAssign for Vec2 {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl ops::SubAssign for Vec2 {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl fmt::Debug for Vec2 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", self.x, self.y)
+    }
+}

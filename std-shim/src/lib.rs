@@ -1,0 +1,1 @@
+//! Files, heap storage, threads and pictures for the [`bitfall`] kernel.

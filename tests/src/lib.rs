@@ -1,0 +1,10 @@
+//! What the test programs share.
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// A property test's settings: `cases` cases from a fixed seed, with no file of past failures.
+///
+/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` in the environment override both.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
