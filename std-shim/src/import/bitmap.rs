@@ -1,0 +1,41 @@
+//! One-bit images, in the layout of the core's masks.
+
+use super::{Level, Outline};
+
+/// Rows of whole bytes, highest bit leftmost, with zero padding.
+#[derive(Clone)]
+pub(super) struct Bitmap {
+    pub(super) width: u32,
+    pub(super) height: u32,
+    bytes: Vec<u8>,
+}
+
+impl Bitmap {
+    /// An empty image. Both sides are at least 1.
+    pub(super) fn new(width: u32, height: u32) -> Self {
+        Self { width, height, bytes: vec![0; width.div_ceil(8) as usize * height as usize] }
+    }
+
+    fn stride(&self) -> usize {
+        self.width.div_ceil(8) as usize
+    }
+
+    /// Makes a pixel inside the image solid if `solid` is set.
+    pub(super) fn add(&mut self, x: u32, y: u32, solid: bool) {
+        let index = y as usize * self.stride() + x as usize / 8;
+        self.bytes[index] |= u8::from(solid) << (7 - x % 8);
+    }
+
+    fn clear_padding(&mut self) {
+        let (stride, kept) = (self.stride(), 0xff << (self.width.wrapping_neg() % 8));
+        self.bytes.chunks_exact_mut(stride).for_each(|row| row[stride - 1] &= kept);
+    }
+
+    pub(super) fn into_level(mut self, invert: bool, outlines: Vec<Outline>) -> Level {
+        if invert {
+            self.bytes.iter_mut().for_each(|byte| *byte = !*byte);
+        }
+        self.clear_padding();
+        Level { width: self.width, height: self.height, mask: Some(self.bytes), outlines }
+    }
+}

@@ -1,0 +1,133 @@
+//! Levels and sprites, from the files that drawing programs and map editors save.
+//!
+//! A format is recognised by its content, never by the file's name. Each has a cargo feature:
+//! `import-png`, `import-pcx`, `import-tiled` and `import-svg`.
+//!
+//! ```no_run
+//! use bitfall_std::import::{self, Options};
+//!
+//! let level = import::load("cave.png", &Options::default())?;
+//! println!("{} x {}, {} outlines", level.width, level.height, level.outlines.len());
+//! # Ok::<(), import::ImportError>(())
+//! ```
+
+// Each importer uses its own part of what they share.
+#![cfg_attr(
+    not(all(
+        feature = "import-png",
+        feature = "import-pcx",
+        feature = "import-tiled",
+        feature = "import-svg"
+    )),
+    allow(dead_code, unused_imports, unused_variables)
+)]
+
+mod bitmap;
+mod error;
+mod file;
+mod format;
+#[cfg(feature = "import-pcx")]
+mod pcx;
+#[cfg(feature = "import-png")]
+mod png;
+mod solid;
+
+use std::path::Path;
+
+use bitfall::Vec2;
+
+use bitmap::Bitmap;
+pub use error::{ErrorKind, ImportError};
+use error::{Result, fail};
+pub use format::Format;
+pub use solid::Solid;
+
+/// The longest side of a level, in pixels.
+const MAX_SIDE: u32 = 16_384;
+
+/// What a file holds: solid pixels, outlines, or both.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Level {
+    /// In pixels, from 1 to 16,384.
+    pub width: u32,
+    /// In pixels, from 1 to 16,384.
+    pub height: u32,
+    /// Rows of `width.div_ceil(8)` bytes. The highest bit is leftmost, 1 is solid and padding is 0.
+    /// An SVG drawing has none.
+    pub mask: Option<Vec<u8>>,
+    /// In the order of the file. They may reach outside the level.
+    pub outlines: Vec<Outline>,
+}
+
+/// A polygon or a polyline, in pixels. No two points in a row are equal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outline {
+    /// At least two, or three if closed.
+    pub points: Vec<Vec2>,
+    /// Whether an edge leads from the last point back to the first.
+    pub closed: bool,
+}
+
+/// How a file is read. Start from the default and set fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Which pixels of an image or a tileset are solid.
+    pub solid: Solid,
+    /// Swaps solid and empty in the finished mask.
+    pub invert: bool,
+    /// The layers or groups to read, hidden or not. With no names, all visible ones are read.
+    pub layers: Vec<String>,
+}
+
+/// Reads a level or a sprite, with the tilesets, templates and images that it refers to.
+pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Level> {
+    let path = path.as_ref();
+    file::read(path)
+        .and_then(|bytes| decode(&bytes, path.parent(), options))
+        .map_err(|error| error.in_file(path))
+}
+
+/// Reads a level from memory. It opens no file, so a map has to embed all that it needs.
+///
+/// ```
+/// use bitfall_std::import::{self, ErrorKind, Options};
+///
+/// let error = import::parse(b"gimp xcf v011\0", &Options::default()).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Unsupported);
+/// ```
+pub fn parse(bytes: &[u8], options: &Options) -> Result<Level> {
+    decode(bytes, None, options)
+}
+
+fn decode(bytes: &[u8], folder: Option<&Path>, options: &Options) -> Result<Level> {
+    let _ = folder;
+    let image = image(bytes, options.solid)?;
+    if !options.layers.is_empty() {
+        fail!(Invalid, "layers were asked for, but an image has none");
+    }
+    Ok(image.into_level(options.invert, Vec::new()))
+}
+
+fn image(bytes: &[u8], solid: Solid) -> Result<Bitmap> {
+    match Format::of(bytes) {
+        #[cfg(feature = "import-png")]
+        Some(Format::Png) => png::decode(bytes, solid),
+        #[cfg(feature = "import-pcx")]
+        Some(Format::Pcx) => pcx::decode(bytes, solid),
+        _ => Err(format::refusal(bytes)),
+    }
+}
+
+/// A size that a file claims, if a level can have it.
+fn checked_size(width: i64, height: i64) -> Result<(u32, u32)> {
+    if width < 1 || height < 1 {
+        fail!(Invalid, "its size is {width} x {height} px, which holds nothing");
+    }
+    if width.max(height) > i64::from(MAX_SIDE) {
+        fail!(TooLarge, "its size is {width} x {height} px; the limit is {MAX_SIDE} px a side");
+    }
+    Ok((width as u32, height as u32))
+}

@@ -1,0 +1,103 @@
+//! PCX images: one-bit, paletted and 24-bit.
+
+use std::io;
+
+use pcx::Reader;
+use pcx::low_level::Header;
+use pcx::low_level::header::Version;
+
+use super::solid::{Sieve, widen};
+use super::{Bitmap, ErrorKind, ImportError, Result, Solid, checked_size, fail};
+
+const HEADER_BYTES: usize = 128;
+/// A marker, then 256 colours.
+const PALETTE_BYTES: usize = 1 + 256 * 3;
+const PALETTE_MARKER: u8 = 12;
+
+const CUT: &str = "the PCX is cut short";
+
+pub(super) fn decode(bytes: &[u8], rule: Solid) -> Result<Bitmap> {
+    let header = Header::load(&mut &*bytes).map_err(explain)?;
+    let (width, height) = checked_size(header.size.0.into(), header.size.1.into())?;
+    let (body, palette) = split_palette(bytes, &header)?;
+    check_rows(&body[HEADER_BYTES..], &header)?;
+
+    let mut reader = Reader::from_mem(body).map_err(explain)?;
+    let mut sieve = Sieve::new(width, height, rule);
+    let (mut colours, mut indices) = (vec![[0; 3]; width as usize], vec![0; width as usize]);
+    for y in 0..height {
+        if let Some(palette) = palette {
+            reader.next_row_paletted(&mut indices).map_err(explain)?;
+            colours.clear();
+            colours.extend(indices.iter().map(|&index| palette[usize::from(index)]));
+        } else {
+            reader.next_row_rgb(colours.as_flattened_mut()).map_err(explain)?;
+        }
+        for (x, &[red, green, blue]) in (0..).zip(&colours) {
+            sieve.put(x, y, [red, green, blue, 255].map(widen));
+        }
+    }
+    Ok(sieve.finish())
+}
+
+type Palette = [[u8; 3]];
+
+/// The file without its palette, and a colour for every index that its pixels can hold.
+fn split_palette<'a>(
+    bytes: &'a [u8],
+    header: &'a Header,
+) -> Result<(&'a [u8], Option<&'a Palette>)> {
+    let has_colours = header.version != Version::V3;
+    Ok(match header.palette_length() {
+        None => (bytes, None),
+        Some(256) => match bytes[HEADER_BYTES..].last_chunk::<PALETTE_BYTES>() {
+            Some([PALETTE_MARKER, colours @ ..]) => {
+                (&bytes[..bytes.len() - PALETTE_BYTES], Some(colours.as_chunks().0))
+            }
+            _ => fail!(Invalid, "{CUT}: it does not end in its palette of 256 colours"),
+        },
+        // Many writers of one-bit images leave the palette blank.
+        Some(2) if !has_colours || header.palette[0] == header.palette[1] => {
+            (bytes, Some(&[[0; 3], [255; 3]]))
+        }
+        Some(_) if !has_colours => fail!(Unsupported, "the PCX has no palette. Export a PNG"),
+        Some(_) => (bytes, Some(&header.palette)),
+    })
+}
+
+/// Checks that the data fills the rows that the header describes, before room is made for them.
+fn check_rows(data: &[u8], header: &Header) -> Result<()> {
+    let mut held = 0;
+    let mut rest = data.iter();
+    while let Some(&byte) = rest.next() {
+        held += match byte {
+            0xc0.. if header.is_compressed => rest.next().map_or(0, |_| u64::from(byte & 0x3f)),
+            _ => 1,
+        };
+    }
+    let lanes = u64::from(header.size.1) * u64::from(header.number_of_color_planes);
+    let stated = u64::from(header.lane_length);
+    let unpadded = u64::from(header.lane_proper_length());
+    for actual in [unpadded, unpadded.next_multiple_of(2)] {
+        if lanes > 1 && actual != stated && held == lanes * actual {
+            fail!(
+                Invalid,
+                "the PCX is cut short or its rows are padded wrongly: the header gives rows of \
+                 {stated} bytes, but the data fits rows of {actual}"
+            );
+        }
+    }
+    // The padding of the last row may be left out.
+    if held < (lanes - 1) * stated + unpadded {
+        fail!(Invalid, "{CUT}: it holds {held} of {} bytes of pixels", lanes * stated);
+    }
+    Ok(())
+}
+
+fn explain(error: io::Error) -> ImportError {
+    let cause = match error.kind() {
+        io::ErrorKind::UnexpectedEof => CUT.into(),
+        _ => error.to_string(),
+    };
+    ImportError::new(ErrorKind::Invalid, cause)
+}

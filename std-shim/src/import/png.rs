@@ -1,0 +1,81 @@
+//! PNG images of every colour type and depth, a row at a time.
+
+use std::io::{self, Cursor};
+
+use png::{BitDepth, Decoder, DecodingError, Transformations};
+
+use super::solid::{Pixel, Sieve, widen};
+use super::{Bitmap, ErrorKind, ImportError, Result, Solid, checked_size, fail};
+
+/// The passes of an interlaced image: first x, first y, step in x, step in y.
+const ADAM7: [[u32; 4]; 7] = [
+    [0, 0, 8, 8],
+    [4, 0, 8, 8],
+    [0, 4, 4, 8],
+    [2, 0, 4, 4],
+    [0, 2, 2, 4],
+    [1, 0, 2, 2],
+    [0, 1, 1, 2],
+];
+
+/// Deflate makes at most 258 bytes from two bits.
+const MAX_DEFLATE_RATIO: u64 = 1032;
+
+const CUT: &str = "the PNG is cut short";
+
+pub(super) fn decode(bytes: &[u8], rule: Solid) -> Result<Bitmap> {
+    let mut decoder = Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(Transformations::EXPAND);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let header = decoder.read_header_info().map_err(explain)?;
+    let (width, height) = checked_size(header.width.into(), header.height.into())?;
+    let data_bits = u64::from(width * height) * header.bits_per_pixel() as u64;
+    if data_bits / 8 > bytes.len() as u64 * MAX_DEFLATE_RATIO {
+        fail!(Invalid, "{CUT}: {} bytes cannot hold {width} x {height} px", bytes.len());
+    }
+    let passes: &[_] = if header.interlaced { &ADAM7 } else { &[[0, 0, 1, 1]] };
+
+    let mut reader = decoder.read_info().map_err(explain)?;
+    if reader.info().palette.as_ref().is_some_and(|palette| palette.len() % 3 != 0) {
+        fail!(Invalid, "the PNG is damaged: its palette ends in the middle of a colour");
+    }
+    let (colour, depth) = reader.output_color_type();
+    let mut sieve = Sieve::new(width, height, rule);
+    let mut samples = Vec::new();
+    for &[left, top, step_x, step_y] in passes.iter().filter(|pass| pass[0] < width) {
+        for y in (top..height).step_by(step_y as usize) {
+            let Some(row) = reader.next_row().map_err(explain)? else { fail!(Invalid, "{CUT}") };
+            samples.clear();
+            if depth == BitDepth::Sixteen {
+                samples.extend(row.data().as_chunks().0.iter().copied().map(u16::from_be_bytes));
+            } else {
+                samples.extend(row.data().iter().copied().map(widen));
+            }
+            let columns = (left..width).step_by(step_x as usize);
+            for (x, samples) in columns.zip(samples.chunks_exact(colour.samples())) {
+                sieve.put(x, y, pixel(samples));
+            }
+        }
+    }
+    reader.finish().map_err(explain)?;
+    Ok(sieve.finish())
+}
+
+#[inline]
+fn pixel(samples: &[u16]) -> Pixel {
+    match *samples {
+        [grey] => [grey, grey, grey, u16::MAX],
+        [grey, alpha] => [grey, grey, grey, alpha],
+        [red, green, blue] => [red, green, blue, u16::MAX],
+        _ => [samples[0], samples[1], samples[2], samples[3]],
+    }
+}
+
+fn explain(error: DecodingError) -> ImportError {
+    let cause = match error {
+        DecodingError::IoError(error) if error.kind() == io::ErrorKind::UnexpectedEof => CUT.into(),
+        error => format!("the PNG is damaged: {error}"),
+    };
+    ImportError::new(ErrorKind::Invalid, cause)
+}

@@ -1,0 +1,36 @@
+//! Importers, on files that the tests write themselves.
+
+mod images;
+mod write;
+
+use bitfall_std::import::{self, ErrorKind, Level, Options};
+
+/// The mask as rows of `#` and `.`. Checks that the padding is zero.
+fn picture(level: &Level) -> Vec<String> {
+    let mask = level.mask.as_ref().expect("a mask");
+    let (width, stride) = (level.width as usize, level.width.div_ceil(8) as usize);
+    assert_eq!(mask.len(), stride * level.height as usize);
+    let draw = |row: &[u8]| {
+        let bits: String = row.iter().map(|byte| format!("{byte:08b}")).collect();
+        assert!(!bits[width..].contains('1'), "padding is set in {bits}");
+        bits[..width].replace('1', "#").replace('0', ".")
+    };
+    mask.chunks(stride).map(draw).collect()
+}
+
+fn options(change: impl FnOnce(&mut Options)) -> Options {
+    let mut options = Options::default();
+    change(&mut options);
+    options
+}
+
+#[track_caller]
+fn parse(bytes: impl AsRef<[u8]>) -> Level {
+    import::parse(bytes.as_ref(), &Options::default()).unwrap()
+}
+
+#[track_caller]
+fn assert_refused(bytes: impl AsRef<[u8]>, kind: ErrorKind, cause: &str) {
+    let error = import::parse(bytes.as_ref(), &Options::default()).unwrap_err();
+    assert!(error.kind() == kind && error.to_string().contains(cause), "{error:?}");
+}
