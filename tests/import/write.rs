@@ -14,7 +14,9 @@ pub(crate) fn zlib(bytes: &[u8]) -> Vec<u8> {
 fn pack(samples: impl Iterator<Item = u16>, depth: u8) -> Vec<u8> {
     let bits: Vec<_> =
         samples.flat_map(|sample| (0..depth).rev().map(move |i| (sample >> i & 1) as u8)).collect();
-    bits.chunks(8).map(|byte| byte.iter().zip((0..8).rev()).map(|(bit, i)| bit << i).sum()).collect()
+    bits.chunks(8)
+        .map(|byte| byte.iter().zip((0..8).rev()).map(|(bit, i)| bit << i).sum())
+        .collect()
 }
 
 #[derive(Clone, Copy, Debug, Default)]
