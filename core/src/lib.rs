@@ -9,5 +9,6 @@
 )]
 
 pub mod math;
+pub mod outline;
 
 pub use math::{Angle, Scalar, Share, Vec2};

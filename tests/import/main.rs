@@ -1,5 +1,6 @@
 //! Importers, on files that the tests write themselves.
 
+mod curves;
 mod images;
 mod write;
 
