@@ -4,6 +4,7 @@
 //! smallest step of a type: 1/65,536 for a [`Scalar`].
 
 mod angle;
+mod normal;
 mod random;
 mod scalar;
 mod share;
@@ -11,6 +12,7 @@ mod vector;
 pub(crate) mod wide;
 
 pub use angle::Angle;
+pub use normal::Normal;
 pub use random::Random;
 pub use scalar::Scalar;
 pub use share::Share;

@@ -40,10 +40,17 @@ impl Scalar {
         Self(I16F16::from_bits(if raw == i32::MIN { -i32::MAX } else { raw }))
     }
 
+    /// From a count of raw units that is not `i32::MIN`.
+    #[inline(always)]
+    pub(crate) const fn in_range(raw: i32) -> Self {
+        debug_assert!(raw != i32::MIN);
+        Self(I16F16::from_bits(raw))
+    }
+
     /// From a count of raw units that may be out of range.
     #[inline(always)]
     pub(crate) const fn from_wide(raw: i64) -> Self {
-        Self(I16F16::from_bits(wide::saturate(raw)))
+        Self::in_range(wide::saturate(raw))
     }
 
     /// The count of raw units.
@@ -92,7 +99,19 @@ impl Scalar {
     /// The size, without the sign.
     #[inline(always)]
     pub const fn abs(self) -> Self {
-        Self::from_raw(self.raw().abs())
+        Self::in_range(self.raw().abs())
+    }
+
+    /// Clamped to `-limit..=limit`, where `limit` is not negative.
+    #[inline(always)]
+    pub(crate) const fn clamp_size(self, limit: Self) -> Self {
+        if self.raw() > limit.raw() {
+            limit
+        } else if self.raw() < -limit.raw() {
+            Self::in_range(-limit.raw())
+        } else {
+            self
+        }
     }
 
     /// The square root, rounded down to a raw unit. Negative numbers give 0.
@@ -136,7 +155,7 @@ impl ops::Neg for Scalar {
     type Output = Self;
     #[inline(always)]
     fn neg(self) -> Self {
-        Self(I16F16::from_bits(-self.raw()))
+        Self::in_range(-self.raw())
     }
 }
 

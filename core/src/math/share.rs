@@ -118,6 +118,23 @@ impl Share {
         self.of(value, 1 << 30)
     }
 
+    /// As [`of_trunc`](Self::of_trunc), for a value below 2^63 in size.
+    #[inline]
+    pub(crate) const fn of_wide(self, value: i64) -> i64 {
+        let (high, low) = ((value.unsigned_abs() >> 32) as u32, value.unsigned_abs() as u32);
+        let size = ((wide::mul(high, self.0) << 1) + (wide::mul(low, self.0) >> 31)) as i64;
+        if value < 0 { size.wrapping_neg() } else { size }
+    }
+
+    /// `part / whole`, from the top 31 bits of each.
+    pub(crate) const fn from_wide_ratio(part: u64, whole: u64) -> Self {
+        if part >= whole {
+            return Self::ONE;
+        }
+        let shift = 33u32.saturating_sub(whole.leading_zeros());
+        Self::from_ratio((part >> shift) as u32, (whole >> shift) as u32)
+    }
+
     #[inline(always)]
     const fn of(self, value: i32, bias: u64) -> i32 {
         let size = ((wide::mul(value.unsigned_abs(), self.0) + bias) >> 31) as i32;
@@ -129,7 +146,7 @@ impl ops::Mul for Share {
     type Output = Self;
     #[inline]
     fn mul(self, other: Self) -> Self {
-        Self((wide::mul(self.0, other.0) >> 31) as u32)
+        Self(self.of_wide(other.0.into()) as u32)
     }
 }
 
@@ -137,7 +154,7 @@ impl ops::Mul<Share> for Scalar {
     type Output = Self;
     #[inline(always)]
     fn mul(self, share: Share) -> Self {
-        Self::from_raw(share.of_trunc(self.raw()))
+        Self::in_range(share.of_trunc(self.raw()))
     }
 }
 

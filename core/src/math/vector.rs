@@ -2,7 +2,7 @@
 
 use core::{fmt, ops};
 
-use super::{Angle, Scalar, wide};
+use super::{Angle, Scalar, Share, wide};
 
 /// A position in pixels, or a velocity in pixels a tick. y grows downwards.
 ///
@@ -86,6 +86,36 @@ impl Vec2 {
     /// The length, rounded down to a raw unit.
     pub const fn length(self) -> Scalar {
         Scalar::from_wide((self.dot_wide(self) as u64).isqrt() as i64)
+    }
+
+    /// From counts of raw units, neither of which is `i32::MIN`.
+    #[inline(always)]
+    pub(crate) const fn in_range(x: i32, y: i32) -> Self {
+        Self::new(Scalar::in_range(x), Scalar::in_range(y))
+    }
+
+    /// A sum that is known to be in range, without the cost of saturating.
+    #[inline(always)]
+    pub(crate) const fn plus(self, other: Self) -> Self {
+        Self::in_range(self.x.raw() + other.x.raw(), self.y.raw() + other.y.raw())
+    }
+
+    /// The size of the larger component.
+    #[inline(always)]
+    pub(crate) fn max_abs(self) -> Scalar {
+        self.x.abs().max(self.y.abs())
+    }
+
+    /// Each component clamped to `-limit..=limit`.
+    #[inline(always)]
+    pub(crate) const fn clamp_axes(self, limit: Scalar) -> Self {
+        Self::new(self.x.clamp_size(limit), self.y.clamp_size(limit))
+    }
+
+    /// This share of each component, to nearest.
+    #[inline(always)]
+    pub(crate) const fn part(self, share: Share) -> Self {
+        Self::in_range(share.of_round(self.x.raw()), share.of_round(self.y.raw()))
     }
 
     /// The same direction at `length`, never longer and at most 3 raw units shorter. The zero

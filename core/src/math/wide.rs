@@ -21,6 +21,17 @@ const fn mul_by_halves(a: u32, b: u32) -> u64 {
     (high as u64) << 32 | (second << 16 | low & 0xffff) as u64
 }
 
+/// The full product, from two 32-bit multiplies where there is no wider one.
+#[inline(always)]
+pub(crate) const fn mul_short(a: i32, b: i16) -> i64 {
+    if NARROW { mul_short_by_halves(a, b) } else { a as i64 * b as i64 }
+}
+
+#[inline(always)]
+const fn mul_short_by_halves(a: i32, b: i16) -> i64 {
+    ((((a >> 16) * b as i32) as i64) << 16) + ((a & 0xffff) * b as i32) as i64
+}
+
 /// `part / whole` with 31 fraction bits, truncated. Needs `part < whole <= 2^31`.
 #[inline(always)]
 pub(crate) const fn fraction(part: u32, whole: u32) -> u32 {
@@ -97,6 +108,8 @@ mod tests {
         for _ in 0..100_000 {
             let (a, b) = (sample(), sample());
             assert_eq!(mul_by_halves(a, b), u64::from(a) * u64::from(b));
+            let (long, short) = (a.reverse_bits() as i32, b as i16);
+            assert_eq!(mul_short_by_halves(long, short), i64::from(long) * i64::from(short));
             let (part, whole) = (a.min(b) / 2, a.max(b) / 2 + 1);
             assert_eq!(fraction_by_bits(part, whole), fraction(part, whole));
         }

@@ -1,0 +1,48 @@
+//! The direction that a surface faces.
+
+use super::{Scalar, Vec2};
+
+/// A surface's outward direction, as two whole numbers of any length.
+///
+/// Reflecting about whole numbers is exact where a rounded unit vector would add or lose speed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Normal {
+    /// To the right.
+    pub x: i16,
+    /// Downwards.
+    pub y: i16,
+}
+
+impl Normal {
+    /// No direction: a contact from inside a solid has none.
+    pub const NONE: Self = Self { x: 0, y: 0 };
+
+    /// The same direction at length 1.
+    pub const fn unit(self) -> Vec2 {
+        Vec2::from_raw(self.x as i32, self.y as i32).with_length(Scalar::ONE)
+    }
+
+    /// The part of `vector` that leaves the surface, in raw units times this normal's length.
+    #[inline(always)]
+    pub(crate) const fn across(self, vector: Vec2) -> i64 {
+        times(vector.x, self.x) + times(vector.y, self.y)
+    }
+
+    /// The part of `vector` along the tangent (-y, x), scaled as in [`across`](Self::across).
+    #[inline(always)]
+    pub(crate) const fn along(self, vector: Vec2) -> i64 {
+        times(vector.y, self.x) - times(vector.x, self.y)
+    }
+}
+
+#[inline(always)]
+const fn times(value: Scalar, factor: i16) -> i64 {
+    super::wide::mul_short(value.raw(), factor)
+}
+
+impl core::ops::Neg for Normal {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self { x: self.x.saturating_neg(), y: self.y.saturating_neg() }
+    }
+}
