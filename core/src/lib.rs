@@ -1,4 +1,30 @@
 //! A headless 2D simulation kernel that computes the same bits on every machine.
+//!
+//! All arithmetic is fixed point, in pixels and ticks, with y growing downwards. Nothing allocates
+//! or panics. A [`World`] is a view of a [`Storage`] that you own.
+//!
+//! ```
+//! use bitfall::{Gravity, Limits, Material, Particle, Setup, StaticStorage, Vec2, World};
+//!
+//! let mut storage = StaticStorage::<64>::new();
+//! let mut world = World::create(&mut storage, &Setup::new(32, 32, Limits::new(64)))?;
+//! world.add_force(Gravity::DEFAULT)?;
+//! let sand = world.add_material(Material::new())?;
+//! world.spawn(Particle::new(Vec2::from_int(4, 4), Vec2::from_int(1, 0), sand))?;
+//! for _ in 0..120 {
+//!     world.step()?;
+//! }
+//! assert!(world.particles().all(|grain| grain.resting && grain.position.y.floor() == 31));
+//! # Ok::<(), bitfall::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `simd` | Free flight in vectors, of the kind that the build targets. |
+//! | `std` | With `simd`, the best kind that the processor has, chosen at run time. |
+//! | `float` | Angles in radians. |
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -8,7 +34,22 @@
     deny(clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used, clippy::panic)
 )]
 
+mod builders;
+mod contact;
+pub mod event;
+pub mod force;
 pub mod math;
 pub mod outline;
+pub mod particle;
+mod terrain;
+pub mod time;
+mod world;
 
-pub use math::{Angle, Scalar, Share, Vec2};
+pub use contact::{Material, MaterialId};
+pub use event::Event;
+pub use force::{Air, Attractor, Force, Gravity, MAX_SPEED, Wind};
+pub use math::{Angle, Normal, Scalar, Share, Vec2};
+pub use particle::{Burst, Emitter, Particle, Path, Spray};
+pub use terrain::{Edges, Mask, RayHit, Region};
+pub use world::storage::{self, StaticStorage, Storage};
+pub use world::{Command, Dropped, Error, Limits, MAX_SIDE, Outcome, Setup, Store, Terrain, World};

@@ -1,0 +1,100 @@
+//! The velocity after a contact.
+
+use super::Material;
+use crate::math::{Normal, Scalar, Share, Vec2, wide};
+
+/// The forces' part in a contact.
+///
+/// A stored velocity is the mean over its tick. At share f of the tick the true one is
+/// v + a(f - 1/2), and reflecting that one is what keeps energy.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impact {
+    /// a: this tick's change of velocity, drag aside.
+    pub(crate) pull: Vec2,
+    /// a(f - 1/2).
+    pub(crate) lead: Vec2,
+}
+
+impl Impact {
+    /// A contact with `left` of the tick still to go.
+    #[inline]
+    pub(crate) fn new(pull: Vec2, left: Share) -> Self {
+        let lead = if left > Share::HALF {
+            -(pull * left.saturating_sub(Share::HALF))
+        } else {
+            pull * Share::HALF.saturating_sub(left)
+        };
+        Self { pull, lead }
+    }
+
+    /// Bounces a velocity that points into a surface. Every rounding is towards zero, so with no
+    /// pull the result is never faster.
+    pub(crate) fn react(
+        &self,
+        velocity: Vec2,
+        normal: Normal,
+        bounce: Share,
+        friction: Share,
+    ) -> Vec2 {
+        let true_velocity = velocity + self.lead;
+        let keep = friction.complement();
+        // Whole raw units suffice on an axis, which spares the divisions.
+        if normal.x == 0 || normal.y == 0 {
+            let sign = i32::from(normal.x.signum() + normal.y.signum());
+            let split = |vector: Vec2| match normal.x {
+                0 => (vector.y.raw() * sign, vector.x.raw()),
+                _ => (vector.x.raw() * sign, vector.y.raw()),
+            };
+            let ((across, along), lead) = (split(true_velocity), split(self.lead));
+            let rebound = i64::from(bounce.of_trunc(-across)) - i64::from(lead.0);
+            let out = wide::saturate(take_off(rebound, split(self.pull).0.into())) * sign;
+            let along = keep.of_trunc(along).saturating_sub(lead.1);
+            return if normal.x == 0 {
+                Vec2::from_raw(along, out)
+            } else {
+                Vec2::from_raw(out, along)
+            };
+        }
+        let rebound = bounce.of_wide(-normal.across(true_velocity)) - normal.across(self.lead);
+        let out = take_off(rebound, normal.across(self.pull));
+        let along = keep.of_wide(normal.along(true_velocity)) - normal.along(self.lead);
+        let (x, y) = (i64::from(normal.x), i64::from(normal.y));
+        let component = |scaled| Scalar::from_wide(wide::div_trunc(scaled, x * x + y * y));
+        Vec2::new(component(out * x - along * y), component(out * y + along * x))
+    }
+
+    /// Slows `velocity` by the energy that a shift against the pull would give for nothing.
+    /// `None` if it has too little.
+    pub(crate) fn pay_for(&self, shift: Vec2, velocity: Vec2) -> Option<Vec2> {
+        let cost = -2 * self.pull.dot_wide(shift);
+        if cost <= 0 {
+            return Some(velocity);
+        }
+        let true_velocity = velocity + self.lead;
+        let spent =
+            Share::from_wide_ratio(cost as u64, true_velocity.dot_wide(true_velocity) as u64);
+        // (1 - s)(1 + s/2) is just under the root of 1 - s.
+        let kept = spent.complement();
+        let scale = Share::from_raw(kept.raw() + (kept * spent).raw() / 2);
+        (spent < Share::ONE).then(|| true_velocity * scale - self.lead)
+    }
+}
+
+/// The speed away from a surface, or 0 where the pull would bring it back within the tick.
+#[inline(always)]
+fn take_off(rebound: i64, pull_away: i64) -> i64 {
+    if rebound > 0 && 2 * rebound > -pull_away { rebound } else { 0 }
+}
+
+impl Material {
+    /// Whether a surface brings a slow thing to rest. `push` is what a tick gives to a still thing.
+    pub(crate) fn holds(&self, normal: Normal, velocity: Vec2, push: Vec2) -> bool {
+        let (pressure, shear) = (-normal.across(push), normal.along(push).abs());
+        let slow = velocity.max_abs().raw() <= 2 * push.max_abs().raw();
+        // With no friction, nothing stops a slide over level ground.
+        let glides = self.friction() == Share::ZERO && shear == 0 && normal.along(velocity) != 0;
+        slow && !glides
+            && pressure > 0
+            && shear << 16 <= pressure.saturating_mul(self.grip().raw().into())
+    }
+}

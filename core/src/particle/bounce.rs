@@ -1,0 +1,169 @@
+//! A tick in which a particle meets something: its path through every reflection.
+
+use super::MAX_BOUNCES;
+use super::flight::{Flight, die};
+use super::store::Row;
+use crate::contact::Impact;
+use crate::event::{Cause, Event, EventQueue, Hit};
+use crate::force::{Driven, MAX_SPEED, MaterialSlot};
+use crate::math::{Normal, Scalar, Share, Vec2};
+use crate::terrain::trace::{Crossing, units_to_leave};
+
+/// A particle part of the way through its tick.
+pub(super) struct Journey<'a> {
+    flight: &'a Flight<'a>,
+    slot: &'a MaterialSlot,
+    row: Row,
+    pull: Vec2,
+    /// The speed below which it may come to rest: two ticks' worth of the forces.
+    slow: Scalar,
+    /// The share of the tick still to go.
+    left: Share,
+}
+
+impl<'a> Journey<'a> {
+    /// Walks from `start`, whose path first meets `hit`, to the end of the tick.
+    #[inline(never)]
+    pub(super) fn travel(
+        flight: &'a Flight<'a>,
+        slot: &'a MaterialSlot,
+        start: Row,
+        driven: Driven,
+        mut hit: Crossing,
+        events: &mut EventQueue<'_>,
+    ) -> Row {
+        let push = driven.velocity.plus(-start.velocity).max_abs();
+        let row = Row { velocity: driven.velocity, ..start };
+        let slow = Scalar::in_range(2 * push.raw());
+        let mut journey = Self { flight, slot, row, pull: driven.pull, slow, left: Share::ONE };
+        // Contacts in a row from one pixel. Smoothed normals can disagree in a narrow notch, so
+        // from the third on the pixel faces decide.
+        let mut cornered = 0;
+        for contacts in 1..MAX_BOUNCES + 1 {
+            let (point, time) = hit.approach(journey.row.position, journey.row.velocity);
+            (journey.row.position, journey.left) = (point, journey.left.saturating_sub(time));
+            let Some(normal) = flight.ground.surface(hit) else {
+                die(&mut journey.row, Cause::Left, events);
+                break;
+            };
+            journey.meet(hit, if cornered < 2 { normal } else { hit.face }, events);
+            // Pressed into a corner, where neither side alone would hold it.
+            if contacts > 1 && journey.row.position == start.position && journey.is_still() {
+                journey.rest();
+            }
+            if journey.row.status.is_resting() || contacts == MAX_BOUNCES {
+                break;
+            }
+            let path = journey.row.velocity.part(journey.left);
+            let Some(next) = flight.ground.trace(journey.row.position, path) else {
+                journey.row.position = journey.row.position.plus(path);
+                break;
+            };
+            cornered = if next.before() == hit.before() { cornered + 1 } else { 0 };
+            hit = next;
+        }
+        journey.row
+    }
+
+    /// Reacts to the surface `normal` at the pixel face `hit`.
+    fn meet(&mut self, hit: Crossing, normal: Normal, events: &mut EventQueue<'_>) {
+        let impact = Impact::new(self.pull, self.left);
+        let mut friction = self.slot.material.friction();
+        if normal.across(self.row.velocity) < 0 {
+            self.bounce(&impact, normal, friction, events);
+            friction = Share::ZERO;
+        }
+        // Leaving a slope can still mean entering one of its stairs.
+        if hit.face.across(self.row.velocity) < 0 && !self.step_over(&impact, hit, normal) {
+            self.bounce(&impact, hit.face, friction, events);
+        }
+        if hit.face.across(self.row.velocity) <= 0 {
+            self.settle(normal);
+        }
+    }
+
+    fn bounce(
+        &mut self,
+        impact: &Impact,
+        normal: Normal,
+        friction: Share,
+        events: &mut EventQueue<'_>,
+    ) {
+        let Row { position: point, velocity, status } = self.row;
+        if -normal.across(velocity) > 2 * normal.across(self.pull).abs() {
+            let (material, tag) = (status.material(), status.tag());
+            events.push(Event::Hit(Hit { point, normal, velocity, material, tag }));
+        }
+        let bounced = impact.react(velocity, normal, self.slot.material.bounce(), friction);
+        self.row.velocity = bounced.clamp_axes(MAX_SPEED);
+    }
+
+    /// Shifts the particle up to a pixel out of a stair, so that it can keep its direction. The
+    /// shift is paid for in speed. False if there is no room, or too little speed.
+    #[inline(never)]
+    fn step_over(&mut self, impact: &Impact, hit: Crossing, normal: Normal) -> bool {
+        let Row { position, velocity, .. } = self.row;
+        let sideways = hit.face.x != 0;
+        let (speed, facing, leaning, coordinate) = match sideways {
+            true => (velocity.x.raw().abs(), normal.x, normal.y, position.y),
+            false => (velocity.y.raw().abs(), normal.y, normal.x, position.x),
+        };
+        let blocked = self.left.of_round(speed);
+        let (shift, time) = if facing.abs() >= leaning.abs() {
+            // A long face: lift off it, within this pixel.
+            let lift = blocked.min(0xffff);
+            (
+                Vec2::in_range(lift * i32::from(hit.face.x), lift * i32::from(hit.face.y)),
+                Share::ZERO,
+            )
+        } else {
+            // A short face: climb along it. That takes time, so the path grows no longer.
+            let side = i32::from(leaning.signum());
+            let climb = blocked.min(units_to_leave(coordinate, side) as i32);
+            let shift = if sideways {
+                Vec2::in_range(0, climb * side)
+            } else {
+                Vec2::in_range(climb * side, 0)
+            };
+            (
+                shift,
+                if climb == blocked {
+                    self.left
+                } else {
+                    Share::from_ratio(climb as u32, speed as u32)
+                },
+            )
+        };
+        let shifted = position.plus(shift);
+        if leaning == 0 || !self.flight.ground.is_free(shifted.x.floor(), shifted.y.floor()) {
+            return false;
+        }
+        let Some(velocity) = impact.pay_for(shift.plus(-velocity.part(time)), velocity) else {
+            return false;
+        };
+        (self.row.position, self.row.velocity) = (shifted, velocity.clamp_axes(MAX_SPEED));
+        self.left = self.left.saturating_sub(time);
+        true
+    }
+
+    /// Comes to rest if it is slow and the surface can hold it.
+    fn settle(&mut self, normal: Normal) {
+        if self.row.velocity.max_abs() > self.slow {
+            return;
+        }
+        let push = self.flight.field.push_at_rest(self.row.position, self.slot);
+        if self.slot.material.holds(normal, self.row.velocity, push) {
+            self.rest();
+        }
+    }
+
+    /// Whether it moves by no more than half a tick's worth of the forces.
+    fn is_still(&self) -> bool {
+        4 * self.row.velocity.max_abs().raw() <= self.slow.raw()
+    }
+
+    fn rest(&mut self) {
+        self.row.velocity = Vec2::ZERO;
+        self.row.status.set_resting(true);
+    }
+}

@@ -1,0 +1,70 @@
+//! The surface at a hit: the edge of the convex hull that spans the hit face.
+//!
+//! The hull is taken over the nearby outline of the solid, not over a block of pixels. A block has
+//! ends of its own, which act as ledges, and takes in walls and the far side of thin floors.
+
+use heapless::Vec;
+
+use super::contour::{self, Arm};
+use super::trace::Crossing;
+use super::{Mask, SURFACE_REACH};
+use crate::math::Normal;
+
+/// Along the hit face, which spans 0 to 1, and outwards from it.
+type Corner = (i8, i8);
+
+type Hull = Vec<Corner, { 2 * SURFACE_REACH + 2 }, u8>;
+
+impl Mask<'_> {
+    /// The normal at a crossing into a solid pixel. It is less than a quarter turn from the face's.
+    pub(crate) fn surface(&self, hit: Crossing) -> Normal {
+        let [back, front] = contour::arms(self, hit);
+        // Flat ground, or the top of a hill, or the bottom of a pit.
+        if back.rise == front.rise {
+            return hit.face;
+        }
+        let hull = hull(&back, &front);
+        let edge = hull.iter().zip(hull.iter().skip(1)).find(|(_, end)| end.0 > 0);
+        match edge.map(|(start, end)| (i16::from(end.0 - start.0), i16::from(end.1 - start.1))) {
+            Some((run, rise)) if rise != 0 => {
+                let Normal { x, y } = hit.face;
+                Normal { x: x * run + y * rise, y: y * run - x * rise }
+            }
+            _ => hit.face,
+        }
+    }
+}
+
+/// The outer side of the hull of a staircase's corners, by Andrew's monotone chain.
+fn hull(back: &Arm, front: &Arm) -> Hull {
+    let mut corners = Hull::new();
+    push_corners(&mut corners, back, (0, 0), -1);
+    corners.reverse();
+    push_corners(&mut corners, front, (1, 0), 1);
+    let mut hull = Hull::new();
+    for &next in &corners {
+        while matches!(*hull.as_slice(), [.., a, b] if !bulges(a, b, next)) {
+            hull.pop();
+        }
+        // A hull has no more points than it was made from.
+        let _ = hull.push(next);
+    }
+    hull
+}
+
+fn push_corners(corners: &mut Hull, arm: &Arm, mut corner: Corner, side: i8) {
+    for (index, &run) in arm.runs.iter().enumerate() {
+        if index % 2 == 0 {
+            corner.0 += side * run as i8;
+        } else {
+            corner.1 += arm.rise * run as i8;
+        }
+        // There is room for the runs of both arms.
+        let _ = corners.push(corner);
+    }
+}
+
+/// Whether `b` lies outside the line from `a` to `c`.
+fn bulges(a: Corner, b: Corner, c: Corner) -> bool {
+    i32::from(b.1 - a.1) * i32::from(c.0 - a.0) > i32::from(c.1 - a.1) * i32::from(b.0 - a.0)
+}

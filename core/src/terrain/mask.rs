@@ -1,0 +1,84 @@
+//! A borrowed one-bit image.
+
+/// A one-bit image, in which 1 is solid and everything outside is free.
+///
+/// Each row takes `ceil(width / 8)` bytes, with the leftmost pixel in the top bit, as in a PBM
+/// file. Bits past the width are ignored.
+///
+/// ```
+/// use bitfall::Mask;
+///
+/// const CUP: Mask = Mask::new(4, 2, &[0b1001_0000, 0b1111_0000]).unwrap();
+/// assert!(CUP.is_solid(3, 0) && !CUP.is_solid(1, 0));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mask<'a> {
+    bytes: &'a [u8],
+    width: u16,
+    height: u16,
+}
+
+impl<'a> Mask<'a> {
+    /// A mask of no pixels.
+    pub const EMPTY: Self = Self { bytes: &[], width: 0, height: 0 };
+
+    /// `None` unless there are exactly [`byte_len`](Self::byte_len) bytes.
+    pub const fn new(width: u16, height: u16, bytes: &'a [u8]) -> Option<Self> {
+        if bytes.len() == Self::byte_len(width, height) {
+            Some(Self { bytes, width, height })
+        } else {
+            None
+        }
+    }
+
+    /// How many bytes a mask of this size takes.
+    pub const fn byte_len(width: u16, height: u16) -> usize {
+        width.div_ceil(8) as usize * height as usize
+    }
+
+    /// In pixels.
+    pub const fn width(&self) -> u16 {
+        self.width
+    }
+
+    /// In pixels.
+    pub const fn height(&self) -> u16 {
+        self.height
+    }
+
+    /// The rows, top first.
+    pub const fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// Whether pixel (x, y) is solid.
+    #[inline(always)]
+    pub fn is_solid(&self, x: i32, y: i32) -> bool {
+        let (x, y) = (x as u32, y as u32);
+        x < u32::from(self.width)
+            && y < u32::from(self.height)
+            && (self.bytes.get(y as usize * self.stride() + x as usize / 8))
+                .is_some_and(|byte| byte << (x % 8) >= 0x80)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn stride(&self) -> usize {
+        (self.width as usize).div_ceil(8)
+    }
+
+    /// The leftmost solid pixel of row `y` from `left` to `right`, both included.
+    #[cfg(feature = "simd")]
+    pub(crate) fn first_solid(&self, y: i32, left: i32, right: i32) -> Option<i32> {
+        let right = right.min(i32::from(self.width) - 1);
+        let row = self.bytes.get(usize::try_from(y).ok()?.checked_mul(self.stride())?..)?;
+        let mut x = left.max(0);
+        while x <= right {
+            let rest = row.get(x as usize / 8)? << (x % 8);
+            if rest != 0 {
+                return Some(x + rest.leading_zeros() as i32).filter(|&x| x <= right);
+            }
+            x = (x | 7) + 1;
+        }
+        None
+    }
+}

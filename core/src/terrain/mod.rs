@@ -1,0 +1,32 @@
+//! One-bit terrain: masks, the trace over them, the surface at a hit, and carving.
+
+mod carve;
+#[cfg(feature = "simd")]
+pub(crate) mod clearance;
+mod contour;
+mod ground;
+mod hull;
+mod mask;
+mod region;
+pub(crate) mod trace;
+
+pub(crate) use carve::paint;
+pub(crate) use ground::Ground;
+pub use mask::Mask;
+pub(crate) use region::PixelBox;
+pub use region::Region;
+pub use trace::RayHit;
+
+/// How many pixel faces to each side of a hit shape the surface there.
+pub(crate) const SURFACE_REACH: usize = 7;
+
+/// What the four sides of a world are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Edges {
+    /// Flat walls.
+    #[default]
+    Wall,
+    /// Nothing: particles that leave die.
+    Open,
+}

@@ -1,0 +1,132 @@
+//! The Bresenham walk from one sub-pixel point to another.
+//!
+//! A position stands for the middle of its raw unit, so no path runs along a pixel's side and a
+//! mirrored path visits the mirrored pixels.
+
+use super::Mask;
+use crate::math::{Normal, Scalar, Share, Vec2, wide};
+
+/// A step from one pixel into a neighbour, through their shared face.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Crossing {
+    /// The pixel entered.
+    pub(crate) x: i32,
+    pub(crate) y: i32,
+    /// Points back to the pixel left, along one axis, at length 1.
+    pub(crate) face: Normal,
+}
+
+/// Where a ray met a solid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RayHit {
+    /// The last free point of the ray.
+    pub point: Vec2,
+    /// The surface there, or [`Normal::NONE`] if the ray began inside a solid.
+    pub normal: Normal,
+    /// How much of the ray lies before the hit.
+    pub fraction: Share,
+}
+
+impl Mask<'_> {
+    /// The first solid on the straight line from `from` to `to`.
+    ///
+    /// The ray enters pixels through their sides only, so it never slips between two that touch at
+    /// a corner. Through an exact corner it takes the vertical step first. A ray longer than
+    /// [`Scalar::MAX`] on an axis is cut to that.
+    ///
+    /// ```
+    /// use bitfall::{Mask, Vec2};
+    ///
+    /// let floor = Mask::new(8, 2, &[0x00, 0xff]).unwrap();
+    /// let hit = floor.cast_ray(Vec2::from_f64(1.5, 0.0), Vec2::from_f64(5.5, 2.0)).unwrap();
+    /// assert_eq!((hit.point.x.floor(), hit.point.y.floor()), (3, 0));
+    /// assert_eq!(hit.normal.unit(), Vec2::from_int(0, -1));
+    /// ```
+    pub fn cast_ray(&self, from: Vec2, to: Vec2) -> Option<RayHit> {
+        if self.is_solid(from.x.floor(), from.y.floor()) {
+            return Some(RayHit { point: from, normal: Normal::NONE, fraction: Share::ZERO });
+        }
+        let crossing = walk(from, to - from, |x, y| self.is_solid(x, y))?;
+        let (point, fraction) = crossing.approach(from, to - from);
+        Some(RayHit { point, normal: self.surface(crossing), fraction })
+    }
+}
+
+/// The first crossing, on the way from `from` by `path`, into a pixel for which `stops` is true.
+/// The pixel of `from` is not tested.
+#[inline(always)]
+pub(crate) fn walk(from: Vec2, path: Vec2, stops: impl Fn(i32, i32) -> bool) -> Option<Crossing> {
+    let (mut x, mut y) = (from.x.floor(), from.y.floor());
+    let end = from + path;
+    let (end_x, end_y) = (end.x.floor(), end.y.floor());
+    let (step_x, step_y) = (path.x.raw() >> 31 | 1, path.y.raw() >> 31 | 1);
+    let (run, rise) = (path.x.raw().abs(), path.y.raw().abs());
+    // Negative while the next vertical face comes before the next horizontal one. Each step adds a
+    // multiple of 2^17 to the exact term, so its low 17 bits never change the sign.
+    let mut error = 0;
+    if x != end_x && y != end_y {
+        let to_side = wide::mul(half_units_to_face(from.x, step_x), rise as u32);
+        let to_level = wide::mul(half_units_to_face(from.y, step_y), run as u32);
+        error = ((to_side as i64 - to_level as i64) >> 17) as i32;
+    }
+    while x != end_x || y != end_y {
+        let face = if y == end_y || (x != end_x && error < 0) {
+            x += step_x;
+            error = error.wrapping_add(rise);
+            Normal { x: -step_x as i16, y: 0 }
+        } else {
+            y += step_y;
+            error = error.wrapping_sub(run);
+            Normal { x: 0, y: -step_y as i16 }
+        };
+        if stops(x, y) {
+            return Some(Crossing { x, y, face });
+        }
+    }
+    None
+}
+
+#[inline(always)]
+fn half_units_to_face(coordinate: Scalar, step: i32) -> u32 {
+    2 * units_to_leave(coordinate, step) - 1
+}
+
+/// The raw units that take a coordinate into the next pixel, in the direction of `step`'s sign.
+#[inline(always)]
+pub(crate) fn units_to_leave(coordinate: Scalar, step: i32) -> u32 {
+    let within = coordinate.raw() as u32 & 0xffff;
+    if step < 0 { within + 1 } else { 0x1_0000 - within }
+}
+
+/// The point of pixel (x, y) that is nearest to `point`.
+#[inline(always)]
+pub(crate) fn nearest_in_pixel(point: Vec2, x: i32, y: i32) -> Vec2 {
+    let clamp = |value: Scalar, pixel: i32| value.raw().max(pixel << 16).min(pixel << 16 | 0xffff);
+    Vec2::from_raw(clamp(point.x, x), clamp(point.y, y))
+}
+
+impl Crossing {
+    /// The pixel before the crossing.
+    #[inline(always)]
+    pub(crate) fn before(self) -> (i32, i32) {
+        (self.x + i32::from(self.face.x), self.y + i32::from(self.face.y))
+    }
+
+    /// The last point before the crossing, and the share of `velocity` that leads over it.
+    #[inline]
+    pub(crate) fn approach(self, from: Vec2, velocity: Vec2) -> (Vec2, Share) {
+        let entry = nearest_in_pixel(from, self.x, self.y);
+        let sideways = self.face.x != 0;
+        let (start, goal, speed) =
+            if sideways { (from.x, entry.x, velocity.x) } else { (from.y, entry.y, velocity.y) };
+        let time = Share::from_ratio(goal.raw().abs_diff(start.raw()), speed.raw().unsigned_abs());
+        let point = if sideways {
+            Vec2::new(goal, from.y + Scalar::from_raw(time.of_round(velocity.y.raw())))
+        } else {
+            Vec2::new(from.x + Scalar::from_raw(time.of_round(velocity.x.raw())), goal)
+        };
+        let (x, y) = self.before();
+        (nearest_in_pixel(point, x, y), time)
+    }
+}

@@ -1,0 +1,78 @@
+//! Every change to a world, as a value.
+
+use super::{Error, World};
+use crate::contact::{Material, MaterialId};
+use crate::force::Force;
+use crate::particle::{Burst, Emitter, Particle, Spray};
+use crate::terrain::Region;
+
+/// A change to a world, for scripts, recordings and rollback. Each does what the method of
+/// [`World`] with the same name does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Command {
+    /// [`World::add_force`].
+    AddForce(Force),
+    /// [`World::set_force`].
+    SetForce(u8, Force),
+    /// [`World::remove_force`].
+    RemoveForce(u8),
+    /// [`World::add_material`].
+    AddMaterial(Material),
+    /// [`World::set_material`].
+    SetMaterial(MaterialId, Material),
+    /// [`World::set_emitter`].
+    SetEmitter(u16, Emitter),
+    /// [`World::stop_emitter`].
+    StopEmitter(u16),
+    /// [`World::spawn`].
+    Spawn(Particle),
+    /// [`World::spray`].
+    Spray(Spray, u32),
+    /// [`World::burst`].
+    Burst(Burst),
+    /// [`World::clear_particles`].
+    ClearParticles(Region),
+    /// [`World::carve`].
+    Carve(Region),
+    /// [`World::fill`].
+    Fill(Region),
+}
+
+/// What a [`Command`]'s method returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// Nothing.
+    Done,
+    /// The index of a new force.
+    Force(u8),
+    /// The id of a new material.
+    Material(MaterialId),
+    /// How many new particles were dropped.
+    Dropped(u32),
+    /// How many particles were removed.
+    Removed(u32),
+}
+
+impl World<'_> {
+    /// Carries out a command. An error leaves the world unchanged.
+    pub fn apply(&mut self, command: Command) -> Result<Outcome, Error> {
+        let done = |()| Outcome::Done;
+        match command {
+            Command::AddForce(force) => self.add_force(force).map(Outcome::Force),
+            Command::SetForce(index, force) => self.set_force(index, force).map(done),
+            Command::RemoveForce(index) => self.remove_force(index).map(done),
+            Command::AddMaterial(material) => self.add_material(material).map(Outcome::Material),
+            Command::SetMaterial(id, material) => self.set_material(id, material).map(done),
+            Command::SetEmitter(slot, emitter) => self.set_emitter(slot, emitter).map(done),
+            Command::StopEmitter(slot) => self.stop_emitter(slot).map(done),
+            Command::Spawn(particle) => self.spawn(particle).map(done),
+            Command::Spray(spray, count) => self.spray(spray, count).map(Outcome::Dropped),
+            Command::Burst(burst) => self.burst(burst).map(Outcome::Dropped),
+            Command::ClearParticles(region) => Ok(Outcome::Removed(self.clear_particles(region))),
+            Command::Carve(region) => self.carve(region).map(done),
+            Command::Fill(region) => self.fill(region).map(done),
+        }
+    }
+}

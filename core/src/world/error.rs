@@ -1,0 +1,86 @@
+//! Why a world refused something.
+
+use core::fmt;
+
+use super::{Limits, MAX_SIDE};
+
+/// Why a set-up, command or step was refused. The world is then unchanged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A side of the world is 0 or more than [`MAX_SIDE`].
+    BadSize,
+    /// The terrain's size is not the world's.
+    TerrainSize,
+    /// A limit is above [`Limits::MAX`].
+    LimitTooHigh(Store),
+    /// The storage has less room than the limits ask for.
+    StorageTooSmall {
+        /// What there is too little room for.
+        store: Store,
+        /// How many are needed; for terrain, in bytes.
+        needed: u32,
+        /// How many fit.
+        room: u32,
+    },
+    /// The world holds as many as its limits allow.
+    Full(Store),
+    /// The id, index or handle names nothing in the world.
+    Unknown(Store),
+    /// The position is outside the world.
+    OutsideWorld,
+    /// The world has no terrain that can be changed.
+    TerrainNotWritable,
+    /// The world lists a user's force of this index, but the step was not given its code.
+    MissingForce(u8),
+}
+
+/// A kind of thing that a world holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Store {
+    Particles,
+    Materials,
+    Forces,
+    Emitters,
+    Events,
+    Terrain,
+}
+
+impl fmt::Display for Store {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Particles => "particles",
+            Self::Materials => "materials",
+            Self::Forces => "forces",
+            Self::Emitters => "emitters",
+            Self::Events => "events",
+            Self::Terrain => "terrain bytes",
+        })
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BadSize => write!(f, "each side of a world must be from 1 to {MAX_SIDE} px"),
+            Self::TerrainSize => f.write_str("the terrain's size differs from the world's"),
+            Self::LimitTooHigh(store) => {
+                write!(f, "a world holds at most {} {store}", Limits::MAX.of(*store))
+            }
+            Self::StorageTooSmall { store, needed, room } => {
+                write!(f, "the world needs room for {needed} {store}, but the storage has {room}")
+            }
+            Self::Full(store) => write!(f, "the world is at its limit of {store}"),
+            Self::Unknown(store) => write!(f, "that is not one of the world's {store}"),
+            Self::OutsideWorld => f.write_str("the position is outside the world"),
+            Self::TerrainNotWritable => f.write_str("the world has no writable terrain"),
+            Self::MissingForce(index) => {
+                write!(f, "the world lists user force {index}, but the step was given no such code")
+            }
+        }
+    }
+}
+
+impl core::error::Error for Error {}

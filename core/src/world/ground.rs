@@ -1,0 +1,79 @@
+//! A world's terrain: reading it and changing it.
+
+use super::storage::{Header, TerrainHome};
+use super::{Error, Setup, Terrain, World};
+use crate::terrain::{Ground, Mask, PixelBox, Region, SURFACE_REACH, paint};
+
+impl Header {
+    /// `stored` is the storage's terrain array.
+    #[inline]
+    pub(crate) fn ground<'a>(&self, stored: &'a [u8]) -> Ground<'a> {
+        let Self { width, height, edges, .. } = *self;
+        let bytes = match self.terrain {
+            TerrainHome::None => None,
+            TerrainHome::Writable => stored.get(..Mask::byte_len(width, height)),
+            TerrainHome::ReadOnly(bytes) => Some(bytes),
+        };
+        let mask = bytes.and_then(|bytes| Mask::new(width, height, bytes)).unwrap_or(Mask::EMPTY);
+        Ground { mask, width, height, edges }
+    }
+}
+
+impl World<'_> {
+    /// Its solid pixels. A world with no terrain gives [`Mask::EMPTY`].
+    pub fn terrain(&self) -> Mask<'_> {
+        self.ground().mask
+    }
+
+    /// Frees the pixels of a region. What rested on them falls.
+    pub fn carve(&mut self, region: Region) -> Result<(), Error> {
+        self.paint(&region, false)
+    }
+
+    /// Makes the pixels of a region solid. Particles in them escape in the next step.
+    pub fn fill(&mut self, region: Region) -> Result<(), Error> {
+        self.paint(&region, true)
+    }
+
+    pub(crate) fn ground(&self) -> Ground<'_> {
+        self.memory.header.ground(self.memory.terrain)
+    }
+
+    fn paint(&mut self, region: &Region, solid: bool) -> Result<(), Error> {
+        if self.memory.header.terrain != TerrainHome::Writable {
+            return Err(Error::TerrainNotWritable);
+        }
+        let size = self.size();
+        if let Some(changed) = paint(self.memory.terrain, size, region, solid) {
+            self.ground_changed(changed);
+        }
+        Ok(())
+    }
+
+    /// Must follow every change to what is solid.
+    pub(crate) fn ground_changed(&mut self, changed: PixelBox) {
+        let (stale, area) = self.memory.header.stale;
+        self.memory.header.stale = (true, if stale { area.joined(changed) } else { changed });
+        // A pixel shapes the surface this far away.
+        self.wake_particles(changed.grown(SURFACE_REACH as i32 + 2));
+    }
+
+    pub(super) fn load_terrain(&mut self, setup: &Setup<'_>) {
+        let stored = self.memory.terrain.get_mut(..setup.terrain_bytes()).unwrap_or_default();
+        let source = if let Terrain::Writable(mask) = setup.terrain { mask.bytes() } else { &[] };
+        let stride = usize::from(setup.width.div_ceil(8)).max(1);
+        let mut rows = source.chunks(stride);
+        for row in stored.chunks_mut(stride) {
+            match rows.next() {
+                Some(from) => row.iter_mut().zip(from).for_each(|(to, from)| *to = *from),
+                // Only read, where it can be: fresh pages of a large world then stay unmapped.
+                None if row.iter().fold(0, |any, byte| any | byte) == 0 => continue,
+                None => row.fill(0),
+            }
+            // Bits past the width are zero, so that equal terrain is equal bytes.
+            if let Some(last) = row.last_mut() {
+                *last &= 0xff << (setup.width.wrapping_neg() % 8);
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! A world: its set-up, what it holds, the commands that change it, and its step.
+
+mod command;
+mod error;
+mod ground;
+mod particles;
+mod setup;
+mod step;
+pub mod storage;
+mod tables;
+
+pub use command::{Command, Outcome};
+pub use error::{Error, Store};
+pub use setup::{Limits, Setup, Terrain};
+pub use step::Dropped;
+use storage::{EmitterSlot, Header, Memory, PARTICLE_WORDS, Storage, TerrainHome};
+
+use crate::event::Event;
+use crate::math::Random;
+use crate::terrain::{Edges, PixelBox};
+
+/// The longest side of a world, in pixels.
+pub const MAX_SIDE: u16 = 16_384;
+
+/// A simulation, as a view of the [`Storage`] that holds all of it.
+///
+/// A view costs next to nothing, so keep the storage and [`open`](Self::open) it when needed.
+/// Every change is also available as a [`Command`].
+#[derive(Debug)]
+pub struct World<'a> {
+    pub(crate) memory: Memory<'a>,
+}
+
+impl<'a> World<'a> {
+    /// Replaces the world in `storage` by a new one, with no forces or materials yet.
+    ///
+    /// Fails if the set-up is bad, or asks for more than the storage has room for.
+    pub fn create(
+        storage: &'a mut (impl Storage + ?Sized),
+        setup: &Setup<'_>,
+    ) -> Result<Self, Error> {
+        let mut world = Self::open(storage);
+        world.check_room(setup)?;
+        world.reset(setup);
+        Ok(world)
+    }
+
+    /// The world that `storage` holds. New storage holds one of no size.
+    #[inline]
+    pub fn open(storage: &'a mut (impl Storage + ?Sized)) -> Self {
+        Self { memory: storage.lend() }
+    }
+
+    /// Whether a world of this set-up is valid and fits the storage.
+    pub(crate) fn check_room(&self, setup: &Setup<'_>) -> Result<(), Error> {
+        setup.check()?;
+        let (memory, limits) = (&self.memory, &setup.limits);
+        let needs = [
+            (Store::Particles, limits.particles, memory.particles.len() / PARTICLE_WORDS),
+            (Store::Materials, limits.materials, memory.materials.len()),
+            (Store::Emitters, limits.emitters, memory.emitters.len()),
+            (Store::Events, limits.events, memory.events.len()),
+            (Store::Terrain, setup.terrain_bytes() as u32, memory.terrain.len()),
+        ];
+        match needs.iter().find(|&&(_, needed, room)| needed as usize > room) {
+            Some(&(store, needed, room)) => {
+                Err(Error::StorageTooSmall { store, needed, room: room as u32 })
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Starts afresh from a set-up that passed [`check_room`](Self::check_room).
+    pub(crate) fn reset(&mut self, setup: &Setup<'_>) {
+        let Setup { width, height, limits, edges, seed, terrain } = *setup;
+        let header = &mut *self.memory.header;
+        *header = Header::EMPTY;
+        (header.width, header.height, header.edges) = (width, height, edges);
+        (header.limits, header.random) = (limits, Random::new(seed));
+        header.terrain = match terrain {
+            Terrain::None => TerrainHome::None,
+            Terrain::Blank | Terrain::Writable(_) => TerrainHome::Writable,
+            Terrain::ReadOnly(mask) => TerrainHome::ReadOnly(mask.bytes()),
+        };
+        header.stale = (true, PixelBox::of_size(width, height));
+        self.memory.emitters.fill(EmitterSlot::EMPTY);
+        self.load_terrain(setup);
+    }
+
+    /// Width and height, in pixels.
+    pub fn size(&self) -> (u16, u16) {
+        (self.memory.header.width, self.memory.header.height)
+    }
+
+    /// What its sides are.
+    pub fn edges(&self) -> Edges {
+        self.memory.header.edges
+    }
+
+    /// How many things it may hold.
+    pub fn limits(&self) -> Limits {
+        self.memory.header.limits
+    }
+
+    /// How many steps it has taken. It wraps at 2^32.
+    pub fn tick(&self) -> u32 {
+        self.memory.header.tick
+    }
+
+    /// What happened in the last step, in order.
+    pub fn events(&self) -> &[Event] {
+        first(self.memory.events, self.memory.header.events)
+    }
+}
+
+/// The part of an array that is in use.
+#[inline(always)]
+pub(crate) fn first<T>(slots: &[T], count: u32) -> &[T] {
+    slots.get(..count as usize).unwrap_or_default()
+}
+
+#[inline(always)]
+pub(crate) fn first_mut<T>(slots: &mut [T], count: u32) -> &mut [T] {
+    slots.get_mut(..count as usize).unwrap_or_default()
+}

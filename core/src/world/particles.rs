@@ -1,0 +1,128 @@
+//! Adding, reading, pushing and removing a world's particles.
+
+use super::{Error, Store, World, first};
+use crate::contact::MaterialId;
+use crate::force::MAX_SPEED;
+use crate::math::{Random, Scalar, Vec2};
+use crate::particle::store::{ColumnsMut, Row, Status};
+use crate::particle::{Burst, Columns, Particle, Spray};
+use crate::terrain::{Ground, PixelBox, Region};
+
+/// Gives the next new particle's position, which is in the world, and its velocity.
+type Source<'a> = dyn FnMut(&Ground<'_>, &mut Random) -> Option<(Vec2, Vec2)> + 'a;
+
+impl World<'_> {
+    /// Its live particles, in the order of spawning until one dies: the last then takes its place.
+    pub fn particles(&self) -> impl ExactSizeIterator<Item = Particle> + Clone {
+        let materials = self.material_slots();
+        self.particle_columns().rows().map(move |row| row.view(materials))
+    }
+
+    /// The same particles as arrays.
+    pub fn particle_columns(&self) -> Columns<'_> {
+        Columns::of(self.memory.particles, self.memory.header.particles as usize)
+    }
+
+    /// Adds a particle. One placed inside a solid escapes in the next step.
+    pub fn spawn(&mut self, particle: Particle) -> Result<(), Error> {
+        let Particle { position, velocity, material, tag, .. } = particle;
+        self.check_inside(position)?;
+        match self.add_particles(1, material, tag, &mut |_, _| Some((position, velocity)))? {
+            0 => Ok(()),
+            _ => Err(Error::Full(Store::Particles)),
+        }
+    }
+
+    /// Adds `count` particles at once. Returns how many were dropped, for want of room in the
+    /// world or of a free pixel in the spray's rectangle.
+    pub fn spray(&mut self, spray: Spray, count: u32) -> Result<u32, Error> {
+        self.add_particles(count, spray.material, spray.tag, &mut |ground, random| {
+            Some((spray.place(ground, random)?, spray.launch(random)))
+        })
+    }
+
+    /// Sets off a burst. Returns how many sparks were dropped for want of room.
+    pub fn burst(&mut self, burst: Burst) -> Result<u32, Error> {
+        if burst.count > 0 {
+            self.material(burst.material)?;
+            self.check_inside(burst.center)?;
+        }
+        if burst.push != Scalar::ZERO {
+            self.push_particles(&burst);
+        }
+        if burst.count == 0 {
+            return Ok(0);
+        }
+        self.add_particles(burst.count, burst.material, burst.tag, &mut |_, random| {
+            Some((burst.center, burst.launch(random)))
+        })
+    }
+
+    /// Removes the particles in a region, with no events. Returns how many there were.
+    pub fn clear_particles(&mut self, region: Region) -> u32 {
+        let mut dead = 0;
+        self.live_particles().update(|row| {
+            if region.contains(row.position) {
+                (row.status, dead) = (Status::DEAD, dead + 1);
+            }
+        });
+        self.sweep_particles(dead);
+        dead
+    }
+
+    pub(crate) fn check_inside(&self, position: Vec2) -> Result<(), Error> {
+        let inside = self.ground().contains(position.x.floor(), position.y.floor());
+        if inside { Ok(()) } else { Err(Error::OutsideWorld) }
+    }
+
+    /// Adds particles while there is room and `next` has one. Returns how many were not added.
+    pub(crate) fn add_particles(
+        &mut self,
+        count: u32,
+        material: MaterialId,
+        tag: u8,
+        next: &mut Source<'_>,
+    ) -> Result<u32, Error> {
+        let status = Status::new(material, tag, self.material(material)?.span());
+        let header = &mut *self.memory.header;
+        let ground = header.ground(self.memory.terrain);
+        let mut columns = ColumnsMut::of(self.memory.particles, header.limits.particles as usize);
+        let before = header.particles;
+        while header.particles - before < count && header.particles < header.limits.particles {
+            let Some((position, velocity)) = next(&ground, &mut header.random) else { break };
+            let row = Row { position, velocity: velocity.clamp_axes(MAX_SPEED), status };
+            columns.set(header.particles as usize, row);
+            header.particles += 1;
+        }
+        Ok(count - (header.particles - before))
+    }
+
+    fn push_particles(&mut self, burst: &Burst) {
+        let header = &*self.memory.header;
+        let materials = first(self.memory.materials, header.materials);
+        ColumnsMut::of(self.memory.particles, header.particles as usize).update(|row| {
+            let Some(slot) = materials.get(usize::from(row.status.material().0)) else { return };
+            let kick = burst.kick(row.position, slot.material.mass());
+            if kick != Vec2::ZERO {
+                row.velocity = row.velocity.plus(kick).clamp_axes(MAX_SPEED);
+                row.status.set_resting(false);
+            }
+        });
+    }
+
+    pub(crate) fn wake_particles(&mut self, area: PixelBox) {
+        let columns = self.live_particles();
+        for ((x, y), status) in columns.x.iter().zip(&*columns.y).zip(columns.status) {
+            *status &= if area.contains(x >> 16, y >> 16) { !Status::RESTING } else { !0 };
+        }
+    }
+
+    pub(super) fn sweep_particles(&mut self, dead: u32) {
+        self.memory.header.particles = self.live_particles().sweep(dead as usize) as u32;
+    }
+
+    #[inline(never)]
+    fn live_particles(&mut self) -> ColumnsMut<'_> {
+        ColumnsMut::of(self.memory.particles, self.memory.header.particles as usize)
+    }
+}

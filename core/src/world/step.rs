@@ -1,0 +1,99 @@
+//! One tick.
+
+use super::{Error, World, first, first_mut};
+use crate::event::EventQueue;
+use crate::force::{Field, Force, UserForce};
+use crate::particle::flight::Flight;
+use crate::particle::store::ColumnsMut;
+use crate::particle::{Batch, Executor, Path};
+
+/// What did not fit within the world's limits in a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dropped {
+    /// Particles that emitters owed.
+    pub particles: u32,
+    /// Events after the last one kept.
+    pub events: u32,
+}
+
+impl World<'_> {
+    /// Advances by one tick: particles feel the forces and move, then emitters add theirs.
+    ///
+    /// Fails only if the world lists a [`Force::User`].
+    pub fn step(&mut self) -> Result<Dropped, Error> {
+        self.step_with(&[], &mut Path::default())
+    }
+
+    /// As [`step`](Self::step), with the code of your own forces, and on a [`Path`] or another
+    /// [`Executor`] of your choice. The executor never changes a result.
+    pub fn step_with(
+        &mut self,
+        user_forces: &[&dyn UserForce],
+        executor: &mut (impl Executor + ?Sized),
+    ) -> Result<Dropped, Error> {
+        for force in self.forces() {
+            if let Force::User(index) = *force
+                && usize::from(index) >= user_forces.len()
+            {
+                return Err(Error::MissingForce(index));
+            }
+        }
+        #[cfg(feature = "simd")]
+        let mapped = self.refresh_clearance();
+        let memory = &mut self.memory;
+        let header = &*memory.header;
+        let field = Field { forces: &header.forces, user: user_forces, tick: header.tick };
+        let flight = Flight {
+            ground: header.ground(memory.terrain),
+            field,
+            materials: first(memory.materials, header.materials),
+            may_sleep: !field.is_restless(),
+            #[cfg(feature = "simd")]
+            clearance: if mapped { memory.clearance } else { &[] },
+        };
+        let mut events = EventQueue::new(first_mut(memory.events, header.limits.events));
+        let columns = ColumnsMut::of(memory.particles, header.particles as usize);
+        executor.execute(Batch { flight: &flight, columns }, &mut events);
+
+        let (deaths, dropped_events) = (events.deaths, events.dropped);
+        memory.header.events = events.len() as u32;
+        memory.header.tick = memory.header.tick.wrapping_add(1);
+        self.sweep_particles(deaths);
+        Ok(Dropped { particles: self.run_emitters(), events: dropped_events })
+    }
+
+    /// Returns how many particles were dropped.
+    fn run_emitters(&mut self) -> u32 {
+        let mut dropped = 0u32;
+        for index in 0..self.limits().emitters as usize {
+            let Some(slot) = self.memory.emitters.get_mut(index) else { break };
+            let (due, spray) = (slot.tick(), slot.emitter.spray);
+            if due > 0 {
+                dropped = dropped.saturating_add(self.spray(spray, due).unwrap_or(due));
+            }
+        }
+        dropped
+    }
+
+    /// Brings the clearance map up to date, if that pays. Returns whether it is.
+    #[cfg(feature = "simd")]
+    fn refresh_clearance(&mut self) -> bool {
+        /// Fewer particles are traced sooner than a map is mended.
+        const WORTH_IT: u32 = 64;
+        let header = &mut *self.memory.header;
+        let mask = header.ground(self.memory.terrain).mask;
+        let grid = crate::terrain::clearance::Grid::new(header.width, header.height);
+        let Some(map) = self.memory.clearance.get_mut(..grid.cells()) else { return false };
+        if let (true, changed) = header.stale
+            && header.particles >= WORTH_IT
+        {
+            grid.refresh(map, changed, |cell| {
+                (cell.top..=cell.bottom)
+                    .any(|y| mask.first_solid(y, cell.left, cell.right).is_some())
+            });
+            header.stale.0 = false;
+        }
+        !header.stale.0
+    }
+}

@@ -1,0 +1,117 @@
+//! A world's forces, materials and emitters.
+
+use super::storage::{EmitterSlot, MaterialSlot};
+use super::{Error, Store, World, first, first_mut};
+use crate::contact::{Material, MaterialId};
+use crate::force::Force;
+use crate::particle::Emitter;
+use crate::terrain::PixelBox;
+
+impl World<'_> {
+    /// Its forces, in the order in which they are applied.
+    pub fn forces(&self) -> &[Force] {
+        &self.memory.header.forces
+    }
+
+    /// Adds a force at the end of the list, and returns its index.
+    pub fn add_force(&mut self, force: impl Into<Force>) -> Result<u8, Error> {
+        let index = self.forces().len() as u8;
+        self.memory.header.forces.push(force.into()).map_err(|_| Error::Full(Store::Forces))?;
+        self.tables_changed();
+        Ok(index)
+    }
+
+    /// Replaces a force. If it differs, everything wakes.
+    pub fn set_force(&mut self, index: u8, force: impl Into<Force>) -> Result<(), Error> {
+        let (force, listed) = (force.into(), self.memory.header.forces.get_mut(usize::from(index)));
+        if core::mem::replace(listed.ok_or(Error::Unknown(Store::Forces))?, force) != force {
+            self.tables_changed();
+        }
+        Ok(())
+    }
+
+    /// Removes a force. Later ones move up by one index.
+    pub fn remove_force(&mut self, index: u8) -> Result<(), Error> {
+        let forces = &mut self.memory.header.forces;
+        let mut rest = forces.iter_mut().skip(index.into());
+        let mut gap = rest.next().ok_or(Error::Unknown(Store::Forces))?;
+        for later in rest {
+            *gap = *later;
+            gap = later;
+        }
+        forces.pop();
+        self.tables_changed();
+        Ok(())
+    }
+
+    /// Its materials, in the order of their ids.
+    pub fn materials(&self) -> impl ExactSizeIterator<Item = Material> + Clone {
+        self.material_slots().iter().map(|slot| slot.material)
+    }
+
+    /// One material.
+    pub fn material(&self, id: MaterialId) -> Result<Material, Error> {
+        let slot = self.material_slots().get(usize::from(id.0));
+        slot.map(|slot| slot.material).ok_or(Error::Unknown(Store::Materials))
+    }
+
+    /// Adds a material.
+    pub fn add_material(&mut self, material: Material) -> Result<MaterialId, Error> {
+        let header = &mut *self.memory.header;
+        let id = MaterialId(header.materials as u8);
+        let slots = first_mut(self.memory.materials, header.limits.materials);
+        let slot = slots.get_mut(usize::from(id.0)).ok_or(Error::Full(Store::Materials))?;
+        *slot = MaterialSlot { material, id, ..MaterialSlot::EMPTY };
+        slot.refresh(&header.forces);
+        header.materials += 1;
+        Ok(id)
+    }
+
+    /// Replaces a material, and wakes everything. Live particles keep the ticks left to them.
+    pub fn set_material(&mut self, id: MaterialId, material: Material) -> Result<(), Error> {
+        let slots = first_mut(self.memory.materials, self.memory.header.materials);
+        slots.get_mut(usize::from(id.0)).ok_or(Error::Unknown(Store::Materials))?.material =
+            material;
+        self.tables_changed();
+        Ok(())
+    }
+
+    /// The emitter that runs in a slot, with the ticks left to it.
+    pub fn emitter(&self, slot: u16) -> Option<Emitter> {
+        let slot = first(self.memory.emitters, self.limits().emitters).get(usize::from(slot))?;
+        slot.running.then_some(slot.emitter)
+    }
+
+    /// Starts an emitter in a slot below [`Limits::emitters`](super::Limits::emitters), or
+    /// replaces the one there without a break in its rhythm.
+    pub fn set_emitter(&mut self, slot: u16, emitter: Emitter) -> Result<(), Error> {
+        self.material(emitter.spray.material)?;
+        let slot = self.emitter_slot(slot)?;
+        let owed = if slot.running { slot.owed } else { 0 };
+        *slot = EmitterSlot { emitter, running: emitter.ticks != Some(0), owed };
+        Ok(())
+    }
+
+    /// Stops the emitter in a slot, if one runs there.
+    pub fn stop_emitter(&mut self, slot: u16) -> Result<(), Error> {
+        self.emitter_slot(slot)?.running = false;
+        Ok(())
+    }
+
+    fn emitter_slot(&mut self, slot: u16) -> Result<&mut EmitterSlot, Error> {
+        let slots = first_mut(self.memory.emitters, self.memory.header.limits.emitters);
+        slots.get_mut(usize::from(slot)).ok_or(Error::Unknown(Store::Emitters))
+    }
+
+    pub(crate) fn material_slots(&self) -> &[MaterialSlot] {
+        first(self.memory.materials, self.memory.header.materials)
+    }
+
+    fn tables_changed(&mut self) {
+        let header = &*self.memory.header;
+        for slot in first_mut(self.memory.materials, header.materials) {
+            slot.refresh(&header.forces);
+        }
+        self.wake_particles(PixelBox::of_size(header.width, header.height));
+    }
+}

@@ -1,0 +1,63 @@
+//! A world's arrays on the heap.
+
+use bitfall::storage::{EmitterSlot, Header, MaterialSlot, Memory, PARTICLE_WORDS};
+use bitfall::{Error, Event, Setup, Storage, World};
+
+/// Storage in boxed slices, sized for one set-up.
+///
+/// ```
+/// use bitfall::{Limits, Setup};
+/// use bitfall_std::HeapStorage;
+///
+/// let mut storage = HeapStorage::new(&Setup::new(640, 480, Limits::new(1_000_000)))?;
+/// storage.world().step()?;
+/// assert_eq!(storage.world().tick(), 1);
+/// # Ok::<(), bitfall::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct HeapStorage {
+    header: Header,
+    particles: Box<[i32]>,
+    materials: Box<[MaterialSlot]>,
+    emitters: Box<[EmitterSlot]>,
+    events: Box<[Event]>,
+    terrain: Box<[u8]>,
+    clearance: Box<[u8]>,
+}
+
+impl HeapStorage {
+    /// Storage that holds a new world of this set-up. A bad one is refused before any allocation.
+    pub fn new(setup: &Setup<'_>) -> Result<Self, Error> {
+        setup.check()?;
+        let limits = setup.limits;
+        let mut storage = Self {
+            header: Header::EMPTY,
+            particles: vec![0; limits.particles as usize * PARTICLE_WORDS].into(),
+            materials: vec![MaterialSlot::EMPTY; limits.materials as usize].into(),
+            emitters: vec![EmitterSlot::EMPTY; limits.emitters as usize].into(),
+            events: vec![Event::EMPTY; limits.events as usize].into(),
+            terrain: vec![0; setup.terrain_bytes()].into(),
+            clearance: vec![0; setup.clearance_bytes()].into(),
+        };
+        World::create(&mut storage, setup)?;
+        Ok(storage)
+    }
+
+    /// The world that it holds.
+    pub fn world(&mut self) -> World<'_> {
+        World::open(self)
+    }
+}
+
+impl Storage for HeapStorage {
+    fn lend(&mut self) -> Memory<'_> {
+        let mut memory = Memory::new(&mut self.header);
+        memory.particles = &mut self.particles;
+        memory.materials = &mut self.materials;
+        memory.emitters = &mut self.emitters;
+        memory.events = &mut self.events;
+        memory.terrain = &mut self.terrain;
+        memory.clearance = &mut self.clearance;
+        memory
+    }
+}
