@@ -1,10 +1,15 @@
 //! Importers, on files that the tests write themselves.
 
 mod curves;
+mod drawings;
+mod files;
 mod images;
+mod limits;
+mod maps;
+mod objects;
 mod write;
 
-use bitfall_std::import::{self, ErrorKind, Level, Options};
+use bitfall_std::import::{self, ErrorKind, Level, Options, Outline};
 
 /// The mask as rows of `#` and `.`. Checks that the padding is zero.
 fn picture(level: &Level) -> Vec<String> {
@@ -17,6 +22,24 @@ fn picture(level: &Level) -> Vec<String> {
         bits[..width].replace('1', "#").replace('0', ".")
     };
     mask.chunks(stride).map(draw).collect()
+}
+
+/// Each outline as SVG would list it, to a thousandth of a pixel, with `z` if it is closed.
+fn outlines(level: &Level) -> Vec<String> {
+    let list = |outline: &Outline| {
+        let round = |value: f64| (value * 1000.0).round() / 1000.0 + 0.0;
+        let points = outline.points.iter().map(|point| point.to_f64().map(round));
+        let words =
+            points.map(|[x, y]| format!("{x},{y}")).chain(outline.closed.then(|| "z".into()));
+        words.collect::<Vec<_>>().join(" ")
+    };
+    level.outlines.iter().map(list).collect()
+}
+
+#[track_caller]
+fn with_layers(text: &str, names: &[&str]) -> Level {
+    let options = options(|o| o.layers = names.iter().map(|&name| name.into()).collect());
+    import::parse(text.as_bytes(), &options).unwrap()
 }
 
 fn options(change: impl FnOnce(&mut Options)) -> Options {

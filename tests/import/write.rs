@@ -1,7 +1,8 @@
-//! Writers of PNG and PCX that follow the specifications and share no code with the readers.
+//! Writers of levels, which follow the specifications and share no code with the readers.
 
 use std::io::Write;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::{Compression, Crc, write::ZlibEncoder};
 
 pub(crate) fn zlib(bytes: &[u8]) -> Vec<u8> {
@@ -127,4 +128,41 @@ impl Pcx<'_> {
         }
         file
     }
+}
+
+pub(crate) fn base64(bytes: &[u8]) -> String {
+    BASE64_STANDARD.encode(bytes)
+}
+
+/// A tileset's image, held in the map itself.
+pub(crate) fn image(rows: &[impl AsRef<str>]) -> String {
+    format!("<image format='png'><data encoding='base64'>{}</data></image>", base64(&png(rows)))
+}
+
+/// A map of `width` x `height` cells, each `side` px square.
+pub(crate) fn map(width: usize, height: usize, side: usize, content: &str) -> String {
+    format!(
+        "<map orientation='orthogonal' width='{width}' height='{height}' tilewidth='{side}' \
+         tileheight='{side}'>\n{content}\n</map>"
+    )
+}
+
+/// The first tileset of a map, with square tiles.
+pub(crate) fn tileset(side: usize, content: &str) -> String {
+    format!(
+        "<tileset firstgid='1' name='rock' tilewidth='{side}' tileheight='{side}'>{content}</tileset>"
+    )
+}
+
+/// A tile layer from rows of comma-separated ids.
+pub(crate) fn layer(attributes: &str, rows: &[&str]) -> String {
+    let (width, height, cells) = (rows[0].split(',').count(), rows.len(), rows.join(",\n"));
+    format!(
+        "<layer {attributes} width='{width}' height='{height}'>\
+         <data encoding='csv'>\n{cells}\n</data></layer>"
+    )
+}
+
+pub(crate) fn svg(content: &str) -> String {
+    format!("<svg xmlns='http://www.w3.org/2000/svg' width='64' height='48'>\n{content}\n</svg>")
 }

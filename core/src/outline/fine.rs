@@ -36,6 +36,11 @@ impl Fine {
         wide::div_round(self.0, Self::ONE.0)
     }
 
+    /// Rounds down: the pixel that a coordinate lies in.
+    pub const fn floor(self) -> i64 {
+        self.0 >> 32
+    }
+
     /// The size, without the sign.
     pub const fn abs(self) -> Self {
         Self(self.0.abs())

@@ -23,14 +23,26 @@
 )]
 
 mod bitmap;
+#[cfg(any(feature = "import-tiled", feature = "import-svg"))]
+mod element;
 mod error;
 mod file;
 mod format;
+#[cfg(any(feature = "import-tiled", feature = "import-svg"))]
+mod layers;
 #[cfg(feature = "import-pcx")]
 mod pcx;
+#[cfg(any(feature = "import-tiled", feature = "import-svg"))]
+mod pen;
 #[cfg(feature = "import-png")]
 mod png;
 mod solid;
+#[cfg(feature = "import-svg")]
+mod svg;
+#[cfg(feature = "import-tiled")]
+mod tiled;
+#[cfg(any(feature = "import-tiled", feature = "import-svg"))]
+mod xml;
 
 use std::path::Path;
 
@@ -40,6 +52,7 @@ use bitmap::Bitmap;
 pub use error::{ErrorKind, ImportError};
 use error::{Result, fail};
 pub use format::Format;
+use solid::Rule;
 pub use solid::Solid;
 
 /// The longest side of a level, in pixels.
@@ -103,20 +116,50 @@ pub fn parse(bytes: &[u8], options: &Options) -> Result<Level> {
 }
 
 fn decode(bytes: &[u8], folder: Option<&Path>, options: &Options) -> Result<Level> {
-    let _ = folder;
-    let image = image(bytes, options.solid)?;
-    if !options.layers.is_empty() {
-        fail!(Invalid, "layers were asked for, but an image has none");
+    match Format::of(bytes) {
+        #[cfg(any(feature = "import-tiled", feature = "import-svg"))]
+        Some(Format::Xml) => markup(&xml::parse(&element::text(bytes)?)?, folder, options),
+        #[cfg(feature = "import-tiled")]
+        Some(Format::Json) => {
+            let root = tiled::json::parse(&element::text(bytes)?, "map")?;
+            markup(&xml::Document { root, doctype: String::new() }, folder, options)
+        }
+        _ => {
+            let image = image(bytes, Rule { solid: options.solid, transparent: None })?;
+            if !options.layers.is_empty() {
+                fail!(Invalid, "layers were asked for, but an image has none");
+            }
+            Ok(image.into_level(options.invert, Vec::new()))
+        }
     }
-    Ok(image.into_level(options.invert, Vec::new()))
 }
 
-fn image(bytes: &[u8], solid: Solid) -> Result<Bitmap> {
+#[cfg(any(feature = "import-tiled", feature = "import-svg"))]
+fn markup(document: &xml::Document, folder: Option<&Path>, options: &Options) -> Result<Level> {
+    match document.root.name.as_str() {
+        "map" => cfg_select! {
+            feature = "import-tiled" => { tiled::decode(&document.root, folder, options) }
+            _ => { fail!(Unsupported, "reading Tiled maps needs the cargo feature `import-tiled`") }
+        },
+        "svg" => cfg_select! {
+            feature = "import-svg" => { svg::decode(document, options) }
+            _ => { fail!(Unsupported, "reading SVG needs the cargo feature `import-svg`") }
+        },
+        part @ ("tileset" | "template" | "world") => {
+            fail!(Unsupported, "it is a Tiled {part}, not a map")
+        }
+        other => fail!(Unsupported, "it is not a Tiled map or an SVG drawing, but <{other:.40}>"),
+    }
+}
+
+fn image(bytes: &[u8], rule: Rule) -> Result<Bitmap> {
     match Format::of(bytes) {
         #[cfg(feature = "import-png")]
-        Some(Format::Png) => png::decode(bytes, solid),
+        Some(Format::Png) => png::decode(bytes, rule),
         #[cfg(feature = "import-pcx")]
-        Some(Format::Pcx) => pcx::decode(bytes, solid),
+        Some(Format::Pcx) => pcx::decode(bytes, rule),
+        #[cfg(any(feature = "import-tiled", feature = "import-svg"))]
+        Some(Format::Xml | Format::Json) => fail!(Unsupported, "it is not a PNG or PCX image"),
         _ => Err(format::refusal(bytes)),
     }
 }

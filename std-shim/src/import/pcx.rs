@@ -7,7 +7,7 @@ use pcx::low_level::Header;
 use pcx::low_level::header::Version;
 
 use super::solid::{Sieve, widen};
-use super::{Bitmap, ErrorKind, ImportError, Result, Solid, checked_size, fail};
+use super::{Bitmap, ErrorKind, ImportError, Result, Rule, checked_size, fail};
 
 const HEADER_BYTES: usize = 128;
 /// A marker, then 256 colours.
@@ -16,7 +16,7 @@ const PALETTE_MARKER: u8 = 12;
 
 const CUT: &str = "the PCX is cut short";
 
-pub(super) fn decode(bytes: &[u8], rule: Solid) -> Result<Bitmap> {
+pub(super) fn decode(bytes: &[u8], rule: Rule) -> Result<Bitmap> {
     let header = Header::load(&mut &*bytes).map_err(explain)?;
     let (width, height) = checked_size(header.size.0.into(), header.size.1.into())?;
     let (body, palette) = split_palette(bytes, &header)?;

@@ -5,7 +5,7 @@ use std::io::{self, Cursor};
 use png::{BitDepth, Decoder, DecodingError, Transformations};
 
 use super::solid::{Pixel, Sieve, widen};
-use super::{Bitmap, ErrorKind, ImportError, Result, Solid, checked_size, fail};
+use super::{Bitmap, ErrorKind, ImportError, Result, Rule, checked_size, fail};
 
 /// The passes of an interlaced image: first x, first y, step in x, step in y.
 const ADAM7: [[u32; 4]; 7] = [
@@ -23,7 +23,7 @@ const MAX_DEFLATE_RATIO: u64 = 1032;
 
 const CUT: &str = "the PNG is cut short";
 
-pub(super) fn decode(bytes: &[u8], rule: Solid) -> Result<Bitmap> {
+pub(super) fn decode(bytes: &[u8], rule: Rule) -> Result<Bitmap> {
     let mut decoder = Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
