@@ -50,7 +50,12 @@ fn read(reader: &mut Reader<&[u8]>) -> Result<Document> {
             (Err(Error::Syntax(error)), _) if error != SyntaxError::InvalidBangMarkup => {
                 fail!(Invalid, "the XML is cut short: {error}")
             }
-            (Err(error), _) => fail!(Invalid, "the XML is damaged: {:.200}", error.to_string()),
+            (Err(error), _) => {
+                let state =
+                    if reader.get_ref().is_empty() { "cut short or damaged" } else { "damaged" };
+                let cause = std::error::Error::source(&error).unwrap_or(&error).to_string();
+                fail!(Invalid, "the XML is {state}: {cause:.200}")
+            }
             (Ok(_), _) => {}
         }
     }

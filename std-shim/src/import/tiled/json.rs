@@ -13,14 +13,20 @@ type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 /// The root is named by its `type` or, in the old files that have none, `expected`.
 pub(in crate::import) fn parse(text: &str, expected: &str) -> Result<Element> {
-    let fields: Fields = serde_json::from_str(text).map_err(explain)?;
+    let fields: Fields = match serde_json::from_str(text) {
+        Ok(fields) => fields,
+        // A number that the end of the file breaks off counts as a syntax error.
+        Err(error) if error.is_eof() || text.ends_with(['.', 'e', 'E', '+', '-']) => {
+            fail!(Invalid, "the JSON is cut short at line {}", error.line())
+        }
+        Err(error) => return Err(explain(error)),
+    };
     let name = fields.get("type").map(|kind| string(kind)).transpose()?;
     Converter { count: 0 }.element(name.as_deref().unwrap_or(expected), &fields, 1)
 }
 
 fn explain(error: serde_json::Error) -> ImportError {
-    let state = if error.is_eof() { "cut short" } else { "damaged" };
-    ImportError::new(ErrorKind::Invalid, format!("the JSON is {state}: {:.200}", error.to_string()))
+    ImportError::new(ErrorKind::Invalid, format!("the JSON is damaged: {:.200}", error.to_string()))
 }
 
 fn string(value: &RawValue) -> Result<String> {
