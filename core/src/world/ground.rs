@@ -11,7 +11,9 @@ impl Header {
         let Self { width, height, edges, .. } = *self;
         let bytes = match self.terrain {
             TerrainHome::None => None,
-            TerrainHome::Writable => stored.get(..Mask::byte_len(width, height)),
+            TerrainHome::Writable | TerrainHome::Locked => {
+                stored.get(..Mask::byte_len(width, height))
+            }
             TerrainHome::ReadOnly(bytes) => Some(bytes),
         };
         let mask = bytes.and_then(|bytes| Mask::new(width, height, bytes)).unwrap_or(Mask::EMPTY);

@@ -30,6 +30,8 @@ pub(crate) enum TerrainHome {
     None,
     /// In the storage.
     Writable,
+    /// In the storage, but restored from a world in which it was read-only.
+    Locked,
     ReadOnly(&'static [u8]),
 }
 

@@ -1,0 +1,63 @@
+//! The part of a saved state that comes before its sections.
+
+use super::wire::wire;
+use crate::storage::TerrainHome;
+use crate::{Edges, Limits, Setup, Terrain, World};
+
+/// Whether a world has terrain, and whether that may change. Where it lives is not saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TerrainKind {
+    None,
+    ReadOnly,
+    Writable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Head {
+    pub(crate) width: u16,
+    pub(crate) height: u16,
+    pub(crate) edges: Edges,
+    pub(crate) terrain: TerrainKind,
+    pub(crate) tick: u32,
+    pub(crate) random: u64,
+    pub(crate) limits: Limits,
+}
+
+wire! { enum TerrainKind { 0 => None, 1 => ReadOnly, 2 => Writable } }
+wire! { struct Head { width, height, edges, terrain, tick, random, limits } }
+
+impl Head {
+    pub(crate) fn of(world: &World<'_>) -> Self {
+        let header = &*world.memory.header;
+        Self {
+            width: header.width,
+            height: header.height,
+            edges: header.edges,
+            terrain: match header.terrain {
+                TerrainHome::None => TerrainKind::None,
+                TerrainHome::Writable => TerrainKind::Writable,
+                TerrainHome::Locked | TerrainHome::ReadOnly(_) => TerrainKind::ReadOnly,
+            },
+            tick: header.tick,
+            random: header.random.state(),
+            limits: header.limits,
+        }
+    }
+
+    /// Whether it is that of storage in which no world was created.
+    pub(crate) fn is_of_no_size(&self) -> bool {
+        (self.width, self.height, self.terrain) == (0, 0, TerrainKind::None)
+            && self.limits == Limits::NONE
+    }
+
+    /// A set-up with room for this world. `in_place` leaves none for read-only terrain.
+    pub(crate) fn setup(&self, in_place: bool) -> Setup<'static> {
+        let terrain = match self.terrain {
+            TerrainKind::None => Terrain::None,
+            TerrainKind::ReadOnly if in_place => Terrain::None,
+            TerrainKind::ReadOnly | TerrainKind::Writable => Terrain::Blank,
+        };
+        let setup = Setup::new(self.width, self.height, self.limits);
+        setup.with_edges(self.edges).with_seed(self.random).with_terrain(terrain)
+    }
+}

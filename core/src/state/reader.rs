@@ -1,0 +1,149 @@
+//! Reading a block, and telling one that is cut or damaged from one that is wrong.
+
+use xxhash_rust::xxh64::Xxh64;
+
+use super::wire::Wire;
+use super::writer::guard;
+use super::{BUFFER, FormatError, Kind, Source, VERSION};
+
+/// Reads one block. It never takes a byte past the block from its source.
+pub(crate) struct Reader<'a> {
+    /// The unread part of `buffer` is from here to its end.
+    at: usize,
+    /// Bytes of the contents that are still in the source.
+    left: u32,
+    /// Bytes taken from the source.
+    fetched: u32,
+    source: &'a mut dyn Source,
+    /// Why the source gave out, if it did.
+    failure: Option<FormatError>,
+    hash: Xxh64,
+    buffer: [u8; BUFFER],
+}
+
+impl<'a> Reader<'a> {
+    /// Reads a block with `contents`, after the preamble of `file` if it opens one. Returns the
+    /// checksum too. An error of `contents` stands only if the block is whole and undamaged.
+    pub(crate) fn block<T>(
+        source: &'a mut dyn Source,
+        file: Option<Kind>,
+        seed: u64,
+        contents: impl FnOnce(&mut Self) -> Result<T, FormatError>,
+    ) -> Result<(T, u64), FormatError> {
+        let hash = Xxh64::new(seed);
+        let buffer = [0; BUFFER];
+        let mut input =
+            Self { at: BUFFER, left: 0, fetched: 0, source, failure: None, hash, buffer };
+        let result = match input.open(file)? {
+            VERSION => contents(&mut input),
+            0 => Err(FormatError::invalid("version")),
+            version => Err(FormatError::Newer { version }),
+        };
+        let spare = !input.is_done();
+        let checksum = input.close()?;
+        let value = result?;
+        if spare { Err(FormatError::invalid("length")) } else { Ok((value, checksum)) }
+    }
+
+    /// Returns the version.
+    fn open(&mut self, file: Option<Kind>) -> Result<u16, FormatError> {
+        let mut version = VERSION;
+        if let Some(kind) = file {
+            for expected in kind.magic() {
+                if self.unbuffered()? != [expected] {
+                    return Err(FormatError::NotA(kind));
+                }
+            }
+            version = u16::from_le_bytes(self.unbuffered()?);
+        }
+        let stated = u16::from_le_bytes(self.unbuffered()?);
+        self.left = u32::from_le_bytes(self.unbuffered()?);
+        if stated == guard(self.left) { Ok(version) } else { Err(FormatError::Damaged) }
+    }
+
+    /// Passes over what is unread, and checks the checksum.
+    fn close(&mut self) -> Result<u64, FormatError> {
+        while self.left > 0 && self.failure.is_none() {
+            self.at = BUFFER;
+            self.refill();
+        }
+        self.failure.map_or(Ok(()), Err)?;
+        let checksum = self.hash.digest();
+        let stated = u64::from_le_bytes(self.unbuffered()?);
+        if stated == checksum { Ok(checksum) } else { Err(FormatError::Damaged) }
+    }
+
+    fn unbuffered<const N: usize>(&mut self) -> Result<[u8; N], FormatError> {
+        let mut bytes = [0; N];
+        fetch(self.source, &mut self.hash, &mut bytes)?;
+        self.fetched += N as u32;
+        Ok(bytes)
+    }
+
+    /// Adds as much as fits to what is unread.
+    #[inline(never)]
+    fn refill(&mut self) {
+        let count = if self.failure.is_some() { 0 } else { self.left.min(self.at as u32) };
+        let start = self.at - count as usize;
+        let window = self.buffer.get_mut(start..).unwrap_or_default();
+        // Less than one number is ever kept.
+        let kept = BUFFER - self.at;
+        for index in 0..kept {
+            let byte = window.get(index + count as usize).copied();
+            window.get_mut(index).zip(byte).into_iter().for_each(|(to, from)| *to = from);
+        }
+        match fetch(self.source, &mut self.hash, window.get_mut(kept..).unwrap_or_default()) {
+            Ok(()) => self.at = start,
+            Err(failure) => (self.failure, self.at) = (Some(failure), BUFFER),
+        }
+        (self.left, self.fetched) = (self.left - count, self.fetched.wrapping_add(count));
+    }
+
+    /// Whether all of the contents were read.
+    pub(crate) fn is_done(&self) -> bool {
+        self.left == 0 && self.at == BUFFER
+    }
+
+    /// How far the next byte is from the first one read.
+    pub(crate) fn offset(&self) -> usize {
+        self.fetched.wrapping_sub((BUFFER - self.at) as u32) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn take<T: Wire>(&mut self) -> Option<T> {
+        T::take(self)
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(crate) fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
+        if self.at > BUFFER - N {
+            self.refill();
+        }
+        let bytes = *self.buffer.get(self.at..)?.first_chunk()?;
+        self.at += N;
+        Some(bytes)
+    }
+
+    /// The next bytes: at least one, and no more than `most`.
+    pub(crate) fn piece(&mut self, most: usize) -> Option<&[u8]> {
+        if self.at == BUFFER {
+            self.refill();
+        }
+        let start = self.at;
+        self.at += most.min(BUFFER - start);
+        self.buffer.get(start..self.at).filter(|piece| !piece.is_empty())
+    }
+}
+
+/// Fills all of `buffer`.
+fn fetch(source: &mut dyn Source, hash: &mut Xxh64, buffer: &mut [u8]) -> Result<(), FormatError> {
+    let mut rest = &mut *buffer;
+    while !rest.is_empty() {
+        match source.read(rest)? {
+            0 => return Err(FormatError::Cut),
+            count => rest = rest.get_mut(count..).ok_or(FormatError::ReadFailed)?,
+        }
+    }
+    hash.update(buffer);
+    Ok(())
+}

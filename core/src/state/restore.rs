@@ -1,0 +1,133 @@
+//! Checking a saved state, and restoring a world from it.
+
+use super::head::Head;
+use super::reader::Reader;
+use super::section::{Lead, Load, Seen};
+use super::{ALL, Codecs, FormatError, Kind, SliceSource, Source};
+use crate::storage::Header;
+use crate::{Setup, World};
+
+/// What a valid saved state holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Storage with room for this set-up has room for the state.
+    pub setup: Setup<'static>,
+    /// The world's tick.
+    pub tick: u32,
+    /// The world's digest.
+    pub digest: u64,
+}
+
+/// Checks all of a saved state, with no need of storage. Bytes after its end are ignored.
+pub fn inspect(bytes: &[u8]) -> Result<Summary, FormatError> {
+    inspect_from(&mut SliceSource::new(bytes))
+}
+
+pub(crate) fn inspect_from(source: &mut dyn Source) -> Result<Summary, FormatError> {
+    let (head, digest) = read(source, ALL, Pass::Inspect, None)?;
+    Ok(Summary { setup: head.setup(false), tick: head.tick, digest })
+}
+
+/// What a reading does besides checking the bytes.
+enum Pass<'a, 'world> {
+    Inspect,
+    /// Checks that they fit this world's storage.
+    Check(&'a World<'world>),
+    /// Does so too, and replaces the world as it goes.
+    Load(&'a mut World<'world>),
+}
+
+#[inline(never)]
+fn read(
+    source: &mut dyn Source,
+    codecs: Codecs,
+    pass: Pass<'_, '_>,
+    lasting: Option<&'static [u8]>,
+) -> Result<(Head, u64), FormatError> {
+    Reader::block(source, Some(Kind::State), 0, |input| {
+        let head: Head = input.take().ok_or(FormatError::invalid("head"))?;
+        let setup = head.setup(lasting.is_some());
+        match &pass {
+            // New storage holds a world of no size, which can be saved like any other.
+            _ if head.is_of_no_size() => Ok(()),
+            Pass::Inspect => setup.check(),
+            Pass::Check(world) => world.check_room(&setup),
+            Pass::Load(world) => world.check_room(&setup),
+        }
+        .map_err(FormatError::Refused)?;
+        let mut world = if let Pass::Load(world) = pass { Some(world) } else { None };
+        if let Some(world) = &mut world {
+            world.reset(&setup);
+            world.memory.header.tick = head.tick;
+        }
+        let mut load = Load { input, seen: Seen::new(head), world, lasting };
+        let mut lead = Lead::default();
+        const BAD_SECTION: FormatError = FormatError::invalid("section");
+        for codec in codecs.into_iter().flatten() {
+            let count = lead.count(load.input, codec.tag).ok_or(BAD_SECTION)?;
+            (codec.load)(&mut load, count)?;
+        }
+        if lead.is_unclaimed() { Err(BAD_SECTION) } else { Ok(head) }
+    })
+}
+
+impl World<'_> {
+    /// Replaces it by a saved world. An error leaves it unchanged. Bytes after the end of the
+    /// state are ignored, so a whole flash page will do.
+    ///
+    /// Terrain is copied into the storage, even if it is read-only.
+    pub fn restore(&mut self, saved: &[u8]) -> Result<(), FormatError> {
+        self.restore_from(&mut SliceSource::new(saved))
+    }
+
+    /// As [`restore`](Self::restore), but read-only terrain stays where it is, in flash say, and
+    /// takes no storage.
+    pub fn restore_in_place(&mut self, saved: &'static [u8]) -> Result<(), FormatError> {
+        self.restore_twice(&mut SliceSource::new(saved), Some(saved))
+    }
+
+    /// As [`restore`](Self::restore), from a stream, which is left just after the state.
+    ///
+    /// A source that can be rewound is read twice, so that an error leaves the world unchanged. If
+    /// it cannot, or fails in the second reading, an error leaves an empty world of no size.
+    pub fn restore_from(&mut self, source: &mut impl Source) -> Result<(), FormatError> {
+        self.restore_twice(source, None)
+    }
+
+    fn restore_twice(
+        &mut self,
+        source: &mut dyn Source,
+        lasting: Option<&'static [u8]>,
+    ) -> Result<(), FormatError> {
+        if source.rewind() {
+            self.check_saved(source, lasting)?;
+            if !source.rewind() {
+                return Err(FormatError::ReadFailed);
+            }
+        }
+        self.load_saved(source, lasting).map(drop)
+    }
+
+    /// Whether the state is valid and fits the storage.
+    pub(crate) fn check_saved(
+        &self,
+        source: &mut dyn Source,
+        lasting: Option<&'static [u8]>,
+    ) -> Result<(), FormatError> {
+        read(source, self.codecs(), Pass::Check(self), lasting).map(drop)
+    }
+
+    /// Returns the digest. An error leaves an empty world.
+    pub(crate) fn load_saved(
+        &mut self,
+        source: &mut dyn Source,
+        lasting: Option<&'static [u8]>,
+    ) -> Result<u64, FormatError> {
+        let result = read(source, self.codecs(), Pass::Load(self), lasting);
+        if result.is_err() {
+            *self.memory.header = Header::EMPTY;
+        }
+        result.map(|(_, digest)| digest)
+    }
+}

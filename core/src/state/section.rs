@@ -1,0 +1,146 @@
+//! A section of a saved state: a numbered list of things of one kind.
+
+use core::ops::RangeInclusive;
+
+use super::head::Head;
+use super::reader::Reader;
+use super::wire::Wire;
+use super::writer::Writer;
+use super::{Difference, FormatError};
+use crate::World;
+
+/// Tags run from 1 to below this.
+const TAGS: usize = 12;
+
+/// One of a world's stores, as it is saved. List each in [`sections!`](super::sections).
+pub(crate) trait Section: Sized {
+    /// Sections are saved in the order of their tags.
+    const TAG: u8;
+    /// What one item is called.
+    const THING: &'static str;
+    /// The bytes of an item, if that is fixed. It spares a pass over a long section.
+    const ITEM_BYTES: Option<u32> = None;
+    type Item: Wire + PartialEq;
+
+    /// A section with no items is left out.
+    fn count(world: &World<'_>) -> u32;
+
+    fn get(world: &World<'_>, index: u32) -> Option<Self::Item>;
+
+    /// The counts that a world of this head can have.
+    fn counts(head: &Head) -> RangeInclusive<u32>;
+
+    /// Whether an item keeps every invariant of the core.
+    fn is_valid(_item: &Self::Item, _seen: &Seen) -> bool {
+        true
+    }
+
+    /// Adds a valid item to a world that was reset, and has been given all earlier ones.
+    fn store(world: &mut World<'_>, index: u32, item: Self::Item);
+
+    /// Writes all items.
+    fn save(world: &World<'_>, out: &mut Writer<'_>) {
+        (0..Self::count(world)).filter_map(|i| Self::get(world, i)).for_each(|item| item.put(out));
+    }
+
+    /// Reads `count` items. An error is the index of the first bad one.
+    fn load(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), u32> {
+        for index in 0..count {
+            let item = load.input.take().filter(|item| Self::is_valid(item, &load.seen));
+            let item = item.ok_or(index)?;
+            if let Some(world) = &mut load.world {
+                Self::store(world, index, item);
+            }
+        }
+        Ok(())
+    }
+
+    /// Says how two unequal items differ.
+    fn explain(_head: &Head, index: u32, items: [&Self::Item; 2]) -> Option<Difference> {
+        Difference::between(Self::THING, Some(index), items)
+    }
+}
+
+/// What has been read so far.
+pub(crate) struct Seen {
+    pub(crate) head: Head,
+    counts: [u32; TAGS],
+}
+
+impl Seen {
+    pub(crate) fn new(head: Head) -> Self {
+        Self { head, counts: [0; TAGS] }
+    }
+
+    /// The count of this section or an earlier one.
+    #[inline]
+    pub(crate) fn count<S: Section>(&self) -> u32 {
+        const { assert!((S::TAG as usize) < TAGS) };
+        self.counts.get(usize::from(S::TAG)).copied().unwrap_or(0)
+    }
+}
+
+/// One pass over a saved state.
+pub(crate) struct Load<'a, 'source, 'world> {
+    pub(crate) input: &'a mut Reader<'source>,
+    pub(crate) seen: Seen,
+    /// `None` in a pass that only checks.
+    pub(crate) world: Option<&'a mut World<'world>>,
+    /// All of the state's bytes, if they will last.
+    pub(crate) lasting: Option<&'static [u8]>,
+}
+
+/// A section's code behind pointers, so that a firmware links only what its storage lists.
+#[derive(Debug)]
+pub(crate) struct Codec {
+    pub(crate) tag: u8,
+    pub(crate) save: fn(&World<'_>, &mut Writer<'_>),
+    pub(crate) load: fn(&mut Load<'_, '_, '_>, u32) -> Result<(), FormatError>,
+}
+
+impl Codec {
+    pub(crate) const fn of<S: Section>() -> Self {
+        Self { tag: S::TAG, save: save::<S>, load: load::<S> }
+    }
+}
+
+fn save<S: Section>(world: &World<'_>, out: &mut Writer<'_>) {
+    let count = S::count(world);
+    if count > 0 {
+        S::TAG.put(out);
+        count.put(out);
+        match S::ITEM_BYTES {
+            Some(bytes) => out.sized(count * bytes, |out| S::save(world, out)),
+            None => S::save(world, out),
+        }
+    }
+}
+
+fn load<S: Section>(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), FormatError> {
+    if !S::counts(&load.seen.head).contains(&count) {
+        return Err(FormatError::invalid("count"));
+    }
+    if let Some(seen) = load.seen.counts.get_mut(usize::from(S::TAG)) {
+        *seen = count;
+    }
+    S::load(load, count).map_err(|at| FormatError::Invalid { thing: S::THING, index: Some(at) })
+}
+
+/// The tag and count that lead a section, read ahead since empty sections are left out.
+#[derive(Default)]
+pub(crate) struct Lead(Option<(u8, u32)>);
+
+impl Lead {
+    /// The count of section `tag`, which is 0 if another comes next. Ask in the order of the tags.
+    pub(crate) fn count(&mut self, input: &mut Reader<'_>, tag: u8) -> Option<u32> {
+        if self.0.is_none() && !input.is_done() {
+            self.0 = Some((input.take()?, input.take().filter(|&count| count > 0)?));
+        }
+        Some(self.0.take_if(|next| next.0 == tag).map_or(0, |(_, count)| count))
+    }
+
+    /// Whether a section was met that nobody asked for.
+    pub(crate) fn is_unclaimed(&self) -> bool {
+        self.0.is_some()
+    }
+}
