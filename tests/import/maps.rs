@@ -238,6 +238,9 @@ fn a_map_that_cannot_be_read_says_why() {
     ] {
         assert_refused(good.replace(from, to), ErrorKind::Invalid, cause);
     }
+    let json = &every_map(&[0; WIDTH * HEIGHT])[2];
+    assert_refused(json.replace("tilelayer", "Tilelayer"), ErrorKind::Unsupported, "layer type");
+    assert_refused(json.replace("5e-1", "null"), ErrorKind::Invalid, "`x` is \"null\"");
     assert_refused(tileset(3, ""), ErrorKind::Unsupported, "a Tiled tileset, not a map");
     assert_refused(r#"{"name": 1}"#, ErrorKind::Unsupported, "not a Tiled map");
 }

@@ -48,8 +48,8 @@ impl Arc {
         if flip { -direction.unit() } else { direction.unit() }
     }
 
-    /// The fewest equal pieces, a power of two, that keep the tolerance and at most a quarter turn.
-    pub(super) fn pieces(&self) -> u32 {
+    /// How often to halve it for pieces that keep the tolerance and span at most a quarter turn.
+    fn halvings(&self) -> u32 {
         let (radius, mut to, mut halvings) = (self.frame.stretch(), self.to, 0);
         while halvings < MAX_HALVINGS {
             let middle = self.middle(self.from, to, halvings);
@@ -59,16 +59,23 @@ impl Arc {
             }
             (to, halvings) = (middle, halvings + 1);
         }
-        1 << halvings
+        halvings
     }
 
-    /// The point after `index` of `pieces`, which is a power of two above it.
-    pub(super) fn point(&self, index: u32, pieces: u32) -> Point {
-        let (mut from, mut to) = (self.from, self.to);
-        for (halvings, bit) in (0..).zip((index.trailing_zeros()..pieces.trailing_zeros()).rev()) {
-            let middle = self.middle(from, to, halvings);
-            *if index >> bit & 1 == 1 { &mut from } else { &mut to } = middle;
-        }
-        self.frame.apply(from)
+    /// The points between its pieces, in order.
+    pub(super) fn joints(self) -> impl Iterator<Item = Point> {
+        let needed = self.halvings();
+        // The ends of the pieces still to come, nearest last, with how often each was halved.
+        let mut ahead = heapless::Vec::<_, { MAX_HALVINGS as usize }>::new();
+        let (mut from, mut piece) = (self.from, (self.to, 0));
+        core::iter::from_fn(move || {
+            let (mut to, halved) = piece;
+            for halvings in halved..needed {
+                ahead.push((to, halvings + 1)).ok()?;
+                to = self.middle(from, to, halvings);
+            }
+            (from, piece) = (to, ahead.pop()?);
+            Some(self.frame.apply(to))
+        })
     }
 }

@@ -58,28 +58,21 @@ impl Curve {
     /// to pixels. The start is left out, and the last point is exactly the end. There are at most
     /// 2,048, which is enough for any curve that fits a world.
     pub fn flatten(&self, transform: &Transform) -> impl Iterator<Item = Point> + use<> {
-        let kind = match self.kind {
-            Kind::Cubic(points) => Kind::Cubic(points.map(|point| transform.apply(point))),
-            Kind::Arc(arc) => Kind::Arc(Arc { frame: *transform * arc.frame, ..arc }),
+        let (cubic, arc) = match self.kind {
+            Kind::Cubic(points) => (Some(cubic_joints(points.map(|at| transform.apply(at)))), None),
+            Kind::Arc(arc) => (None, Some(Arc { frame: *transform * arc.frame, ..arc }.joints())),
         };
-        let pieces = match kind {
-            Kind::Cubic(points) => cubic_pieces(points),
-            Kind::Arc(arc) => arc.pieces(),
-        };
-        let inner = (1..pieces).map(move |index| match kind {
-            Kind::Cubic([a, b, c, d]) => {
-                let (t, s) = (i128::from(index), i128::from(pieces - index));
-                weighted_mean([
-                    (a, s * s * s),
-                    (b, 3 * s * s * t),
-                    (c, 3 * s * t * t),
-                    (d, t * t * t),
-                ])
-            }
-            Kind::Arc(arc) => arc.point(index, pieces),
-        });
-        inner.chain([transform.apply(self.end)])
+        let joints = cubic.into_iter().flatten().chain(arc.into_iter().flatten());
+        joints.chain([transform.apply(self.end)])
     }
+}
+
+fn cubic_joints(points @ [a, b, c, d]: [Point; 4]) -> impl Iterator<Item = Point> {
+    let pieces = cubic_pieces(points);
+    (1..pieces).map(move |index| {
+        let (t, s) = (i128::from(index), i128::from(pieces - index));
+        weighted_mean([(a, s * s * s), (b, 3 * s * s * t), (c, 3 * s * t * t), (d, t * t * t)])
+    })
 }
 
 /// How many equal steps of the parameter keep the tolerance.

@@ -62,6 +62,11 @@ impl Fine {
         Self::saturate(if (numerator < 0) == (denominator < 0) { size } else { -size })
     }
 
+    /// In the squared raw units of a product.
+    const fn squared_units(self) -> i128 {
+        self.raw() << 32
+    }
+
     /// From squared raw units.
     fn from_product(product: i128) -> Self {
         Self::saturate(product.signum() * ((product.abs() + (1 << 31)) >> 32))
@@ -69,7 +74,7 @@ impl Fine {
 
     /// Rounded down; 0 for a negative number.
     pub(super) fn sqrt(self) -> Self {
-        Self::saturate((self.raw().max(0) << 32).isqrt())
+        Self::saturate(self.squared_units().max(0).isqrt())
     }
 }
 
@@ -104,7 +109,7 @@ impl ops::Mul for Fine {
 impl ops::Div for Fine {
     type Output = Self;
     fn div(self, other: Self) -> Self {
-        Self::from_quotient(self.raw() * Self::ONE.raw(), other.raw())
+        Self::from_quotient(self.squared_units(), other.raw())
     }
 }
 

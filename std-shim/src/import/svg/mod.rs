@@ -13,7 +13,7 @@ use super::element::{self, Element};
 use super::layers::Picker;
 use super::pen::Pen;
 use super::xml::Document;
-use super::{Level, Options, Result, checked_size, fail};
+use super::{ImportError, Level, Options, Result, checked_size, fail};
 use space::Space;
 use style::Sheet;
 
@@ -104,7 +104,7 @@ impl<'a> Drawing<'a> {
         if !is_group && !is_shape {
             return Ok(());
         }
-        let place = |error: super::ImportError| match element.get("id") {
+        let place = |error: ImportError| match element.get("id") {
             Some(id) => error.within(format_args!("<{name} id=\"{id:.40}\">")),
             None => error.within(format_args!("<{name}>")),
         };

@@ -50,6 +50,17 @@ fn list<'a>(key: &str, value: &'a RawValue) -> Result<Vec<&'a RawValue>> {
     Ok(items)
 }
 
+/// What XML calls a layer of this type.
+fn layer_name(fields: &Fields) -> Result<&'static str> {
+    Ok(match fields.get("type").map(|kind| string(kind)).transpose()?.as_deref() {
+        Some("tilelayer") | None => "layer",
+        Some("objectgroup") => "objectgroup",
+        Some("imagelayer") => "imagelayer",
+        Some("group") => "group",
+        Some(other) => fail!(Unsupported, "the layer type \"{other:.40}\" is not known"),
+    })
+}
+
 struct Converter {
     count: usize,
 }
@@ -58,7 +69,7 @@ impl Converter {
     fn element(&mut self, name: &str, fields: &Fields, depth: usize) -> Result<Element> {
         element::check_depth(depth)?;
         let mut element = Element::counted(name, &mut self.count)?;
-        for (key, &value) in fields.iter().filter(|(_, value)| value.get() != "null") {
+        for (key, &value) in fields {
             self.field(&mut element, key, value, depth + 1)?;
         }
         // XML gives these elements of their own.
@@ -108,10 +119,8 @@ impl Converter {
             "layers" | "tilesets" | "tiles" | "objects" | "chunks" => {
                 for item in list(key, value)? {
                     let fields = object(key, item)?;
-                    let kind = fields.get("type").filter(|_| key == "layers");
-                    let kind = kind.map(|kind| string(kind)).transpose()?;
-                    let name = kind.as_deref().filter(|kind| *kind != "tilelayer");
-                    let name = name.unwrap_or(&key[..key.len() - 1]);
+                    let name =
+                        if key == "layers" { layer_name(&fields)? } else { &key[..key.len() - 1] };
                     parent.children.push(self.element(name, &fields, depth)?);
                 }
             }
@@ -123,7 +132,7 @@ impl Converter {
                 for point in list(key, value)? {
                     let point = object(key, point)?;
                     let [x, y] = ["x", "y"].map(|axis| point.get(axis).map_or("?", |at| at.get()));
-                    points.extend([x, ",", y, " "]);
+                    points.extend([x.trim_matches('"'), ",", y.trim_matches('"'), " "]);
                 }
                 let mut shape = Element::counted(key, &mut self.count)?;
                 shape.set("points", &points)?;

@@ -1,5 +1,6 @@
 //! The files that a map refers to. Each is read once.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -19,10 +20,11 @@ const MAX_PIXELS: u64 = 1 << 29;
 /// Where a file's references start from. A map in memory has none.
 pub(super) type Folder<'a> = Option<&'a Path>;
 
-/// An image that has not been read yet. Those that no layer uses never are.
+/// An image, which is read only once a layer uses it.
 pub(super) struct Image {
     source: Source,
     transparent: Option<[u8; 3]>,
+    bitmap: OnceCell<Rc<Bitmap>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -33,7 +35,7 @@ enum Source {
 
 impl Image {
     /// The image of a tileset, a tile or an image layer.
-    pub(super) fn of(parent: &Element, folder: Folder) -> Result<Option<Rc<Self>>> {
+    pub(super) fn of(parent: &Element, folder: Folder) -> Result<Option<Self>> {
         let Some(image) = parent.child("image") else { return Ok(None) };
         let link = image.get("source").unwrap_or_default();
         let inline = link.strip_prefix("data:").and_then(|link| link.split_once(";base64,"));
@@ -50,7 +52,7 @@ impl Image {
                 _ => fail!(Invalid, "the transparent colour \"{text:.40}\" is not RRGGBB"),
             }
         });
-        Ok(Some(Rc::new(Self { source, transparent: transparent.transpose()? })))
+        Ok(Some(Self { source, transparent: transparent.transpose()?, bitmap: OnceCell::new() }))
     }
 }
 
@@ -137,6 +139,15 @@ impl Library {
     }
 
     pub(super) fn bitmap(&mut self, image: &Image) -> Result<Rc<Bitmap>> {
+        if let Some(known) = image.bitmap.get() {
+            return Ok(known.clone());
+        }
+        let bitmap = self.read_image(image)?;
+        Ok(image.bitmap.get_or_init(|| bitmap).clone())
+    }
+
+    /// Tiles that are parts of one image each name it, and share one reading.
+    fn read_image(&mut self, image: &Image) -> Result<Rc<Bitmap>> {
         let rule = Rule { solid: self.solid, transparent: image.transparent };
         let source = match &image.source {
             Source::File(path) => Source::File(identity(path)),

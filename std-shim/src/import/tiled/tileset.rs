@@ -1,6 +1,5 @@
 //! Tilesets: where each tile's pixels are, and its collision shapes.
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -10,7 +9,7 @@ use super::cells::{Flips, Gid};
 use super::library::{Folder, Image, Library};
 use super::object::Object;
 use crate::import::element::Element;
-use crate::import::{Bitmap, Result, checked_size, fail};
+use crate::import::{Bitmap, ImportError, Result, checked_size, fail};
 
 /// The tilesets of a map or a template, in the order of their first tile numbers.
 #[derive(Default)]
@@ -47,15 +46,14 @@ pub(super) struct Tileset {
     fills_cell: bool,
     keeps_aspect: bool,
     /// The one image that all tiles are cut from, unless each has its own.
-    sheet: Option<Rc<Image>>,
-    sheet_bitmap: OnceCell<Rc<Bitmap>>,
+    sheet: Option<Image>,
     has_images: bool,
     entries: HashMap<i64, Entry>,
 }
 
 /// What a tileset says about one tile.
 struct Entry {
-    image: Option<Rc<Image>>,
+    image: Option<Image>,
     /// The part of that image that is the tile: x, y, width and height.
     part: [Option<i64>; 4],
     shapes: Vec<Object>,
@@ -90,11 +88,10 @@ impl Tileset {
                 keeps_aspect: element.get("fillmode") == Some("preserve-aspect-fit"),
                 has_images: sheet.is_some() || entries.values().any(|entry| entry.image.is_some()),
                 sheet,
-                sheet_bitmap: OnceCell::new(),
                 entries,
             })
         };
-        parse().map_err(|error: crate::import::ImportError| error.within(&name))
+        parse().map_err(|error: ImportError| error.within(&name))
     }
 }
 
@@ -171,11 +168,7 @@ impl Tile {
             return Ok(Cut { image: None, corner: [0, 0], size });
         }
         let Some(sheet) = &set.sheet else { fail!(Invalid, "{} has no tile {id}", set.name) };
-        let image = match set.sheet_bitmap.get() {
-            Some(image) => image.clone(),
-            None => library.bitmap(sheet)?,
-        };
-        set.sheet_bitmap.get_or_init(|| image.clone());
+        let image = library.bitmap(sheet)?;
         let steps = set.tile_size.map(|side| side + set.spacing);
         let fitting = |side: u32, step| (i64::from(side) - set.margin + set.spacing).max(0) / step;
         let (columns, rows) = (fitting(image.width, steps[0]), fitting(image.height, steps[1]));
