@@ -41,6 +41,7 @@ pub mod force;
 pub mod math;
 pub mod outline;
 pub mod particle;
+pub mod record;
 pub mod state;
 mod terrain;
 pub mod time;

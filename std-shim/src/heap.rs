@@ -1,5 +1,6 @@
 //! A world's arrays on the heap.
 
+use bitfall::state::{self, FormatError};
 use bitfall::storage::{EmitterSlot, Header, MaterialSlot, Memory, PARTICLE_WORDS};
 use bitfall::{Error, Event, Setup, Storage, World};
 
@@ -29,8 +30,26 @@ impl HeapStorage {
     /// Storage that holds a new world of this set-up. A bad one is refused before any allocation.
     pub fn new(setup: &Setup<'_>) -> Result<Self, Error> {
         setup.check()?;
+        let mut storage = Self::sized_for(setup);
+        World::create(&mut storage, setup)?;
+        Ok(storage)
+    }
+
+    /// Storage that holds a saved world. Bad bytes are refused before any allocation.
+    pub fn restore(saved: &[u8]) -> Result<Self, FormatError> {
+        let mut storage = Self::sized_for(&state::inspect(saved)?.setup);
+        storage.world().restore(saved)?;
+        Ok(storage)
+    }
+
+    /// The world that it holds.
+    pub fn world(&mut self) -> World<'_> {
+        World::open(self)
+    }
+
+    fn sized_for(setup: &Setup<'_>) -> Self {
         let limits = setup.limits;
-        let mut storage = Self {
+        Self {
             header: Header::EMPTY,
             particles: vec![0; limits.particles as usize * PARTICLE_WORDS].into(),
             materials: vec![MaterialSlot::EMPTY; limits.materials as usize].into(),
@@ -38,14 +57,7 @@ impl HeapStorage {
             events: vec![Event::EMPTY; limits.events as usize].into(),
             terrain: vec![0; setup.terrain_bytes()].into(),
             clearance: vec![0; setup.clearance_bytes()].into(),
-        };
-        World::create(&mut storage, setup)?;
-        Ok(storage)
-    }
-
-    /// The world that it holds.
-    pub fn world(&mut self) -> World<'_> {
-        World::open(self)
+        }
     }
 }
 

@@ -84,7 +84,7 @@ impl World<'_> {
     /// As [`restore`](Self::restore), but read-only terrain stays where it is, in flash say, and
     /// takes no storage.
     pub fn restore_in_place(&mut self, saved: &'static [u8]) -> Result<(), FormatError> {
-        self.restore_twice(&mut SliceSource::new(saved), Some(saved))
+        self.restore_after(&mut SliceSource::new(saved), Some(saved), |_| Ok(())).map(drop)
     }
 
     /// As [`restore`](Self::restore), from a stream, which is left just after the state.
@@ -92,42 +92,28 @@ impl World<'_> {
     /// A source that can be rewound is read twice, so that an error leaves the world unchanged. If
     /// it cannot, or fails in the second reading, an error leaves an empty world of no size.
     pub fn restore_from(&mut self, source: &mut impl Source) -> Result<(), FormatError> {
-        self.restore_twice(source, None)
+        self.restore_after(source, None, |_| Ok(())).map(drop)
     }
 
-    fn restore_twice(
+    /// Restores from the state that follows what `opening` reads. Returns its digest.
+    pub(crate) fn restore_after<E: From<FormatError>>(
         &mut self,
         source: &mut dyn Source,
         lasting: Option<&'static [u8]>,
-    ) -> Result<(), FormatError> {
+        opening: fn(&mut dyn Source) -> Result<(), E>,
+    ) -> Result<u64, E> {
         if source.rewind() {
-            self.check_saved(source, lasting)?;
+            opening(source)?;
+            read(source, self.codecs(), Pass::Check(self), lasting)?;
             if !source.rewind() {
-                return Err(FormatError::ReadFailed);
+                return Err(FormatError::ReadFailed.into());
             }
         }
-        self.load_saved(source, lasting).map(drop)
-    }
-
-    /// Whether the state is valid and fits the storage.
-    pub(crate) fn check_saved(
-        &self,
-        source: &mut dyn Source,
-        lasting: Option<&'static [u8]>,
-    ) -> Result<(), FormatError> {
-        read(source, self.codecs(), Pass::Check(self), lasting).map(drop)
-    }
-
-    /// Returns the digest. An error leaves an empty world.
-    pub(crate) fn load_saved(
-        &mut self,
-        source: &mut dyn Source,
-        lasting: Option<&'static [u8]>,
-    ) -> Result<u64, FormatError> {
-        let result = read(source, self.codecs(), Pass::Load(self), lasting);
-        if result.is_err() {
+        let loaded = opening(source)
+            .and_then(|()| Ok(read(source, self.codecs(), Pass::Load(self), lasting)?.1));
+        if loaded.is_err() {
             *self.memory.header = Header::EMPTY;
         }
-        result.map(|(_, digest)| digest)
+        loaded
     }
 }
