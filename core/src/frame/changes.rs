@@ -1,0 +1,111 @@
+//! How each body differs from its baseline, and the cheapest way to say so.
+
+use super::wire::{Code, Mark};
+use super::{Body, Name, Precision, bits};
+
+/// About what a record takes: the price of a move that is too large for a frame's widths.
+const RECORD_GUESS_BITS: u32 = 96;
+
+/// What is sent for one id.
+#[derive(Clone, Copy)]
+pub(super) enum Change<'a> {
+    /// A mark, and the moves that follow it if it is `Moved`.
+    Mark(Mark, [u32; 5]),
+    /// The whole body, and whether its name goes too.
+    Record(&'a Body, bool),
+}
+
+/// The change of every id that either list has, in ascending order.
+#[derive(Clone, Copy)]
+pub(super) struct Changes<'a> {
+    old: &'a [Body],
+    new: &'a [Body],
+    precision: Precision,
+    pub(super) code: Code,
+}
+
+impl<'a> Changes<'a> {
+    pub(super) fn new(old: &'a [Body], new: &'a [Body], precision: Precision) -> Self {
+        let widest = Code { mostly_moved: false, widths: [32, 16, 32] };
+        let mut changes = Self { old, new, precision, code: widest };
+        if old.is_empty() {
+            changes.code = Code::default();
+            return changes;
+        }
+        // How many moves need each width.
+        let (mut needs, mut still, mut moved) = ([[0; 33]; 3], 0, 0);
+        for (_, change) in changes {
+            match change {
+                Change::Mark(Mark::Moved, [x, y, angle, vx, vy]) => {
+                    moved += 1;
+                    for (needs, size) in needs.iter_mut().zip([x | y, angle, vx | vy]) {
+                        if let Some(count) = needs.get_mut(usize::from(bits::width(size))) {
+                            *count += 1;
+                        }
+                    }
+                }
+                Change::Mark(Mark::Still, _) => still += 1,
+                _ => {}
+            }
+        }
+        let [position, angle, velocity] = &needs;
+        let widths = [cheapest(position, 2), cheapest(angle, 1), cheapest(velocity, 2)];
+        changes.code = Code { mostly_moved: moved > still, widths };
+        changes
+    }
+
+    /// The changes from `id` upwards, and then those below it.
+    pub(super) fn round_from(self, id: u16) -> impl Iterator<Item = (u16, Change<'a>)> {
+        let split = |bodies: &'a [Body]| {
+            bodies.split_at_checked(bodies.partition_point(|body| body.id < id)).unwrap_or_default()
+        };
+        let ((old_low, old), (new_low, new)) = (split(self.old), split(self.new));
+        Self { old, new, ..self }.chain(Self { old: old_low, new: new_low, ..self })
+    }
+
+    fn compare(&self, old: &Body, new: &'a Body) -> Change<'a> {
+        let discrete =
+            |b: &Body| (b.generation, b.flags, b.teleports, b.user, b.velocity.is_some());
+        let renamed = old.name != new.name;
+        if !renamed && discrete(old) == discrete(new) {
+            let moves = self.precision.moves(old, new);
+            if moves == [0; 5] {
+                return Change::Mark(Mark::Still, moves);
+            }
+            if moves.iter().zip(self.code.move_widths()).all(|(&by, most)| by <= bits::mask(most)) {
+                return Change::Mark(Mark::Moved, moves);
+            }
+        }
+        Change::Record(new, renamed)
+    }
+}
+
+impl<'a> Iterator for Changes<'a> {
+    type Item = (u16, Change<'a>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let id = [self.old.first(), self.new.first()].into_iter().flatten().map(|b| b.id).min()?;
+        let take = |list: &mut &'a [Body]| match list.first() {
+            Some(body) if body.id == id => list.split_off_first(),
+            _ => None,
+        };
+        let change = match (take(&mut self.old), take(&mut self.new)) {
+            (Some(old), Some(new)) => self.compare(old, new),
+            (None, Some(new)) => Change::Record(new, new.name != Name::EMPTY),
+            (_, None) => Change::Mark(Mark::Gone, [0; 5]),
+        };
+        Some((id, change))
+    }
+}
+
+/// The width at which moves of `fields` fields, and records for those too large, cost least.
+fn cheapest(needs: &[u32; 33], fields: u32) -> u8 {
+    let all: u32 = needs.iter().sum();
+    let (mut fitting, mut best) = (0, (u32::MAX, 0));
+    for (width, count) in (0u8..).zip(needs) {
+        fitting += count;
+        let cost = fitting * fields * u32::from(width) + (all - fitting) * RECORD_GUESS_BITS;
+        best = best.min((cost, width));
+    }
+    best.1
+}

@@ -1,0 +1,48 @@
+//! Good frames for the fuzzer to start from.
+
+use bitfall::frame::{Arrays, Body, Event, Exact, Frame, Name, Particle, Precision, Sender, Tile};
+use bitfall::math::Random;
+use bitfall::{Angle, Scalar, Vec2};
+
+/// A client's storage, with room for all that [`frames`] sends.
+pub type Room = Arrays<4, 12, 4, 2, 2>;
+
+/// Six frames of a small game, 100 ms apart: whole, delta and over budget, with every section.
+pub fn frames(seed: u64) -> Vec<Vec<u8>> {
+    let mut random = Random::new(seed);
+    let point = |random: &mut Random, size| {
+        Vec2::new(random.spread(Scalar::from_int(size)), random.spread(Scalar::from_int(size)))
+    };
+    let mut sender = Sender::new(Room::new());
+    sender.encoder.budget = [60, 100, 250][seed as usize % 3];
+    let mut bodies: Vec<_> = (0..10).map(|i| Body::new(i * 3, point(&mut random, 200))).collect();
+    let frame = |step: u32| {
+        for body in &mut bodies {
+            match random.below(12) {
+                0 => body.name = Name::truncated("Zoë"),
+                1 => body.teleport(point(&mut random, 200)),
+                2 => body.generation += 1,
+                3 => body.velocity = Some(point(&mut random, 2)),
+                4 => body.angle = Angle::from_raw(random.next_u32() as u16),
+                5..9 => body.position += point(&mut random, 4),
+                _ => {}
+            }
+        }
+        bodies.retain(|_| random.below(10) != 0);
+        let (position, count) = (point(&mut random, 200), random.below(2) as usize);
+        let particles = [Particle { position, brightness: random.share(), user: 1 }; 3];
+        let mut frame = Frame {
+            particles: &particles[..random.below(4) as usize],
+            events: &[Event { position, kind: 2, ..Event::default() }][..count],
+            exact: &[Exact { position, ..Exact::default() }][..random.below(2) as usize],
+            ..Frame::new(step * 6, step * 100, &bodies)
+        };
+        frame.header.steer = step;
+        frame.header.precision = [Precision::DEFAULT, Precision::EXACT][seed as usize % 2];
+        let (tiles, mut bytes) = ([Tile { x: 1, y: 2, rows: [0xf0; 16] }], [0; 250]);
+        let sent = sender.send(&frame, &tiles[..count], &mut bytes).unwrap();
+        sender.acknowledge(sent.number - random.below(2));
+        bytes[..sent.len].to_vec()
+    };
+    (0..6).map(frame).collect()
+}

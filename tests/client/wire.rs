@@ -1,0 +1,151 @@
+//! The examples of `docs/formats.md`, in both directions, and frames that break its rules.
+
+use bitfall::frame::{
+    Body, Encoder, Error, Event, Exact, Frame, Name, Omitted, Packet, Particle, Receiver, Tile,
+};
+use bitfall::steer::Steer;
+use bitfall::{Angle, Share, Vec2};
+
+use crate::samples::{at, decode, encode, nth, room};
+
+fn hex(text: &str) -> Vec<u8> {
+    let words = text.lines().flat_map(|line| line.split('#').next().unwrap().split_whitespace());
+    words.map(|word| u8::from_str_radix(word, 16).unwrap()).collect()
+}
+
+fn example(name: &str) -> Vec<u8> {
+    let page = include_str!("../../docs/formats.md").replace('\r', "");
+    let (_, rest) = page.split_once(&format!("```text\n# {name}\n")).unwrap();
+    hex(rest.split_once("```").unwrap().0)
+}
+
+/// The examples' frames are 100 ms and 6 ticks apart, from 1000 ms.
+fn frame(number: u32, bodies: &[Body]) -> Frame<'_> {
+    let mut frame = nth(number + 9, bodies);
+    frame.header.number = number;
+    frame
+}
+
+fn first_bodies() -> [Body; 2] {
+    let (name, place) = (Name::new("Al").unwrap(), Vec2::from_f64(10.5, -2.0));
+    [Body { generation: 1, angle: Angle::QUARTER, name, ..Body::new(3, place) }, at(7, 1)]
+}
+
+#[test]
+fn a_whole_frame() {
+    let (bodies, bytes) = (first_bodies(), example("whole"));
+    assert_eq!(encode(&frame(1, &bodies), None), bytes);
+    assert_eq!(decode(&bytes, None), bodies);
+    assert_eq!(Packet::parse(&bytes, None).unwrap().header(), frame(1, &[]).header);
+    assert_eq!(Packet::baseline_number(&bytes), Ok(None));
+}
+
+#[test]
+fn a_delta() {
+    let (first, bytes) = (first_bodies(), example("delta"));
+    let bodies = [
+        Body { position: Vec2::from_f64(12.0, -2.25), angle: Angle::from_raw(62 << 8), ..first[0] },
+        Body {
+            velocity: Some(Vec2::from_f64(1.0, -0.25)),
+            flags: 5,
+            teleports: 1,
+            user: [2, 0, 0, 0],
+            ..Body::new(9, Vec2::from_f64(0.5, 0.0))
+        },
+    ];
+    let (baseline, mut third) = (frame(1, &first), frame(3, &bodies));
+    third.header.steer = 300;
+    assert_eq!(encode(&third, Some(&baseline)), bytes);
+    assert_eq!(decode(&bytes, Some(&baseline)), bodies);
+    assert_eq!(Packet::parse(&bytes, Some(&baseline)).unwrap().header(), third.header);
+    assert_eq!(Packet::baseline_number(&bytes), Ok(Some(1)));
+}
+
+#[test]
+fn the_other_sections() {
+    let (position, velocity) = (Vec2::from_raw(786_433, -5), Vec2::from_raw(100, 0));
+    let data = [1, 2, 0, 0, 0, 0, 0, 0];
+    let sent = Frame {
+        exact: &[Exact { id: 3, generation: 1, position, velocity }],
+        events: &[Event { tick: 76, position: Vec2::from_int(4, 5), kind: 6, data }],
+        particles: &[Particle { position: Vec2::from_int(1, 2), brightness: Share::ONE, user: 9 }],
+        ..frame(4, &[])
+    };
+    let tile = Tile { x: 2, y: 130, rows: std::array::from_fn(|y| if y < 8 { 0 } else { 0xff }) };
+    let (mut receiver, mut bytes) = (Receiver::new(room(2, 1)), [0; 99]);
+    let len = Encoder::new().encode(&sent, None, &[tile], &mut bytes).unwrap().len;
+    assert_eq!(bytes[..len], example("extras"));
+    assert!(receiver.receive(&example("extras")).unwrap().tiles.eq([tile]));
+    assert_eq!(receiver.newest(), Some(sent));
+}
+
+#[test]
+fn a_partial_delta() {
+    let (first, bytes) = (first_bodies(), example("partial"));
+    let baseline = frame(1, &first);
+    let packet = Packet::parse(&bytes, Some(&baseline)).unwrap();
+    assert_eq!(packet.header().omitted, Omitted { first: 7, span: 65529 });
+    assert_eq!(decode(&bytes, Some(&baseline)), first);
+
+    // Body 7 has a name too long to share the frame, though not too long to have one to itself.
+    let bodies = [first[0], Body { name: Name::truncated(&"x".repeat(31)), ..first[1] }];
+    let written = (0..99).find_map(|budget| {
+        let mut out = vec![0; budget];
+        let sent =
+            Encoder::new().encode(&frame(5, &bodies), Some(&baseline), &[], &mut out).ok()?;
+        (sent.left_out.bodies == 1).then(|| out[..sent.len].to_vec())
+    });
+    assert_eq!(written, Some(bytes));
+}
+
+#[test]
+fn a_steer() {
+    let steer = Steer { sequence: 300, ack: 3, vector: Vec2::from_raw(46340, -46340), buttons: 1 };
+    assert_eq!(steer.to_bytes()[..], example("steer"));
+    assert_eq!(Steer::parse(&example("steer")), Ok(steer));
+}
+
+#[test]
+fn a_cut_padded_or_unknown_frame_is_refused_and_changes_nothing() {
+    let mut receiver = Receiver::new(room(2, 2));
+    receiver.receive(&example("whole")).unwrap();
+    let before = receiver.clone();
+    for good in ["whole", "delta", "extras", "partial"].map(example) {
+        let mut refusal = |bytes: &[u8]| receiver.receive(bytes).unwrap_err();
+        (0..good.len()).for_each(|len| assert_eq!(refusal(&good[..len]), Error::Truncated));
+        assert_eq!(refusal(&[&good[..], &[0]].concat()), Error::Padded);
+        for tag in (0..=255).filter(|tag| ![0xb1, 0xb2].contains(tag)) {
+            assert_eq!(refusal(&[&[tag], &good[1..]].concat()), Error::UnknownTag(tag));
+        }
+    }
+    assert_eq!(receiver, before);
+}
+
+#[test]
+fn a_frame_that_breaks_a_rule_is_refused() {
+    const START: &str = "b1 01 00 00 00 00 00 04 08 08";
+    // Two records whose only columns are an id of 2 bits and a name of 6.
+    const NAMED: &str = "40 02 02 00 00 00 00 00 00 00 18";
+    for (text, error) in [
+        ("b1 00 00 00 00 00 00 04 08 08 00".into(), Error::BadNumber),
+        ("b2 02 00 00 00 00 00 02 00 00 00 00".into(), Error::BadNumber),
+        ("b1 81 00 00 00 00 00 00 04 08 08 00".into(), Error::OutOfRange),
+        ("b1 ff ff ff ff 1f 00 00 00 00 00 04 08 08 00".into(), Error::OutOfRange),
+        ("b1 01 00 00 00 00 00 11 08 08 00".into(), Error::OutOfRange),
+        (format!("{START} 80"), Error::OutOfRange),
+        (format!("{START} 20 00 00 00 00"), Error::OutOfRange),
+        (format!("{START} 20 81 80 04 00 00 00"), Error::OutOfRange),
+        (format!("{START} 20 01 21 00 00 00 00 00 00 00"), Error::OutOfRange),
+        (format!("{START} 20 01 01 00 00 02"), Error::Padded),
+        (format!("{START} {NAMED} 01 01"), Error::Unsorted { id: 1 }),
+        (format!("{START} {NAMED} 84 01"), Error::NameTooLong),
+        (format!("{START} {NAMED} 08 01 ff"), Error::NameNotUtf8),
+        // The two halves of one character.
+        (format!("{START} {NAMED} 08 09 c3 a9"), Error::NameNotUtf8),
+        // A record of an omitted id.
+        (format!("{START} 42 01 01 00 {} 00 01", &NAMED[3..]), Error::OutOfRange),
+    ] {
+        assert_eq!(Packet::parse(&hex(&text), None).err(), Some(error), "{text}");
+    }
+    assert_eq!(decode(&hex(&format!("{START} {NAMED} 0c 01 c3 a9")), None)[0].name.as_str(), "é");
+}
