@@ -1,6 +1,7 @@
 //! The velocity after a contact.
 
 use super::Material;
+use crate::force::MAX_SPEED;
 use crate::math::{Normal, Scalar, Share, Vec2, wide};
 
 /// The forces' part in a contact.
@@ -63,6 +64,17 @@ impl Impact {
         Vec2::new(component(out * x - along * y), component(out * y + along * x))
     }
 
+    /// The velocity of a thing that gives up `left` of its tick. It keeps no speed from a fall that
+    /// it did not make.
+    #[cold]
+    pub(crate) fn cut_short(velocity: Vec2, pull: Vec2, left: Share) -> Vec2 {
+        if pull.dot_wide(velocity) > 0 {
+            (velocity - pull * left).clamp_axes(MAX_SPEED)
+        } else {
+            velocity
+        }
+    }
+
     /// Slows `velocity` by the energy that a shift against the pull would give for nothing.
     /// `None` if it has too little.
     pub(crate) fn pay_for(&self, shift: Vec2, velocity: Vec2) -> Option<Vec2> {
@@ -70,13 +82,13 @@ impl Impact {
         if cost <= 0 {
             return Some(velocity);
         }
-        let true_velocity = velocity + self.lead;
-        let spent =
-            Share::from_wide_ratio(cost as u64, true_velocity.dot_wide(true_velocity) as u64);
+        // Twice the energy that slowing is sure to free.
+        let funds = velocity.dot_wide(velocity) + 2 * velocity.dot_wide(self.lead).min(0);
+        let spent = Share::from_wide_ratio(cost as u64, funds.max(0) as u64);
         // (1 - s)(1 + s/2) is just under the root of 1 - s.
         let kept = spent.complement();
         let scale = Share::from_raw(kept.raw() + (kept * spent).raw() / 2);
-        (spent < Share::ONE).then(|| true_velocity * scale - self.lead)
+        (spent < Share::ONE).then(|| velocity * scale)
     }
 }
 

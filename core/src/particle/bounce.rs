@@ -9,6 +9,9 @@ use crate::force::{Driven, MAX_SPEED, MaterialSlot};
 use crate::math::{Normal, Scalar, Share, Vec2};
 use crate::terrain::trace::{Crossing, units_to_leave};
 
+/// A move that is too small to see.
+const PARKED: Scalar = Scalar::from_ratio(1, 16);
+
 /// A particle part of the way through its tick.
 pub(super) struct Journey<'a> {
     flight: &'a Flight<'a>,
@@ -39,9 +42,11 @@ impl<'a> Journey<'a> {
         // Contacts in a row from one pixel. Smoothed normals can disagree in a narrow notch, so
         // from the third on the pixel faces decide.
         let mut cornered = 0;
+        let mut last_away = None;
         for contacts in 1..MAX_BOUNCES + 1 {
-            let (point, time) = hit.approach(journey.row.position, journey.row.velocity);
-            (journey.row.position, journey.left) = (point, journey.left.saturating_sub(time));
+            let (point, left) =
+                hit.approach(journey.row.position, journey.row.velocity, journey.left);
+            (journey.row.position, journey.left) = (point, left);
             let Some(normal) = flight.ground.surface(hit) else {
                 die(&mut journey.row, Cause::Left, events);
                 break;
@@ -51,7 +56,17 @@ impl<'a> Journey<'a> {
             if contacts > 1 && journey.row.position == start.position && journey.is_still() {
                 journey.rest();
             }
-            if journey.row.status.is_resting() || contacts == MAX_BOUNCES {
+            if journey.row.status.is_resting() {
+                break;
+            }
+            if journey.row.position.plus(-start.position).max_abs() > PARKED {
+                last_away = Some((journey.row, journey.left));
+            }
+            // Not back at the start: an orbit of just this many contacts would never be seen to move.
+            if contacts == MAX_BOUNCES {
+                (journey.row, journey.left) = last_away.unwrap_or((journey.row, journey.left));
+                journey.row.velocity =
+                    Impact::cut_short(journey.row.velocity, journey.pull, journey.left);
                 break;
             }
             let path = journey.row.velocity.part(journey.left);

@@ -19,7 +19,7 @@ fn onward(ground: &Ground<'_>, position: Vec2, velocity: Vec2) -> Option<Vec2> {
     };
     let path = Vec2::in_range(stretch(velocity.x), stretch(velocity.y));
     let exit = walk(position, path, |x, y| !ground.mask.is_solid(x, y))?;
-    let (point, _) = exit.approach(position, path);
+    let (point, _) = exit.approach(position, path, Share::ONE);
     ground.contains(exit.x, exit.y).then(|| nearest_in_pixel(point, exit.x, exit.y))
 }
 

@@ -14,8 +14,6 @@ pub(super) struct Arm {
     pub(super) runs: Vec<u8, { SURFACE_REACH + 1 }, u8>,
     /// 1 if the risers lead outwards from the hit face, -1 if inwards, 0 if there are none.
     pub(super) rise: i8,
-    /// Whether the last run goes on past the reach.
-    cut_short: bool,
 }
 
 /// The outline to both sides of a face: first against the tangent (-face.y, face.x), then with it.
@@ -34,9 +32,13 @@ fn follow(mask: &Mask<'_>, hit: Crossing, side: i32) -> Arm {
     let (mut x, mut y) = (hit.x, hit.y);
     let mut out = (i32::from(hit.face.x), i32::from(hit.face.y));
     let mut ahead = (-out.1 * side, out.0 * side);
-    let mut arm = Arm { runs: Vec::new(), rise: 0, cut_short: true };
+    let mut arm = Arm { runs: Vec::new(), rise: 0 };
     let (mut run, mut next_turn) = (0, 0);
-    for _ in 0..SURFACE_REACH {
+    for step in 0..2 * SURFACE_REACH {
+        // Only the next tread is followed further: its length tells a slope from a bump.
+        if step >= SURFACE_REACH && arm.runs.len() != 2 {
+            break;
+        }
         let turn = if mask.is_solid(x + ahead.0 + out.0, y + ahead.1 + out.1) {
             (x, y) = (x + ahead.0 + out.0, y + ahead.1 + out.1);
             (ahead, out) = (out, (-ahead.0, -ahead.1));
@@ -51,13 +53,12 @@ fn follow(mask: &Mask<'_>, hit: Crossing, side: i32) -> Arm {
         };
         // A staircase turns left and right by turns.
         if turn == -next_turn {
-            arm.cut_short = false;
             break;
         }
         if next_turn == 0 {
             arm.rise = turn;
         }
-        // There is room for a run at each step, and one more.
+        // There is room for a run at each step within the reach, and one more.
         let _ = arm.runs.push(run);
         (run, next_turn) = (1, -turn);
     }
@@ -80,8 +81,7 @@ impl Arm {
             // A last riser may be the foot of a wall or the end of a ledge.
             kept -= 1 - kept % 2;
             // A much shorter tread next door begins a ramp or a bump: this ground is still flat.
-            let whole = self.runs.len() > 3 || !self.cut_short;
-            if whole && self.runs.get(2).is_some_and(|&next| 2 * next < tread) {
+            if self.runs.get(2).is_some_and(|&next| 2 * next < tread) {
                 kept = 1;
             }
         }

@@ -17,7 +17,8 @@ pub(crate) use region::PixelBox;
 pub use region::Region;
 pub use trace::RayHit;
 
-/// How many pixel faces to each side of a hit shape the surface there.
+/// How many pixel faces to each side of a hit shape the surface there. One straight stretch is
+/// followed up to twice as far.
 pub(crate) const SURFACE_REACH: usize = 7;
 
 /// What the four sides of a world are.

@@ -48,8 +48,8 @@ impl Mask<'_> {
             return Some(RayHit { point: from, normal: Normal::NONE, fraction: Share::ZERO });
         }
         let crossing = walk(from, to - from, |x, y| self.is_solid(x, y))?;
-        let (point, fraction) = crossing.approach(from, to - from);
-        Some(RayHit { point, normal: self.surface(crossing), fraction })
+        let (point, left) = crossing.approach(from, to - from, Share::ONE);
+        Some(RayHit { point, normal: self.surface(crossing), fraction: left.complement() })
     }
 }
 
@@ -113,20 +113,26 @@ impl Crossing {
         (self.x + i32::from(self.face.x), self.y + i32::from(self.face.y))
     }
 
-    /// The last point before the crossing, and the share of `velocity` that leads over it.
+    /// The last point before the crossing, and the share of the tick that is left after it, for a
+    /// point that has `left` of the tick still to go.
     #[inline]
-    pub(crate) fn approach(self, from: Vec2, velocity: Vec2) -> (Vec2, Share) {
+    pub(crate) fn approach(self, from: Vec2, velocity: Vec2, left: Share) -> (Vec2, Share) {
         let entry = nearest_in_pixel(from, self.x, self.y);
         let sideways = self.face.x != 0;
         let (start, goal, speed) =
             if sideways { (from.x, entry.x, velocity.x) } else { (from.y, entry.y, velocity.y) };
         let time = Share::from_ratio(goal.raw().abs_diff(start.raw()), speed.raw().unsigned_abs());
+        let after = left.saturating_sub(time);
+        // As a difference, so that the parts of a tick add up to the whole exactly.
+        let moved = |speed: Scalar| {
+            Scalar::in_range(left.of_round(speed.raw()) - after.of_round(speed.raw()))
+        };
         let point = if sideways {
-            Vec2::new(goal, from.y + Scalar::from_raw(time.of_round(velocity.y.raw())))
+            Vec2::new(goal, from.y + moved(velocity.y))
         } else {
-            Vec2::new(from.x + Scalar::from_raw(time.of_round(velocity.x.raw())), goal)
+            Vec2::new(from.x + moved(velocity.x), goal)
         };
         let (x, y) = self.before();
-        (nearest_in_pixel(point, x, y), time)
+        (nearest_in_pixel(point, x, y), after)
     }
 }

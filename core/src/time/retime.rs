@@ -144,11 +144,12 @@ impl Retime {
         for (force, &kept) in field.forces.iter().zip(&slot.kept) {
             let mut driven = Driven { velocity, pull: Vec2::ZERO };
             field.apply(force, kept, position, slot, &mut driven);
-            // A terminal speed is a cap, and no acceleration.
-            change += if let Force::Gravity(_) = force {
-                driven.pull
-            } else {
-                driven.velocity - velocity
+            change += match force {
+                // Twice: that also makes up for drag compounding over fewer or more ticks.
+                Force::Air(_) | Force::Wind(_) => {
+                    (driven.velocity - velocity) * Scalar::from_int(2)
+                }
+                _ => driven.pull,
             };
         }
         let shift = |part: Scalar| {

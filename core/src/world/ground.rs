@@ -57,7 +57,7 @@ impl World<'_> {
         let (stale, area) = self.memory.header.stale;
         self.memory.header.stale = (true, if stale { area.joined(changed) } else { changed });
         // A pixel shapes the surface this far away.
-        self.wake_particles(changed.grown(SURFACE_REACH as i32 + 2));
+        self.wake_particles(changed.grown(2 * SURFACE_REACH as i32 + 2));
     }
 
     pub(super) fn load_terrain(&mut self, setup: &Setup<'_>) {
