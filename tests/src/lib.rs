@@ -1,5 +1,8 @@
 //! What the test programs share.
 
+pub mod drawing;
+pub mod shorthand;
+
 use proptest::test_runner::{Config, RngSeed};
 
 /// A property test's settings: `cases` cases from a fixed seed, with no file of past failures.

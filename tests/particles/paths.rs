@@ -1,0 +1,70 @@
+//! Scalar, vector and threaded steps give the same world and the same events.
+
+use bitfall::force::Subject;
+use bitfall::math::Random;
+use bitfall::particle::Executor;
+use bitfall::{
+    Air, Attractor, Command, Edges, Force, Gravity, Limits, MaterialId, Path, Region, Share, Spray,
+    Terrain, Vec2, Wind,
+};
+use bitfall_std::{HeapStorage, Threads};
+use bitfall_tests::drawing::Drawing;
+use bitfall_tests::seeded;
+use bitfall_tests::shorthand::*;
+use proptest::prelude::*;
+
+fn force() -> impl Strategy<Value = Force> {
+    let vector = || (-1.0..1.0, -1.0..1.0).prop_map(|(x, y): (f64, f64)| v(x, y));
+    prop_oneof![
+        3 => (0.0..0.3).prop_map(|density| Air::new(Share::from_f64(density)).into()),
+        3 => Just(Gravity::DEFAULT.into()),
+        1 => vector().prop_map(|pull| Gravity::new(pull, s(5)).into()),
+        1 => vector().prop_map(|wind| Wind::new(wind * s(250), Share::from_f64(0.02)).into()),
+        1 => Just(Attractor::new(v(50, 50), s(0.5), s(70)).into()),
+        1 => Just(Force::User(0)),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn every_path_gives_one_result(
+        seed: u64, side in prop_oneof![Just(100u16), Just(700)], terrain in 0..4, open: bool,
+        forces in prop::collection::vec(force(), 0..5), speed in prop_oneof![0.0..4.0, 4.0..256.0],
+    ) {
+        let grit = Drawing::caves(seed, 64);
+        let level = Drawing::new(side, side, |x, y| grit.mask().is_solid(x - 30, y + 40 - i32::from(side)));
+        let mut setup = level.setup(Limits::new(9000).with_events(300)).with_seed(seed);
+        setup.edges = if open { Edges::Open } else { Edges::Wall };
+        if terrain == 0 {
+            setup.terrain = Terrain::None;
+        }
+        let mut storage = HeapStorage::new(&setup).unwrap();
+        let mut world = storage.world();
+        for force in forces {
+            world.add_force(force).unwrap();
+        }
+        for (mass, material) in [(1.0, surface(0.0, 1.0)), (0.2, surface(0.9, 0.1).with_life(20, 15)), (900.0, surface(0.4, 0.3))] {
+            let spray = Spray::new(Vec2::ZERO, world.add_material(material.with_mass(s(mass))).unwrap());
+            world.spray(spray.with_size(v(side, side)).with_spread(s(speed)), 2900).unwrap();
+        }
+
+        let mut threads = Threads::new(3.try_into().unwrap(), Path::Vector).unwrap();
+        let executors: [&mut dyn Executor; 3] = [&mut Path::Scalar, &mut Path::Vector, &mut threads];
+        let mut runs = executors.map(|executor| (executor, storage.clone()));
+        let (mut random, swirl) = (Random::new(seed), |subject: &Subject| v(0.1, 0) / subject.mass);
+        for tick in 0..48 {
+            let center = v(random.below(side.into()), random.below(side.into()));
+            let region = Region::Disc { center, radius: s(random.below(12)) };
+            let spray = Spray::new(center, MaterialId(random.below(3) as u8));
+            let command = [Command::Fill(region), Command::Carve(region), Command::Spray(spray, 5)][tick % 3];
+            let [scalar, others @ ..] = runs.each_mut().map(|(executor, storage)| {
+                let mut world = storage.world();
+                let outcome = (world.apply(command), world.step_with(&[&swirl], *executor));
+                (outcome, world.digest(), world.events().to_vec())
+            });
+            prop_assert!(others.iter().all(|other| *other == scalar), "tick {}", tick);
+        }
+    }
+}
