@@ -36,6 +36,7 @@
 
 mod builders;
 mod contact;
+pub mod draw;
 pub mod event;
 pub mod force;
 pub mod frame;

@@ -2,9 +2,18 @@
 
 mod heap;
 pub mod import;
+#[cfg(feature = "picture")]
+pub mod picture;
+mod printable;
+#[cfg(feature = "scene")]
+pub mod scene;
+#[cfg(any(feature = "picture", feature = "scene"))]
+mod style;
 #[cfg(feature = "threads")]
 mod threads;
 
 pub use heap::HeapStorage;
+#[cfg(any(feature = "picture", feature = "scene"))]
+pub use style::{Ramp, Style};
 #[cfg(feature = "threads")]
 pub use threads::Threads;

@@ -1,0 +1,95 @@
+//! A world as pixels, for any display.
+//!
+//! Draw the [`terrain`], then the [`particles`]. Which colour stands for what is up to you.
+//!
+//! ```
+//! use bitfall::draw::{self, Rgb};
+//! use bitfall::{Limits, Material, Particle, Setup, StaticStorage, Vec2, World};
+//!
+//! let mut storage = StaticStorage::<8>::new();
+//! let mut world = World::create(&mut storage, &Setup::new(8, 8, Limits::new(8)))?;
+//! let ember = world.add_material(Material::new().with_life(0, 2))?;
+//! world.spawn(Particle::new(Vec2::from_f64(3.5, 1.5), Vec2::ZERO, ember))?;
+//! world.step()?;
+//!
+//! let mut leds = [[Rgb::BLACK; 8]; 8];
+//! for dot in draw::particles(&world) {
+//!     let color = Rgb::BLACK.blend(Rgb::from_hex(0xff8000), dot.brightness);
+//!     leds[usize::from(dot.y)][usize::from(dot.x)] = color;
+//! }
+//! assert_eq!(leds[1][3], Rgb::from_hex(0x804000));
+//! # Ok::<(), bitfall::Error>(())
+//! ```
+
+mod color;
+
+pub use color::Rgb;
+
+use crate::contact::MaterialId;
+use crate::terrain::Mask;
+use crate::world::World;
+
+/// The pixel that a particle lights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dot {
+    /// Its column.
+    pub x: u16,
+    /// Its row.
+    pub y: u16,
+    /// From 255 down to 1 as the particle fades.
+    pub brightness: u8,
+    /// The particle's material.
+    pub material: MaterialId,
+    /// The particle's tag.
+    pub tag: u8,
+}
+
+/// Solid pixels side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Run {
+    /// The column of the leftmost.
+    pub x: u16,
+    /// Their row.
+    pub y: u16,
+    /// How many there are: at least 1.
+    pub width: u16,
+}
+
+/// A dot for each live particle, in the order of [`World::particles`].
+pub fn particles<'a>(world: &'a World<'_>) -> impl ExactSizeIterator<Item = Dot> + Clone + 'a {
+    world.particles().map(|particle| Dot {
+        x: particle.position.x.floor() as u16,
+        y: particle.position.y.floor() as u16,
+        brightness: (particle.alpha.raw() >> 23).clamp(1, 255) as u8,
+        material: particle.material,
+        tag: particle.tag,
+    })
+}
+
+/// The solid pixels of a mask, such as [`World::terrain`], as whole runs in reading order.
+pub fn terrain(mask: Mask<'_>) -> impl Iterator<Item = Run> + Clone {
+    let rows = mask.bytes().chunks(mask.stride().max(1)).zip(0..mask.height());
+    rows.flat_map(move |(row, y)| {
+        let mut end = 0;
+        core::iter::from_fn(move || {
+            let x = next_pixel(row, end, mask.width(), true);
+            end = next_pixel(row, x, mask.width(), false);
+            (x < end).then(|| Run { x, y, width: end - x })
+        })
+    })
+}
+
+/// The first column from `start` on that is solid, or that is free; `width` if there is none.
+fn next_pixel(row: &[u8], start: u16, width: u16, solid: bool) -> u16 {
+    let mut x = u32::from(start);
+    while let Some(&byte) = row.get(x as usize / 8) {
+        let rest = if solid { byte } else { !byte } << (x % 8);
+        if rest != 0 {
+            return (x + rest.leading_zeros()).min(width.into()) as u16;
+        }
+        x = (x | 7) + 1;
+    }
+    width
+}

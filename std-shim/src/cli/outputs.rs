@@ -1,0 +1,126 @@
+//! The options that ask for outputs, and the outputs that are pictures.
+
+use std::path::PathBuf;
+
+use bitfall::World;
+use bitfall_std::Style;
+use bitfall_std::picture::{Gif, Picture};
+use lexopt::Parser;
+
+use crate::args;
+use crate::destination::{self, Destination};
+use crate::failure::{Failure, Result};
+use crate::runner::Output;
+use crate::trace::Trace;
+
+pub(crate) const HELP: &str = "  \
+  --trace F.csv  write a row for each live thing at each tick
+  --png F        write a picture of the last state
+  --gif F        write an animation of the run, in real time
+  --json         print the result as one JSON object";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Trace,
+    Png,
+    Gif,
+}
+
+/// The outputs that the arguments ask for.
+#[derive(Default)]
+pub(crate) struct Wanted {
+    files: Vec<(Kind, PathBuf)>,
+    pub(crate) json: bool,
+}
+
+impl Wanted {
+    /// Takes an option, if it is one of [`HELP`].
+    pub(crate) fn option(&mut self, name: &str, parser: &mut Parser) -> Result<bool> {
+        let kind = match name {
+            "--trace" => Kind::Trace,
+            "--png" => Kind::Png,
+            "--gif" => Kind::Gif,
+            "--json" => {
+                self.json = true;
+                return Ok(true);
+            }
+            _ => return Ok(false),
+        };
+        if self.files.iter().any(|file| file.0 == kind) {
+            return Err(Failure::usage(format!("{name} is given twice")));
+        }
+        self.files.push((kind, args::path(parser, name)?));
+        Ok(true)
+    }
+
+    /// Opens the files, so that one that cannot be written is found before any work is done.
+    /// None may be one of `inputs`.
+    pub(crate) fn open(&self, inputs: &[PathBuf]) -> Result<Opened> {
+        let files = destination::open(self.files.iter().map(|file| file.1.as_path()), inputs)?;
+        Ok(Opened(self.files.iter().map(|file| file.0).zip(files).collect()))
+    }
+}
+
+/// Files that wait for a world.
+pub(crate) struct Opened(Vec<(Kind, Destination)>);
+
+impl Opened {
+    pub(crate) fn begin(
+        self,
+        world: &World<'_>,
+        style: &Style,
+        rate_hz: u16,
+    ) -> Result<Vec<Box<dyn Output>>> {
+        let begin = |(kind, file): (Kind, Destination)| -> Result<Box<dyn Output>> {
+            let picture = || Picture::new(world.size(), style);
+            Ok(match kind {
+                Kind::Trace => Box::new(Trace::new(file)),
+                Kind::Png => Box::new(Still { picture: picture(), file }),
+                Kind::Gif => {
+                    let name = file.name().to_owned();
+                    let gif = Gif::new(file, picture(), rate_hz);
+                    Box::new(Film {
+                        gif: gif.map_err(|error| Failure::write(&name, &error))?,
+                        name,
+                    })
+                }
+            })
+        };
+        self.0.into_iter().map(begin).collect()
+    }
+}
+
+struct Still {
+    picture: Picture,
+    file: Destination,
+}
+
+impl Output for Still {
+    fn state(&mut self, _world: &World<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>, world: &World<'_>) -> Result<Destination> {
+        self.picture.draw(world);
+        self.picture.write_png(&mut self.file).map_err(|error| self.file.failure(&error))?;
+        Ok(self.file)
+    }
+}
+
+struct Film {
+    gif: Gif<Destination>,
+    name: String,
+}
+
+impl Output for Film {
+    fn state(&mut self, world: &World<'_>) -> Result<()> {
+        self.gif
+            .add(|picture| picture.draw(world))
+            .map_err(|error| Failure::write(&self.name, &error))
+    }
+
+    fn finish(self: Box<Self>, world: &World<'_>) -> Result<Destination> {
+        let Self { gif, name } = *self;
+        gif.finish(|picture| picture.draw(world)).map_err(|error| Failure::write(name, &error))
+    }
+}

@@ -1,0 +1,68 @@
+//! `bitfall run`.
+
+use std::num::NonZeroU16;
+
+use bitfall::{Command, World};
+use bitfall_std::scene::{Options, Script};
+use lexopt::Parser;
+
+use crate::failure::Result;
+use crate::outputs::{self, Wanted};
+use crate::runner::{self, Runner, Source};
+use crate::{Subcommand, args, print, scenes_help};
+
+pub(crate) const SUBCOMMAND: Subcommand =
+    Subcommand { name: "run", about: "run a scene, and print the digest of its last state", main };
+
+const HELP: &str = "\
+Runs a scene, and prints the digest of its last state.
+
+Usage: bitfall run SCENE [OPTIONS]
+
+SCENE is a TOML file or, if there is no such file, the name of a built-in scene.
+
+Options:
+  --ticks N      run N ticks, in place of the scene's length
+  --seed S       use this seed, in place of the scene's
+  --rate HZ      run at another tick rate; speeds, forces and times are scaled";
+
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  bitfall run debris --gif debris.gif
+  bitfall run feathers --ticks 90 --png feathers.png
+  bitfall run cave.toml --seed 7 --rate 120 --trace cave.csv";
+
+fn main(parser: &mut Parser) -> Result<()> {
+    let (mut options, mut runner, mut wanted) = <(Options, Runner, Wanted)>::default();
+    let paths = args::read(parser, ["SCENE"], |name, parser| {
+        match name {
+            "--ticks" => options.ticks = Some(args::number(parser, name, 0..=u32::MAX)?),
+            "--seed" => options.seed = Some(args::number(parser, name, 0..=u64::MAX)?),
+            "--rate" => {
+                options.rate_hz =
+                    Some(args::number(parser, name, NonZeroU16::MIN..=NonZeroU16::MAX)?);
+            }
+            _ => return Ok(runner.option(name, parser)? || wanted.option(name, parser)?),
+        }
+        Ok(true)
+    })?;
+    let Some([path]) = paths else {
+        let (runner, outputs, scenes) = (runner::HELP, outputs::HELP, scenes_help());
+        return print(format!("{HELP}\n{runner}\n{outputs}\n\n{scenes}\n{EXAMPLES}"));
+    };
+
+    let scene = args::scene(&path)?;
+    let files = wanted.open(scene.files())?;
+    let mut start = scene.start(&options)?;
+    let mut world = start.storage.world();
+    let outputs = files.begin(&world, scene.style(), start.rate_hz)?;
+    let mut report = runner.run(&mut world, start.ticks, &mut start.script, outputs)?;
+    report.dropped_particles += start.dropped;
+    report.print(&world, wanted.json)
+}
+
+impl Source for Script<'_> {
+    fn next_due(&mut self, world: &World<'_>) -> Result<Option<Command>> {
+        Ok(Script::next_due(self, world))
+    }
+}

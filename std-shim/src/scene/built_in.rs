@@ -1,0 +1,43 @@
+//! The scenes that are part of the library.
+
+use super::{Origin, Scene, SceneError, read};
+
+/// A scene that needs no file.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltIn {
+    /// What it is asked for by.
+    pub name: &'static str,
+    /// What it shows, in one line.
+    pub about: &'static str,
+    text: &'static str,
+    pub(super) image: &'static [u8],
+}
+
+macro_rules! built_in {
+    ($name:literal, $about:literal) => {
+        BuiltIn {
+            name: $name,
+            about: $about,
+            text: include_str!(concat!("../../scenes/", $name, ".toml")),
+            image: include_bytes!(concat!("../../scenes/", $name, ".png")),
+        }
+    };
+}
+
+impl BuiltIn {
+    /// All of them.
+    pub const ALL: &[Self] = &[
+        built_in!("debris", "sparks pour through a cave while blasts carve it"),
+        built_in!("feathers", "feathers against anvils, in air and then in a vacuum"),
+    ];
+
+    /// The one of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().find(|scene| scene.name == name).copied()
+    }
+
+    /// Reads it.
+    pub fn load(&self) -> Result<Scene, SceneError> {
+        read::scene(self.text, Origin::BuiltIn(self))
+    }
+}

@@ -1,0 +1,112 @@
+//! `[[event]]`, and the `[[emitter]]`s that events start and stop.
+
+use std::collections::BTreeMap;
+
+use bitfall::{Command, Emitter, Limits};
+
+use super::error::{Result, excerpt, hint};
+use super::things::{Things, region};
+use super::value::{Table, Value};
+use super::{Cue, forces};
+
+const KEYS: &[&str] = &[
+    "tick",
+    "spawn",
+    "cloud",
+    "burst",
+    "carve",
+    "fill",
+    "clear",
+    "start_emitter",
+    "stop_emitter",
+    "set_force",
+];
+
+/// All events' commands, by tick and then in the order of the file.
+pub(super) fn cues(
+    root: &Table<'_>,
+    things: &mut Things,
+    emitters: &Emitters,
+    force_count: usize,
+) -> Result<Vec<Cue>> {
+    let mut cues = Vec::new();
+    for entry in root.list("event", usize::MAX)? {
+        let event = entry.table(KEYS)?;
+        let tick = event.need("tick")?.whole(0..=u32::MAX)?;
+        let before = cues.len();
+        for action in event.in_order() {
+            let command = match action.key {
+                "spawn" => things.particle(action)?,
+                "cloud" => things.cloud(action)?,
+                "burst" => things.burst(action)?,
+                "carve" => Command::Carve(region(action)?),
+                "fill" => Command::Fill(region(action)?),
+                "clear" => Command::ClearParticles(region(action)?),
+                "start_emitter" => emitters.start(emitters.slot(action)?),
+                "stop_emitter" => Command::StopEmitter(emitters.slot(action)?),
+                "set_force" => set_force(action, force_count)?,
+                _ => continue,
+            };
+            cues.push(Cue { tick, command });
+        }
+        if cues.len() == before {
+            return Err(event.fault(format!("does nothing; give one of {}", KEYS[1..].join(", "))));
+        }
+    }
+    cues.sort_by_key(|cue| cue.tick);
+    Ok(cues)
+}
+
+fn set_force(value: Value<'_>, force_count: usize) -> Result<Command> {
+    let force = forces::force(value, &["index"])?;
+    let Some(last) = force_count.checked_sub(1) else {
+        return Err(value.fault("the scene has no [[force]] to replace"));
+    };
+    Ok(Command::SetForce(value.any_table()?.need("index")?.whole(0..=last as u8)?, force))
+}
+
+/// A scene's emitters. Each has the slot of its place in the file.
+pub(super) struct Emitters {
+    /// With whether each runs from the start.
+    list: Vec<(Emitter, bool)>,
+    slots: BTreeMap<String, u16>,
+}
+
+impl Emitters {
+    pub(super) fn read(root: &Table<'_>, things: &mut Things) -> Result<Self> {
+        let (mut list, mut slots) = (Vec::new(), BTreeMap::new());
+        for entry in root.list("emitter", Limits::MAX.emitters as usize)? {
+            let (emitter, table) =
+                (things.emitter(entry, &["name", "running"])?, entry.any_table()?);
+            if let Some(name) = table.get("name")
+                && slots.insert(name.text()?.into(), list.len() as u16).is_some()
+            {
+                return Err(name.fault("an earlier emitter has this name"));
+            }
+            list.push((emitter, table.read("running", Value::flag)?.unwrap_or(true)));
+        }
+        Ok(Self { list, slots })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Starts those that run from tick 0.
+    pub(super) fn running(&self) -> impl Iterator<Item = Command> {
+        let running = self.list.iter().enumerate().filter(|(_, (_, running))| *running);
+        running.map(|(slot, _)| self.start(slot as u16))
+    }
+
+    fn start(&self, slot: u16) -> Command {
+        Command::SetEmitter(slot, self.list[usize::from(slot)].0)
+    }
+
+    fn slot(&self, value: Value<'_>) -> Result<u16> {
+        let name = value.text()?;
+        self.slots.get(name).copied().ok_or_else(|| {
+            let hint = hint(name, self.slots.keys().map(String::as_str));
+            value.fault(format!("no emitter is named `{}`; {hint}", excerpt(name)))
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! `[picture]`, and colours.
+
+use bitfall::draw::Rgb;
+
+use super::error::Result;
+use super::value::{Table, Value};
+use crate::{Ramp, Style};
+
+const MAX_RAMP: usize = 8;
+const MAX_TAGS: usize = 64;
+
+pub(super) fn style(root: &Table<'_>) -> Result<Style> {
+    let mut style = Style::default();
+    let keys = ["background", "terrain", "rim", "tags"];
+    let Some(table) = root.read("picture", |value| value.table(&keys))? else { return Ok(style) };
+    let terrain = table.read("terrain", color)?;
+    style.background = table.read("background", color)?.unwrap_or(style.background);
+    style.terrain = terrain.unwrap_or(style.terrain);
+    style.rim = table.read("rim", color)?.or(terrain).unwrap_or(style.rim);
+    style.tags = table.list("tags", MAX_TAGS)?.into_iter().map(ramp).collect::<Result<_>>()?;
+    Ok(style)
+}
+
+/// One colour, or a list of those that a particle goes through as it fades.
+pub(super) fn ramp(value: Value<'_>) -> Result<Ramp> {
+    if value.as_text().is_some() || value.items(usize::MAX).is_err() {
+        return Ok(vec![color(value)?]);
+    }
+    match &value.items(MAX_RAMP)?[..] {
+        [] => Err(value.fault("must hold at least one colour")),
+        items => items.iter().copied().map(color).collect(),
+    }
+}
+
+fn color(value: Value<'_>) -> Result<Rgb> {
+    (value.as_text().and_then(|text| text.strip_prefix('#')))
+        .filter(|digits| digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+        .map(Rgb::from_hex)
+        .ok_or_else(|| value.must_be("a colour such as \"#ffb040\""))
+}

@@ -1,0 +1,86 @@
+//! `[material.NAME]`.
+
+use bitfall::{Limits, Material, MaterialId, Scalar};
+
+use super::error::{Result, excerpt, hint};
+use super::look;
+use super::value::{LENGTH, Table, Value};
+use crate::Style;
+
+const KEYS: &[&str] = &["mass", "bounce", "friction", "grip", "life", "fade", "color"];
+
+/// A scene's materials in the order of the file, then the default one if anything uses it.
+pub(super) struct Materials {
+    names: Vec<String>,
+    list: Vec<Material>,
+}
+
+impl Materials {
+    /// Their colours go to `style`.
+    pub(super) fn read(root: &Table<'_>, style: &mut Style) -> Result<Self> {
+        let mut materials = Self { names: Vec::new(), list: Vec::new() };
+        let Some(all) = root.read("material", Value::any_table)? else { return Ok(materials) };
+        for value in all.in_order() {
+            if KEYS.contains(&value.key) && value.any_table().is_err() {
+                return Err(value.fault("a material needs a name; write [material.NAME]"));
+            }
+            let table = value.table(KEYS)?;
+            materials.add(material(&table)?, &table)?;
+            materials.names.push(value.key.into());
+            style.materials.push(table.read("color", look::ramp)?);
+        }
+        Ok(materials)
+    }
+
+    fn add(&mut self, material: Material, cause: &Table<'_>) -> Result<()> {
+        let most = Limits::MAX.materials;
+        if self.list.len() == most as usize {
+            return Err(cause.fault(format!("needs a material past the limit of {most}")));
+        }
+        self.list.push(material);
+        Ok(())
+    }
+
+    /// What the `material` key of a thing names.
+    pub(super) fn of(&mut self, thing: &Table<'_>) -> Result<MaterialId> {
+        let Some(value) = thing.get("material") else {
+            if self.list.len() == self.names.len() {
+                self.add(Material::new(), thing)?;
+            }
+            return Ok(MaterialId(self.names.len() as u8));
+        };
+        let name = value.text()?;
+        let names = self.names.iter().map(String::as_str);
+        match names.clone().position(|known| known == name) {
+            Some(index) => Ok(MaterialId(index as u8)),
+            None => Err(value.fault(format!(
+                "no material is named `{}`; {}",
+                excerpt(name),
+                hint(name, names)
+            ))),
+        }
+    }
+
+    pub(super) fn into_list(self) -> Vec<Material> {
+        self.list
+    }
+}
+
+fn material(table: &Table<'_>) -> Result<Material> {
+    let default = Material::new();
+    let mass = table.read("mass", |value| {
+        (value.scalar(LENGTH).ok().filter(|&mass| mass > Scalar::ZERO))
+            .ok_or_else(|| value.must_be("a positive number, from 0.00001 to 32767"))
+    })?;
+    let material = default
+        .with_mass(mass.unwrap_or(default.mass()))
+        .with_bounce(table.share_or("bounce", default.bounce())?)
+        .with_friction(table.share_or("friction", default.friction())?)
+        .with_grip(table.scalar_or("grip", LENGTH, default.grip())?);
+    let fade = table.whole_or("fade", 0..=u16::MAX, 0)?;
+    let Some(value) = table.get("life") else { return Ok(material) };
+    match value.whole(0..=u16::MAX)? {
+        life if life.checked_add(fade).is_some() => Ok(material.with_life(life, fade)),
+        _ => Err(value.fault("life and fade together must be at most 65535 ticks")),
+    }
+}

@@ -1,0 +1,92 @@
+//! Scene files: a world's set-up, and the commands that play out in it.
+//!
+//! ```
+//! use bitfall_std::scene::{Options, Scene};
+//!
+//! let scene = Scene::parse("size = [64, 64]\nticks = 10\n[[cloud]]\ncount = 100")?;
+//! let mut start = scene.start(&Options::default())?;
+//! let mut world = start.storage.world();
+//! while world.tick() < start.ticks {
+//!     while let Some(command) = start.script.next_due(&world) {
+//!         world.apply(command)?;
+//!     }
+//!     world.step()?;
+//! }
+//! assert_eq!(world.particles().len(), 100);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod built_in;
+mod error;
+mod events;
+mod file;
+mod forces;
+mod limits;
+mod look;
+mod materials;
+mod read;
+mod start;
+mod terrain;
+mod things;
+mod value;
+
+use std::path::{Path, PathBuf};
+
+use bitfall::{Command, Edges};
+
+use crate::Style;
+pub use built_in::BuiltIn;
+pub use error::SceneError;
+use file::Origin;
+pub use start::{Options, Script, Start};
+
+/// A scene that has been read and checked. [`start`](Self::start) makes a world of it.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// What messages call it.
+    name: String,
+    /// The files that it was read from.
+    files: Vec<PathBuf>,
+    size: (u16, u16),
+    edges: Edges,
+    rate_hz: u16,
+    ticks: u32,
+    seed: u64,
+    mask: Option<Vec<u8>>,
+    limits: limits::Chosen,
+    /// Builds the state of tick 0.
+    opening: Vec<Command>,
+    /// In the order of their ticks.
+    cues: Vec<Cue>,
+    style: Style,
+}
+
+/// A command that is applied before the step that leads from `tick` to the next.
+#[derive(Clone, Copy, Debug)]
+struct Cue {
+    tick: u32,
+    command: Command,
+}
+
+impl Scene {
+    /// Reads a scene file, and the terrain that it names.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
+        let path = path.as_ref();
+        read::scene(&file::read(path)?, Origin::File(path))
+    }
+
+    /// Reads a scene from memory. It opens no file, so the scene can name no terrain image.
+    pub fn parse(text: &str) -> Result<Self, SceneError> {
+        read::scene(text, Origin::Memory)
+    }
+
+    /// The files that it was read from.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// How pictures of it look.
+    pub fn style(&self) -> &Style {
+        &self.style
+    }
+}

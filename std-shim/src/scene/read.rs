@@ -1,0 +1,88 @@
+//! The top level of a scene.
+
+use bitfall::{Command, Edges, Limits};
+use toml::de::DeTable;
+
+use super::error::{Fault, Result, excerpt};
+use super::file::{MAX_BYTES, TOO_LONG};
+use super::materials::Materials;
+use super::things::Things;
+use super::value::Table;
+use super::{Origin, Scene, SceneError, events, forces, limits, look, terrain};
+
+const KEYS: &[&str] = &[
+    "size", "edges", "rate", "ticks", "seed", "terrain", "limits", "picture", "force", "material",
+    "particle", "cloud", "emitter", "event",
+];
+
+pub(super) fn scene(text: &str, origin: Origin<'_>) -> std::result::Result<Scene, SceneError> {
+    if text.len() as u64 > MAX_BYTES {
+        return Err(SceneError::new(origin.name(), TOO_LONG));
+    }
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    DeTable::parse(text)
+        .map_err(|error| syntax(&error, text))
+        .and_then(|root| document(Table::root(root.get_ref()), origin))
+        .map_err(|fault| fault.in_file(&origin.name(), text.as_bytes()))
+}
+
+/// Text that is not TOML has no keys, so the message quotes the line.
+fn syntax(error: &toml::de::Error, text: &str) -> Fault {
+    let offset = error.span().map(|span| text.floor_char_boundary(span.start));
+    let line = offset.and_then(|offset| {
+        let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
+        text[start..].lines().next().map(str::trim).filter(|line| !line.is_empty())
+    });
+    let quote = line.map(|line| format!(", in `{}`", excerpt(line))).unwrap_or_default();
+    let cause = format!("not valid TOML: {}{quote}", error.message());
+    Fault { offset, key: String::new(), cause }
+}
+
+fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
+    let root = root.only(KEYS)?;
+    let edges = [("wall", Edges::Wall), ("open", Edges::Open)];
+    let edges = root.read("edges", |value| value.choice(&edges))?.unwrap_or_default();
+    let rate_hz = root.whole_or("rate", 1..=u16::MAX, 60)?;
+    let ticks = root.whole_or("ticks", 0..=u32::MAX, 600)?;
+    let seed = root.whole_or("seed", 0..=u64::MAX, 1)?;
+    let forces = forces::list(&root)?;
+    let mut style = look::style(&root)?;
+    let materials = Materials::read(&root, &mut style)?;
+    let mut files = if let Origin::File(path) = origin { vec![path.into()] } else { Vec::new() };
+    let terrain::Ground { size, mask } = terrain::read(&root, origin, &mut files)?;
+
+    let mut things = Things { size, materials };
+    let particles = opening_particles(&root, &mut things)?;
+    let emitters = events::Emitters::read(&root, &mut things)?;
+    let cues = events::cues(&root, &mut things, &emitters, forces.len())?;
+    let materials = things.materials.into_list();
+    let limits = limits::Chosen::read(&root, materials.len(), emitters.len())?;
+    let opening = (forces.into_iter().map(Command::AddForce))
+        .chain(materials.into_iter().map(Command::AddMaterial))
+        .chain(particles)
+        .chain(emitters.running())
+        .collect();
+    let name = origin.name();
+    Ok(Scene { name, files, size, edges, rate_hz, ticks, seed, mask, limits, opening, cues, style })
+}
+
+/// `[[particle]]` and `[[cloud]]`, in the order in which they stand in the file.
+fn opening_particles(root: &Table<'_>, things: &mut Things) -> Result<Vec<Command>> {
+    let most = Limits::MAX.particles;
+    let mut entries = root.list("particle", usize::MAX)?;
+    entries.extend(root.list("cloud", usize::MAX)?);
+    entries.sort_by_key(|entry| entry.offset());
+    let mut total = 0;
+    let mut commands = Vec::with_capacity(entries.len());
+    for entry in entries {
+        let command =
+            if entry.key == "cloud" { things.cloud(entry)? } else { things.particle(entry)? };
+        total += limits::particles_of(&command).map_or(0, |(count, _)| count);
+        if total > most {
+            let cause = format!("brings the count of particles to {total}; the limit is {most}");
+            return Err(entry.fault(cause));
+        }
+        commands.push(command);
+    }
+    Ok(commands)
+}

@@ -1,0 +1,90 @@
+//! From a scene to a world at tick 0, and the script of what follows.
+
+use std::num::NonZeroU16;
+
+use bitfall::time::Retime;
+use bitfall::{Command, Error, Mask, Outcome, Setup, Store, Terrain, World};
+
+use super::{Cue, Scene, SceneError, limits};
+use crate::HeapStorage;
+
+/// What a run changes about a scene. Start from the default and set fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// How many ticks to run, at the rate of the run. By default, the scene's length in seconds.
+    pub ticks: Option<u32>,
+    /// In place of the scene's seed.
+    pub seed: Option<u64>,
+    /// Ticks a second. The scene's speeds, forces and times are scaled to it.
+    pub rate_hz: Option<NonZeroU16>,
+}
+
+/// A scene that is ready to run.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Start<'a> {
+    /// Holds the world at tick 0.
+    pub storage: HeapStorage,
+    /// The scene's events.
+    pub script: Script<'a>,
+    /// How many ticks to run.
+    pub ticks: u32,
+    /// Ticks a second.
+    pub rate_hz: u16,
+    /// How many of the first particles found no room within the limits, or no free pixel.
+    pub dropped: u64,
+}
+
+/// The events of a scene that are still to come.
+#[derive(Clone, Debug)]
+pub struct Script<'a> {
+    cues: &'a [Cue],
+    retime: Retime,
+}
+
+impl Script<'_> {
+    /// The next command that is due before `world` steps, at the rate of the run. Apply it before
+    /// asking for another: how a command is retimed depends on the forces of the moment.
+    pub fn next_due(&mut self, world: &World<'_>) -> Option<Command> {
+        let (cue, later) = self.cues.split_first()?;
+        (self.retime.ticks(cue.tick) <= world.tick()).then(|| {
+            self.cues = later;
+            self.retime.command(cue.command, world)
+        })
+    }
+}
+
+impl Scene {
+    /// Builds its world. Fails, before allocating it, if the scene needs more than a world holds.
+    pub fn start(&self, options: &Options) -> Result<Start<'_>, SceneError> {
+        let refuse = |error: Error| SceneError::new(&self.name, error);
+        let rate_hz = options.rate_hz.map_or(self.rate_hz, NonZeroU16::get);
+        let retime = Retime::new(self.rate_hz, rate_hz).expect("neither rate is 0");
+        let ticks = options.ticks.unwrap_or(retime.ticks(self.ticks));
+        let setup = Setup::new(self.size.0, self.size.1, limits::of_run(self, retime, ticks)?)
+            .with_edges(self.edges)
+            .with_seed(options.seed.unwrap_or(self.seed))
+            .with_terrain(self.terrain());
+        let mut storage = HeapStorage::new(&setup).map_err(refuse)?;
+        let (mut world, mut dropped) = (storage.world(), 0);
+        for &command in &self.opening {
+            dropped += match world.apply(retime.command(command, &world)) {
+                Ok(Outcome::Dropped(count)) => count.into(),
+                Ok(_) => 0,
+                Err(Error::Full(Store::Particles)) => 1,
+                Err(error) => return Err(refuse(error)),
+            };
+        }
+        Ok(Start { storage, script: Script { cues: &self.cues, retime }, ticks, rate_hz, dropped })
+    }
+
+    fn terrain(&self) -> Terrain<'_> {
+        let paints = |cue: &Cue| matches!(cue.command, Command::Carve(_) | Command::Fill(_));
+        match self.mask.as_ref().and_then(|bytes| Mask::new(self.size.0, self.size.1, bytes)) {
+            Some(mask) => Terrain::Writable(mask),
+            None if self.cues.iter().any(paints) => Terrain::Blank,
+            None => Terrain::None,
+        }
+    }
+}

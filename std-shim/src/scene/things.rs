@@ -1,0 +1,117 @@
+//! Particles, clouds, emitters, bursts and regions, wherever in a scene they stand.
+
+use bitfall::{Burst, Command, Emitter, Limits, MAX_SPEED, Particle, Region, Scalar, Spray, Vec2};
+
+use super::error::Result;
+use super::materials::Materials;
+use super::value::{COORDINATE, LENGTH, SPEED, Table, VELOCITY, Value};
+
+const SPRAY_KEYS: &[&str] = &["area", "position", "velocity", "speed", "material", "tag"];
+
+/// Reads things, and checks them against the world that they go into.
+pub(super) struct Things {
+    pub(super) size: (u16, u16),
+    pub(super) materials: Materials,
+}
+
+impl Things {
+    pub(super) fn particle(&mut self, value: Value<'_>) -> Result<Command> {
+        let table = value.table(&["position", "velocity", "material", "tag"])?;
+        let position = self.position(table.need("position")?)?;
+        let particle = Particle::new(position, velocity(&table)?, self.materials.of(&table)?);
+        Ok(Command::Spawn(particle.with_tag(tag(&table)?)))
+    }
+
+    pub(super) fn cloud(&mut self, value: Value<'_>) -> Result<Command> {
+        let table = value.table(&[&["count"], SPRAY_KEYS].concat())?;
+        let count = table.need("count")?.whole(0..=Limits::MAX.particles)?;
+        Ok(Command::Spray(self.spray(&table)?, count))
+    }
+
+    /// An emitter, in a table that may also have the keys `besides`.
+    pub(super) fn emitter(&mut self, value: Value<'_>, besides: &[&str]) -> Result<Emitter> {
+        let table = value.table(&[&["rate", "ticks"], SPRAY_KEYS, besides].concat())?;
+        let rate = table.scalar_or("rate", LENGTH, Scalar::ONE)?;
+        let ticks = table.read("ticks", |value| value.whole(0..=u32::MAX))?;
+        Ok(Emitter::new(self.spray(&table)?, rate).with_ticks(ticks))
+    }
+
+    pub(super) fn burst(&mut self, value: Value<'_>) -> Result<Command> {
+        let table =
+            value.table(&["center", "count", "speed", "material", "tag", "radius", "push"])?;
+        let mut burst = Burst::new(self.position(table.need("center")?)?).with_tag(tag(&table)?);
+        burst.count = table.whole_or("count", 0..=Limits::MAX.particles, 0)?;
+        burst.speed = table.scalar_or("speed", SPEED, Scalar::ONE)?;
+        if burst.count > 0 || table.get("material").is_some() {
+            burst.material = self.materials.of(&table)?;
+        }
+        burst.push = table.scalar_or("push", VELOCITY, Scalar::ZERO)?;
+        burst.radius = table.scalar_or("radius", LENGTH, Scalar::ZERO)?;
+        if burst.push != Scalar::ZERO && table.get("radius").is_none() {
+            return Err(table.missing("radius", "it says how far the push reaches"));
+        }
+        Ok(Command::Burst(burst))
+    }
+
+    /// A point in the world.
+    pub(super) fn position(&self, value: Value<'_>) -> Result<Vec2> {
+        let position = value.vector(COORDINATE)?;
+        self.check_reaches(value, position, Vec2::ZERO).map(|()| position)
+    }
+
+    /// Refuses a rectangle, or a point, of which no part is in the world.
+    fn check_reaches(&self, value: Value<'_>, origin: Vec2, size: Vec2) -> Result<()> {
+        let (width, height) = self.size;
+        let reaches = |start: Scalar, length: Scalar, side: u16| {
+            start.floor() < i32::from(side) && start + length.max(Scalar::EPSILON) > Scalar::ZERO
+        };
+        if reaches(origin.x, size.x, width) && reaches(origin.y, size.y, height) {
+            return Ok(());
+        }
+        Err(value.fault(format!(
+            "({}, {}) is outside the world, where 0 <= x < {width} and 0 <= y < {height}",
+            origin.x, origin.y
+        )))
+    }
+
+    fn spray(&mut self, table: &Table<'_>) -> Result<Spray> {
+        let (origin, size) = match (table.get("area"), table.get("position")) {
+            (Some(_), Some(point)) => return Err(point.fault("give area or position, not both")),
+            (Some(area), None) => {
+                let (origin, size) = area.area()?;
+                self.check_reaches(area, origin, size).map(|()| (origin, size))?
+            }
+            (None, Some(point)) => (self.position(point)?, Vec2::ZERO),
+            (None, None) => (Vec2::ZERO, Vec2::from_int(self.size.0.into(), self.size.1.into())),
+        };
+        let (velocity, spread) = (velocity(table)?, table.scalar_or("speed", SPEED, Scalar::ZERO)?);
+        let fastest = velocity.x.abs().max(velocity.y.abs()) + spread;
+        if fastest > MAX_SPEED {
+            let cause = format!("with the velocity it reaches {fastest}; the limit is {MAX_SPEED}");
+            return Err(table.need("speed")?.fault(cause));
+        }
+        let spray = Spray::new(origin, self.materials.of(table)?).with_size(size);
+        Ok(spray.with_velocity(velocity).with_spread(spread).with_tag(tag(table)?))
+    }
+}
+
+/// A disc or a rectangle. It may reach outside the world.
+pub(super) fn region(value: Value<'_>) -> Result<Region> {
+    let table = value.table(&["center", "radius", "area"])?;
+    match (table.get("area"), table.get("center").or(table.get("radius"))) {
+        (Some(area), None) => area.area().map(|(origin, size)| Region::Rect { origin, size }),
+        (None, Some(_)) => Ok(Region::Disc {
+            center: table.need("center")?.vector(COORDINATE)?,
+            radius: table.need("radius")?.scalar(LENGTH)?,
+        }),
+        _ => Err(table.fault("give either center and radius, or area")),
+    }
+}
+
+fn velocity(table: &Table<'_>) -> Result<Vec2> {
+    Ok(table.read("velocity", |value| value.vector(VELOCITY))?.unwrap_or(Vec2::ZERO))
+}
+
+fn tag(table: &Table<'_>) -> Result<u8> {
+    table.whole_or("tag", 0..=u8::MAX, 0)
+}
