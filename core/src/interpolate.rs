@@ -115,7 +115,8 @@ impl<'a> Blend<'a> {
         self.fraction
     }
 
-    /// Every body of the newer frame, in order of id.
+    /// Every body of the newer frame, in order of id. One that it has no news of stays as the
+    /// older frame has it.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = Body> + use<'a> {
         let (blend, mut older) = (*self, self.older.bodies);
         self.newer.bodies.iter().map(move |new| {

@@ -268,3 +268,9 @@ fn only_the_newest_frame_yields_tiles() {
     assert_eq!(receive(5), (Arrival::Newest, 1, 5));
     assert_eq!(receive(1), (Arrival::Expired, 0, 5));
 }
+
+#[test]
+fn stored_items_have_the_sizes_that_the_manual_gives() {
+    let sizes = [size_of::<Body>(), size_of::<Particle>(), size_of::<Event>(), size_of::<Exact>()];
+    assert_eq!(sizes, [64, 16, 24, 20]);
+}

@@ -47,8 +47,8 @@ struct Shown {
 impl Link {
     fn run(self, seed: u64) -> Vec<Shown> {
         let random = &mut Random::new(seed);
-        let mut sender = Sender::new(room(16, self.bodies.into()));
-        let mut playback = Playback::new(room(17, self.bodies.into()));
+        let mut sender = Sender::new(room(8, self.bodies.into()));
+        let mut playback = Playback::new(room(9, self.bodies.into()));
         sender.encoder.budget = self.budget;
         // Both clocks wrap, at different times.
         let (server_epoch, client_epoch) = (u32::MAX - 9000, u32::MAX - 21_000);
@@ -118,6 +118,9 @@ fn a_lossy_link_plays_smoothly() {
         "stalls {stalls:.4}, longest step {longest_step:.3}, behind {median:.0}, 99% {high:.0}"
     );
     assert_eq!(shown.len(), 20 * 2880);
+    for run in shown.chunks(2880) {
+        assert!(run.iter().filter(|shown| shown.behind_ms > 600.0).count() * 100 <= run.len());
+    }
     assert!(longest_step <= 1.25 && high <= 600.0 && stalls <= 0.01);
 }
 
