@@ -48,7 +48,8 @@ fn decode(bytes: &[u8], baseline: Option<&Frame<'_>>, out: &mut [Body]) {
 fn fields(body: &Body) -> Fields<'_> {
     let steps = |point: Vec2, shift: u8| [point.x.raw() >> shift, point.y.raw() >> shift];
     let (position, velocity) = (steps(body.position, 12), body.velocity.map(|v| steps(v, 8)));
-    let (angle, Body { id, generation, flags, teleports, user, .. }) = (body.angle.raw() >> 8, *body);
+    let (angle, Body { id, generation, flags, teleports, user, .. }) =
+        (body.angle.raw() >> 8, *body);
     (id, generation, position, velocity, angle as u8, flags, teleports, user, body.name.as_str())
 }
 

@@ -11,3 +11,8 @@ use proptest::test_runner::{Config, RngSeed};
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
+
+/// Runs the manual's code.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/client.md")]
+struct ClientManual;
