@@ -3,6 +3,8 @@
 pub mod drawing;
 pub mod shorthand;
 
+pub mod script;
+
 use proptest::test_runner::{Config, RngSeed};
 
 /// A property test's settings: `cases` cases from a fixed seed, with no file of past failures.

@@ -1,0 +1,155 @@
+//! Saved states and recordings.
+
+mod difference;
+mod forge;
+mod recordings;
+mod refusals;
+mod spec;
+
+use bitfall::state::{self, FormatError, SliceSource};
+use bitfall::{Command, Error, Limits, Mask, Region, Scalar, Setup, StaticStorage, Terrain};
+use bitfall::{Emitter, Material, MaterialId, Spray, Store, Vec2, World};
+use bitfall_std::HeapStorage;
+use bitfall_tests::script::{Script, saved};
+use bitfall_tests::seeded;
+use proptest::prelude::*;
+
+/// More of everything than a random script asks for.
+type Roomy = StaticStorage<300, 777, 9, 5, 40>;
+
+const TICKS: usize = 60;
+
+/// A source that cannot be rewound, and gives at most `most` bytes at a time.
+fn trickle(mut bytes: &[u8], most: usize) -> impl state::Source {
+    move |buffer: &mut [u8]| {
+        let len = buffer.len().min(most);
+        std::io::Read::read(&mut bytes, &mut buffer[..len]).map_err(|_| FormatError::ReadFailed)
+    }
+}
+
+/// Plays both to the script's end, and compares what they show as well as their digests.
+fn assert_same_future(script: &Script, a: &mut World<'_>, b: &mut World<'_>) {
+    for end in a.tick() as usize + 1..=TICKS {
+        script.play(a, end);
+        script.play(b, end);
+        assert!(a.particles().eq(b.particles()), "particles at tick {end}");
+        assert_eq!((a.events(), a.digest()), (b.events(), b.digest()), "tick {end}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn saving_and_restoring_at_any_tick_changes_nothing(seed: u64, tick in 0..TICKS) {
+        let script = Script::random(seed, TICKS);
+        let mut original = script.storage_at(tick);
+        let bytes = saved(&original.world());
+        let mut copy = HeapStorage::restore(&bytes).unwrap();
+        prop_assert_eq!(&saved(&copy.world()), &bytes);
+        assert_same_future(&script, &mut original.world(), &mut copy.world());
+    }
+
+    #[test]
+    fn larger_storage_changes_nothing(seed: u64) {
+        let script = Script::random(seed, TICKS);
+        let mut roomy = Roomy::new();
+        let mut world = World::create(&mut roomy, &script.setup).unwrap();
+        assert_same_future(&script, &mut script.storage().world(), &mut world);
+    }
+
+    #[test]
+    fn nothing_of_the_world_before_a_restore_is_left(seed: u64, other: u64, most in 1..99usize) {
+        let (script, before) = (Script::random(seed, TICKS), Script::random(other, TICKS));
+        let mut roomy = Roomy::new();
+        let mut world = World::create(&mut roomy, &before.setup).unwrap();
+        before.play(&mut world, TICKS);
+        let mut original = script.storage_at(20);
+        world.restore_from(&mut trickle(&saved(&original.world()), most)).unwrap();
+        prop_assert!(world.events().is_empty());
+        assert_same_future(&script, &mut original.world(), &mut world);
+    }
+
+    #[test]
+    fn slice_stream_length_and_digest_agree(seed: u64) {
+        let mut storage = Script::random(seed, TICKS).storage_at(TICKS);
+        let world = storage.world();
+        let bytes = saved(&world);
+        prop_assert_eq!(world.saved_len(), bytes.len());
+        prop_assert_eq!(world.save(&mut [0; 8192]).map(<[u8]>::to_vec), Ok(bytes.clone()));
+        prop_assert!(bytes.ends_with(&world.digest().to_le_bytes()));
+        let summary = state::inspect(&bytes).unwrap();
+        prop_assert_eq!((summary.tick, summary.digest), (TICKS as u32, world.digest()));
+    }
+}
+
+#[test]
+fn read_only_terrain_is_the_same_in_flash_and_in_storage() {
+    let make = |rows: &'static [u8]| {
+        let terrain = Terrain::ReadOnly(Mask::new(5, 2, rows).unwrap());
+        saved(
+            &HeapStorage::new(&Setup::new(5, 2, Limits::new(1)).with_terrain(terrain))
+                .unwrap()
+                .world(),
+        )
+    };
+    let baked = make(&[0b0000_0000, 0b1101_1000]).leak();
+    assert_eq!(baked, make(&[0b0000_0111, 0b1101_1010]), "bits past the width are not saved");
+
+    let mut chip = StaticStorage::<1>::new();
+    let mut chip = World::open(&mut chip);
+    let no_room = Error::StorageTooSmall { store: Store::Terrain, needed: 2, room: 0 };
+    assert_eq!(chip.restore(baked), Err(FormatError::Refused(no_room)));
+    chip.restore_in_place(baked).unwrap();
+    assert!(baked.as_ptr_range().contains(&chip.terrain().bytes().as_ptr()));
+
+    let mut desktop = HeapStorage::restore(baked).unwrap();
+    for mut world in [chip, desktop.world()] {
+        assert_eq!(world.terrain().bytes(), [0, 0b1101_1000]);
+        let hole = Region::Disc { center: Vec2::ZERO, radius: Scalar::from_int(9) };
+        assert_eq!(world.apply(Command::Carve(hole)), Err(Error::TerrainNotWritable));
+        assert_eq!(saved(&world), baked);
+    }
+}
+
+#[test]
+fn a_stopped_emitter_leaves_no_trace() {
+    let mut storage = HeapStorage::new(&Setup::new(8, 8, Limits::new(0))).unwrap();
+    let mut world = storage.world();
+    world.add_material(Material::new()).unwrap();
+    let before = world.digest();
+    world.set_emitter(1, Emitter::new(Spray::new(Vec2::ZERO, MaterialId(0)), Scalar::ONE)).unwrap();
+    assert_ne!(world.digest(), before);
+    world.stop_emitter(1).unwrap();
+    assert_eq!(world.digest(), before);
+}
+
+#[test]
+fn a_world_of_no_size_saves_and_restores() {
+    let bytes = saved(&World::open(&mut Roomy::new()));
+    let mut storage = Script::random(1, TICKS).storage_at(9);
+    storage.world().restore(&bytes).unwrap();
+    assert_eq!(saved(&storage.world()), bytes);
+    assert_eq!(HeapStorage::restore(&bytes).unwrap().world().size(), (0, 0));
+}
+
+#[test]
+fn a_stream_is_left_just_after_the_state() {
+    let mut storage = Script::random(2, TICKS).storage_at(9);
+    let bytes = [saved(&storage.world()), b"next".to_vec()].concat();
+    let mut source = SliceSource::new(&bytes);
+    storage.world().restore_from(&mut source).unwrap();
+    assert_eq!(source.rest(), b"next");
+}
+
+#[test]
+fn saving_and_restoring_allocate_nothing() {
+    let mut storage = Script::random(3, TICKS).storage_at(TICKS);
+    let counted = allocation_counter::measure(|| {
+        let mut buffer = [0; 8192];
+        let bytes = storage.world().save(&mut buffer).unwrap();
+        storage.world().restore(bytes).unwrap();
+        assert_eq!(storage.world().diff_saved(bytes), Ok(None));
+    });
+    assert_eq!(counted.count_total, 0);
+}

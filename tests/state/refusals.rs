@@ -1,0 +1,171 @@
+//! Bytes that are refused, the reason given, and the world afterwards.
+
+use bitfall::state::{self, FormatError, Kind, SliceSource, Source};
+use bitfall::{Command, Error, Limits, Material, MaterialId, Particle, Setup, StaticStorage};
+use bitfall::{MAX_SPEED, Store, Terrain, Vec2, World};
+use bitfall_tests::script::{Script, saved};
+use bitfall_tests::seeded;
+use proptest::prelude::*;
+
+use crate::forge::{block, edited};
+use crate::{Roomy, TICKS, trickle};
+
+fn sample() -> Vec<u8> {
+    saved(&Script::random(5, TICKS).storage_at(30).world())
+}
+
+/// The error for `bytes`, which must be the same however they are read.
+fn refusal(bytes: &[u8]) -> FormatError {
+    let mut storage = Roomy::new();
+    let mut world = World::create(&mut storage, &Setup::new(9, 9, Limits::new(9))).unwrap();
+    let before = world.digest();
+    let error = world.restore(bytes).unwrap_err();
+    assert_eq!(world.digest(), before, "a slice is checked before anything changes");
+    assert_eq!(state::inspect(bytes), Err(error));
+
+    assert_eq!(world.restore_from(&mut trickle(bytes, 7)), Err(error));
+    assert_eq!(world.digest(), World::open(&mut Roomy::new()).digest(), "an empty world is left");
+    world.step().unwrap();
+    error
+}
+
+#[test]
+fn every_truncation_is_cut() {
+    let bytes = sample();
+    for len in 0..bytes.len() {
+        assert_eq!(refusal(&bytes[..len]), FormatError::Cut, "{len} bytes");
+    }
+}
+
+#[test]
+fn every_flipped_bit_is_damage() {
+    let bytes = sample();
+    for bit in 0..8 * bytes.len() {
+        let mut damaged = bytes.clone();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        let expected = if bit < 32 { FormatError::NotA(Kind::State) } else { FormatError::Damaged };
+        assert_eq!(refusal(&damaged), expected, "bit {bit}");
+    }
+}
+
+#[test]
+fn a_later_version_is_newer() {
+    let error = refusal(&block(b"BFST\x02\x00", 0, b"whatever the future holds"));
+    assert_eq!(error, FormatError::Newer { version: 2 });
+    assert_eq!(error.to_string(), "the format is newer (version 2) than this build's (1)");
+}
+
+#[test]
+fn a_state_too_big_for_the_storage_names_the_store() {
+    let bytes = saved(&Script::new(Setup::new(8, 8, Limits::new(65)), 0).storage().world());
+    let error = World::open(&mut StaticStorage::<64>::new()).restore(&bytes).unwrap_err();
+    let too_small = Error::StorageTooSmall { store: Store::Particles, needed: 65, room: 64 };
+    assert_eq!(error, FormatError::Refused(too_small));
+}
+
+#[test]
+fn a_short_buffer_is_left_alone_and_a_failed_writer_is_not_called_again() {
+    let mut storage = Script::random(5, TICKS).storage_at(30);
+    let (world, needed) = (storage.world(), sample().len());
+    let mut buffer = vec![7; needed - 1];
+    assert_eq!(world.save(&mut buffer), Err(FormatError::NoRoom { needed: needed as u32 }));
+    assert!(buffer.iter().all(|&byte| byte == 7));
+
+    let mut calls = 0;
+    let result = world.save_with(|_| {
+        calls += 1;
+        Err("full")
+    });
+    assert_eq!((result, calls), (Err("full"), 1));
+}
+
+#[test]
+fn a_source_that_fails_or_changes_leaves_a_valid_world() {
+    struct Changing<'a>(SliceSource<'a>, Vec<&'a [u8]>);
+    impl Source for Changing<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> Result<usize, FormatError> {
+            self.0.read(buffer)
+        }
+        fn rewind(&mut self) -> bool {
+            self.0 = SliceSource::new(self.1.remove(0));
+            true
+        }
+    }
+    let (bytes, mut storage) = (sample(), Roomy::new());
+    let mut world = World::open(&mut storage);
+    let mut source = Changing(SliceSource::new(&[]), vec![&bytes, &bytes[..bytes.len() - 20]]);
+    assert_eq!(world.restore_from(&mut source), Err(FormatError::Cut));
+    assert_eq!((world.size(), world.particles().len()), ((0, 0), 0));
+
+    let mut broken = |_: &mut [u8]| Err(FormatError::ReadFailed);
+    assert_eq!(world.restore_from(&mut broken), Err(FormatError::ReadFailed));
+    let mut boastful = |buffer: &mut [u8]| Ok(buffer.len() + 1);
+    assert_eq!(world.restore_from(&mut boastful), Err(FormatError::ReadFailed));
+}
+
+#[test]
+fn what_no_world_can_hold_is_invalid() {
+    let setup = Setup::new(5, 1, Limits::new(1).with_emitters(0)).with_terrain(Terrain::Blank);
+    let mut storage = Script::new(setup, 0).storage();
+    let particle = Particle::new(Vec2::ZERO, Vec2::from_raw(1, 0), MaterialId(0));
+    for command in [Command::AddMaterial(Material::new()), Command::Spawn(particle)] {
+        storage.world().apply(command).unwrap();
+    }
+    let bytes = saved(&storage.world());
+    // Offsets are from the end: a material (19 bytes), a particle (20) and terrain (1), each after
+    // a tag and a count (5).
+    let with = |back: usize, new: &[u8]| {
+        let forged = edited(&bytes, |contents| {
+            let at = contents.len() - back;
+            contents[at..at + new.len()].copy_from_slice(new);
+        });
+        refusal(&forged).to_string()
+    };
+    let (material, particle) = (50, 26);
+    assert_eq!(with(1, &[0b100]), "terrain byte 0 is invalid");
+    assert_eq!(with(6, &[99]), "the data has an invalid count");
+    assert_eq!(with(material, &[0; 4]), "material 0 is invalid");
+    assert_eq!(with(material - 4, &[0xff; 4]), "material 0 is invalid");
+    assert_eq!(with(particle + 4, &[2]), "the data has an invalid count");
+    assert_eq!(with(particle + 4, &[0]), "the data has an invalid section");
+    let too_fast = (MAX_SPEED.raw() + 1).to_le_bytes();
+    let bad: [(usize, &[u8]); 6] = [
+        (0, &[0, 0, 5, 0]),
+        (4, &[0xff; 4]),
+        (8, &too_fast),
+        (12, &i32::MIN.to_le_bytes()),
+        (18, &[1]),
+        (18, &[0x80]),
+    ];
+    for (offset, new) in bad {
+        assert_eq!(with(particle - offset, new), "particle 0 is invalid", "at {offset}");
+    }
+    let unknown = edited(&bytes, |contents| contents.extend([200, 1, 0, 0, 0]));
+    assert_eq!(refusal(&unknown).to_string(), "the data has an invalid section");
+    let no_width = edited(&bytes, |contents| contents[0] = 0);
+    assert_eq!(refusal(&no_width), FormatError::Refused(Error::BadSize));
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    /// Overflow checks are on, so a broken invariant would panic in a step.
+    #[test]
+    fn whatever_is_accepted_is_canonical_and_runs(seed in 0..64u64, at: usize, byte: u8) {
+        let bytes = edited(&saved(&Script::random(seed, 12).storage_at(12).world()), |contents| {
+            // Mostly the head and the tables, where the bytes vary most in meaning.
+            let len = if at % 4 == 0 { contents.len() } else { contents.len().min(250) };
+            contents[at / 4 % len] = byte;
+        });
+        let mut storage = Roomy::new();
+        let mut world = World::open(&mut storage);
+        if world.restore(&bytes).is_ok() {
+            prop_assert_eq!(saved(&world), bytes);
+            for _ in 0..4 {
+// A user's force is refused.
+ let _ = world.step();
+}
+            prop_assert!(state::inspect(&saved(&world)).is_ok());
+        }
+    }
+}
