@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # Finds or installs what other targets need. Source it; what it installs goes to $BITFALL_CACHE.
 
+# shellcheck disable=SC2034
+all_targets=(thumbv6m-none-eabi thumbv7em-none-eabihf riscv32imc-unknown-none-elf
+    armebv7r-none-eabi wasm32-unknown-unknown)
 cache=${BITFALL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/bitfall}
 sysroot=$cache/sysroot-$(rustc -vV | sed -n 's/^commit-hash: \(.\{9\}\).*/\1/p')
 PATH=$PATH:$cache/qemu/usr/bin
@@ -114,4 +117,32 @@ need_targets() {
         name=$(tr 'a-z-' 'A-Z_' <<<"$target")
         export "CARGO_TARGET_${name}_RUSTFLAGS=--sysroot=$sysroot"
     done
+}
+
+firmware=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+built=${CARGO_TARGET_DIR:-$firmware/../../target}/firmware
+mkdir -p "$built"
+built=$(cd "$built" && pwd)
+
+# firmware_cargo COMMAND [ARGUMENT...]
+firmware_cargo() {
+    # Either variable would override the flags that need_targets sets.
+    env -u RUSTFLAGS -u CARGO_ENCODED_RUSTFLAGS cargo "$1" -q --locked --release \
+        --manifest-path "$firmware/Cargo.toml" --target-dir "$built" "${@:2}"
+}
+
+# emulate TARGET PROGRAM [QEMU_FLAG...]: runs a built program, and exits as it does.
+emulate() {
+    local target=$1 program=$built/$1/release/$2 run
+    local board=(-display none -serial none -monitor none -nic none -chardev "stdio,id=out"
+        -semihosting-config "enable=on,target=native,chardev=out" -kernel "$program" "${@:3}")
+    case $target in
+    thumbv6m-none-eabi) run=(qemu-system-arm -M microbit "${board[@]}") ;;
+    thumbv7em-none-eabihf) run=(qemu-system-arm -M mps2-an386 "${board[@]}") ;;
+    riscv32imc-unknown-none-elf) run=(qemu-system-riscv32 -M virt -bios none "${board[@]}") ;;
+    armebv7r-none-eabi) run=(qemu-armeb "$program") ;;
+    wasm32-unknown-unknown) run=(node "$firmware/node.mjs" "$program.wasm") ;;
+    *) die "no way to run $target" ;;
+    esac
+    timeout --foreground "${BITFALL_TIMEOUT:-600}" "${run[@]}" </dev/null
 }

@@ -1,9 +1,8 @@
 //! What the test programs share.
 
 pub mod drawing;
-pub mod shorthand;
-
 pub mod script;
+pub mod shorthand;
 
 use proptest::test_runner::{Config, RngSeed};
 

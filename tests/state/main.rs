@@ -103,6 +103,11 @@ fn read_only_terrain_is_the_same_in_flash_and_in_storage() {
     chip.restore_in_place(baked).unwrap();
     assert!(baked.as_ptr_range().contains(&chip.terrain().bytes().as_ptr()));
 
+    assert_eq!(chip.restore(&make(&[1 << 7, 0])), Err(FormatError::Refused(no_room)));
+    chip.step().unwrap();
+    chip.restore(&saved(&HeapStorage::restore(baked).unwrap().world())).unwrap();
+    assert!(baked.as_ptr_range().contains(&chip.terrain().bytes().as_ptr()), "it keeps its own");
+
     let mut desktop = HeapStorage::restore(baked).unwrap();
     for mut world in [chip, desktop.world()] {
         assert_eq!(world.terrain().bytes(), [0, 0b1101_1000]);

@@ -6,11 +6,32 @@ use super::head::{Head, TerrainKind};
 use super::section::{Load, Section};
 use super::wire::Wire;
 use super::writer::Writer;
-use super::{Difference, Place, Value};
+use super::{Difference, FormatError, Place, Value};
 use crate::storage::TerrainHome;
-use crate::{Mask, World};
+use crate::{Error, Mask, Store, World};
 
 pub(crate) struct Pixels;
+
+/// Where a restored world keeps its terrain, if that is read-only.
+#[derive(Clone, Copy)]
+pub(crate) enum Home {
+    Storage,
+    /// In these bytes, which are the whole state.
+    InState(&'static [u8]),
+    /// Where the world has it now, since the storage has `room` for too few bytes.
+    Own {
+        mask: &'static [u8],
+        room: u32,
+    },
+}
+
+/// Lets a world with terrain in flash go back to a state of its own.
+pub(crate) fn own_terrain(world: &World<'_>, head: &Head) -> Option<Home> {
+    let TerrainHome::ReadOnly(mask) = world.memory.header.terrain else { return None };
+    let room = world.memory.terrain.len();
+    (world.size() == (head.width, head.height) && room < mask.len())
+        .then_some(Home::Own { mask, room: room as u32 })
+}
 
 /// The bits of a row's last byte that lie past the width. They are saved as zeros.
 const fn padding(width: u16) -> u8 {
@@ -59,30 +80,44 @@ impl Section for Pixels {
         }
     }
 
-    fn load(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), u32> {
+    fn load(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), FormatError> {
         let head = &load.seen.head;
-        let mut target = load.world.as_deref_mut();
-        if let (TerrainKind::ReadOnly, Some(world)) = (head.terrain, &mut target) {
-            world.memory.header.terrain = TerrainHome::Locked;
-            if let Some(all) = load.lasting {
-                let rest = all.get(load.input.offset()..).unwrap_or_default();
-                let bytes = rest.get(..count as usize).ok_or(0u32)?;
-                world.memory.header.terrain = TerrainHome::ReadOnly(bytes);
-                target = None;
-            }
+        let home = if head.terrain == TerrainKind::ReadOnly { load.home } else { Home::Storage };
+        if let (TerrainKind::ReadOnly, Some(world)) = (head.terrain, &mut load.world) {
+            world.memory.header.terrain = match home {
+                Home::Storage => TerrainHome::Locked,
+                Home::Own { mask, .. } => TerrainHome::ReadOnly(mask),
+                Home::InState(state) => {
+                    let rest = state.get(load.input.offset()..).unwrap_or_default();
+                    TerrainHome::ReadOnly(rest.get(..count as usize).unwrap_or_default())
+                }
+            };
         }
         let stride = u32::from(head.width.div_ceil(8));
         let (mut index, mut row_end) = (0, stride);
         while index < count {
-            let piece = load.input.piece((row_end - index) as usize).ok_or(index)?;
-            if let Some(world) = &mut target {
-                (index..).zip(piece).for_each(|(at, &byte)| Self::store(world, at, byte));
-            }
+            let piece = load.input.piece((row_end - index) as usize).ok_or(Self::invalid(index))?;
+            let bytes = (index..).zip(piece.iter().copied());
+            let ignored = |at: u32| if at + 1 == row_end { padding(head.width) } else { 0 };
             index += piece.len() as u32;
-            if index == row_end {
-                if piece.last().is_some_and(|last| last & padding(head.width) != 0) {
-                    return Err(index - 1);
+            if piece.last().is_some_and(|last| last & ignored(index - 1) != 0) {
+                return Err(Self::invalid(index - 1));
+            }
+            match (home, &mut load.world) {
+                (Home::Storage, Some(world)) => {
+                    bytes.for_each(|(at, byte)| Self::store(world, at, byte));
                 }
+                (Home::Own { mask, room }, _) => {
+                    let own = |at: u32| mask.get(at as usize).map(|byte| byte & !ignored(at));
+                    if !{ bytes }.all(|(at, byte)| own(at) == Some(byte)) {
+                        let (store, needed) = (Store::Terrain, count);
+                        let refusal = Error::StorageTooSmall { store, needed, room };
+                        return Err(FormatError::Refused(refusal));
+                    }
+                }
+                _ => {}
+            }
+            if index == row_end {
                 row_end += stride;
             }
         }

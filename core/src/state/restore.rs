@@ -1,6 +1,7 @@
 //! Checking a saved state, and restoring a world from it.
 
 use super::head::Head;
+use super::pixels::{Home, own_terrain};
 use super::reader::Reader;
 use super::section::{Lead, Load, Seen};
 use super::{ALL, Codecs, FormatError, Kind, SliceSource, Source};
@@ -47,7 +48,13 @@ fn read(
 ) -> Result<(Head, u64), FormatError> {
     Reader::block(source, Some(Kind::State), 0, |input| {
         let head: Head = input.take().ok_or(FormatError::invalid("head"))?;
-        let setup = head.setup(lasting.is_some());
+        let own = match &pass {
+            Pass::Inspect => None,
+            Pass::Check(world) => own_terrain(world, &head),
+            Pass::Load(world) => own_terrain(world, &head),
+        };
+        let home = lasting.map(Home::InState).or(own).unwrap_or(Home::Storage);
+        let setup = head.setup(!matches!(home, Home::Storage));
         match &pass {
             // New storage holds a world of no size, which can be saved like any other.
             _ if head.is_of_no_size() => Ok(()),
@@ -61,7 +68,7 @@ fn read(
             world.reset(&setup);
             world.memory.header.tick = head.tick;
         }
-        let mut load = Load { input, seen: Seen::new(head), world, lasting };
+        let mut load = Load { input, seen: Seen::new(head), world, home };
         let mut lead = Lead::default();
         const BAD_SECTION: FormatError = FormatError::invalid("section");
         for codec in codecs.into_iter().flatten() {
@@ -76,7 +83,8 @@ impl World<'_> {
     /// Replaces it by a saved world. An error leaves it unchanged. Bytes after the end of the
     /// state are ignored, so a whole flash page will do.
     ///
-    /// Terrain is copied into the storage, even if it is read-only.
+    /// Terrain is copied into the storage. Where there is no room, it must be the read-only terrain
+    /// that the world already has.
     pub fn restore(&mut self, saved: &[u8]) -> Result<(), FormatError> {
         self.restore_from(&mut SliceSource::new(saved))
     }

@@ -3,6 +3,7 @@
 use core::ops::RangeInclusive;
 
 use super::head::Head;
+use super::pixels::Home;
 use super::reader::Reader;
 use super::wire::Wire;
 use super::writer::Writer;
@@ -43,16 +44,20 @@ pub(crate) trait Section: Sized {
         (0..Self::count(world)).filter_map(|i| Self::get(world, i)).for_each(|item| item.put(out));
     }
 
-    /// Reads `count` items. An error is the index of the first bad one.
-    fn load(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), u32> {
+    /// Reads `count` items.
+    fn load(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), FormatError> {
         for index in 0..count {
             let item = load.input.take().filter(|item| Self::is_valid(item, &load.seen));
-            let item = item.ok_or(index)?;
+            let item = item.ok_or(Self::invalid(index))?;
             if let Some(world) = &mut load.world {
                 Self::store(world, index, item);
             }
         }
         Ok(())
+    }
+
+    fn invalid(index: u32) -> FormatError {
+        FormatError::Invalid { thing: Self::THING, index: Some(index) }
     }
 
     /// Says how two unequal items differ.
@@ -86,8 +91,7 @@ pub(crate) struct Load<'a, 'source, 'world> {
     pub(crate) seen: Seen,
     /// `None` in a pass that only checks.
     pub(crate) world: Option<&'a mut World<'world>>,
-    /// All of the state's bytes, if they will last.
-    pub(crate) lasting: Option<&'static [u8]>,
+    pub(crate) home: Home,
 }
 
 /// A section's code behind pointers, so that a firmware links only what its storage lists.
@@ -123,7 +127,7 @@ fn load<S: Section>(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), Forma
     if let Some(seen) = load.seen.counts.get_mut(usize::from(S::TAG)) {
         *seen = count;
     }
-    S::load(load, count).map_err(|at| FormatError::Invalid { thing: S::THING, index: Some(at) })
+    S::load(load, count)
 }
 
 /// The tag and count that lead a section, read ahead since empty sections are left out.

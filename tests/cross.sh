@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# Replays recordings on other targets: tests/cross.sh [--target TARGET] [RECORDING...]
+#
+# Prints a line for each target and recording, with the digest that the target computed. With no
+# recordings it plays the golden ones, and also runs the client's exercise.
+# Exit status: 0 all agree, 1 a mismatch, 2 anything else.
+set -euo pipefail
+# shellcheck source=tests/firmware/tools.sh
+. "$(dirname "$0")/firmware/tools.sh"
+
+targets=("${all_targets[@]}")
+if [ "${1:-}" = --target ]; then
+    [[ " ${all_targets[*]} " == *" ${2:-?} "* ]] || die "the targets are: ${all_targets[*]}"
+    targets=("$2")
+    shift 2
+fi
+programs=(replay)
+if [ $# = 0 ]; then
+    set -- "$(dirname "$0")"/golden/*.bfr
+    programs+=(client)
+fi
+for recording; do
+    if [ ! -f "$recording" ] || [ ! -r "$recording" ]; then die "cannot read $recording"; fi
+done
+
+need_qemu
+need_program node nodejs
+need_targets "${targets[@]}"
+firmware_cargo build "${targets[@]/#/--target=}" "${programs[@]/#/--bin=}" || die "the build failed"
+
+folder=$(mktemp -d)
+trap 'rm -r "$folder"' EXIT
+result=0
+
+# check TARGET PROGRAM LABEL
+check() {
+    local output status=0
+    output=$(cd "$folder" && emulate "$1" "$2" 2>&1) || status=$?
+    if [ $status = 0 ] && [[ $output =~ ^[0-9a-f]{16}$ ]]; then
+        printf '%-28s %s %s\n' "$1" "$output" "$3"
+        return
+    fi
+    [ $status != 124 ] || output="no answer in time; BITFALL_TIMEOUT sets the seconds"
+    printf '%-28s FAILED %s: %s\n' "$1" "$3" "$output"
+    if [ $result != 2 ] && [[ $output == mismatch* ]]; then result=1; else result=2; fi
+}
+
+for recording; do
+    cat -- "$recording" >"$folder/input"
+    for target in "${targets[@]}"; do check "$target" replay "$recording"; done
+done
+for program in "${programs[@]:1}"; do
+    for target in "${targets[@]}"; do check "$target" "$program" "$program"; done
+done
+exit $result

@@ -1,0 +1,62 @@
+//! The golden recordings, which `tests/cross.sh` plays on other targets.
+//!
+//! `BITFALL_BLESS=1 cargo test -p bitfall-tests --test golden` writes them and `digests.txt` anew.
+//! If a release could play the old ones, raise `record::RULES` first.
+
+mod scripts;
+
+use std::fmt::Write;
+use std::{env, fs};
+
+use bitfall::record::{self, Player};
+use bitfall::state::SliceSource;
+use bitfall::{Event, Path};
+use bitfall_std::HeapStorage;
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/golden");
+
+/// The file's contents, after writing `fresh` to it if that was asked for.
+fn kept(name: &str, fresh: &[u8]) -> Vec<u8> {
+    let path = format!("{FOLDER}/{name}");
+    if env::var_os("BITFALL_BLESS").is_some() {
+        fs::write(&path, fresh).unwrap();
+    }
+    fs::read(&path).unwrap_or_else(|error| panic!("{path}: {error}"))
+}
+
+/// Plays a recording. Returns its digest, and facts that a person can judge a change by.
+fn facts(recording: &[u8], mut path: Path) -> String {
+    let mut storage = HeapStorage::restore(record::inspect(recording).unwrap().state).unwrap();
+    let mut world = storage.world();
+    let mut player = Player::start(SliceSource::new(recording), &mut world).unwrap();
+    let (mut hits, mut deaths) = (0, 0);
+    while player.advance_with(&mut world, &[], &mut path).unwrap() {
+        hits += world.events().iter().filter(|event| matches!(event, Event::Hit(_))).count();
+        deaths += world.events().iter().filter(|event| matches!(event, Event::Death(_))).count();
+    }
+    let (digest, live) = (world.digest(), world.particles().len());
+    let resting = world.particles().filter(|particle| particle.resting).count();
+    format!("{digest:016x} hits {hits}, deaths {deaths}, live {live}, resting {resting}")
+}
+
+#[test]
+fn the_scripts_still_give_the_golden_recordings() {
+    let scripts = scripts::all();
+    let mut table = String::new();
+    let mut changed = Vec::new();
+    for (name, script) in &scripts {
+        let fresh = script.record(10);
+        assert_eq!(facts(&fresh, Path::Scalar), facts(&fresh, Path::Vector));
+        writeln!(table, "{name:10} {}", facts(&fresh, Path::Scalar)).unwrap();
+        if kept(&format!("{name}.bfr"), &fresh) != fresh {
+            changed.push(name);
+        }
+    }
+    let golden = String::from_utf8(kept("digests.txt", table.as_bytes())).unwrap();
+    assert!(golden.lines().eq(table.lines()), "golden:\n{golden}\nnow:\n{table}");
+    assert!(changed.is_empty(), "the bytes of {changed:?} changed");
+
+    let files = fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
+    let recordings = files.filter(|path| path.extension().is_some_and(|end| end == "bfr")).count();
+    assert_eq!(recordings, scripts.len(), "a recording has no script");
+}
