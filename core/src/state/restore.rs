@@ -75,7 +75,7 @@ fn read(
             let count = lead.count(load.input, codec.tag).ok_or(BAD_SECTION)?;
             (codec.load)(&mut load, count)?;
         }
-        if lead.is_unclaimed() { Err(BAD_SECTION) } else { Ok(head) }
+        if lead.is_unclaimed() || !load.input.is_done() { Err(BAD_SECTION) } else { Ok(head) }
     })
 }
 

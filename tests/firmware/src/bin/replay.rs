@@ -8,7 +8,7 @@ use bitfall::{StaticStorage, World};
 use bitfall_firmware::{host, println, program};
 
 /// Particles, terrain bytes, materials, emitters and events.
-type Storage = StaticStorage<160, 1024, 16, 16, 256>;
+type Storage = StaticStorage<160, 1024, 48, 24, 64>;
 
 const _: () = assert!(size_of::<Storage>() <= 13 * 1024, "a micro:bit keeps 3 KiB for the stack");
 
