@@ -91,7 +91,7 @@ fn malformed_steers_are_refused() {
         assert_eq!(inbox.accept(&good[..len]), Err(Error::Truncated));
     }
     assert_eq!(inbox.accept(&[&good[..], &[0]].concat()), Err(Error::Padded));
-    assert_eq!(inbox.accept(&[&[b'{'], &good[1..]].concat()), Err(Error::UnknownTag(b'{')));
+    assert_eq!(inbox.accept(&[b"{", &good[1..]].concat()), Err(Error::UnknownTag(b'{')));
     for sequence in [0, SEQ_MAX + 1] {
         let bytes = [&good[..1], &sequence.to_le_bytes(), &good[5..]].concat();
         assert_eq!(inbox.accept(&bytes), Err(Error::BadSequence(sequence)));
