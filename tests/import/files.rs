@@ -69,7 +69,9 @@ fn references_start_from_the_file_that_holds_them() {
     let json = r#"{"tilewidth": 2, "tileheight": 2, "image": "..\\art\/d\u00e9cor 1.png"}"#;
     folder.put("my sets/a.tsj", json);
     for source in ["../my sets/a.tsx", "..\\my sets\\a.tsj"] {
-        assert_eq!(picture(&folder.load("maps/a.tmx", map_using(source)).unwrap()), ["#.", "##"]);
+        let level = folder.load("maps/a.tmx", map_using(source)).unwrap();
+        assert_eq!(picture(&level), ["#.", "##"]);
+        assert!(level.references.len() == 2 && level.references.iter().all(|path| path.is_file()));
     }
 }
 

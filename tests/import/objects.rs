@@ -77,4 +77,5 @@ fn an_infinite_map_moves_its_shapes_with_its_origin() {
     let map = objects("<object x='-2.5' y='1'><polyline points='0,0 70,0'/></object>");
     let level = parse(map.replace("<map", "<map infinite='1'"));
     assert_eq!((level.width, outlines(&level)), (71, vec!["0.5,1 70.5,1".into()]));
+    assert_eq!(level.origin, [-3, 0]);
 }

@@ -62,6 +62,6 @@ impl Bitmap {
             self.bytes.iter_mut().for_each(|byte| *byte = !*byte);
         }
         self.clear_padding();
-        Level { width: self.width, height: self.height, mask: Some(self.bytes), outlines }
+        Level::new((self.width, self.height), Some(self.bytes), outlines)
     }
 }

@@ -44,7 +44,7 @@ mod tiled;
 #[cfg(any(feature = "import-tiled", feature = "import-svg"))]
 mod xml;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bitfall::Vec2;
 
@@ -71,6 +71,16 @@ pub struct Level {
     pub mask: Option<Vec<u8>>,
     /// In the order of the file. They may reach outside the level.
     pub outlines: Vec<Outline>,
+    /// The x and y that Tiled shows for the level's top left. Only an infinite map moves it from 0.
+    pub origin: [i64; 2],
+    /// The tilesets, templates and images that a map refers to, sorted.
+    pub references: Vec<PathBuf>,
+}
+
+impl Level {
+    fn new((width, height): (u32, u32), mask: Option<Vec<u8>>, outlines: Vec<Outline>) -> Self {
+        Self { width, height, mask, outlines, origin: [0, 0], references: Vec::new() }
+    }
 }
 
 /// A polygon or a polyline, in pixels. No two points in a row are equal.

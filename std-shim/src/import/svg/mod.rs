@@ -41,8 +41,8 @@ pub(super) fn decode(document: &Document, options: &Options) -> Result<Level> {
     let state = State { space, depth: 0, picked: drawing.picker.takes_all(), visible: true };
     drawing.children(root, state)?;
     drawing.picker.finish()?;
-    let (width, height) = checked(size.unwrap_or_else(|| extent(drawing.pen.points())))?;
-    Ok(Level { width, height, mask: None, outlines: drawing.pen.finish(Point::ZERO)? })
+    let size = checked(size.unwrap_or_else(|| extent(drawing.pen.points())))?;
+    Ok(Level::new(size, None, drawing.pen.finish(Point::ZERO)?))
 }
 
 /// A size for a drawing that states none, which rounds to hold the pixel of every point.

@@ -1,7 +1,7 @@
 //! The files that a map refers to. Each is read once.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -35,7 +35,11 @@ enum Source {
 
 impl Image {
     /// The image of a tileset, a tile or an image layer.
-    pub(super) fn of(parent: &Element, folder: Folder) -> Result<Option<Self>> {
+    pub(super) fn of(
+        parent: &Element,
+        folder: Folder,
+        library: &mut Library,
+    ) -> Result<Option<Self>> {
         let Some(image) = parent.child("image") else { return Ok(None) };
         let link = image.get("source").unwrap_or_default();
         let inline = link.strip_prefix("data:").and_then(|link| link.split_once(";base64,"));
@@ -43,7 +47,7 @@ impl Image {
         let source = match inline {
             Some(text) => Source::Embedded(cells::base64(text)?.into()),
             None if link.is_empty() => return Ok(None),
-            None => Source::File(resolve(folder, link)?),
+            None => Source::File(library.resolve(folder, link)?),
         };
         let transparent = image.get("trans").map(|text| {
             let digits = text.trim_start_matches('#');
@@ -56,19 +60,6 @@ impl Image {
     }
 }
 
-/// The local file that a reference names.
-fn resolve(folder: Folder, link: &str) -> Result<PathBuf> {
-    let link = link.replace('\\', "/");
-    // On Windows, opening //host/share would reach out to that host.
-    if link.contains("://") || link.starts_with("//") || link.starts_with("/??/") {
-        fail!(Unsupported, "it refers to \"{link:.200}\"; nothing is fetched from a network");
-    }
-    let Some(folder) = folder else {
-        fail!(Read, "it refers to \"{link:.200}\", but was not itself read from a file");
-    };
-    Ok(folder.join(link))
-}
-
 /// One name for a file, however it was reached. A missing file fails when it is read.
 fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
@@ -76,6 +67,8 @@ fn identity(path: &Path) -> PathBuf {
 
 #[derive(Default)]
 pub(super) struct Library {
+    /// All that were referred to, read or not.
+    pub(super) files: BTreeSet<PathBuf>,
     solid: Solid,
     tilesets: HashMap<PathBuf, Rc<Tileset>>,
     templates: HashMap<PathBuf, Object>,
@@ -88,6 +81,21 @@ pub(super) struct Library {
 impl Library {
     pub(super) fn new(solid: Solid) -> Self {
         Self { solid, ..Self::default() }
+    }
+
+    /// The local file that a reference names.
+    fn resolve(&mut self, folder: Folder, link: &str) -> Result<PathBuf> {
+        let link = link.replace('\\', "/");
+        // On Windows, opening //host/share would reach out to that host.
+        if link.contains("://") || link.starts_with("//") || link.starts_with("/??/") {
+            fail!(Unsupported, "it refers to \"{link:.200}\"; nothing is fetched from a network");
+        }
+        let Some(folder) = folder else {
+            fail!(Read, "it refers to \"{link:.200}\", but was not itself read from a file");
+        };
+        let path = folder.join(link);
+        self.files.insert(path.clone());
+        Ok(path)
     }
 
     /// The tileset that an element holds or refers to.
@@ -115,7 +123,7 @@ impl Library {
         cache: fn(&mut Self) -> &mut HashMap<PathBuf, T>,
         parse: impl FnOnce(&mut Self, &Element, Folder) -> Result<T>,
     ) -> Result<T> {
-        let path = resolve(folder, link)?;
+        let path = self.resolve(folder, link)?;
         let key = identity(&path);
         if let Some(known) = cache(self).get(&key) {
             return Ok(known.clone());

@@ -81,7 +81,8 @@ pub(super) fn decode(root: &Element, folder: Folder, options: &Options) -> Resul
     for (image, [x, y]) in &map.images {
         mask.stamp(image, x - left, y - top);
     }
-    Ok(mask.into_level(options.invert, map.pen.finish(point([left, top])?)?))
+    let level = mask.into_level(options.invert, map.pen.finish(point([left, top])?)?);
+    Ok(Level { origin: [left, top], references: map.library.files.into_iter().collect(), ..level })
 }
 
 fn size_of([left, top, right, bottom]: Bounds) -> Result<(u32, u32)> {
@@ -171,7 +172,7 @@ impl Map<'_> {
             }
             // Most are backdrops, so only one that is asked for is solid.
             "imagelayer" if named => {
-                if let Some(image) = Image::of(layer, self.folder)? {
+                if let Some(image) = Image::of(layer, self.folder, &mut self.library)? {
                     let bitmap = self.library.bitmap(&image)?;
                     self.paint.add(&bitmap, whole)?;
                     self.images.push((bitmap, whole));

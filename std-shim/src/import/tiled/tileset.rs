@@ -75,7 +75,7 @@ impl Tileset {
                 1 + i32::from(alignment.contains(high)) - i32::from(alignment.contains(low))
             };
             let offset = element.child("tileoffset").map(|at| at.point(["x", "y"], Point::ZERO));
-            let sheet = Image::of(element, folder)?;
+            let sheet = Image::of(element, folder, library)?;
             Ok(Self {
                 name: name.clone(),
                 tile_size: [element.required("tilewidth")?, element.required("tileheight")?],
@@ -103,7 +103,11 @@ impl Entry {
         }
         shapes.retain(Object::is_plain_shape);
         let [x, y, width, height] = ["x", "y", "width", "height"].map(|key| tile.whole(key));
-        Ok(Self { image: Image::of(tile, folder)?, part: [x?, y?, width?, height?], shapes })
+        Ok(Self {
+            image: Image::of(tile, folder, library)?,
+            part: [x?, y?, width?, height?],
+            shapes,
+        })
     }
 }
 
