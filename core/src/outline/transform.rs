@@ -42,6 +42,9 @@ impl Transform {
 
     /// Turns about (0, 0), clockwise on a screen. Quarter turns are exact.
     pub fn rotate(degrees: Fine) -> Self {
+        if degrees == Fine::ZERO {
+            return Self::IDENTITY;
+        }
         let x_axis = Point::direction(degrees);
         Self::linear(x_axis, -x_axis.left())
     }

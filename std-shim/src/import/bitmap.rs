@@ -2,6 +2,17 @@
 
 use super::{Level, Outline};
 
+/// Evenly spaced pixels of a row, as an interlaced image gives them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Columns {
+    pub(super) first: usize,
+    pub(super) step: usize,
+}
+
+impl Columns {
+    pub(super) const ALL: Self = Self { first: 0, step: 1 };
+}
+
 /// Rows of whole bytes, highest bit leftmost, with padding that is zero in a finished level.
 #[derive(Clone)]
 pub(super) struct Bitmap {
@@ -20,10 +31,26 @@ impl Bitmap {
         self.width.div_ceil(8) as usize
     }
 
-    /// Makes a pixel inside the image solid if `solid` is set.
-    pub(super) fn add(&mut self, x: u32, y: u32, solid: bool) {
-        let index = y as usize * self.stride() + x as usize / 8;
-        self.bytes[index] |= u8::from(solid) << (7 - x % 8);
+    /// Adds the solid ones of `items` to row `y`, in which they all fit.
+    pub(super) fn add_row<T: Copy>(
+        &mut self,
+        y: u32,
+        columns: Columns,
+        items: &[T],
+        is_solid: impl Fn(T) -> bool,
+    ) {
+        let start = y as usize * self.stride();
+        let row = &mut self.bytes[start..];
+        let mut done = 0;
+        if columns == Columns::ALL {
+            for (byte, eight) in row.iter_mut().zip(items.as_chunks::<8>().0) {
+                *byte |= eight.iter().fold(0, |bits, &item| bits << 1 | u8::from(is_solid(item)));
+                done += 8;
+            }
+        }
+        for (x, &item) in (columns.first + done..).step_by(columns.step).zip(&items[done..]) {
+            row[x / 8] |= u8::from(is_solid(item)) << (7 - x % 8);
+        }
     }
 
     /// Pixels outside the image are empty.

@@ -6,6 +6,7 @@ use pcx::Reader;
 use pcx::low_level::Header;
 use pcx::low_level::header::Version;
 
+use super::bitmap::Columns;
 use super::solid::{Sieve, widen};
 use super::{Bitmap, ErrorKind, ImportError, Result, Rule, checked_size, fail};
 
@@ -25,6 +26,7 @@ pub(super) fn decode(bytes: &[u8], rule: Rule) -> Result<Bitmap> {
     let mut reader = Reader::from_mem(body).map_err(explain)?;
     let mut sieve = Sieve::new(width, height, rule);
     let (mut colours, mut indices) = (vec![[0; 3]; width as usize], vec![0; width as usize]);
+    let mut pixels = Vec::new();
     for y in 0..height {
         if let Some(palette) = palette {
             reader.next_row_paletted(&mut indices).map_err(explain)?;
@@ -33,9 +35,9 @@ pub(super) fn decode(bytes: &[u8], rule: Rule) -> Result<Bitmap> {
         } else {
             reader.next_row_rgb(colours.as_flattened_mut()).map_err(explain)?;
         }
-        for (x, &[red, green, blue]) in (0..).zip(&colours) {
-            sieve.put(x, y, [red, green, blue, 255].map(widen));
-        }
+        pixels.clear();
+        pixels.extend(colours.iter().map(|&[red, green, blue]| [red, green, blue, 255].map(widen)));
+        sieve.put(y, Columns::ALL, &mut pixels);
     }
     Ok(sieve.finish())
 }

@@ -2,8 +2,9 @@
 
 use std::io::{self, Cursor};
 
-use png::{BitDepth, Decoder, DecodingError, Transformations};
+use png::{BitDepth, ColorType, Decoder, DecodingError, Transformations};
 
+use super::bitmap::Columns;
 use super::solid::{Pixel, Sieve, widen};
 use super::{Bitmap, ErrorKind, ImportError, Result, Rule, checked_size, fail};
 
@@ -42,7 +43,7 @@ pub(super) fn decode(bytes: &[u8], rule: Rule) -> Result<Bitmap> {
     }
     let (colour, depth) = reader.output_color_type();
     let mut sieve = Sieve::new(width, height, rule);
-    let mut samples = Vec::new();
+    let (mut samples, mut pixels) = (Vec::new(), Vec::new());
     for &[left, top, step_x, step_y] in passes.iter().filter(|pass| pass[0] < width) {
         for y in (top..height).step_by(step_y as usize) {
             let Some(row) = reader.next_row().map_err(explain)? else { fail!(Invalid, "{CUT}") };
@@ -52,24 +53,28 @@ pub(super) fn decode(bytes: &[u8], rule: Rule) -> Result<Bitmap> {
             } else {
                 samples.extend(row.data().iter().copied().map(widen));
             }
-            let columns = (left..width).step_by(step_x as usize);
-            for (x, samples) in columns.zip(samples.chunks_exact(colour.samples())) {
-                sieve.put(x, y, pixel(samples));
-            }
+            let columns = Columns { first: left as usize, step: step_x as usize };
+            sieve.put(y, columns, to_pixels(&mut samples, colour, &mut pixels));
         }
     }
     reader.finish().map_err(explain)?;
     Ok(sieve.finish())
 }
 
-#[inline]
-fn pixel(samples: &[u16]) -> Pixel {
-    match *samples {
-        [grey] => [grey, grey, grey, u16::MAX],
-        [grey, alpha] => [grey, grey, grey, alpha],
-        [red, green, blue] => [red, green, blue, u16::MAX],
-        _ => [samples[0], samples[1], samples[2], samples[3]],
+/// Samples as pixels, in `spare` unless they are pixels already. Palettes have been expanded.
+fn to_pixels<'a>(
+    samples: &'a mut [u16],
+    colour: ColorType,
+    spare: &'a mut Vec<Pixel>,
+) -> &'a mut [Pixel] {
+    spare.clear();
+    match colour.samples() {
+        1 => spare.extend(samples.iter().map(|&grey| [grey, grey, grey, u16::MAX])),
+        2 => spare.extend(samples.as_chunks().0.iter().map(|&[g, alpha]| [g, g, g, alpha])),
+        3 => spare.extend(samples.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, u16::MAX])),
+        _ => return samples.as_chunks_mut().0,
     }
+    spare
 }
 
 fn explain(error: DecodingError) -> ImportError {

@@ -1,6 +1,6 @@
 //! Decides which pixels of an image are solid.
 
-use super::Bitmap;
+use super::bitmap::{Bitmap, Columns};
 
 /// Which pixels of an image are solid. A pixel is *transparent* if its alpha is below a half.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,6 +36,11 @@ fn narrow(sample: u16) -> u8 {
     ((u32::from(sample) + 128) / 257) as u8
 }
 
+fn luma(pixel: Pixel) -> u8 {
+    let [red, green, blue, _] = pixel.map(u32::from);
+    narrow(((299 * red + 587 * green + 114 * blue) / 1000) as u16)
+}
+
 /// Builds a mask from pixels that come in any order, without keeping their colours.
 pub(super) struct Sieve {
     rule: Rule,
@@ -50,25 +55,25 @@ impl Sieve {
         Self { rule, solid: Bitmap::new(width, height), not_black }
     }
 
-    #[inline]
-    pub(super) fn put(&mut self, x: u32, y: u32, [red, green, blue, alpha]: Pixel) {
-        let is = |colour| [red, green, blue].map(narrow) == colour;
-        let alpha = if self.rule.transparent.is_some_and(is) { 0 } else { alpha };
-        let opaque = alpha >= 0x8000;
-        let solid = match self.rule.solid {
-            Solid::Auto => opaque,
-            Solid::Alpha(least) => narrow(alpha) >= least,
+    /// Takes some or all of the pixels of row `y`.
+    pub(super) fn put(&mut self, y: u32, columns: Columns, pixels: &mut [Pixel]) {
+        let is = |colour, [red, green, blue, _]: Pixel| [red, green, blue].map(narrow) == colour;
+        let opaque = |[.., alpha]: Pixel| alpha >= 0x8000;
+        if let Some(colour) = self.rule.transparent {
+            pixels.iter_mut().filter(|pixel| is(colour, **pixel)).for_each(|pixel| pixel[3] = 0);
+        }
+        let solid = &mut self.solid;
+        match self.rule.solid {
+            Solid::Auto => solid.add_row(y, columns, pixels, opaque),
+            Solid::Alpha(least) => solid.add_row(y, columns, pixels, |p| narrow(p[3]) >= least),
             Solid::Brightness(least) => {
-                let luma = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue);
-                opaque && narrow((luma / 1000) as u16) >= least
+                solid.add_row(y, columns, pixels, |p| opaque(p) && luma(p) >= least)
             }
-            Solid::Key(key) => opaque && !is(key),
-        };
-        self.solid.add(x, y, solid);
-        match &mut self.not_black {
-            Some(not_black) if opaque => not_black.add(x, y, red | green | blue != 0),
-            Some(_) => self.not_black = None,
-            None => {}
+            Solid::Key(key) => solid.add_row(y, columns, pixels, |p| opaque(p) && !is(key, p)),
+        }
+        self.not_black.take_if(|_| !pixels.iter().copied().all(opaque));
+        if let Some(not_black) = &mut self.not_black {
+            not_black.add_row(y, columns, pixels, |[red, green, blue, _]| red | green | blue != 0);
         }
     }
 

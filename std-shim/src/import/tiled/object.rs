@@ -77,10 +77,7 @@ impl Object {
         pen: &mut Pen,
         library: &mut Library,
     ) -> Result<()> {
-        let mut place = outer * Transform::translate(self.position);
-        if self.degrees != Fine::ZERO {
-            place = place * Transform::rotate(self.degrees);
-        }
+        let place = outer * Transform { origin: self.position, ..Transform::rotate(self.degrees) };
         pen.transform = place;
         let half = self.size * Fine::HALF;
         match &self.kind {

@@ -4,6 +4,7 @@ use bitfall::outline::{Fine, Point, Transform};
 
 use super::library::Library;
 use super::tileset::Tile;
+use crate::import::bitmap::Columns;
 use crate::import::{Bitmap, Result, checked_size};
 
 /// Positions are relative to the bottom left corner of a cell, where Tiled anchors a tile.
@@ -38,9 +39,9 @@ impl Stamp {
         let swapped = x_axis.x == Fine::ZERO;
         let mut bitmap = Bitmap::new(width, height);
         for (y, &row) in (0..).zip(&rows) {
-            for (x, &column) in (0..).zip(&columns) {
-                bitmap.add(x, y, cut.is_solid(if swapped { [row, column] } else { [column, row] }));
-            }
+            bitmap.add_row(y, Columns::ALL, &columns, |column| {
+                cut.is_solid(if swapped { [row, column] } else { [column, row] })
+            });
         }
         Ok(Self { tile, transform, bitmap, corner })
     }
