@@ -7,6 +7,7 @@ mod images;
 mod limits;
 mod maps;
 mod objects;
+mod scenes;
 mod write;
 
 use bitfall_std::import::{self, ErrorKind, Level, Options, Outline};

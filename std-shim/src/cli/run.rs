@@ -20,6 +20,7 @@ Runs a scene, and prints the digest of its last state.
 Usage: bitfall run SCENE [OPTIONS]
 
 SCENE is a TOML file or, if there is no such file, the name of a built-in scene.
+A level in its place (PNG, PCX, Tiled or SVG) gets rain, which shows what is solid.
 
 Options:
   --ticks N      run N ticks, in place of the scene's length
@@ -30,6 +31,7 @@ pub(crate) const EXAMPLES: &str = "\
 Examples:
   bitfall run debris --gif debris.gif
   bitfall run feathers --ticks 90 --png feathers.png
+  bitfall run level.png --gif level.gif
   bitfall run cave.toml --seed 7 --rate 120 --trace cave.csv";
 
 fn main(parser: &mut Parser) -> Result<()> {

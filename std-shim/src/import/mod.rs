@@ -108,9 +108,12 @@ pub struct Options {
 /// Reads a level or a sprite, with the tilesets, templates and images that it refers to.
 pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Level> {
     let path = path.as_ref();
-    file::read(path)
-        .and_then(|bytes| decode(&bytes, path.parent(), options))
-        .map_err(|error| error.in_file(path))
+    read(path, options).map_err(|error| error.in_file(path))
+}
+
+/// As [`load`], for a caller that names the file in errors itself.
+pub(crate) fn read(path: &Path, options: &Options) -> Result<Level> {
+    decode(&file::read(path)?, path.parent(), options)
 }
 
 /// Reads a level from memory. It opens no file, so a map has to embed all that it needs.

@@ -32,7 +32,7 @@ pub(super) fn ramp(value: Value<'_>) -> Result<Ramp> {
     }
 }
 
-fn color(value: Value<'_>) -> Result<Rgb> {
+pub(super) fn color(value: Value<'_>) -> Result<Rgb> {
     (value.as_text().and_then(|text| text.strip_prefix('#')))
         .filter(|digits| digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
         .and_then(|digits| u32::from_str_radix(digits, 16).ok())

@@ -21,9 +21,11 @@ mod error;
 mod events;
 mod file;
 mod forces;
+mod level;
 mod limits;
 mod look;
 mod materials;
+mod rain;
 mod read;
 mod start;
 mod terrain;
@@ -35,6 +37,7 @@ use std::path::{Path, PathBuf};
 use bitfall::{Command, Edges};
 
 use crate::Style;
+use crate::import::Outline;
 pub use built_in::BuiltIn;
 pub use error::SceneError;
 use file::Origin;
@@ -53,6 +56,7 @@ pub struct Scene {
     ticks: u32,
     seed: u64,
     mask: Option<Vec<u8>>,
+    outlines: Vec<Outline>,
     limits: limits::Chosen,
     /// Builds the state of tick 0.
     opening: Vec<Command>,
@@ -70,8 +74,13 @@ struct Cue {
 
 impl Scene {
     /// Reads a scene file, and the terrain that it names.
+    ///
+    /// An image, a map or a drawing in its place gives a scene that rains particles on that level.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let path = path.as_ref();
+        if rain::is_level(path) {
+            return rain::scene(path);
+        }
         read::scene(&file::read(path)?, Origin::File(path))
     }
 
@@ -83,6 +92,11 @@ impl Scene {
     /// The files that it was read from.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// The polygons and polylines of its level.
+    pub fn outlines(&self) -> &[Outline] {
+        &self.outlines
     }
 
     /// How pictures of it look.

@@ -49,7 +49,7 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
     let mut style = look::style(&root)?;
     let materials = Materials::read(&root, &mut style)?;
     let mut files = if let Origin::File(path) = origin { vec![path.into()] } else { Vec::new() };
-    let terrain::Ground { size, mask } = terrain::read(&root, origin, &mut files)?;
+    let terrain::Ground { size, mask, outlines } = terrain::read(&root, origin, &mut files)?;
 
     let mut things = Things { size, materials };
     let particles = opening_particles(&root, &mut things)?;
@@ -63,7 +63,21 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
         .chain(emitters.running())
         .collect();
     let name = origin.name();
-    Ok(Scene { name, files, size, edges, rate_hz, ticks, seed, mask, limits, opening, cues, style })
+    Ok(Scene {
+        name,
+        files,
+        size,
+        edges,
+        rate_hz,
+        ticks,
+        seed,
+        mask,
+        outlines,
+        limits,
+        opening,
+        cues,
+        style,
+    })
 }
 
 /// `[[particle]]` and `[[cloud]]`, in the order in which they stand in the file.

@@ -1,18 +1,19 @@
 //! `size` and `[terrain]`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bitfall::MAX_SIDE;
 
-use super::Origin;
 use super::error::Result;
-use super::value::{Table, Value};
-use crate::import::{self, Level, Options};
+use super::value::Table;
+use super::{Origin, level};
+use crate::import::Outline;
 
-/// The world's size, and its solid pixels if the scene gives any.
+/// The world's size, and the solid pixels and outlines that its level gives.
 pub(super) struct Ground {
     pub(super) size: (u16, u16),
     pub(super) mask: Option<Vec<u8>>,
+    pub(super) outlines: Vec<Outline>,
 }
 
 /// Adds the files that it reads to `files`.
@@ -25,36 +26,23 @@ pub(super) fn read(
         let [width, height] = value.tuple("[width, height]")?;
         Ok((width.whole(1..=MAX_SIDE)?, height.whole(1..=MAX_SIDE)?))
     })?;
-    let Some(terrain) = root.read("terrain", |value| value.table(&["image"]))? else {
+    let Some(terrain) =
+        root.read("terrain", |value| value.table(&[&["image"], level::KEYS].concat()))?
+    else {
         let advice = "give size = [width, height], or a [terrain] image";
-        return Ok(Ground { size: size.ok_or_else(|| root.missing("size", advice))?, mask: None });
+        return Ok(Ground {
+            size: size.ok_or_else(|| root.missing("size", advice))?,
+            mask: None,
+            outlines: Vec::new(),
+        });
     };
-    let level = level(terrain.need("image")?, origin, &Options::default(), files)?;
+    let level = level::load(terrain.need("image")?, origin, &level::options(&terrain)?, files)?;
     let (width, height) = (level.width as u16, level.height as u16);
     match size {
         Some(size) if size != (width, height) => Err(root.need("size")?.fault(format!(
             "is {} x {}, but the terrain image is {width} x {height}; leave size out",
             size.0, size.1
         ))),
-        _ => Ok(Ground { size: (width, height), mask: level.mask }),
+        _ => Ok(Ground { size: (width, height), mask: level.mask, outlines: level.outlines }),
     }
-}
-
-/// The file that `name` names, relative to the scene.
-fn level(
-    name: Value<'_>,
-    origin: Origin<'_>,
-    options: &Options,
-    files: &mut Vec<PathBuf>,
-) -> Result<Level> {
-    let level = match origin {
-        Origin::File(scene) => {
-            let path = scene.parent().unwrap_or(Path::new("")).join(name.text()?);
-            files.push(path.clone());
-            import::load(path, options)
-        }
-        Origin::BuiltIn(scene) => import::parse(scene.image, options),
-        Origin::Memory => return Err(name.fault("a scene in memory cannot name a file")),
-    };
-    level.map_err(|error| name.fault(error))
 }

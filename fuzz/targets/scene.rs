@@ -1,0 +1,72 @@
+//! Scene files: any text gives an error that names a line of it, or a scene that runs.
+
+#![no_main]
+
+use bitfall_fuzz::seed;
+use bitfall_std::scene::{Options, Scene};
+
+const EVERY_KEY: &str = r##"size = [48, 32]
+edges = "open"
+rate = 30
+ticks = 9
+seed = 7
+limits = { particles = 99, materials = 3, emitters = 2, events = 4 }
+picture = { background = "#000000", terrain = "#102030", rim = "#405060", tags = ["#ffffff"] }
+force = [
+  { type = "air", density = 0.5 }, { type = "wind", velocity = [1, 0] },
+  { type = "gravity", strength = 1, terminal = 4, direction = [1, 2] },
+  { type = "attractor", center = [9, 9], strength = -1, radius = 20 },
+]
+material.a = { mass = 2, bounce = 1, friction = 0.5, grip = 1, life = 2, fade = 1.0 }
+particle = [{ position = [1.5, 2], velocity = [1, -2], material = "a", tag = 1 }]
+cloud = [{ count = 9, area = [0, 0, 9, 9], speed = 4 }]
+emitter = [{ name = "e", running = false, rate = 1.5, ticks = 3, position = [4, 4] }]
+[[event]]
+tick = 1
+fill = { area = [0, 20, 48, 4] }
+carve = { center = [9, 20], radius = 6 }
+burst = { center = [9, 9], count = 5, speed = 2, radius = 9, push = 1 }
+start_emitter = "e"
+set_force = { index = 0, type = "air" }
+"##;
+
+const TERRAIN: &str = r##"[terrain]
+image = "a.png"
+solid = "key"
+key = "#ff00ff"
+invert = true
+layers = ["a"]
+"##;
+
+/// A world is built only for a scene that has these lines, which keep it small.
+fn is_small(text: &str) -> bool {
+    text.starts_with("size = [48, 32]\n") && text.contains("\nlimits = { particles = 99,")
+}
+
+fn seeds() -> [&'static str; 3] {
+    assert!(is_small(EVERY_KEY));
+    Scene::parse(EVERY_KEY).unwrap();
+    [EVERY_KEY, TERRAIN, "\u{feff}size = [9, 9]\r\n[[cloud]]\r\ncount = 1\r\n"]
+}
+
+libfuzzer_sys::fuzz_target!(init: seed(seeds()), |input: &[u8]| {
+    let text = String::from_utf8_lossy(input);
+    let scene = match Scene::parse(&text) {
+        Ok(scene) => scene,
+        Err(error) => {
+            assert!(error.line().is_none_or(|line| line <= text.split('\n').count()));
+            return assert!(!error.to_string().contains(char::is_control));
+        }
+    };
+    let Some(Ok(mut start)) = is_small(&text).then(|| scene.start(&Options::default())) else {
+        return;
+    };
+    let mut world = start.storage.world();
+    for _ in 0..4 {
+        while let Some(command) = start.script.next_due(&world) {
+            // Only a full store may refuse what the reader let through.
+            assert!(matches!(world.apply(command), Ok(_) | Err(bitfall::Error::Full(_))));
+        }
+        world.step().unwrap();
+    }
+});

@@ -1,0 +1,40 @@
+//! The scene that shows a level by itself.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::{Scene, SceneError};
+use crate::import::{self, Format, Options};
+
+/// Whether a file starts as an image, a map or a drawing does. It takes nothing from a pipe.
+pub(super) fn is_level(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start)).is_ok()
+        && Format::of(&start).is_some()
+}
+
+/// Drops start at any free pixel, so that closed caves get their share.
+pub(super) fn scene(path: &Path) -> Result<Scene, SceneError> {
+    let level = import::read(path, &Options::default())
+        .map_err(|error| SceneError::new(path.display(), error))?;
+    let (width, height) = (level.width, level.height);
+    // A picture of any level is about as large, so drops are as dense and as fast in it.
+    let rate = (width * height / 8192).clamp(1, 64);
+    let pace = (width.max(height) / 512).max(1);
+    let scene = Scene::parse(&format!(
+        r##"
+        size = [{width}, {height}]
+        edges = "open"
+        ticks = 300
+        force = [{{ type = "gravity", strength = {pace}e-1, terminal = {terminal} }}]
+        emitter = [{{ rate = {rate}, speed = 0.25, material = "rain" }}]
+        material.rain = {{ bounce = 0.4, friction = 0.05, life = 90, fade = 60, color = "#5cd6ff" }}
+        "##,
+        terminal = 3 * pace,
+    ))?;
+    let (name, files) =
+        (path.display().to_string(), [vec![path.into()], level.references].concat());
+    Ok(Scene { name, files, mask: level.mask, outlines: level.outlines, ..scene })
+}
