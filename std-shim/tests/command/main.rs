@@ -2,6 +2,8 @@
 
 mod files;
 mod golden;
+#[cfg(all(feature = "import-pcx", feature = "import-tiled", feature = "import-svg"))]
+mod levels;
 mod refusals;
 mod scenes;
 

@@ -1,0 +1,85 @@
+//! Levels, by themselves and as terrain.
+
+use crate::Folder;
+
+/// Four by four pixels, row by row. As tiles of 2 px, the bottom right mirrors the bottom left.
+const PIXELS: &[u8; 16] = b"........#..#####";
+
+fn png(colour: png::ColorType, pixel: fn(u8) -> Vec<u8>) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 4, 4);
+    encoder.set_color(colour);
+    encoder.write_header().unwrap().write_image_data(&PIXELS.map(pixel).concat()).unwrap();
+    file
+}
+
+fn pcx() -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut writer = pcx::WriterRgb::new(&mut file, (4, 4), (72, 72)).unwrap();
+    for row in PIXELS.map(|c| [u8::from(c == b'#'); 3]).chunks(4) {
+        writer.write_row(row.as_flattened()).unwrap();
+    }
+    writer.finish().unwrap();
+    file
+}
+
+const TMX: &str = "<map orientation='orthogonal' width='2' height='2' tilewidth='2' tileheight='2'>
+    <tileset firstgid='1' source='a.tsx'/>
+    <layer width='2' height='2'><data encoding='csv'>0,0,3,2147483651</data></layer></map>";
+const TSX: &str = "<tileset tilewidth='2' tileheight='2'><image source='grey.png'/></tileset>";
+const JSON: &str = r#"{"orientation": "orthogonal", "width": 2, "height": 2, "tilewidth": 2,
+    "tileheight": 2, "infinite": true, "tilesets": [{"firstgid": 5, "source": "a.tsx"}],
+    "layers": [{"chunks": [{"x": 0, "y": 1, "width": 2, "height": 1, "data": [7, 8]}]}]}"#;
+
+fn levels(name: &str) -> Folder {
+    let folder = Folder::new(name);
+    let rgba = png(png::ColorType::Rgba, |c| vec![0, 0, 0, 255 * u8::from(c == b'#')]);
+    folder.write("grey.png", png(png::ColorType::Grayscale, |c| vec![u8::from(c == b'#')]));
+    folder.write("CÔTÉ.PNG", rgba).write("pcx", pcx());
+    folder.write("a.tmx", TMX).write("a.tsx", TSX).write("a.json", JSON);
+    folder
+}
+
+#[test]
+fn a_level_saved_in_different_ways_gives_one_digest() {
+    let folder = levels("one-digest");
+    let runs = |file: &str| {
+        let scene = format!("terrain.image = '{file}'\ncloud = [{{ count = 9, speed = 1 }}]");
+        [folder.ok(&format!("run {file}")), folder.write("s.toml", scene).ok("run s.toml")]
+    };
+    let first = runs("grey.png");
+    for file in ["CÔTÉ.PNG", "pcx", "a.tmx", "a.json"] {
+        assert_eq!(runs(file), first, "{file}");
+    }
+    folder.write("other.tmx", TMX.replace("2147483651", "3"));
+    assert!(runs("other.tmx").iter().zip(&first).all(|(other, first)| other != first));
+}
+
+#[test]
+fn a_bad_level_exits_2_and_is_named_with_its_cause() {
+    let folder = levels("bad-levels");
+    folder.write("cut.png", &folder.read("grey.png")[..50]).write("a.xcf", "gimp xcf v011\0");
+    folder.write("lost.tmx", TMX.replace("a.tsx", "b.tsx"));
+    folder.write("iso.tmx", TMX.replace("orthogonal", "isometric"));
+    folder.write("vast.svg", "<svg width='900000' height='900000'/>");
+    for (file, cause) in [
+        ("cut.png", "the PNG is cut short"),
+        ("a.xcf", "GIMP's XCF files are not read. Export"),
+        ("lost.tmx", "b.tsx: cannot be read"),
+        ("iso.tmx", "the map is isometric"),
+        ("vast.svg", "its size is 900000 x 900000 px"),
+    ] {
+        folder.refuses(&format!("run {file}"), &format!("error: {file}: {cause}"));
+        folder.write("s.toml", format!("terrain.image = '{file}'"));
+        folder.refuses("run s.toml", &format!("s.toml:1: terrain.image: {file}: {cause}"));
+    }
+}
+
+#[test]
+fn a_picture_never_replaces_the_level_or_its_tileset() {
+    let folder = levels("spare-levels");
+    folder.write("s.toml", "terrain.image = 'a.json'");
+    for input in ["grey.png", "a.tmx", "s.toml"] {
+        folder.refuses(&format!("run {input} --png grey.png"), "it is also an input");
+    }
+}
