@@ -1,7 +1,8 @@
 //! What happened in a tick, as data.
 
+use crate::body::BodyId;
 use crate::contact::MaterialId;
-use crate::math::{Normal, Scalar, Vec2};
+use crate::math::{Normal, Scalar, Share, Vec2};
 
 /// Something that happened in the last step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +13,10 @@ pub enum Event {
     Hit(Hit),
     /// A particle died.
     Death(Death),
+    /// A body met something. Those of a tick come first, and those that stopped it in order of time.
+    Contact(Contact),
+    /// A body left through an open edge, and was removed.
+    Left(BodyId),
 }
 
 impl Event {
@@ -20,9 +25,64 @@ impl Event {
         point: Vec2::ZERO,
         normal: Normal::NONE,
         velocity: Vec2::ZERO,
+        surface: Surface::Terrain,
         material: MaterialId(0),
         tag: 0,
     });
+}
+
+/// Something that can be run into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+#[repr(u8)] // So that `Terrain` is all zero.
+pub enum Surface {
+    /// A solid pixel.
+    Terrain,
+    /// One of the world's walls.
+    Edge,
+    /// The segment of this index.
+    Segment(u32),
+    /// A body.
+    Body(BodyId),
+}
+
+/// A body's meeting with something else. Two bodies get one event between them.
+///
+/// A body that slides, or is pressed against something, has one in each tick until it rests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The body.
+    pub body: BodyId,
+    /// What it met.
+    pub other: Surface,
+    /// Where they touch. For an overlap, the body's centre.
+    pub point: Vec2,
+    /// Out of the other, towards the body. [`Normal::NONE`] for an overlap, which is reported in
+    /// every tick that begins with it.
+    pub normal: Normal,
+    /// The body's velocity against the other's, before the contact.
+    pub velocity: Vec2,
+    /// When, as a share of the tick.
+    pub time: Share,
+    /// Whether they stopped each other. Sensors never do, nor two things of which neither yields.
+    pub solid: bool,
+}
+
+impl Contact {
+    /// The speed at which they closed, in pixels a tick.
+    pub fn speed(&self) -> Scalar {
+        -self.velocity.dot(self.normal.unit())
+    }
+
+    /// What `body` met, if it is one of the two.
+    pub fn other_than(&self, body: BodyId) -> Option<Surface> {
+        if self.body == body {
+            Some(self.other)
+        } else {
+            (self.other == Surface::Body(body)).then_some(Surface::Body(self.body))
+        }
+    }
 }
 
 /// A particle's impact.
@@ -35,6 +95,8 @@ pub struct Hit {
     pub normal: Normal,
     /// The particle's velocity against the surface's, before the bounce.
     pub velocity: Vec2,
+    /// What it struck.
+    pub surface: Surface,
     /// The particle's material.
     pub material: MaterialId,
     /// The particle's tag.
@@ -70,7 +132,7 @@ pub enum Cause {
     Faded,
     /// It left through an open edge.
     Left,
-    /// It was inside a solid, with no way out in reach.
+    /// It was inside a solid or a body, with no way out in reach.
     Buried,
 }
 

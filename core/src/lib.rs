@@ -34,12 +34,14 @@
     deny(clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used, clippy::panic)
 )]
 
+pub mod body;
 mod builders;
 mod contact;
 pub mod draw;
 pub mod event;
 pub mod force;
 pub mod frame;
+mod geometry;
 pub mod interpolate;
 pub mod math;
 pub mod outline;
@@ -52,11 +54,16 @@ mod terrain;
 pub mod time;
 mod world;
 
+pub use body::{Body, BodyId, Shape, Sides};
 pub use contact::{Material, MaterialId};
-pub use event::Event;
+pub use event::{Event, Surface};
 pub use force::{Air, Attractor, Force, Gravity, MAX_SPEED, Wind};
+pub use geometry::Segment;
 pub use math::{Angle, Normal, Scalar, Share, Vec2};
 pub use particle::{Burst, Emitter, Particle, Path, Spray};
 pub use terrain::{Edges, Mask, RayHit, Region};
-pub use world::storage::{self, StaticStorage, Storage};
-pub use world::{Command, Dropped, Error, Limits, MAX_SIDE, Outcome, Setup, Store, Terrain, World};
+pub use world::storage::{self, Storage};
+pub use world::{
+    Command, Debris, Dropped, Error, Explosion, Limits, MAX_SIDE, Outcome, Setup, SpritePatch,
+    StaticStorage, Store, Terrain, World,
+};

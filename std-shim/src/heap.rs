@@ -1,7 +1,9 @@
 //! A world's arrays on the heap.
 
 use bitfall::state::{self, FormatError};
-use bitfall::storage::{EmitterSlot, Header, MaterialSlot, Memory, PARTICLE_WORDS};
+use bitfall::storage::{
+    BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, PARTICLE_WORDS, SegmentSlot,
+};
 use bitfall::{Error, Event, Setup, Storage, World};
 
 /// Storage in boxed slices, sized for one set-up.
@@ -24,6 +26,10 @@ pub struct HeapStorage {
     events: Box<[Event]>,
     terrain: Box<[u8]>,
     clearance: Box<[u8]>,
+    bodies: Box<[BodySlot]>,
+    body_scratch: Box<[BodyScratch]>,
+    sprites: Box<[u8]>,
+    segments: Box<[SegmentSlot]>,
 }
 
 impl HeapStorage {
@@ -57,6 +63,10 @@ impl HeapStorage {
             events: vec![Event::EMPTY; limits.events as usize].into(),
             terrain: vec![0; setup.terrain_bytes()].into(),
             clearance: vec![0; setup.clearance_bytes()].into(),
+            bodies: vec![BodySlot::EMPTY; limits.bodies as usize].into(),
+            body_scratch: vec![BodyScratch::EMPTY; limits.bodies as usize].into(),
+            sprites: vec![0; limits.sprite_bytes as usize].into(),
+            segments: vec![SegmentSlot::EMPTY; limits.segments as usize].into(),
         }
     }
 }
@@ -70,6 +80,11 @@ impl Storage for HeapStorage {
         memory.events = &mut self.events;
         memory.terrain = &mut self.terrain;
         memory.clearance = &mut self.clearance;
-        memory
+        memory.with_solids(
+            &mut self.bodies,
+            &mut self.body_scratch,
+            &mut self.sprites,
+            &mut self.segments,
+        )
     }
 }

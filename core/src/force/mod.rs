@@ -104,6 +104,12 @@ impl MaterialSlot {
     pub const EMPTY: Self =
         Self { material: Material::UNUSED, id: MaterialId(0), kept: [Share::ZERO; MAX_FORCES] };
 
+    /// The slot of a material, or an empty one if there is no such material.
+    #[inline(always)]
+    pub(crate) fn of(slots: &[Self], id: MaterialId) -> &Self {
+        slots.get(usize::from(id.0)).unwrap_or(&Self::EMPTY)
+    }
+
     /// Must follow every change to the material or the forces.
     pub(crate) fn refresh(&mut self, forces: &[Force]) {
         for (kept, force) in self.kept.iter_mut().zip(forces) {

@@ -28,6 +28,12 @@ impl Normal {
         times(vector.x, self.x) + times(vector.y, self.y)
     }
 
+    /// The most that [`across`](Self::across) gives for what slides along, after rounding.
+    #[inline]
+    pub(crate) const fn rounding(self) -> i64 {
+        4 * ((self.x as i64).abs() + (self.y as i64).abs())
+    }
+
     /// The part of `vector` along the tangent (-y, x), scaled as in [`across`](Self::across).
     #[inline(always)]
     pub(crate) const fn along(self, vector: Vec2) -> i64 {

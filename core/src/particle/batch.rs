@@ -40,11 +40,11 @@ impl Batch<'_> {
 
     /// Moves its particles through the tick.
     pub fn run(self, path: Path, events: &mut EventQueue<'_>) {
-        let Self { flight, mut columns } = self;
+        let Self { flight, columns } = self;
         match path {
             #[cfg(feature = "simd")]
             Path::Vector => super::vector::advance(flight, columns, events),
-            _ => columns.update(|row| flight.advance(row, events)),
+            _ => flight.advance_all(columns, events),
         }
     }
 }

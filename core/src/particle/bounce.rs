@@ -1,11 +1,13 @@
 //! A tick in which a particle meets something: its path through every reflection.
 
 use super::MAX_BOUNCES;
+use super::ahead::{Ahead, Among, Brush};
 use super::flight::{Flight, die};
 use super::store::Row;
 use crate::contact::Impact;
-use crate::event::{Cause, Event, EventQueue, Hit};
+use crate::event::{Cause, Event, EventQueue, Hit, Surface};
 use crate::force::{Driven, MAX_SPEED, MaterialSlot};
+use crate::geometry::{clear_of, normal_of};
 use crate::math::{Normal, Scalar, Share, Vec2};
 use crate::terrain::trace::{Crossing, units_to_leave};
 
@@ -13,8 +15,9 @@ use crate::terrain::trace::{Crossing, units_to_leave};
 const PARKED: Scalar = Scalar::from_ratio(1, 16);
 
 /// A particle part of the way through its tick.
-pub(super) struct Journey<'a> {
+pub(super) struct Journey<'a, A> {
     flight: &'a Flight<'a>,
+    among: &'a A,
     slot: &'a MaterialSlot,
     row: Row,
     pull: Vec2,
@@ -24,34 +27,46 @@ pub(super) struct Journey<'a> {
     left: Share,
 }
 
-impl<'a> Journey<'a> {
-    /// Walks from `start`, whose path first meets `hit`, to the end of the tick.
+impl<'a, A: Among> Journey<'a, A> {
+    /// Walks from `start`, whose path first meets `ahead`, to the end of the tick.
     #[inline(never)]
     pub(super) fn travel(
         flight: &'a Flight<'a>,
+        among: &'a A,
         slot: &'a MaterialSlot,
         start: Row,
         driven: Driven,
-        mut hit: Crossing,
+        mut ahead: Ahead<A::Brush>,
         events: &mut EventQueue<'_>,
     ) -> Row {
         let push = driven.velocity.plus(-start.velocity).max_abs();
         let row = Row { velocity: driven.velocity, ..start };
         let slow = Scalar::in_range(2 * push.raw());
-        let mut journey = Self { flight, slot, row, pull: driven.pull, slow, left: Share::ONE };
-        // Contacts in a row from one pixel. Smoothed normals can disagree in a narrow notch, so
-        // from the third on the pixel faces decide.
-        let mut cornered = 0;
+        let mut journey =
+            Self { flight, among, slot, row, pull: driven.pull, slow, left: Share::ONE };
+        // The pixel of the last contact, and how many before it were from there too.
+        let mut cornered = ((-1, -1), 0);
         let mut last_away = None;
         for contacts in 1..MAX_BOUNCES + 1 {
-            let (point, left) =
-                hit.approach(journey.row.position, journey.row.velocity, journey.left);
-            (journey.row.position, journey.left) = (point, left);
-            let Some(normal) = flight.ground.surface(hit) else {
-                die(&mut journey.row, Cause::Left, events);
-                break;
-            };
-            journey.meet(hit, if cornered < 2 { normal } else { hit.face }, events);
+            match ahead {
+                Ahead::Obstacle(brush) => journey.brush(&A::open(brush), events),
+                Ahead::Pixel(hit) => {
+                    cornered =
+                        (hit.before(), if hit.before() == cornered.0 { cornered.1 + 1 } else { 0 });
+                    let (point, left) =
+                        hit.approach(journey.row.position, journey.row.velocity, journey.left);
+                    if among.allows(journey.row.position, point) {
+                        journey.row.position = point;
+                    }
+                    journey.left = left;
+                    let Some(normal) = flight.ground.surface(hit) else {
+                        die(&mut journey.row, Cause::Left, events);
+                        break;
+                    };
+                    // Smoothed normals can disagree in a narrow notch. There the faces decide.
+                    journey.meet(hit, if cornered.1 < 2 { normal } else { hit.face }, events);
+                }
+            }
             // Pressed into a corner, where neither side alone would hold it.
             if contacts > 1 && journey.row.position == start.position && journey.is_still() {
                 journey.rest();
@@ -69,28 +84,55 @@ impl<'a> Journey<'a> {
                     Impact::cut_short(journey.row.velocity, journey.pull, journey.left);
                 break;
             }
-            let path = journey.row.velocity.part(journey.left);
-            let Some(next) = flight.ground.trace(journey.row.position, path) else {
-                journey.row.position = journey.row.position.plus(path);
+            let Row { position, velocity, .. } = journey.row;
+            let path = velocity.part(journey.left);
+            let Some(next) =
+                Ahead::look(&flight.ground, among, position, velocity, path, journey.left)
+            else {
+                journey.row.position = position.plus(path);
                 break;
             };
-            cornered = if next.before() == hit.before() { cornered + 1 } else { 0 };
-            hit = next;
+            ahead = next;
         }
         journey.row
+    }
+
+    /// Moves up to a body or a segment, and reacts to it.
+    fn brush(&mut self, brush: &Brush, events: &mut EventQueue<'_>) {
+        let from = self.row.position;
+        let path = self.row.velocity.part(brush.time);
+        // Rounding must not take it through anything else.
+        if self.flight.ground.trace(from, path).is_none()
+            && self.among.allows(from, from.plus(path))
+        {
+            self.row.position = from.plus(path);
+        }
+        self.left = self.left.saturating_sub(brush.time);
+        let normal = normal_of(brush.outward);
+        self.row.velocity -= brush.drift;
+        if normal.across(self.row.velocity) < 0 {
+            let (impact, friction) =
+                (Impact::new(self.pull, self.left), self.slot.material.friction());
+            self.bounce(&impact, (brush.surface, normal), friction, events);
+        }
+        let parting = clear_of(brush.outward, self.row.velocity);
+        self.row.velocity = (parting + brush.drift).clamp_axes(MAX_SPEED);
+        if brush.drift == Vec2::ZERO && normal.across(parting) <= normal.rounding() {
+            self.settle(normal);
+        }
     }
 
     /// Reacts to the surface `normal` at the pixel face `hit`.
     fn meet(&mut self, hit: Crossing, normal: Normal, events: &mut EventQueue<'_>) {
         let impact = Impact::new(self.pull, self.left);
-        let mut friction = self.slot.material.friction();
+        let (kind, mut friction) = (self.flight.ground.kind(hit), self.slot.material.friction());
         if normal.across(self.row.velocity) < 0 {
-            self.bounce(&impact, normal, friction, events);
+            self.bounce(&impact, (kind, normal), friction, events);
             friction = Share::ZERO;
         }
         // Leaving a slope can still mean entering one of its stairs.
         if hit.face.across(self.row.velocity) < 0 && !self.step_over(&impact, hit, normal) {
-            self.bounce(&impact, hit.face, friction, events);
+            self.bounce(&impact, (kind, hit.face), friction, events);
         }
         if hit.face.across(self.row.velocity) <= 0 {
             self.settle(normal);
@@ -100,14 +142,14 @@ impl<'a> Journey<'a> {
     fn bounce(
         &mut self,
         impact: &Impact,
-        normal: Normal,
+        (surface, normal): (Surface, Normal),
         friction: Share,
         events: &mut EventQueue<'_>,
     ) {
         let Row { position: point, velocity, status } = self.row;
         if -normal.across(velocity) > 2 * normal.across(self.pull).abs() {
             let (material, tag) = (status.material(), status.tag());
-            events.push(Event::Hit(Hit { point, normal, velocity, material, tag }));
+            events.push(Event::Hit(Hit { point, normal, velocity, surface, material, tag }));
         }
         let bounced = impact.react(velocity, normal, self.slot.material.bounce(), friction);
         self.row.velocity = bounced.clamp_axes(MAX_SPEED);
@@ -150,7 +192,8 @@ impl<'a> Journey<'a> {
             )
         };
         let shifted = position.plus(shift);
-        if leaning == 0 || !self.flight.ground.is_free(shifted.x.floor(), shifted.y.floor()) {
+        let free = self.flight.ground.is_free(shifted.x.floor(), shifted.y.floor());
+        if leaning == 0 || !free || !self.among.allows(position, shifted) {
             return false;
         }
         let Some(velocity) = impact.pay_for(shift.plus(-velocity.part(time)), velocity) else {

@@ -5,25 +5,39 @@ use crate::math::{Scalar, Share, Vec2};
 use crate::terrain::Ground;
 use crate::terrain::trace::{nearest_in_pixel, walk};
 
-/// The first free point along `velocity`, or else the nearest one, within [`ESCAPE_REACH`].
+/// The first free point along `velocity`, or else the nearest one, within [`ESCAPE_REACH`]. Only
+/// points that are `allowed` count.
 #[cold]
-pub(super) fn escape(ground: &Ground<'_>, position: Vec2, velocity: Vec2) -> Option<Vec2> {
-    onward(ground, position, velocity).or_else(|| nearest(ground, position))
+pub(super) fn escape(
+    ground: &Ground<'_>,
+    position: Vec2,
+    velocity: Vec2,
+    allowed: &dyn Fn(Vec2) -> bool,
+) -> Option<Vec2> {
+    let spot = |x: i32, y: i32| {
+        ground
+            .is_free(x, y)
+            .then(|| nearest_in_pixel(position, x, y))
+            .filter(|&point| allowed(point))
+    };
+    onward(position, velocity, &spot).or_else(|| nearest(position, &spot))
 }
 
-fn onward(ground: &Ground<'_>, position: Vec2, velocity: Vec2) -> Option<Vec2> {
+/// The point of a pixel to go to, if there is one.
+type Spot<'a> = dyn Fn(i32, i32) -> Option<Vec2> + 'a;
+
+fn onward(position: Vec2, velocity: Vec2, spot: &Spot<'_>) -> Option<Vec2> {
     let longest = velocity.max_abs().raw() as u32;
     let stretch = |part: Scalar| {
         let share = Share::from_ratio(part.raw().unsigned_abs(), longest);
         share.of_trunc((ESCAPE_REACH << 16) * part.raw().signum())
     };
     let path = Vec2::in_range(stretch(velocity.x), stretch(velocity.y));
-    let exit = walk(position, path, |x, y| !ground.mask.is_solid(x, y))?;
-    let (point, _) = exit.approach(position, path, Share::ONE);
-    ground.contains(exit.x, exit.y).then(|| nearest_in_pixel(point, exit.x, exit.y))
+    let exit = walk(position, path, |x, y| spot(x, y).is_some())?;
+    spot(exit.x, exit.y)
 }
 
-fn nearest(ground: &Ground<'_>, position: Vec2) -> Option<Vec2> {
+fn nearest(position: Vec2, spot: &Spot<'_>) -> Option<Vec2> {
     let (x, y) = (position.x.floor(), position.y.floor());
     let mut best: Option<((i64, Scalar), Vec2)> = None;
     for ring in 1..ESCAPE_REACH + 1 {
@@ -35,8 +49,7 @@ fn nearest(ground: &Ground<'_>, position: Vec2) -> Option<Vec2> {
         for row in -ring..ring + 1 {
             let mut column = -ring;
             while column <= ring {
-                if ground.is_free(x + column, y + row) {
-                    let point = nearest_in_pixel(position, x + column, y + row);
+                if let Some(point) = spot(x + column, y + row) {
                     let offset = point.plus(-position);
                     // Of two equally near, the one more to the side: no direction is favoured.
                     let rank = (offset.dot_wide(offset), offset.y.abs());

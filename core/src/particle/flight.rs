@@ -1,10 +1,12 @@
 //! One particle's tick. This is the reference that the vector path must equal.
 
+use super::ahead::{Ahead, Among};
 use super::bounce::Journey;
 use super::escape::escape;
-use super::store::{Row, Status};
+use super::store::{ColumnsMut, Row, Status};
 use crate::event::{Cause, Death, Event, EventQueue};
 use crate::force::{Field, MaterialSlot};
+use crate::math::{Share, Vec2};
 use crate::terrain::Ground;
 
 /// All that particles read during a step.
@@ -13,42 +15,99 @@ pub(crate) struct Flight<'a> {
     pub(crate) ground: Ground<'a>,
     pub(crate) field: Field<'a>,
     pub(crate) materials: &'a [MaterialSlot],
+    /// `None` in a world with no bodies or segments.
+    pub(crate) obstacles: Option<&'a dyn Obstacles>,
     /// Whether resting particles can be passed over.
     pub(crate) may_sleep: bool,
-    /// Empty where there is nothing to hit, or no room was lent for it.
+    /// The map of empty space. It is empty if nothing fixed can be hit, and `None` if it is unknown.
     #[cfg(feature = "simd")]
-    pub(crate) clearance: &'a [u8],
+    pub(crate) clearance: Option<&'a [u8]>,
+}
+
+/// Bodies and segments. They are behind a pointer, so that a firmware without any links none of
+/// their code.
+pub(crate) trait Obstacles: Sync {
+    /// A particle's whole tick.
+    fn advance(&self, flight: &Flight<'_>, row: &mut Row, events: &mut EventQueue<'_>);
+
+    /// Whether a body may come near a point of the world in this tick.
+    fn is_near_a_body(&self, point: Vec2) -> bool;
+
+    /// A bit for each of eight points of which that is true.
+    #[cfg(feature = "simd")]
+    fn lanes_near_a_body(&self, x: &[i32; 8], y: &[i32; 8]) -> u64 {
+        let near = x.iter().zip(y).map(|(&x, &y)| self.is_near_a_body(Vec2::in_range(x, y)));
+        near.enumerate().fold(0, |bits, (lane, near)| bits | u64::from(near) << lane)
+    }
 }
 
 impl Flight<'_> {
+    /// Moves each of `columns` through its tick, one at a time.
+    #[inline]
+    pub(crate) fn advance_all(&self, mut columns: ColumnsMut<'_>, events: &mut EventQueue<'_>) {
+        columns.update(|row| self.advance(row, events));
+    }
+
     #[inline(always)]
     pub(crate) fn advance(&self, row: &mut Row, events: &mut EventQueue<'_>) {
+        match self.obstacles {
+            None => _ = self.advance_among(&(), row, events),
+            Some(obstacles) => {
+                // Through a copy, so that the other arm keeps its row in registers.
+                let mut copy = *row;
+                obstacles.advance(self, &mut copy, events);
+                *row = copy;
+            }
+        }
+    }
+
+    /// Returns whether the particle lives.
+    #[inline(always)]
+    pub(super) fn advance_among(
+        &self,
+        among: &impl Among,
+        row: &mut Row,
+        events: &mut EventQueue<'_>,
+    ) -> bool {
         match row.status.ticks() {
             0 => {}
-            1 => return die(row, Cause::Faded, events),
+            1 => {
+                die(row, Cause::Faded, events);
+                return false;
+            }
             _ => row.status.0 -= 1,
         }
         if row.status.is_resting() {
             if self.may_sleep {
-                return;
+                return true;
             }
             row.status.set_resting(false);
         }
-        if self.ground.mask.is_solid(row.position.x.floor(), row.position.y.floor()) {
-            match escape(&self.ground, row.position, row.velocity) {
+        let from = row.position;
+        if self.ground.mask.is_solid(from.x.floor(), from.y.floor()) {
+            match escape(&self.ground, from, row.velocity, &|to| among.allows(from, to)) {
                 Some(free) => row.position = free,
                 None => die(row, Cause::Buried, events),
             }
-            return;
-        }
-        let Some(slot) = self.materials.get(usize::from(row.status.material().0)) else { return };
-        let driven = self.field.drive(row.position, row.velocity, slot);
-        match self.ground.trace(row.position, driven.velocity) {
-            None => {
-                (row.position, row.velocity) = (row.position.plus(driven.velocity), driven.velocity)
+        } else if let Some(slot) = self.materials.get(usize::from(row.status.material().0)) {
+            let driven = self.field.drive(from, row.velocity, slot);
+            match Ahead::look(
+                &self.ground,
+                among,
+                from,
+                driven.velocity,
+                driven.velocity,
+                Share::ONE,
+            ) {
+                None => {
+                    (row.position, row.velocity) = (from.plus(driven.velocity), driven.velocity)
+                }
+                Some(ahead) => {
+                    *row = Journey::travel(self, among, slot, *row, driven, ahead, events)
+                }
             }
-            Some(hit) => *row = Journey::travel(self, slot, *row, driven, hit, events),
         }
+        row.status != Status::DEAD
     }
 }
 

@@ -1,9 +1,11 @@
 //! Particles: anonymous points that feel forces and bounce, but never meet each other.
 
+mod ahead;
 mod batch;
 mod bounce;
 mod escape;
 pub(crate) mod flight;
+pub(crate) mod obstacles;
 pub(crate) mod source;
 pub(crate) mod store;
 #[cfg(feature = "simd")]

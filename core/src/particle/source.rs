@@ -7,6 +7,20 @@ use crate::math::{Random, Scalar, Share, Vec2, wide};
 use crate::terrain::trace::nearest_in_pixel;
 use crate::terrain::{Ground, PixelBox};
 
+/// Where a spray may put particles.
+pub(crate) struct Space<'a> {
+    pub(crate) ground: Ground<'a>,
+    /// Whether a point is inside a polygon.
+    pub(crate) enclosed: &'a dyn Fn(Vec2) -> bool,
+}
+
+impl Space<'_> {
+    #[inline]
+    fn is_open(&self, point: Vec2) -> bool {
+        !self.ground.mask.is_solid(point.x.floor(), point.y.floor()) && !(self.enclosed)(point)
+    }
+}
+
 /// Particles at random free places of a rectangle, with random velocities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -40,8 +54,9 @@ impl Spray {
     }
 
     /// A random free place, or `None` if the rectangle has none in the world.
-    pub(crate) fn place(&self, ground: &Ground<'_>, random: &mut Random) -> Option<Vec2> {
+    pub(crate) fn place(&self, space: &Space<'_>, random: &mut Random) -> Option<Vec2> {
         const TRIES: u32 = 32;
+        let ground = &space.ground;
         let range = |origin: Scalar, size: Scalar, side: u16| {
             let last = origin.raw().saturating_add(size.raw().max(1) - 1);
             (origin.raw().max(0), last.min((i32::from(side) << 16) - 1))
@@ -56,14 +71,13 @@ impl Spray {
             let mut between =
                 |low: i32, high: i32| low + random.below((high - low) as u32 + 1) as i32;
             point = Vec2::in_range(between(left, right), between(top, bottom));
-            if !ground.mask.is_solid(point.x.floor(), point.y.floor()) {
+            if space.is_open(point) {
                 return Some(point);
             }
         }
         let area =
             PixelBox { left: left >> 16, top: top >> 16, right: right >> 16, bottom: bottom >> 16 };
-        let (x, y) = next_free(ground, area, point)?;
-        Some(nearest_in_pixel(point, x, y))
+        next_open(space, area, point)
     }
 
     pub(crate) fn launch(&self, random: &mut Random) -> Vec2 {
@@ -71,17 +85,18 @@ impl Spray {
     }
 }
 
-/// The first free pixel of `area` in reading order after `start`, going round.
+/// The first open pixel of `area` in reading order after `start`, going round.
 #[cold]
-fn next_free(ground: &Ground<'_>, area: PixelBox, start: Vec2) -> Option<(i32, i32)> {
+fn next_open(space: &Space<'_>, area: PixelBox, start: Vec2) -> Option<Vec2> {
     let (mut x, mut y) = (start.x.floor(), start.y.floor());
     for _ in 0..(area.right - area.left + 1) * (area.bottom - area.top + 1) {
         x += 1;
         if x > area.right {
             (x, y) = (area.left, if y == area.bottom { area.top } else { y + 1 });
         }
-        if !ground.mask.is_solid(x, y) {
-            return Some((x, y));
+        let point = nearest_in_pixel(start, x, y);
+        if space.is_open(point) {
+            return Some(point);
         }
     }
     None

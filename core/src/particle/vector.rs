@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i32x8, mask32x8, u32x8, u64x4};
 
 use super::flight::Flight;
+use super::obstacles::NEAR;
 use super::store::{ColumnsMut, Status};
 use crate::event::EventQueue;
 use crate::force::{Driven, Force, MAX_SPEED, MaterialSlot};
@@ -24,25 +25,19 @@ pub(super) fn advance(
     mut columns: ColumnsMut<'_>,
     events: &mut EventQueue<'_>,
 ) {
-    // With terrain but no map of it, no lane could be trusted.
-    if flight.is_mapped() {
+    if let Some(clearance) = flight.clearance {
         let whole = columns.take_front(columns.len() / BLOCK * BLOCK);
         let level = Level::try_detect().unwrap_or(Level::baseline());
-        dispatch!(level, simd => advance_blocks(simd, flight, whole, events));
+        dispatch!(level, simd => advance_blocks(simd, flight, clearance, whole, events));
     }
-    columns.update(|row| flight.advance(row, events));
-}
-
-impl Flight<'_> {
-    fn is_mapped(&self) -> bool {
-        self.ground.mask.bytes().is_empty() || !self.clearance.is_empty()
-    }
+    flight.advance_all(columns, events);
 }
 
 #[inline(always)]
 fn advance_blocks<S: Simd>(
     simd: S,
     flight: &Flight<'_>,
+    clearance: &[u8],
     mut columns: ColumnsMut<'_>,
     events: &mut EventQueue<'_>,
 ) {
@@ -55,7 +50,8 @@ fn advance_blocks<S: Simd>(
         for (index, (((x, y), (vx, vy)), status)) in
             position.zip(velocity).zip(groups(block.status)).enumerate()
         {
-            left_over |= fly(simd, flight, &grid, [x, y, vx, vy, status]) << (index * LANES);
+            left_over |=
+                fly(simd, flight, (&grid, clearance), [x, y, vx, vy, status]) << (index * LANES);
         }
         if left_over != 0 {
             advance_each(flight, &mut block, left_over, events);
@@ -88,14 +84,23 @@ fn advance_each(
 
 /// Moves the lanes that are in free flight or at rest. Returns a bit for each of the others.
 #[inline(always)]
-fn fly<S: Simd>(simd: S, flight: &Flight<'_>, grid: &Grid, columns: [&mut [i32; LANES]; 5]) -> u64 {
+fn fly<S: Simd>(
+    simd: S,
+    flight: &Flight<'_>,
+    (grid, clearance): (&Grid, &[u8]),
+    columns: [&mut [i32; LANES]; 5],
+) -> u64 {
     let [x_column, y_column, vx_column, vy_column, status_column] = columns;
     let status = i32x8::load_array_ref(simd, status_column);
     let ticks = status & Status::TICKS;
     let aged = status - ticks.min(1);
-    let living = !ticks.simd_eq(1);
+    // What dies in this tick, or is near a body, is for the scalar code.
+    let mut eligible = !ticks.simd_eq(1);
+    if let Some(obstacles) = flight.obstacles {
+        eligible &= !mask32x8::from_bitmask(simd, obstacles.lanes_near_a_body(x_column, y_column));
+    }
     let awake = (status & Status::RESTING).simd_eq(0);
-    let asleep = living & !awake & mask32x8::splat(simd, flight.may_sleep);
+    let asleep = eligible & !awake & mask32x8::splat(simd, flight.may_sleep);
     if asleep.all_true() {
         aged.store_array(status_column);
         return 0;
@@ -109,16 +114,22 @@ fn fly<S: Simd>(simd: S, flight: &Flight<'_>, grid: &Grid, columns: [&mut [i32; 
     let (end_x, end_y) = (x + vx, y + vy);
     let (width, height) =
         (i32::from(flight.ground.width) << 16, i32::from(flight.ground.height) << 16);
-    let mut free =
-        living & awake & (end_x | end_y).simd_ge(0) & end_x.simd_lt(width) & end_y.simd_lt(height);
-    if !flight.clearance.is_empty() {
+    let mut free = eligible
+        & awake
+        & (end_x | end_y).simd_ge(0)
+        & end_x.simd_lt(width)
+        & end_y.simd_lt(height);
+    if flight.obstacles.is_some() {
+        free &= vx.abs().max(vy.abs()).simd_le(NEAR.raw());
+    }
+    if !clearance.is_empty() {
         let shift = 16 + grid.shift;
         let (column, row) = (x >> shift, y >> shift);
         let crossed = ((end_x >> shift) - column).abs().max(((end_y >> shift) - row).abs());
         let cells = (row * grid.columns as i32 + column).to_array();
         let mut clear = [0; LANES];
         for (clear, cell) in clear.iter_mut().zip(cells) {
-            *clear = flight.clearance.get(cell as usize).map_or(0, |&distance| distance.into());
+            *clear = clearance.get(cell as usize).map_or(0, |&distance| distance.into());
         }
         free &= crossed.simd_lt(i32x8::load_array(simd, clear));
     }
@@ -144,7 +155,7 @@ struct Lanes<'a> {
 
 #[inline(always)]
 fn slot<'a>(flight: &Flight<'a>, status: i32) -> &'a MaterialSlot {
-    flight.materials.get(usize::from(Status(status).material().0)).unwrap_or(&MaterialSlot::EMPTY)
+    MaterialSlot::of(flight.materials, Status(status).material())
 }
 
 /// As `Field::drive`.

@@ -29,6 +29,7 @@ pub(crate) mod reader;
 pub(crate) mod restore;
 pub(crate) mod save;
 pub(crate) mod section;
+mod solids;
 mod source;
 mod stores;
 mod types;
@@ -72,11 +73,12 @@ macro_rules! sections {
 
 sections! {
     BASIC = [stores::Forces, stores::Materials, stores::Emitters, stores::Particles, pixels::Pixels];
+    SOLID = [solids::Bodies, solids::Sprites, solids::Segments];
 }
 
 impl crate::World<'_> {
     /// The sections that its storage can hold.
     fn codecs(&self) -> Codecs {
-        [BASIC]
+        [BASIC, self.memory.solids.map_or(&[], |solids| solids.codecs)]
     }
 }

@@ -36,6 +36,9 @@ pub(crate) trait Section: Sized {
         true
     }
 
+    /// Notes of a valid item what later sections must agree with.
+    fn note(_item: &Self::Item, _seen: &mut Seen) {}
+
     /// Adds a valid item to a world that was reset, and has been given all earlier ones.
     fn store(world: &mut World<'_>, index: u32, item: Self::Item);
 
@@ -49,6 +52,7 @@ pub(crate) trait Section: Sized {
         for index in 0..count {
             let item = load.input.take().filter(|item| Self::is_valid(item, &load.seen));
             let item = item.ok_or(Self::invalid(index))?;
+            Self::note(&item, &mut load.seen);
             if let Some(world) = &mut load.world {
                 Self::store(world, index, item);
             }
@@ -69,12 +73,14 @@ pub(crate) trait Section: Sized {
 /// What has been read so far.
 pub(crate) struct Seen {
     pub(crate) head: Head,
+    /// What the bodies so far take.
+    pub(crate) sprite_bytes: u32,
     counts: [u32; TAGS],
 }
 
 impl Seen {
     pub(crate) fn new(head: Head) -> Self {
-        Self { head, counts: [0; TAGS] }
+        Self { head, sprite_bytes: 0, counts: [0; TAGS] }
     }
 
     /// The count of this section or an earlier one.

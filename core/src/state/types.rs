@@ -5,20 +5,32 @@ use super::wire::{numbers, wire};
 use crate::force::{Air, Attractor, Force, Gravity, Wind};
 use crate::math::{Scalar, Share, Vec2};
 use crate::{
-    Burst, Command, Edges, Emitter, Limits, Material, MaterialId, Particle, Region, Spray,
+    Body, BodyId, Burst, Command, Debris, Edges, Emitter, Explosion, Limits, Material, MaterialId,
+    Particle, Region, Segment, Shape, Sides, Spray, SpritePatch,
 };
 
 numbers! {
     MaterialId as u8: |id| id.0, MaterialId, Value::Whole(id.0.into());
+    Sides as u8: |sides| sides.0, |raw: u8| Sides(raw & 15), Value::Whole(sides.0.into());
 }
 
 wire! {
     struct Vec2 { x, y }
-    struct Limits { particles, materials, emitters, events }
+    struct Limits { particles, materials, emitters, events, bodies, sprite_bytes, segments }
     struct Particle { position, velocity, material, tag, alpha, resting }
     struct Spray { origin, size, velocity, spread, material, tag }
     struct Emitter { spray, rate, ticks }
     struct Burst { center, count, speed, material, tag, radius, push }
+    struct Debris { material, speed, tag }
+    struct Explosion { center, radius, debris, reach, push }
+    struct BodyId { index, generation }
+    struct Body {
+        shape, position, velocity, material, mass, angle, spin, turn_rate, steer, thrust,
+        step_height, layers, mask, kinematic, sensor, one_way, hits_terrain, hits_particles,
+        destructible, flags, user, resting, blocked, teleports,
+    }
+    struct SpritePatch { offset, bytes }
+    struct Segment { from, to, encloses, one_way }
 }
 
 wire! {
@@ -38,6 +50,7 @@ wire! {
 wire! {
     enum Edges { 0 => Wall, 1 => Open }
     enum Region { 0 => Disc { center, radius }, 1 => Rect { origin, size } }
+    enum Shape { 0 => Box(size), 1 => Disc(radius), 2 => Sprite { width, height } }
     enum Force {
         0 => Air(air),
         1 => Gravity(gravity),
@@ -59,5 +72,17 @@ wire! {
         10 => ClearParticles(region),
         11 => Carve(region),
         12 => Fill(region),
+        13 => Explode(explosion),
+        14 => SpawnBody(body),
+        15 => DespawnBody(id),
+        16 => SetBody(id, body),
+        17 => Steer(id, steer),
+        18 => SetVelocity(id, velocity),
+        19 => Impulse(id, impulse),
+        20 => Teleport(id, position),
+        21 => PatchSprite(id, patch),
+        22 => Shatter(id, debris),
+        23 => AddSegment(segment),
+        24 => ClearSegments,
     }
 }

@@ -140,3 +140,13 @@ impl<T: Wire> Wire for Option<T> {
         if input.take()? { input.take().map(Some) } else { Some(None) }
     }
 }
+
+impl<const N: usize> Wire for [u8; N] {
+    fn put(&self, out: &mut impl Visitor) {
+        self.iter().for_each(|byte| byte.put(out));
+    }
+
+    fn take(input: &mut Reader<'_>) -> Option<Self> {
+        input.array()
+    }
+}

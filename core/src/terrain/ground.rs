@@ -2,6 +2,7 @@
 
 use super::trace::{Crossing, walk};
 use super::{Edges, Mask};
+use crate::event::Surface;
 use crate::math::{Normal, Vec2};
 
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +24,21 @@ impl Ground<'_> {
     #[inline]
     pub(crate) fn is_free(&self, x: i32, y: i32) -> bool {
         self.contains(x, y) && !self.mask.is_solid(x, y)
+    }
+
+    /// The nearest place to `center` where a box of twice `half` is within the walls.
+    pub(crate) fn keep_within(&self, center: Vec2, half: Vec2) -> Vec2 {
+        if self.edges != Edges::Wall {
+            return center;
+        }
+        let last = Vec2::from_int(self.width.into(), self.height.into()) - half;
+        Vec2::new(center.x.min(last.x).max(half.x), center.y.min(last.y).max(half.y))
+    }
+
+    /// What a crossing that [`trace`](Self::trace) gave leads into.
+    #[inline]
+    pub(crate) fn kind(&self, hit: Crossing) -> Surface {
+        if self.contains(hit.x, hit.y) { Surface::Terrain } else { Surface::Edge }
     }
 
     /// The first crossing into a solid pixel or out of the world, from a point within it.

@@ -66,14 +66,15 @@ impl<'a> Mask<'a> {
         (self.width as usize).div_ceil(8)
     }
 
-    /// The leftmost solid pixel of row `y` from `left` to `right`, both included.
-    #[cfg(feature = "simd")]
-    pub(crate) fn first_solid(&self, y: i32, left: i32, right: i32) -> Option<i32> {
+    /// The leftmost solid, or free, pixel of row `y` from `left` to `right`, both included.
+    #[inline]
+    pub(crate) fn first(&self, solid: bool, y: i32, left: i32, right: i32) -> Option<i32> {
         let right = right.min(i32::from(self.width) - 1);
         let row = self.bytes.get(usize::try_from(y).ok()?.checked_mul(self.stride())?..)?;
         let mut x = left.max(0);
         while x <= right {
-            let rest = row.get(x as usize / 8)? << (x % 8);
+            let byte = *row.get(x as usize / 8)?;
+            let rest = (if solid { byte } else { !byte }) << (x % 8);
             if rest != 0 {
                 return Some(x + rest.leading_zeros() as i32).filter(|&x| x <= right);
             }

@@ -4,6 +4,7 @@
 //! mirrored path visits the mirrored pixels.
 
 use super::Mask;
+use crate::event::Surface;
 use crate::math::{Normal, Scalar, Share, Vec2, wide};
 
 /// A step from one pixel into a neighbour, through their shared face.
@@ -26,6 +27,8 @@ pub struct RayHit {
     pub normal: Normal,
     /// How much of the ray lies before the hit.
     pub fraction: Share,
+    /// What it met.
+    pub surface: Surface,
 }
 
 impl Mask<'_> {
@@ -44,12 +47,18 @@ impl Mask<'_> {
     /// assert_eq!(hit.normal.unit(), Vec2::from_int(0, -1));
     /// ```
     pub fn cast_ray(&self, from: Vec2, to: Vec2) -> Option<RayHit> {
+        let surface = Surface::Terrain;
         if self.is_solid(from.x.floor(), from.y.floor()) {
-            return Some(RayHit { point: from, normal: Normal::NONE, fraction: Share::ZERO });
+            return Some(RayHit {
+                point: from,
+                normal: Normal::NONE,
+                fraction: Share::ZERO,
+                surface,
+            });
         }
         let crossing = walk(from, to - from, |x, y| self.is_solid(x, y))?;
         let (point, left) = crossing.approach(from, to - from, Share::ONE);
-        Some(RayHit { point, normal: self.surface(crossing), fraction: left.complement() })
+        Some(RayHit { point, normal: self.surface(crossing), fraction: left.complement(), surface })
     }
 }
 

@@ -1,9 +1,13 @@
 //! Numbers written for one tick rate, at another.
 
-use crate::contact::{Material, MaterialId};
+use crate::body::Body;
+use crate::contact::Material;
+use crate::force::MaterialSlot;
 use crate::force::{Air, Attractor, Driven, Field, Force, Gravity, MAX_SPEED, Wind};
+use crate::math::Angle;
 use crate::math::{Scalar, Share, Vec2, wide};
 use crate::particle::Spray;
+use crate::world::Debris;
 use crate::world::{Command, World};
 
 /// Rewrites speeds, forces and durations so that a second looks the same at another tick rate.
@@ -85,12 +89,18 @@ impl Retime {
 
     /// A command that is about to be applied to `world`, which already runs at the new rate.
     pub fn command(&self, command: Command, world: &World<'_>) -> Command {
+        let slot = |id| MaterialSlot::of(world.material_slots(), id);
         let spray = |mut spray: Spray| {
-            let launch = |velocity| self.launch(world, spray.material, spray.origin, velocity);
+            let launch =
+                |velocity| self.launch(world, slot(spray.material), spray.origin, velocity);
             let mean = launch(spray.velocity);
             let fastest = launch(spray.velocity + Vec2::new(spray.spread.abs(), Scalar::ZERO));
             (spray.velocity, spray.spread) = (mean, fastest.x - mean.x);
             spray
+        };
+        let debris = |mut debris: Debris| {
+            debris.speed = self.speed(debris.speed);
+            debris
         };
         match command {
             _ if self.from_hz == self.to_hz => command,
@@ -104,8 +114,12 @@ impl Retime {
                 Command::SetEmitter(slot, emitter)
             }
             Command::Spawn(mut particle) => {
-                particle.velocity =
-                    self.launch(world, particle.material, particle.position, particle.velocity);
+                particle.velocity = self.launch(
+                    world,
+                    slot(particle.material),
+                    particle.position,
+                    particle.velocity,
+                );
                 Command::Spawn(particle)
             }
             Command::Spray(source, count) => Command::Spray(spray(source), count),
@@ -113,12 +127,41 @@ impl Retime {
                 (burst.speed, burst.push) = (self.speed(burst.speed), self.speed(burst.push));
                 Command::Burst(burst)
             }
-            Command::RemoveForce(_)
+            Command::Explode(mut explosion) => {
+                explosion.debris = explosion.debris.map(debris);
+                explosion.push = self.speed(explosion.push);
+                Command::Explode(explosion)
+            }
+            Command::Shatter(id, pieces) => Command::Shatter(id, debris(pieces)),
+            Command::SpawnBody(body) => Command::SpawnBody(self.body(body, world)),
+            Command::SetBody(id, body) => Command::SetBody(id, self.body(body, world)),
+            Command::SetVelocity(id, velocity) => Command::SetVelocity(id, self.velocity(velocity)),
+            Command::Impulse(id, impulse) => Command::Impulse(id, self.velocity(impulse)),
+            Command::DespawnBody(_)
+            | Command::Steer(..)
+            | Command::Teleport(..)
+            | Command::PatchSprite(..)
+            | Command::AddSegment(_)
+            | Command::ClearSegments
+            | Command::RemoveForce(_)
             | Command::StopEmitter(_)
             | Command::ClearParticles(_)
             | Command::Carve(_)
             | Command::Fill(_) => command,
         }
+    }
+
+    fn body(&self, mut body: Body, world: &World<'_>) -> Body {
+        let material = body.material_slot(world.material_slots(), world.forces());
+        body.velocity = match body.kinematic {
+            true => self.velocity(body.velocity),
+            false => self.launch(world, &material, body.position, body.velocity),
+        };
+        body.thrust = self.acceleration(body.thrust);
+        body.spin = Angle::from_turns(self.speed(Angle::ZERO.turns_to(body.spin)));
+        body.turn_rate =
+            Angle::from_turns(self.speed(body.turn_rate.turns()).min(Angle::HALF.turns()));
+        body
     }
 
     fn velocity(&self, velocity: Vec2) -> Vec2 {
@@ -131,14 +174,12 @@ impl Retime {
     fn launch(
         &self,
         world: &World<'_>,
-        material: MaterialId,
+        slot: &MaterialSlot,
         position: Vec2,
         velocity: Vec2,
     ) -> Vec2 {
         let velocity = self.velocity(velocity).clamp_axes(MAX_SPEED);
-        let Some(slot) = world.material_slots().get(usize::from(material.0)) else {
-            return velocity;
-        };
+
         let field = Field { forces: world.forces(), user: &[], tick: world.tick() };
         let mut change = Vec2::ZERO;
         for (force, &kept) in field.forces.iter().zip(&slot.kept) {

@@ -1,8 +1,11 @@
 //! Every change to a world, as a value.
 
-use super::{Error, World};
+use super::{Debris, Error, Explosion, SpritePatch, Store, World};
+use crate::body::{Body, BodyId};
 use crate::contact::{Material, MaterialId};
 use crate::force::Force;
+use crate::geometry::Segment;
+use crate::math::Vec2;
 use crate::particle::{Burst, Emitter, Particle, Spray};
 use crate::terrain::Region;
 
@@ -37,6 +40,30 @@ pub enum Command {
     Carve(Region),
     /// [`World::fill`].
     Fill(Region),
+    /// [`World::explode`].
+    Explode(Explosion),
+    /// [`World::spawn_body`].
+    SpawnBody(Body),
+    /// [`World::despawn_body`].
+    DespawnBody(BodyId),
+    /// [`World::set_body`].
+    SetBody(BodyId, Body),
+    /// [`World::steer`].
+    Steer(BodyId, Vec2),
+    /// [`World::set_velocity`].
+    SetVelocity(BodyId, Vec2),
+    /// [`World::impulse`].
+    Impulse(BodyId, Vec2),
+    /// [`World::teleport`].
+    Teleport(BodyId, Vec2),
+    /// [`World::patch_sprite`].
+    PatchSprite(BodyId, SpritePatch),
+    /// [`World::shatter`].
+    Shatter(BodyId, Debris),
+    /// [`World::add_segment`].
+    AddSegment(Segment),
+    /// [`World::clear_segments`].
+    ClearSegments,
 }
 
 /// What a [`Command`]'s method returned.
@@ -53,6 +80,10 @@ pub enum Outcome {
     Dropped(u32),
     /// How many particles were removed.
     Removed(u32),
+    /// The id of a new body.
+    Body(BodyId),
+    /// The index of a new segment.
+    Segment(u32),
 }
 
 impl World<'_> {
@@ -73,6 +104,39 @@ impl World<'_> {
             Command::ClearParticles(region) => Ok(Outcome::Removed(self.clear_particles(region))),
             Command::Carve(region) => self.carve(region).map(done),
             Command::Fill(region) => self.fill(region).map(done),
+            Command::Explode(explosion) => self.explode(explosion).map(Outcome::Dropped),
+            _ => match self.memory.solids {
+                Some(solids) => (solids.apply)(self, &command),
+                // What the methods say in a world whose limits allow none.
+                None => match command {
+                    Command::SpawnBody(_) => Err(Error::Full(Store::Bodies)),
+                    Command::AddSegment(_) => Err(Error::Full(Store::Segments)),
+                    Command::ClearSegments => Ok(Outcome::Done),
+                    _ => Err(Error::Unknown(Store::Bodies)),
+                },
+            },
+        }
+    }
+
+    /// The commands whose code only storage with room for solids links.
+    pub(super) fn apply_to_solids(&mut self, command: &Command) -> Result<Outcome, Error> {
+        let done = |()| Outcome::Done;
+        match *command {
+            Command::SpawnBody(body) => self.spawn_body(body).map(Outcome::Body),
+            Command::DespawnBody(id) => self.despawn_body(id).map(done),
+            Command::SetBody(id, body) => self.set_body(id, body).map(done),
+            Command::Steer(id, steer) => self.steer(id, steer).map(done),
+            Command::SetVelocity(id, velocity) => self.set_velocity(id, velocity).map(done),
+            Command::Impulse(id, impulse) => self.impulse(id, impulse).map(done),
+            Command::Teleport(id, position) => self.teleport(id, position).map(done),
+            Command::PatchSprite(id, patch) => self.patch_sprite(id, patch).map(done),
+            Command::Shatter(id, debris) => self.shatter(id, debris).map(Outcome::Dropped),
+            Command::AddSegment(segment) => self.add_segment(segment).map(Outcome::Segment),
+            Command::ClearSegments => {
+                self.clear_segments();
+                Ok(Outcome::Done)
+            }
+            _ => Ok(Outcome::Done),
         }
     }
 }

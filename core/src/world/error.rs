@@ -3,6 +3,8 @@
 use core::fmt;
 
 use super::{Limits, MAX_SIDE};
+use crate::body::MAX_BODY_SIDE;
+use crate::geometry::Segment;
 
 /// Why a set-up, command or step was refused. The world is then unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +35,12 @@ pub enum Error {
     TerrainNotWritable,
     /// The world lists a user's force of this index, but the step was not given its code.
     MissingForce(u8),
+    /// A body's side is not from 1/16 px to [`MAX_BODY_SIDE`].
+    BadShape,
+    /// The body is no sprite, or one of another size.
+    SpriteSize,
+    /// A segment has no length, or an end out of [range](crate::Segment::MAX).
+    BadSegment,
 }
 
 /// A kind of thing that a world holds.
@@ -46,6 +54,9 @@ pub enum Store {
     Emitters,
     Events,
     Terrain,
+    Bodies,
+    SpriteBytes,
+    Segments,
 }
 
 impl fmt::Display for Store {
@@ -57,6 +68,9 @@ impl fmt::Display for Store {
             Self::Emitters => "emitters",
             Self::Events => "events",
             Self::Terrain => "terrain bytes",
+            Self::Bodies => "bodies",
+            Self::SpriteBytes => "sprite bytes",
+            Self::Segments => "segments",
         })
     }
 }
@@ -76,6 +90,18 @@ impl fmt::Display for Error {
             Self::Unknown(store) => write!(f, "that is not one of the world's {store}"),
             Self::OutsideWorld => f.write_str("the position is outside the world"),
             Self::TerrainNotWritable => f.write_str("the world has no writable terrain"),
+            Self::BadShape => {
+                write!(f, "each side of a body must be from 1/16 to {MAX_BODY_SIDE} px")
+            }
+            Self::SpriteSize => f.write_str("the body is not a sprite of that size"),
+            Self::BadSegment => {
+                write!(
+                    f,
+                    "a segment's ends must differ, and lie from {} to {}",
+                    Segment::MIN,
+                    Segment::MAX
+                )
+            }
             Self::MissingForce(index) => {
                 write!(f, "the world lists user force {index}, but the step was given no such code")
             }

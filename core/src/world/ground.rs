@@ -41,7 +41,7 @@ impl World<'_> {
         self.memory.header.ground(self.memory.terrain)
     }
 
-    fn paint(&mut self, region: &Region, solid: bool) -> Result<(), Error> {
+    pub(super) fn paint(&mut self, region: &Region, solid: bool) -> Result<(), Error> {
         if self.memory.header.terrain != TerrainHome::Writable {
             return Err(Error::TerrainNotWritable);
         }
@@ -57,7 +57,7 @@ impl World<'_> {
         let (stale, area) = self.memory.header.stale;
         self.memory.header.stale = (true, if stale { area.joined(changed) } else { changed });
         // A pixel shapes the surface this far away.
-        self.wake_particles(changed.grown(2 * SURFACE_REACH as i32 + 2));
+        self.wake(changed.grown(2 * SURFACE_REACH as i32 + 2));
     }
 
     pub(super) fn load_terrain(&mut self, setup: &Setup<'_>) {

@@ -1,17 +1,27 @@
 //! A world: its set-up, what it holds, the commands that change it, and its step.
 
+mod blast;
+mod bodies;
 mod command;
 mod error;
+mod fixed;
 mod ground;
 mod particles;
+mod query;
+mod segments;
 mod setup;
+pub(crate) mod solids;
+mod sprites;
 mod step;
 pub mod storage;
 mod tables;
 
+pub use blast::{Debris, Explosion};
 pub use command::{Command, Outcome};
 pub use error::{Error, Store};
+pub use fixed::StaticStorage;
 pub use setup::{Limits, Setup, Terrain};
+pub use sprites::SpritePatch;
 pub use step::Dropped;
 use storage::{EmitterSlot, Header, Memory, PARTICLE_WORDS, Storage, TerrainHome};
 
@@ -60,6 +70,9 @@ impl<'a> World<'a> {
             (Store::Materials, limits.materials, memory.materials.len()),
             (Store::Emitters, limits.emitters, memory.emitters.len()),
             (Store::Events, limits.events, memory.events.len()),
+            (Store::Bodies, limits.bodies, memory.bodies.len().min(memory.body_scratch.len())),
+            (Store::SpriteBytes, limits.sprite_bytes, memory.sprites.len()),
+            (Store::Segments, limits.segments, memory.segments.len()),
             (Store::Terrain, setup.terrain_bytes() as u32, memory.terrain.len()),
         ];
         match needs.iter().find(|&&(_, needed, room)| needed as usize > room) {

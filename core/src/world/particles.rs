@@ -3,13 +3,15 @@
 use super::{Error, Store, World, first};
 use crate::contact::MaterialId;
 use crate::force::MAX_SPEED;
+use crate::geometry::segment::Segments;
 use crate::math::{Random, Scalar, Vec2};
+use crate::particle::source::Space;
 use crate::particle::store::{ColumnsMut, Row, Status};
 use crate::particle::{Burst, Columns, Particle, Spray};
-use crate::terrain::{Ground, PixelBox, Region};
+use crate::terrain::{PixelBox, Region};
 
 /// Gives the next new particle's position, which is in the world, and its velocity.
-type Source<'a> = dyn FnMut(&Ground<'_>, &mut Random) -> Option<(Vec2, Vec2)> + 'a;
+type Source<'a> = dyn FnMut(&Space<'_>, &mut Random) -> Option<(Vec2, Vec2)> + 'a;
 
 impl World<'_> {
     /// Its live particles, in the order of spawning until one dies: the last then takes its place.
@@ -36,8 +38,8 @@ impl World<'_> {
     /// Adds `count` particles at once. Returns how many were dropped, for want of room in the
     /// world or of a free pixel in the spray's rectangle.
     pub fn spray(&mut self, spray: Spray, count: u32) -> Result<u32, Error> {
-        self.add_particles(count, spray.material, spray.tag, &mut |ground, random| {
-            Some((spray.place(ground, random)?, spray.launch(random)))
+        self.add_particles(count, spray.material, spray.tag, &mut |space, random| {
+            Some((spray.place(space, random)?, spray.launch(random)))
         })
     }
 
@@ -47,9 +49,7 @@ impl World<'_> {
             self.material(burst.material)?;
             self.check_inside(burst.center)?;
         }
-        if burst.push != Scalar::ZERO {
-            self.push_particles(&burst);
-        }
+        self.push(&burst);
         if burst.count == 0 {
             return Ok(0);
         }
@@ -85,11 +85,14 @@ impl World<'_> {
     ) -> Result<u32, Error> {
         let status = Status::new(material, tag, self.material(material)?.span());
         let header = &mut *self.memory.header;
-        let ground = header.ground(self.memory.terrain);
+        let (solids, segments) =
+            (self.memory.solids, Segments(first(self.memory.segments, header.segments)));
+        let enclosed = |point| solids.is_some_and(|solids| (solids.enclose)(segments, point));
+        let space = Space { ground: header.ground(self.memory.terrain), enclosed: &enclosed };
         let mut columns = ColumnsMut::of(self.memory.particles, header.limits.particles as usize);
         let before = header.particles;
         while header.particles - before < count && header.particles < header.limits.particles {
-            let Some((position, velocity)) = next(&ground, &mut header.random) else { break };
+            let Some((position, velocity)) = next(&space, &mut header.random) else { break };
             let row = Row { position, velocity: velocity.clamp_axes(MAX_SPEED), status };
             columns.set(header.particles as usize, row);
             header.particles += 1;
@@ -97,7 +100,14 @@ impl World<'_> {
         Ok(count - (header.particles - before))
     }
 
-    fn push_particles(&mut self, burst: &Burst) {
+    /// Gives a burst's push to particles and bodies.
+    pub(super) fn push(&mut self, burst: &Burst) {
+        if burst.push == Scalar::ZERO {
+            return;
+        }
+        if let Some(solids) = self.memory.solids {
+            (solids.push)(self, burst);
+        }
         let header = &*self.memory.header;
         let materials = first(self.memory.materials, header.materials);
         ColumnsMut::of(self.memory.particles, header.particles as usize).update(|row| {
@@ -110,7 +120,11 @@ impl World<'_> {
         });
     }
 
-    pub(crate) fn wake_particles(&mut self, area: PixelBox) {
+    /// Wakes the particles and bodies that reach into an area.
+    pub(crate) fn wake(&mut self, area: PixelBox) {
+        if let Some(solids) = self.memory.solids {
+            (solids.wake)(self, area);
+        }
         let columns = self.live_particles();
         for ((x, y), status) in columns.x.iter().zip(&*columns.y).zip(columns.status) {
             *status &= if area.contains(x >> 16, y >> 16) { !Status::RESTING } else { !0 };

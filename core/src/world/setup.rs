@@ -20,15 +20,36 @@ pub struct Limits {
     pub emitters: u32,
     /// Events kept from one step.
     pub events: u32,
+    /// Live bodies.
+    pub bodies: u32,
+    /// The [bytes](crate::Shape::sprite_bytes) of all live bodies' sprites.
+    pub sprite_bytes: u32,
+    /// Segments.
+    pub segments: u32,
 }
 
 impl Limits {
     /// Nothing at all.
-    pub const NONE: Self = Self { particles: 0, materials: 0, emitters: 0, events: 0 };
+    pub const NONE: Self = Self {
+        particles: 0,
+        materials: 0,
+        emitters: 0,
+        events: 0,
+        bodies: 0,
+        sprite_bytes: 0,
+        segments: 0,
+    };
 
     /// The highest limits.
-    pub const MAX: Self =
-        Self { particles: 1 << 24, materials: 127, emitters: 65_535, events: 1 << 24 };
+    pub const MAX: Self = Self {
+        particles: 1 << 24,
+        materials: 127,
+        emitters: 65_535,
+        events: 1 << 24,
+        bodies: 65_535,
+        sprite_bytes: 1 << 26,
+        segments: 1 << 24,
+    };
 
     /// This many particles, 4 materials, 2 emitters and 16 events: what a
     /// [`StaticStorage`](crate::StaticStorage) has room for by default.
@@ -40,11 +61,21 @@ impl Limits {
         with_materials(materials: u32);
         with_emitters(emitters: u32);
         with_events(events: u32);
+        with_bodies(bodies: u32);
+        with_sprite_bytes(sprite_bytes: u32);
+        with_segments(segments: u32);
     }
 
     /// The stores that have a limit here.
-    pub(crate) const STORES: &[Store] =
-        &[Store::Particles, Store::Materials, Store::Emitters, Store::Events];
+    pub(crate) const STORES: &[Store] = &[
+        Store::Particles,
+        Store::Materials,
+        Store::Emitters,
+        Store::Events,
+        Store::Bodies,
+        Store::SpriteBytes,
+        Store::Segments,
+    ];
 
     pub(crate) const fn of(&self, store: Store) -> u32 {
         match store {
@@ -52,6 +83,9 @@ impl Limits {
             Store::Materials => self.materials,
             Store::Emitters => self.emitters,
             Store::Events => self.events,
+            Store::Bodies => self.bodies,
+            Store::SpriteBytes => self.sprite_bytes,
+            Store::Segments => self.segments,
             Store::Forces => MAX_FORCES as u32,
             Store::Terrain => Mask::byte_len(MAX_SIDE, MAX_SIDE) as u32,
         }
@@ -130,7 +164,7 @@ impl<'a> Setup<'a> {
     /// The bytes of optional scratch with which the vector path skips empty space: at most 64 KiB.
     pub const fn clearance_bytes(&self) -> usize {
         #[cfg(feature = "simd")]
-        if !matches!(self.terrain, Terrain::None) {
+        if !matches!(self.terrain, Terrain::None) || self.limits.segments > 0 {
             return crate::terrain::clearance::Grid::new(self.width, self.height).cells();
         }
         0

@@ -1,8 +1,10 @@
 //! One tick.
 
+use super::solids::Stage;
 use super::{Error, World, first, first_mut};
 use crate::event::EventQueue;
 use crate::force::{Field, Force, UserForce};
+use crate::geometry::segment::Segments;
 use crate::particle::flight::Flight;
 use crate::particle::store::ColumnsMut;
 use crate::particle::{Batch, Executor, Path};
@@ -18,7 +20,8 @@ pub struct Dropped {
 }
 
 impl World<'_> {
-    /// Advances by one tick: particles feel the forces and move, then emitters add theirs.
+    /// Advances by one tick: bodies feel the forces and move, then particles do, then emitters add
+    /// theirs.
     ///
     /// Fails only if the world lists a [`Force::User`].
     pub fn step(&mut self) -> Result<Dropped, Error> {
@@ -40,7 +43,7 @@ impl World<'_> {
             }
         }
         #[cfg(feature = "simd")]
-        let mapped = self.refresh_clearance();
+        let cells = self.refresh_clearance();
         let memory = &mut self.memory;
         let header = &*memory.header;
         let field = Field { forces: &header.forces, user: user_forces, tick: header.tick };
@@ -48,18 +51,38 @@ impl World<'_> {
             ground: header.ground(memory.terrain),
             field,
             materials: first(memory.materials, header.materials),
+            obstacles: None,
             may_sleep: !field.is_restless(),
             #[cfg(feature = "simd")]
-            clearance: if mapped { memory.clearance } else { &[] },
+            clearance: cells.and_then(|cells| memory.clearance.get(..cells)),
         };
         let mut events = EventQueue::new(first_mut(memory.events, header.limits.events));
-        let columns = ColumnsMut::of(memory.particles, header.particles as usize);
-        executor.execute(Batch { flight: &flight, columns }, &mut events);
+        let mut columns = ColumnsMut::of(memory.particles, header.particles as usize);
+        let mut move_particles = |flight: &Flight<'_>, events: &mut EventQueue<'_>| {
+            executor.execute(Batch { flight, columns: columns.take_front(usize::MAX) }, events);
+        };
+        let solids = memory.solids.filter(|_| header.bodies > 0 || header.segments > 0);
+        match solids {
+            None => move_particles(&flight, &mut events),
+            Some(solids) => {
+                let stage = Stage {
+                    bodies: first_mut(memory.bodies, header.bodies),
+                    scratch: first_mut(memory.body_scratch, header.bodies),
+                    sprites: memory.sprites,
+                    segments: Segments(first(memory.segments, header.segments)),
+                    has_particles: header.particles > 0,
+                };
+                (solids.step)(stage, &flight, &mut events, &mut move_particles);
+            }
+        }
 
         let (deaths, dropped_events) = (events.deaths, events.dropped);
         memory.header.events = events.len() as u32;
         memory.header.tick = memory.header.tick.wrapping_add(1);
         self.sweep_particles(deaths);
+        if let Some(solids) = solids {
+            (solids.sweep)(self);
+        }
         Ok(Dropped { particles: self.run_emitters(), events: dropped_events })
     }
 
@@ -76,24 +99,30 @@ impl World<'_> {
         dropped
     }
 
-    /// Brings the clearance map up to date, if that pays. Returns whether it is.
+    /// Brings the clearance map up to date, if that pays. Returns its length if it is: 0 where
+    /// nothing fixed can be hit.
     #[cfg(feature = "simd")]
-    fn refresh_clearance(&mut self) -> bool {
+    fn refresh_clearance(&mut self) -> Option<usize> {
         /// Fewer particles are traced sooner than a map is mended.
         const WORTH_IT: u32 = 64;
         let header = &mut *self.memory.header;
         let mask = header.ground(self.memory.terrain).mask;
+        let segments = Segments(first(self.memory.segments, header.segments));
+        if mask.bytes().is_empty() && segments.0.is_empty() {
+            return Some(0);
+        }
         let grid = crate::terrain::clearance::Grid::new(header.width, header.height);
-        let Some(map) = self.memory.clearance.get_mut(..grid.cells()) else { return false };
+        let map = self.memory.clearance.get_mut(..grid.cells())?;
         if let (true, changed) = header.stale
             && header.particles >= WORTH_IT
         {
             grid.refresh(map, changed, |cell| {
                 (cell.top..=cell.bottom)
-                    .any(|y| mask.first_solid(y, cell.left, cell.right).is_some())
+                    .any(|y| mask.first(true, y, cell.left, cell.right).is_some())
+                    || segments.touch(cell)
             });
             header.stale.0 = false;
         }
-        !header.stale.0
+        (!header.stale.0).then_some(map.len())
     }
 }

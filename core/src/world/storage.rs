@@ -1,14 +1,18 @@
 //! Who owns a world's arrays, and how they are lent.
 //!
-//! Most programs use [`StaticStorage`], or `HeapStorage` of the `bitfall-std` crate. The rest of
+//! Most programs use [`StaticStorage`](crate::StaticStorage), or `HeapStorage` of the `bitfall-std` crate. The rest of
 //! this module is for writing another owner.
 
 use heapless::Vec;
 
 use super::Limits;
+use super::solids::{SOLIDS, Solids};
+pub use crate::body::grid::BodyScratch;
+pub use crate::body::slot::BodySlot;
 use crate::event::Event;
 pub use crate::force::MaterialSlot;
 use crate::force::{Force, MAX_FORCES};
+pub use crate::geometry::segment::SegmentSlot;
 use crate::math::Random;
 pub use crate::particle::source::EmitterSlot;
 use crate::particle::store::WORDS;
@@ -48,7 +52,12 @@ pub struct Header {
     pub(crate) forces: Vec<Force, MAX_FORCES, u8>,
     pub(crate) particles: u32,
     pub(crate) materials: u32,
+    /// Slots that hold a body or once did.
+    pub(crate) bodies: u32,
+    pub(crate) segments: u32,
     // What follows decides no result, and is not saved.
+    /// No body slot below this one is free.
+    pub(crate) first_free_body: u32,
     pub(crate) events: u32,
     /// Whether the clearance map is behind, and the pixels in which it is.
     pub(crate) stale: (bool, PixelBox),
@@ -67,6 +76,9 @@ impl Header {
         forces: Vec::new(),
         particles: 0,
         materials: 0,
+        bodies: 0,
+        segments: 0,
+        first_free_body: 0,
         events: 0,
         stale: (false, PixelBox { left: 0, top: 0, right: 0, bottom: 0 }),
     };
@@ -90,6 +102,11 @@ pub struct Memory<'a> {
     /// [`Setup::clearance_bytes`](crate::Setup::clearance_bytes) or more. With fewer the world is
     /// slower, and gives the same results.
     pub clearance: &'a mut [u8],
+    pub(crate) bodies: &'a mut [BodySlot],
+    pub(crate) body_scratch: &'a mut [BodyScratch],
+    pub(crate) sprites: &'a mut [u8],
+    pub(crate) segments: &'a mut [SegmentSlot],
+    pub(crate) solids: Option<&'static Solids>,
 }
 
 impl<'a> Memory<'a> {
@@ -103,71 +120,24 @@ impl<'a> Memory<'a> {
             events: &mut [],
             terrain: &mut [],
             clearance: &mut [],
+            bodies: &mut [],
+            body_scratch: &mut [],
+            sprites: &mut [],
+            segments: &mut [],
+            solids: None,
         }
     }
-}
 
-/// Storage in fixed arrays. It is all zero when new, so a `static` one takes no flash.
-///
-/// `TERRAIN_BYTES` is [`Mask::byte_len`](crate::Mask::byte_len) for a writable terrain. The other
-/// parameters are the most that its world's [`Limits`] may ask for.
-#[derive(Clone, Debug)]
-pub struct StaticStorage<
-    const PARTICLES: usize,
-    const TERRAIN_BYTES: usize = 0,
-    const MATERIALS: usize = 4,
-    const EMITTERS: usize = 2,
-    const EVENTS: usize = 16,
-> {
-    header: Header,
-    particles: [[i32; PARTICLES]; WORDS],
-    materials: [MaterialSlot; MATERIALS],
-    emitters: [EmitterSlot; EMITTERS],
-    events: [Event; EVENTS],
-    terrain: [u8; TERRAIN_BYTES],
-}
-
-impl<const P: usize, const T: usize, const M: usize, const E: usize, const V: usize>
-    StaticStorage<P, T, M, E, V>
-{
-    /// Storage that holds an empty world.
-    pub const fn new() -> Self {
-        Self {
-            header: Header::EMPTY,
-            particles: [[0; P]; WORDS],
-            materials: [MaterialSlot::EMPTY; M],
-            emitters: [EmitterSlot::EMPTY; E],
-            events: [Event::EMPTY; V],
-            terrain: [0; T],
-        }
+    /// With room for bodies (one of both kinds of slot for each), their sprites, and segments. Only a
+    /// program that calls this links their code.
+    #[must_use]
+    pub fn with_solids(
+        self,
+        bodies: &'a mut [BodySlot],
+        body_scratch: &'a mut [BodyScratch],
+        sprites: &'a mut [u8],
+        segments: &'a mut [SegmentSlot],
+    ) -> Self {
+        Self { bodies, body_scratch, sprites, segments, solids: Some(&SOLIDS), ..self }
     }
 }
-
-impl<const P: usize, const T: usize, const M: usize, const E: usize, const V: usize> Default
-    for StaticStorage<P, T, M, E, V>
-{
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<const P: usize, const T: usize, const M: usize, const E: usize, const V: usize> Storage
-    for StaticStorage<P, T, M, E, V>
-{
-    #[inline]
-    fn lend(&mut self) -> Memory<'_> {
-        Memory {
-            particles: self.particles.as_flattened_mut(),
-            materials: &mut self.materials,
-            emitters: &mut self.emitters,
-            events: &mut self.events,
-            terrain: &mut self.terrain,
-            ..Memory::new(&mut self.header)
-        }
-    }
-}
-
-const _: () = assert!(
-    size_of::<StaticStorage<1024>>() - size_of::<StaticStorage<0>>() <= 20 * 1024,
-    "a particle takes at most 20 bytes"
-);

@@ -112,6 +112,6 @@ impl World<'_> {
         for slot in first_mut(self.memory.materials, header.materials) {
             slot.refresh(&header.forces);
         }
-        self.wake_particles(PixelBox::of_size(header.width, header.height));
+        self.wake(PixelBox::of_size(header.width, header.height));
     }
 }

@@ -1,0 +1,127 @@
+//! A body in its storage, with what a step needs to remember about it.
+
+use super::{Body, BodyId, Shape};
+use crate::event::Surface;
+
+use crate::geometry::{Bounds, Figure, Rounded, Touch};
+use crate::math::{Scalar, Share, Vec2};
+use crate::terrain::Mask;
+
+/// Room for one body in a world's storage.
+#[derive(Clone, Copy, Debug)]
+pub struct BodySlot {
+    pub(crate) body: Body,
+    pub(crate) live: bool,
+    pub(crate) generation: u16,
+    /// Where its sprite starts. Sprites lie end to end, in the order of their bodies.
+    pub(crate) sprite_at: u32,
+    pub(crate) course: Course,
+}
+
+/// A body's way through one tick. It is set anew in each step, and never saved.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Course {
+    /// Its position when the tick began.
+    pub(crate) start: Vec2,
+    /// The share of the tick for which the body's position holds.
+    pub(crate) since: Share,
+    /// How it moves from then on: at its velocity, unless it is halted.
+    pub(crate) motion: Vec2,
+    /// This tick's change of velocity, less drag and what supports take up.
+    pub(crate) pull: Vec2,
+    /// The larger component of this tick's whole change of velocity.
+    pub(crate) push: Scalar,
+    pub(crate) contacts: u8,
+    /// Counts changes of motion, so that what was foreseen before one is known to be void.
+    pub(crate) revision: u8,
+    /// Whether it gave up the rest of the tick.
+    pub(crate) halted: bool,
+    /// Whether it was awake at any time in the tick.
+    pub(crate) active: bool,
+    /// Whether it overlaps something that should stop it.
+    pub(crate) tangled: bool,
+    /// Whether it met anything that was not at rest.
+    pub(crate) jostled: bool,
+    /// What it will meet first, and that thing's revision if it is a body.
+    pub(crate) next: (Surface, u8, Touch),
+}
+
+impl Course {
+    pub(crate) const STILL: Self = Self {
+        start: Vec2::ZERO,
+        since: Share::ZERO,
+        motion: Vec2::ZERO,
+        pull: Vec2::ZERO,
+        push: Scalar::ZERO,
+        contacts: 0,
+        revision: 0,
+        halted: false,
+        active: false,
+        tangled: false,
+        jostled: false,
+        next: (Surface::Terrain, 0, Touch::NONE),
+    };
+}
+
+impl BodySlot {
+    /// Unused, and all zero.
+    pub const EMPTY: Self = Self {
+        body: Body::UNUSED,
+        live: false,
+        generation: 0,
+        sprite_at: 0,
+        course: Course::STILL,
+    };
+
+    pub(crate) fn id(&self, index: usize) -> BodyId {
+        BodyId { index: index as u16, generation: self.generation }
+    }
+
+    /// Its part of the world's sprite bytes.
+    pub(crate) fn sprite_range(&self) -> core::ops::Range<usize> {
+        let len = if self.live { self.body.shape.sprite_bytes() } else { 0 };
+        self.sprite_at as usize..(self.sprite_at + len) as usize
+    }
+
+    pub(crate) fn sprite<'a>(&self, sprites: &'a [u8]) -> Option<Mask<'a>> {
+        let Shape::Sprite { width, height } = self.body.shape else { return None };
+        Mask::new(width, height, sprites.get(self.sprite_range())?)
+    }
+
+    /// Its shape, with the centre at `center`.
+    #[inline]
+    pub(crate) fn figure<'a>(&self, center: Vec2, sprites: &'a [u8]) -> Figure<'a> {
+        let (shape, point) = (self.body.shape, Rounded::point(center));
+        match shape {
+            Shape::Box(_) => Figure::Convex(Rounded { half: shape.half(), ..point }),
+            Shape::Disc(radius) => Figure::Convex(Rounded { radius, ..point }),
+            Shape::Sprite { .. } => Figure::Pixels {
+                origin: center - shape.half(),
+                mask: self.sprite(sprites).unwrap_or(Mask::EMPTY),
+            },
+        }
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self, center: Vec2) -> Bounds {
+        Bounds::around(center, self.body.shape.half())
+    }
+
+    /// Where it is at a share of the tick, from [`since`](Course::since) on.
+    #[inline]
+    pub(crate) fn position_at(&self, time: Share) -> Vec2 {
+        let Course { since, motion, .. } = self.course;
+        if time == since {
+            self.body.position
+        } else {
+            self.body.position.plus(motion.part(time.saturating_sub(since)))
+        }
+    }
+
+    /// All that it could touch in the rest of the tick.
+    #[inline]
+    pub(crate) fn reach(&self) -> Bounds {
+        self.bounds(self.body.position)
+            .swept(self.position_at(Share::ONE).plus(-self.body.position))
+    }
+}

@@ -1,0 +1,109 @@
+//! A placed shape of any kind, as the rounded boxes that it is made of.
+
+use super::{Bounds, Found, Rounded, Sweep};
+use crate::math::{Share, Vec2};
+use crate::terrain::{Mask, PixelBox};
+
+/// A long sweep searches a mask in stages of this many pixels, and stops at the first with a touch.
+const STAGE: u32 = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Figure<'a> {
+    Convex(Rounded),
+    /// A sprite, or terrain.
+    Pixels {
+        origin: Vec2,
+        mask: Mask<'a>,
+    },
+}
+
+impl Figure<'_> {
+    #[inline]
+    pub(crate) fn bounds(&self) -> Bounds {
+        match self {
+            Self::Convex(shape) => shape.bounds(),
+            Self::Pixels { origin, mask } => {
+                Bounds::of_pixels(PixelBox::of_size(mask.width(), mask.height())).moved(*origin)
+            }
+        }
+    }
+
+    /// Itself, or the box around its pixels.
+    pub(crate) fn convex(&self) -> Rounded {
+        match self {
+            Self::Convex(shape) => *shape,
+            Self::Pixels { .. } => Rounded::filling(self.bounds()),
+        }
+    }
+
+    /// Shows `visit` at least those of its parts that meet `area`. A mask's are its runs of solid
+    /// pixels, cut off out of reach of the area.
+    #[inline]
+    pub(crate) fn parts(&self, area: Bounds, mut visit: impl FnMut(&Rounded)) {
+        let (origin, mask) = match *self {
+            Self::Convex(ref shape) => return visit(shape),
+            Self::Pixels { origin, mask } => (origin, mask),
+        };
+        let all = PixelBox::of_size(mask.width(), mask.height());
+        let area = area.moved(-origin).pixels().clipped(all);
+        for y in area.top..area.bottom + 1 {
+            let mut x = area.left - 1;
+            while let Some(left) = mask.first(true, y, x, area.right + 1) {
+                x = mask
+                    .first(false, y, left, area.right + 1)
+                    .unwrap_or((area.right + 1).min(all.right) + 1);
+                let run = Bounds::of_pixels(PixelBox { left, top: y, right: x - 1, bottom: y });
+                visit(&Rounded::filling(run.moved(origin)));
+            }
+        }
+    }
+
+    /// Whether a point is inside it.
+    pub(crate) fn contains(&self, point: Vec2) -> bool {
+        match *self {
+            Self::Convex(shape) => Rounded::point(point).overlaps(&shape, 0),
+            Self::Pixels { origin, mask } => {
+                mask.is_solid((point.x - origin.x).floor(), (point.y - origin.y).floor())
+            }
+        }
+    }
+
+    /// Whether the two overlap by more than `depth` raw units.
+    pub(crate) fn overlaps(&self, other: &Self, depth: i32) -> bool {
+        let mut found = false;
+        self.parts(other.bounds(), |own| {
+            other.parts(own.bounds(), |theirs| found |= own.overlaps(theirs, depth));
+        });
+        found
+    }
+
+    /// The first touch of this one, in motion, on `other`.
+    #[inline]
+    pub(crate) fn sweep(&self, other: &Self, sweep: &Sweep) -> Found {
+        match (self, other) {
+            (Self::Convex(own), Self::Convex(theirs)) => own.sweep(theirs, sweep),
+            _ => self.sweep_by_parts(other, sweep),
+        }
+    }
+
+    #[inline(never)]
+    fn sweep_by_parts(&self, other: &Self, sweep: &Sweep) -> Found {
+        let path = sweep.path();
+        let stages = path.max_abs().floor() as u32 / STAGE + 1;
+        let (mut found, mut from) = (Found::Nothing, Vec2::ZERO);
+        for stage in 1..stages + 1 {
+            let share = Share::from_ratio(stage, stages);
+            let leg = path.part(share) - from;
+            self.parts(other.bounds().moved(-from).swept(-leg), |own| {
+                let area = own.bounds().moved(from).swept(leg);
+                other.parts(area, |theirs| found.merge(own.sweep(theirs, sweep)));
+            });
+            match found {
+                Found::Inside => break,
+                Found::Touch(touch) if touch.time < sweep.span * share => break,
+                _ => from += leg,
+            }
+        }
+        found
+    }
+}

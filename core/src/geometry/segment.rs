@@ -1,0 +1,266 @@
+//! Authored lines: finding those near a place, and what touches them.
+
+use super::{Bounds, Figure, Found, MARGIN, Rounded, SLOP, Sweep, Touch, cross};
+use crate::builders::builders;
+use crate::math::{Scalar, Share, Vec2, wide};
+
+/// A fixed line of no thickness. Particles and bodies meet it from either side, at its true normal.
+///
+/// Segments that share an end leave no gap there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Segment {
+    /// One end. Coordinates run from [`MIN`](Self::MIN) to [`MAX`](Self::MAX).
+    pub from: Vec2,
+    /// The other.
+    pub to: Vec2,
+    /// Whether it is a side of a clockwise polygon, inside which sprays put nothing.
+    pub encloses: bool,
+    /// Whether it stops only what comes down on it from above.
+    pub one_way: bool,
+}
+
+impl Segment {
+    /// The lowest coordinate of an end.
+    pub const MIN: Scalar = Scalar::from_int(-4096);
+    /// The highest coordinate of an end.
+    pub const MAX: Scalar = Scalar::from_int(20_480);
+
+    /// A line that stops things on both sides.
+    pub const fn new(from: Vec2, to: Vec2) -> Self {
+        Self { from, to, encloses: false, one_way: false }
+    }
+
+    builders! { with_one_way(one_way: bool); }
+
+    /// The lines from each point to the next.
+    pub fn polyline(points: &[Vec2]) -> impl Iterator<Item = Self> + Clone {
+        let pairs = points.iter().zip(points.iter().skip(1));
+        pairs.filter(|(from, to)| from != to).map(|(&from, &to)| Self::new(from, to))
+    }
+
+    /// The sides of a polygon, which may be concave and may run either way round.
+    pub fn polygon(points: &[Vec2]) -> impl Iterator<Item = Self> + Clone {
+        let closing = points.last().zip(points.first()).filter(|(last, first)| last != first);
+        let sides = Self::polyline(points).chain(closing.map(|(&from, &to)| Self::new(from, to)));
+        let clockwise =
+            sides.clone().map(|side| i128::from(cross(side.from, side.to))).sum::<i128>() >= 0;
+        sides.map(move |Self { from, to, .. }| {
+            let side = if clockwise { Self::new(from, to) } else { Self::new(to, from) };
+            Self { encloses: true, ..side }
+        })
+    }
+
+    /// Whether its ends differ and are in range.
+    pub(crate) fn is_valid(&self) -> bool {
+        self.from != self.to && [self.from, self.to].iter().all(|&end| Self::clamp(end) == end)
+    }
+
+    /// The nearest point in range.
+    pub(crate) fn clamp(point: Vec2) -> Vec2 {
+        let clamp = |part: Scalar| part.max(Self::MIN).min(Self::MAX);
+        Vec2::new(clamp(point.x), clamp(point.y))
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::between(self.from, self.to)
+    }
+
+    /// At right angles to it, towards the side that `point` is on, if it is on either.
+    #[inline]
+    fn facing(&self, point: Vec2) -> Option<Vec2> {
+        let edge = self.to - self.from;
+        let side = cross(edge, point - self.from).signum() as i32;
+        (side != 0).then(|| Vec2::in_range(-edge.y.raw() * side, edge.x.raw() * side))
+    }
+}
+
+/// Room for one segment in a world's storage.
+#[derive(Clone, Copy, Debug)]
+pub struct SegmentSlot {
+    pub(crate) segment: Segment,
+    /// Its direction, with 30 fraction bits.
+    direction: Vec2,
+    /// Around this segment and those before it in its run. See [`Segments`].
+    run: Bounds,
+}
+
+/// A length along a direction of 30 fraction bits, in raw units.
+#[inline]
+fn project(vector: Vec2, direction: Vec2) -> i32 {
+    wide::saturate(vector.dot_wide(direction) / (1 << 30))
+}
+
+impl SegmentSlot {
+    /// Unused, and all zero.
+    pub const EMPTY: Self = Self {
+        segment: Segment::new(Vec2::ZERO, Vec2::ZERO),
+        direction: Vec2::ZERO,
+        run: Bounds { min: Vec2::ZERO, max: Vec2::ZERO },
+    };
+
+    /// The slot for a valid segment that comes after `earlier`.
+    pub(crate) fn new(segment: Segment, earlier: &[Self]) -> Self {
+        let number = earlier.len() + 1;
+        let (mut run, mut end) = (segment.bounds(), earlier.len());
+        while end > number & (number - 1) {
+            run = earlier.get(end - 1).map_or(run, |slot| run.joined(slot.run));
+            end &= end - 1;
+        }
+        let direction = (segment.to - segment.from).with_length(Scalar::from_raw(1 << 30));
+        Self { segment, direction, run }
+    }
+
+    /// Where a point's path crosses or reaches it. The test is exact, and includes both ends.
+    #[inline]
+    pub(crate) fn cross(&self, from: Vec2, path: Vec2) -> Option<Touch> {
+        let segment = &self.segment;
+        let outward = segment.facing(from)?;
+        let (height, fall) = (outward.dot_wide(from - segment.from), -outward.dot_wide(path));
+        let [first, second] =
+            [segment.from, segment.to].map(|end| cross(path, end - from).signum());
+        if fall < height || first * second > 0 || (segment.one_way && outward.y >= Scalar::ZERO) {
+            return None;
+        }
+        let margin = i64::from(MARGIN) * i64::from(outward.max_abs().raw());
+        let time = if height <= 2 * margin {
+            Share::ZERO
+        } else {
+            Share::from_wide_ratio((height - margin) as u64, fall as u64)
+        };
+        Some(Touch { time, corner: false, outward, point: from + path.part(time) })
+    }
+
+    /// The first touch of a moving shape on it.
+    pub(crate) fn sweep(&self, shape: &Rounded, sweep: &Sweep) -> Found {
+        let Segment { from, to, one_way, .. } = self.segment;
+        let mut found;
+        if from.x == to.x || from.y == to.y {
+            found = shape.sweep(&Rounded::filling(self.segment.bounds()), sweep);
+        } else {
+            found = self.sweep_aslant(shape, sweep);
+            for end in [from, to] {
+                // An end gives way to a side, so that a shape slides over a joint.
+                found.merge(match shape.sweep(&Rounded::point(end), sweep) {
+                    Found::Touch(touch) => Found::Touch(Touch { corner: true, ..touch }),
+                    other => other,
+                });
+            }
+        }
+        if one_way { found.one_way() } else { found }
+    }
+
+    /// The touch of a box's nearest corner, or of a disc's rim, between the ends.
+    fn sweep_aslant(&self, shape: &Rounded, sweep: &Sweep) -> Found {
+        let (segment, along) = (&self.segment, self.direction);
+        let left = Vec2::new(-along.y, along.x);
+        let outward = segment.facing(shape.center).unwrap_or(left);
+        let out = if outward.dot_wide(left) < 0 { -left } else { left };
+        let inward = |half: Scalar, out: Scalar| -half.raw() * out.raw().signum();
+        let tip = shape.center
+            + Vec2::in_range(inward(shape.half.x, outward.x), inward(shape.half.y, outward.y))
+            - segment.from;
+        let gap = project(tip, out) - shape.radius.raw();
+        let length = project(segment.to - segment.from, along);
+        let between_ends =
+            |tip: Vec2| (-2 * MARGIN..=length + 2 * MARGIN).contains(&project(tip, along));
+        if gap < -SLOP {
+            let crosses = match shape.radius > Scalar::ZERO {
+                true => between_ends(tip),
+                false => shape.overlaps(&Rounded::filling(segment.bounds()), SLOP),
+            };
+            return if crosses { Found::Inside } else { Found::Nothing };
+        }
+        let speed =
+            (-project(sweep.velocity, out)).max((outward.dot_wide(sweep.velocity) < 0).into());
+        let touch = sweep.time_to_close(gap, speed, MARGIN).and_then(|time| {
+            let tip = tip + sweep.velocity.part(time);
+            let point = segment.from + tip - out.with_length(shape.radius);
+            between_ends(tip).then_some(Touch { time, corner: false, outward, point })
+        });
+        touch.into()
+    }
+}
+
+/// A world's segments, as a tree of bounds that needs no rebuilding.
+///
+/// As in a Fenwick tree, the slot numbered n from 1 bounds a run that ends with it, and is as long
+/// as the lowest set bit of n. Neighbours in an outline are neighbours in space, so runs are tight.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Segments<'a>(pub(crate) &'a [SegmentSlot]);
+
+impl Segments<'_> {
+    /// Shows `visit` each segment whose bounds meet `area`, with its index, last first.
+    #[inline]
+    pub(crate) fn near(&self, area: Bounds, mut visit: impl FnMut(u32, &SegmentSlot)) {
+        let mut number = self.0.len();
+        while let Some(slot) = self.0.get(number.wrapping_sub(1)) {
+            if !slot.run.meets(&area) {
+                number &= number - 1;
+                continue;
+            }
+            number -= 1;
+            if slot.segment.bounds().meets(&area) {
+                visit(number as u32, slot);
+            }
+        }
+    }
+
+    /// The first segment that a point's path meets. The time is a share of the path.
+    pub(crate) fn cross(&self, from: Vec2, path: Vec2) -> Option<(u32, Touch)> {
+        let mut first: Option<(u32, Touch)> = None;
+        self.near(Bounds::between(from, from + path), |index, slot| {
+            if let Some(touch) = slot.cross(from, path)
+                && first.is_none_or(|(_, first)| touch.precedes(&first))
+            {
+                first = Some((index, touch));
+            }
+        });
+        first
+    }
+
+    /// The first touch of a moving figure, and the index of the segment that it is on.
+    pub(crate) fn sweep(&self, figure: &Figure<'_>, sweep: &Sweep) -> (u32, Found) {
+        let (mut first, mut found, path) = (0, Found::Nothing, sweep.path());
+        self.near(figure.bounds().swept(path), |index, slot| {
+            let before = found;
+            figure.parts(slot.segment.bounds().swept(-path), |part| {
+                found.merge(slot.sweep(part, sweep))
+            });
+            if found != before {
+                first = index;
+            }
+        });
+        (first, found)
+    }
+
+    /// Whether any segment touches a rectangle of pixels.
+    #[cfg(feature = "simd")]
+    pub(crate) fn touch(&self, pixels: crate::terrain::PixelBox) -> bool {
+        let (area, mut touched) = (Bounds::of_pixels(pixels), false);
+        self.near(area, |_, slot| {
+            let (Bounds { min, max }, Segment { from, to, .. }) = (area, slot.segment);
+            let corners = [min, max, Vec2::new(min.x, max.y), Vec2::new(max.x, min.y)];
+            touched |= corners
+                .map(|corner| cross(to - from, corner - from).signum())
+                .iter()
+                .sum::<i64>()
+                .abs()
+                < 4;
+        });
+        touched
+    }
+
+    /// Whether a polygon winds round `point`.
+    pub(crate) fn enclose(&self, point: Vec2) -> bool {
+        let mut winding = 0i32;
+        self.near(Bounds::between(Vec2::new(Segment::MIN, point.y), point), |_, slot| {
+            let Segment { from, to, encloses, .. } = slot.segment;
+            let rising = i32::from(from.y > point.y) - i32::from(to.y > point.y);
+            if encloses && cross(to - from, point - from).signum() as i32 == rising {
+                winding += rising;
+            }
+        });
+        winding != 0
+    }
+}

@@ -1,0 +1,186 @@
+//! Explosions and shattering: pixels become particles.
+
+use super::storage::TerrainHome;
+use super::{Error, World};
+use crate::body::BodyId;
+use crate::builders::builders;
+use crate::contact::MaterialId;
+use crate::force::MAX_SPEED;
+use crate::math::{Scalar, Share, Vec2};
+use crate::particle::Burst;
+use crate::terrain::{PixelBox, Region, paint};
+
+/// What broken pixels turn into: a particle each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Debris {
+    /// Of each piece.
+    pub material: MaterialId,
+    /// The highest speed at which a piece flies off. It gets half of that away from the centre, and
+    /// up to half in a random direction.
+    pub speed: Scalar,
+    /// Of each piece.
+    pub tag: u8,
+}
+
+impl Debris {
+    /// Debris with tag 0.
+    pub const fn new(material: MaterialId, speed: Scalar) -> Self {
+        Self { material, speed, tag: 0 }
+    }
+
+    builders! { with_tag(tag: u8); }
+}
+
+/// A blast that carves a hole, pushes what is near, and throws what it carved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Explosion {
+    /// In pixels.
+    pub center: Vec2,
+    /// Of the hole, in writable terrain and in destructible sprites.
+    pub radius: Scalar,
+    /// What the carved pixels become, if anything.
+    pub debris: Option<Debris>,
+    /// How far the push reaches. A body's distance is that of its centre.
+    pub reach: Scalar,
+    /// As [`Burst::push`].
+    pub push: Scalar,
+}
+
+impl Explosion {
+    /// An explosion that only carves.
+    pub const fn new(center: Vec2, radius: Scalar) -> Self {
+        Self { center, radius, debris: None, reach: Scalar::ZERO, push: Scalar::ZERO }
+    }
+
+    /// With [`debris`](Self::debris) set.
+    #[must_use]
+    pub const fn with_debris(self, debris: Debris) -> Self {
+        Self { debris: Some(debris), ..self }
+    }
+
+    /// With [`reach`](Self::reach) and [`push`](Self::push) set.
+    #[must_use]
+    pub const fn with_push(self, reach: Scalar, push: Scalar) -> Self {
+        Self { reach, push, ..self }
+    }
+
+    /// The hole, as seen from `origin`.
+    fn hole(&self, origin: Vec2) -> Region {
+        Region::Disc { center: self.center - origin, radius: self.radius }
+    }
+}
+
+/// A grid of pixels that breaks up.
+struct Wreck {
+    /// The top left corner of pixel (0, 0).
+    origin: Vec2,
+    pixels: PixelBox,
+    velocity: Vec2,
+    /// What the pieces fly away from.
+    center: Vec2,
+}
+
+impl World<'_> {
+    /// Sets off an explosion. Returns how many pieces of debris were dropped for want of room.
+    pub fn explode(&mut self, explosion: Explosion) -> Result<u32, Error> {
+        explosion.debris.map(|debris| self.material(debris.material)).transpose()?;
+        self.push(&Burst::new(explosion.center).with_push(explosion.reach, explosion.push));
+        let mut dropped = 0;
+        if self.memory.header.terrain == TerrainHome::Writable {
+            let (hole, (width, height)) = (explosion.hole(Vec2::ZERO), self.size());
+            let pixels = hole.bounds().clipped(PixelBox::of_size(width, height));
+            let wreck = Wreck {
+                origin: Vec2::ZERO,
+                pixels,
+                velocity: Vec2::ZERO,
+                center: explosion.center,
+            };
+            dropped = self.scatter(&wreck, explosion.debris, &|world, at| {
+                hole.contains(at) && world.terrain().is_solid(at.x.floor(), at.y.floor())
+            });
+            self.carve(hole)?;
+        }
+        Ok(dropped.saturating_add(
+            self.memory.solids.map_or(0, |solids| (solids.carve)(self, &explosion)),
+        ))
+    }
+
+    /// Removes a body, and leaves a particle for each of its pixels, which keeps its velocity.
+    /// Returns how many were dropped for want of room.
+    pub fn shatter(&mut self, id: BodyId, debris: Debris) -> Result<u32, Error> {
+        self.material(debris.material)?;
+        let wreck = self.wreck(id)?;
+        let dropped = self.scatter(&wreck, Some(debris), &|world, at| world.covers(id, at));
+        self.despawn_body(id).map(|()| dropped)
+    }
+
+    pub(super) fn carve_sprites(&mut self, explosion: &Explosion) -> u32 {
+        (0..self.body_slots().len())
+            .filter_map(|index| self.carve_sprite(index, explosion))
+            .fold(0, u32::saturating_add)
+    }
+
+    fn carve_sprite(&mut self, index: usize, explosion: &Explosion) -> Option<u32> {
+        let slot =
+            self.body_slots().get(index).filter(|slot| slot.live && slot.body.destructible)?;
+        let (id, range, mask) =
+            (slot.id(index), slot.sprite_range(), slot.sprite(self.memory.sprites)?);
+        let (size, mut wreck) = ((mask.width(), mask.height()), self.wreck(id).ok()?);
+        let (hole, own_hole) = (explosion.hole(Vec2::ZERO), explosion.hole(wreck.origin));
+        (wreck.pixels, wreck.center) = (wreck.pixels.clipped(own_hole.bounds()), explosion.center);
+        let dropped = self.scatter(&wreck, explosion.debris, &|world, at| {
+            hole.contains(at) && world.covers(id, at)
+        });
+        if paint(self.memory.sprites.get_mut(range)?, size, &own_hole, false).is_some() {
+            self.vacate(id).ok()?;
+        }
+        Some(dropped)
+    }
+
+    /// A body's shape as whole pixels about its centre.
+    fn wreck(&self, id: BodyId) -> Result<Wreck, Error> {
+        let body = &self.body_slot(id)?.body;
+        let round = |side: Scalar| ((side.raw() + 0x8000) >> 16).max(1);
+        let (width, height) = (round(body.shape.size().x), round(body.shape.size().y));
+        let origin = body.position - Vec2::from_int(width, height) * Share::HALF;
+        let pixels = PixelBox::of_size(width as u16, height as u16);
+        Ok(Wreck { origin, pixels, velocity: body.velocity, center: body.position })
+    }
+
+    fn covers(&self, id: BodyId, point: Vec2) -> bool {
+        self.body_slot(id)
+            .is_ok_and(|slot| slot.figure(slot.body.position, self.memory.sprites).contains(point))
+    }
+
+    /// Adds a particle at the centre of each pixel of the wreck that is in the world and `breaks`.
+    /// Returns how many were dropped.
+    fn scatter(
+        &mut self,
+        wreck: &Wreck,
+        debris: Option<Debris>,
+        breaks: &dyn Fn(&Self, Vec2) -> bool,
+    ) -> u32 {
+        let Some(Debris { material, speed, tag }) = debris else { return 0 };
+        let half = speed.abs().min(MAX_SPEED) * Share::HALF;
+        let (jitter, mut dropped) = (Burst::new(wreck.center).with_sparks(0, half, material), 0u32);
+        for y in wreck.pixels.top..wreck.pixels.bottom + 1 {
+            for x in wreck.pixels.left..wreck.pixels.right + 1 {
+                let at = wreck.origin + Vec2::in_range(x << 16 | 0x8000, y << 16 | 0x8000);
+                if self.check_inside(at).is_ok() && breaks(self, at) {
+                    let missing = self.add_particles(1, material, tag, &mut |_, random| {
+                        Some((
+                            at,
+                            wreck.velocity
+                                + (at - wreck.center).with_length(half)
+                                + jitter.launch(random),
+                        ))
+                    });
+                    dropped += missing.unwrap_or(1);
+                }
+            }
+        }
+        dropped
+    }
+}

@@ -1,0 +1,209 @@
+//! Adding, reading, changing and removing a world's bodies.
+
+use super::{Error, Store, World, first, first_mut};
+use crate::body::slot::BodySlot;
+use crate::body::{Body, BodyId, Sides};
+use crate::event::{Contact, Event};
+use crate::force::MAX_SPEED;
+use crate::geometry::Bounds;
+use crate::math::Vec2;
+use crate::particle::Burst;
+use crate::terrain::{Edges, PixelBox};
+
+impl World<'_> {
+    /// Its live bodies, by index.
+    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &Body)> + Clone {
+        self.live_bodies().map(|(id, slot)| (id, &slot.body))
+    }
+
+    /// One body. A stale id is an error, here and in every method that takes one.
+    pub fn body(&self, id: BodyId) -> Result<Body, Error> {
+        self.body_slot(id).map(|slot| slot.body)
+    }
+
+    /// The contacts among the [events](Self::events) of the last step.
+    pub fn contacts(&self) -> impl Iterator<Item = &Contact> + Clone {
+        self.events().iter().filter_map(|event| {
+            if let Event::Contact(contact) = event { Some(contact) } else { None }
+        })
+    }
+
+    /// The id that the next body will get, if there is room for one.
+    pub fn next_body_id(&self) -> Option<BodyId> {
+        let mut slots =
+            self.body_slots().iter().enumerate().skip(self.memory.header.first_free_body as usize);
+        let fresh = BodyId { index: self.memory.header.bodies as u16, generation: 0 };
+        let free = slots.find(|(_, slot)| !slot.live).map_or(fresh, |(index, slot)| slot.id(index));
+        (u32::from(free.index) < self.limits().bodies).then_some(free)
+    }
+
+    /// Adds a body, whose centre must be in the world. One that sticks out through a wall is moved
+    /// in. One that overlaps something else works its way out in the next steps.
+    pub fn spawn_body(&mut self, body: Body) -> Result<BodyId, Error> {
+        let id = self.next_body_id().ok_or(Error::Full(Store::Bodies))?;
+        self.check_inside(body.position)?;
+        let body = Body { teleports: 0, ..self.checked(body)? };
+        let used = self.sprite_bytes().len() as u32;
+        if used + body.shape.sprite_bytes() > self.limits().sprite_bytes {
+            return Err(Error::Full(Store::SpriteBytes));
+        }
+        let header = &mut *self.memory.header;
+        let slot =
+            self.memory.bodies.get_mut(usize::from(id.index)).ok_or(Error::Full(Store::Bodies))?;
+        if u32::from(id.index) == header.bodies {
+            (*slot, header.bodies) =
+                (BodySlot { sprite_at: used, ..BodySlot::EMPTY }, header.bodies + 1);
+        }
+        (slot.body, slot.live, header.first_free_body) = (body, true, u32::from(id.index) + 1);
+        self.resize_sprite(id.index.into(), 0, used);
+        Ok(id)
+    }
+
+    /// Removes a body. What rested on it falls.
+    pub fn despawn_body(&mut self, id: BodyId) -> Result<(), Error> {
+        let used = self.sprite_bytes().len() as u32;
+        self.vacate(id)?;
+        let slot = self.body_slot_mut(id)?;
+        let bytes = slot.body.shape.sprite_bytes();
+        *slot = BodySlot {
+            generation: id.generation.wrapping_add(1),
+            sprite_at: slot.sprite_at,
+            ..BodySlot::EMPTY
+        };
+        self.resize_sprite(id.index.into(), bytes, used);
+        let header = &mut *self.memory.header;
+        header.first_free_body = header.first_free_body.min(id.index.into());
+        Ok(())
+    }
+
+    /// Replaces all that you may set of a body. A new position is a teleport. A sprite of another
+    /// size starts out all solid.
+    pub fn set_body(&mut self, id: BodyId, body: Body) -> Result<(), Error> {
+        let (old, used) = (self.body(id)?, self.sprite_bytes().len() as u32);
+        let moved = body.position != old.position;
+        if moved {
+            self.check_inside(body.position)?;
+        }
+        let mut new = self.checked(body)?;
+        (new.blocked, new.teleports) = (
+            if moved { Sides::NONE } else { old.blocked },
+            old.teleports.wrapping_add(moved.into()),
+        );
+        if used - old.shape.sprite_bytes() + new.shape.sprite_bytes() > self.limits().sprite_bytes {
+            return Err(Error::Full(Store::SpriteBytes));
+        }
+        // In an open world it may hang over an edge, and must not shrink out of it.
+        let (width, height) = self.size();
+        if !Bounds::around(new.position, new.shape.half()).meets(&Bounds::of_world(width, height)) {
+            return Err(Error::OutsideWorld);
+        }
+        self.vacate(id)?;
+        self.body_slot_mut(id)?.body = new;
+        if new.shape != old.shape {
+            self.resize_sprite(id.index.into(), old.shape.sprite_bytes(), used);
+        }
+        Ok(())
+    }
+
+    /// Moves a body without a sweep, and keeps its velocity. Viewers are told not to blend.
+    pub fn teleport(&mut self, id: BodyId, position: Vec2) -> Result<(), Error> {
+        self.set_body(id, Body { position, ..self.body(id)? })
+    }
+
+    /// Sets a body's [`steer`](Body::steer), shortened to length 1 if it is longer.
+    pub fn steer(&mut self, id: BodyId, steer: Vec2) -> Result<(), Error> {
+        self.nudge(id, |body| body.steer = steer)
+    }
+
+    /// Sets a body's velocity. This is how a kinematic one is moved.
+    pub fn set_velocity(&mut self, id: BodyId, velocity: Vec2) -> Result<(), Error> {
+        self.nudge(id, |body| body.velocity = velocity)
+    }
+
+    /// Adds `impulse / mass` to a dynamic body's velocity.
+    pub fn impulse(&mut self, id: BodyId, impulse: Vec2) -> Result<(), Error> {
+        let mass = self.body(id)?.mass_among(self.material_slots());
+        self.nudge(id, |body| {
+            body.velocity += if body.kinematic { Vec2::ZERO } else { impulse / mass }
+        })
+    }
+
+    /// Changes how a body moves, and wakes it if that is a change.
+    fn nudge(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
+        let body = &mut self.body_slot_mut(id)?.body;
+        let before = (body.velocity, body.steer);
+        change(body);
+        *body = body.clamped();
+        body.resting &= (body.velocity, body.steer) == before;
+        Ok(())
+    }
+
+    /// A user's body, made fit for this world, and awake.
+    fn checked(&self, body: Body) -> Result<Body, Error> {
+        self.material(body.material)?;
+        if !body.shape.is_valid() {
+            return Err(Error::BadShape);
+        }
+        let position = self.ground().keep_within(body.position, body.shape.half());
+        Ok(Body { position, resting: false, blocked: Sides::NONE, ..body.clamped() })
+    }
+
+    /// Wakes what may rest on a body that is about to change.
+    pub(super) fn vacate(&mut self, id: BodyId) -> Result<(), Error> {
+        let slot = self.body_slot(id)?;
+        self.wake(slot.bounds(slot.body.position).pixels().grown(1));
+        Ok(())
+    }
+
+    pub(super) fn wake_bodies(&mut self, area: PixelBox) {
+        let area = Bounds::of_pixels(area);
+        for slot in first_mut(self.memory.bodies, self.memory.header.bodies) {
+            if slot.body.resting && slot.bounds(slot.body.position).meets(&area) {
+                slot.body.resting = false;
+            }
+        }
+    }
+
+    pub(super) fn push_bodies(&mut self, burst: &Burst) {
+        let materials = first(self.memory.materials, self.memory.header.materials);
+        let slots = first_mut(self.memory.bodies, self.memory.header.bodies);
+        for BodySlot { body, .. } in
+            slots.iter_mut().filter(|slot| slot.live && !slot.body.kinematic)
+        {
+            let kick = burst.kick(body.position, body.mass_among(materials));
+            body.velocity = body.velocity.plus(kick).clamp_axes(MAX_SPEED);
+            body.resting &= kick == Vec2::ZERO;
+        }
+    }
+
+    pub(super) fn remove_leavers(&mut self) {
+        for index in 0..if self.edges() == Edges::Wall { 0 } else { self.body_slots().len() } {
+            if let Some(slot) =
+                self.body_slots().get(index).filter(|slot| slot.has_left(&self.ground()))
+            {
+                // The id is a live body's.
+                let _ = self.despawn_body(slot.id(index));
+            }
+        }
+    }
+
+    pub(crate) fn body_slots(&self) -> &[BodySlot] {
+        first(self.memory.bodies, self.memory.header.bodies)
+    }
+
+    pub(super) fn live_bodies(&self) -> impl Iterator<Item = (BodyId, &BodySlot)> + Clone {
+        let slots = self.body_slots().iter().enumerate();
+        slots.filter(|(_, slot)| slot.live).map(|(index, slot)| (slot.id(index), slot))
+    }
+
+    pub(super) fn body_slot(&self, id: BodyId) -> Result<&BodySlot, Error> {
+        let slot = self.body_slots().get(usize::from(id.index));
+        slot.filter(|slot| slot.live && slot.generation == id.generation)
+            .ok_or(Error::Unknown(Store::Bodies))
+    }
+
+    fn body_slot_mut(&mut self, id: BodyId) -> Result<&mut BodySlot, Error> {
+        self.body_slot(id)?;
+        self.memory.bodies.get_mut(usize::from(id.index)).ok_or(Error::Unknown(Store::Bodies))
+    }
+}

@@ -1,0 +1,55 @@
+//! A world's authored lines.
+
+use super::{Error, Store, World, first};
+use crate::geometry::Segment;
+use crate::geometry::segment::{SegmentSlot, Segments};
+use crate::terrain::PixelBox;
+
+impl World<'_> {
+    /// Its segments, in the order of their indices.
+    pub fn segments(&self) -> impl ExactSizeIterator<Item = Segment> + Clone {
+        self.segment_tree().0.iter().map(|slot| slot.segment)
+    }
+
+    /// Adds a segment, and returns its index. Add those of one outline in a row: the search for
+    /// segments is quickest where neighbours in the list are neighbours in space.
+    ///
+    /// ```
+    /// use bitfall::{Limits, Segment, Setup, StaticStorage, Vec2, World};
+    ///
+    /// let mut storage = StaticStorage::<0, 0, 0, 0, 3>::new();
+    /// let mut world = World::create(&mut storage, &Setup::new(64, 64, Limits::new(0).with_segments(3)))?;
+    /// let ramp = [(0, 32), (64, 64), (0, 64)].map(|(x, y)| Vec2::from_int(x, y));
+    /// for side in Segment::polygon(&ramp) {
+    ///     world.add_segment(side)?;
+    /// }
+    /// assert!(world.is_solid(Vec2::from_int(10, 50)));
+    /// # Ok::<(), bitfall::Error>(())
+    /// ```
+    pub fn add_segment(&mut self, segment: Segment) -> Result<u32, Error> {
+        let index = self.memory.header.segments;
+        if index >= self.limits().segments {
+            return Err(Error::Full(Store::Segments));
+        }
+        if !segment.is_valid() {
+            return Err(Error::BadSegment);
+        }
+        let new = SegmentSlot::new(segment, self.segment_tree().0);
+        *self.memory.segments.get_mut(index as usize).ok_or(Error::Full(Store::Segments))? = new;
+        self.memory.header.segments += 1;
+        self.ground_changed(segment.bounds().pixels().grown(1));
+        Ok(index)
+    }
+
+    /// Removes all segments. What rested on them falls.
+    pub fn clear_segments(&mut self) {
+        let (width, height) = self.size();
+        if core::mem::take(&mut self.memory.header.segments) > 0 {
+            self.ground_changed(PixelBox::of_size(width, height));
+        }
+    }
+
+    pub(super) fn segment_tree(&self) -> Segments<'_> {
+        Segments(first(self.memory.segments, self.memory.header.segments))
+    }
+}

@@ -1,0 +1,80 @@
+//! The way from the rest of a world to the code for bodies and segments.
+//!
+//! It leads through pointers that only storage with room for them holds, so a firmware with
+//! particles alone links none of that code.
+
+use super::{Command, Error, Explosion, Outcome, World};
+use crate::body::grid::{BodyScratch, Grid};
+use crate::body::slot::BodySlot;
+use crate::body::solver::{Scenery, Solver};
+use crate::event::EventQueue;
+use crate::geometry::segment::Segments;
+use crate::math::{Share, Vec2};
+use crate::particle::Burst;
+use crate::particle::flight::Flight;
+use crate::particle::obstacles::Surroundings;
+use crate::state::section::Codec;
+use crate::terrain::PixelBox;
+
+/// Moves all particles through their tick.
+type MoveParticles<'a> = dyn FnMut(&Flight<'_>, &mut EventQueue<'_>) + 'a;
+
+#[derive(Debug)]
+pub(crate) struct Solids {
+    pub(super) step: fn(Stage<'_>, &Flight<'_>, &mut EventQueue<'_>, &mut MoveParticles<'_>),
+    /// Removes the bodies that the step took out of the world.
+    pub(super) sweep: fn(&mut World<'_>),
+    pub(super) apply: fn(&mut World<'_>, &Command) -> Result<Outcome, Error>,
+    pub(super) wake: fn(&mut World<'_>, PixelBox),
+    pub(super) push: fn(&mut World<'_>, &Burst),
+    /// Returns how much debris was dropped.
+    pub(super) carve: fn(&mut World<'_>, &Explosion) -> u32,
+    pub(super) enclose: fn(Segments<'_>, Vec2) -> bool,
+    pub(crate) codecs: &'static [Codec],
+}
+
+pub(super) static SOLIDS: Solids = Solids {
+    step,
+    sweep: |world| world.remove_leavers(),
+    apply: |world, command| world.apply_to_solids(command),
+    wake: |world, area| world.wake_bodies(area),
+    push: |world, burst| world.push_bodies(burst),
+    carve: |world, explosion| world.carve_sprites(explosion),
+    enclose: |segments, point| segments.enclose(point),
+    codecs: crate::state::SOLID,
+};
+
+/// A world's solids, during a step.
+pub(super) struct Stage<'a> {
+    pub(super) bodies: &'a mut [BodySlot],
+    pub(super) scratch: &'a mut [BodyScratch],
+    pub(super) sprites: &'a [u8],
+    pub(super) segments: Segments<'a>,
+    pub(super) has_particles: bool,
+}
+
+fn step(
+    stage: Stage<'_>,
+    flight: &Flight<'_>,
+    events: &mut EventQueue<'_>,
+    move_particles: &mut MoveParticles<'_>,
+) {
+    let scenery =
+        Scenery { ground: flight.ground, segments: stage.segments, sprites: stage.sprites };
+    let mut solver = Solver {
+        slots: stage.bodies,
+        grid: Grid::new(stage.scratch),
+        scenery,
+        field: flight.field,
+        materials: flight.materials,
+        events,
+        now: Share::ZERO,
+        has_ghosts: false,
+    };
+    solver.step();
+    if stage.has_particles {
+        solver.list(Surroundings::area);
+        let surroundings = Surroundings::new(solver.slots, &solver.grid, scenery);
+        move_particles(&Flight { obstacles: Some(&surroundings), ..*flight }, solver.events);
+    }
+}
