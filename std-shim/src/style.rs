@@ -19,6 +19,8 @@ pub struct Style {
     pub terrain: Rgb,
     /// Of solid pixels beside a free one.
     pub rim: Rgb,
+    /// Whether each segment shows its normal, as a short line from its middle.
+    pub normals: bool,
     /// By material id.
     pub materials: Vec<Option<Ramp>>,
     /// Of tag 1, tag 2 and so on.
@@ -31,6 +33,7 @@ impl Default for Style {
             background: Rgb::from_hex(0x0b0d17),
             terrain: Rgb::from_hex(0x262d47),
             rim: Rgb::from_hex(0x55648f),
+            normals: false,
             materials: Vec::new(),
             tags: Vec::new(),
         }

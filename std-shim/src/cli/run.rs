@@ -54,9 +54,6 @@ fn main(parser: &mut Parser) -> Result<()> {
     };
 
     let scene = args::scene(&path)?;
-    if let count @ 1.. = scene.outlines().len() {
-        crate::tell(format_args!("warning: nothing collides with the level's shapes: {count}"));
-    }
     let files = wanted.open(scene.files())?;
     let mut start = scene.start(&options)?;
     let mut world = start.storage.world();

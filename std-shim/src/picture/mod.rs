@@ -29,6 +29,9 @@ const ENLARGED_SIDE: usize = 640;
 /// A large world is reduced by a whole factor, to at most this many pixels a side.
 const REDUCED_SIDE: usize = 1024;
 
+/// The length of a drawn normal.
+const NORMAL_CELLS: f64 = 4.0;
+
 /// A picture of a world of one size.
 ///
 /// It is a grid of cells. In a reduced picture a cell covers several of the world's pixels, and is
@@ -36,6 +39,7 @@ const REDUCED_SIDE: usize = 1024;
 #[derive(Clone, Debug)]
 pub struct Picture {
     palette: Palette,
+    normals: bool,
     columns: usize,
     rows: usize,
     /// The world's pixels along a cell's side.
@@ -58,7 +62,17 @@ impl Picture {
         let (columns, rows) = (width.div_ceil(shrink), height.div_ceil(shrink));
         let cells = vec![BACKGROUND; columns * rows];
         let (palette, backdrop) = (Palette::new(style), cells.clone());
-        Self { palette, columns, rows, shrink, zoom, cells, backdrop, backdrop_of: Vec::new() }
+        Self {
+            palette,
+            normals: style.normals,
+            columns,
+            rows,
+            shrink,
+            zoom,
+            cells,
+            backdrop,
+            backdrop_of: Vec::new(),
+        }
     }
 
     /// Its width and height as it is written, in pixels.
@@ -72,6 +86,17 @@ impl Picture {
             self.draw_backdrop(world.terrain());
         }
         self.cells.copy_from_slice(&self.backdrop);
+        for segment in world.segments() {
+            let ([x, y], [to_x, to_y]) = (segment.from.to_f64(), segment.to.to_f64());
+            let (across, down) = (to_x - x, to_y - y);
+            self.draw_line([x, y], [across, down]);
+            if self.normals {
+                // Polygons run clockwise, so this side is their outside.
+                let scale =
+                    NORMAL_CELLS * self.shrink as f64 / (across * across + down * down).sqrt();
+                self.draw_line([x + across / 2.0, y + down / 2.0], [down * scale, -across * scale]);
+            }
+        }
         for dot in draw::particles(world) {
             if let Some(index) = self.cell_at(dot.x, dot.y) {
                 self.cells[index] = self.cells[index].max(self.palette.particle(&dot));
@@ -94,6 +119,17 @@ impl Picture {
     fn cell_at(&self, x: u16, y: u16) -> Option<usize> {
         let (column, row) = (usize::from(x) / self.shrink, usize::from(y) / self.shrink);
         (column < self.columns && row < self.rows).then(|| row * self.columns + column)
+    }
+
+    /// In the world's pixels, and in the colour of the rim.
+    fn draw_line(&mut self, [x, y]: [f64; 2], [across, down]: [f64; 2]) {
+        let steps = (across.abs().max(down.abs()) / self.shrink as f64) as u32 + 1;
+        for share in (0..=steps).map(|step| f64::from(step) / f64::from(steps)) {
+            let (x, y) = (x + across * share, y + down * share);
+            if let Some(index) = self.cell_at(x as u16, y as u16).filter(|_| x.min(y) >= 0.0) {
+                self.cells[index] = RIM;
+            }
+        }
     }
 
     fn draw_backdrop(&mut self, mask: Mask<'_>) {

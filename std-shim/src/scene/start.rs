@@ -3,7 +3,7 @@
 use std::num::NonZeroU16;
 
 use bitfall::time::Retime;
-use bitfall::{Command, Error, Mask, Outcome, Setup, Store, Terrain, World};
+use bitfall::{Command, Error, Mask, Outcome, Segment, Setup, Store, Terrain, World};
 
 use super::{Cue, Scene, SceneError, limits};
 use crate::HeapStorage;
@@ -62,12 +62,17 @@ impl Scene {
         let rate_hz = options.rate_hz.map_or(self.rate_hz, NonZeroU16::get);
         let retime = Retime::new(self.rate_hz, rate_hz).expect("neither rate is 0");
         let ticks = options.ticks.unwrap_or(retime.ticks(self.ticks));
-        let setup = Setup::new(self.size.0, self.size.1, limits::of_run(self, retime, ticks)?)
+        let mut limits = limits::of_run(self, retime, ticks)?;
+        limits.segments += self.segments().count() as u32;
+        let setup = Setup::new(self.size.0, self.size.1, limits)
             .with_edges(self.edges)
             .with_seed(options.seed.unwrap_or(self.seed))
             .with_terrain(self.terrain());
         let mut storage = HeapStorage::new(&setup).map_err(refuse)?;
         let (mut world, mut dropped) = (storage.world(), 0);
+        for segment in self.segments() {
+            world.add_segment(segment).map_err(refuse)?;
+        }
         for &command in &self.opening {
             dropped += match world.apply(retime.command(command, &world)) {
                 Ok(Outcome::Dropped(count)) => count.into(),
@@ -77,6 +82,15 @@ impl Scene {
             };
         }
         Ok(Start { storage, script: Script { cues: &self.cues, retime }, ticks, rate_hz, dropped })
+    }
+
+    /// The sides of the level's outlines.
+    fn segments(&self) -> impl Iterator<Item = Segment> {
+        self.outlines.iter().flat_map(|outline| {
+            let polygon = outline.closed.then(|| Segment::polygon(&outline.points));
+            let polyline = (!outline.closed).then(|| Segment::polyline(&outline.points));
+            polygon.into_iter().flatten().chain(polyline.into_iter().flatten())
+        })
     }
 
     fn terrain(&self) -> Terrain<'_> {

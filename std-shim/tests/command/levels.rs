@@ -83,3 +83,20 @@ fn a_picture_never_replaces_the_level_or_its_tileset() {
         folder.refuses(&format!("run {input} --png grey.png"), "it is also an input");
     }
 }
+
+#[test]
+fn a_drawn_line_stops_a_particle_and_shows_with_its_normal() {
+    let folder = Folder::new("drawn");
+    folder.write("a.svg", "<svg width='64' height='64'><path d='M0 40.5h63'/></svg>");
+    let scene = "terrain.image = 'a.svg'\nticks = 30\npicture = { rim = '#000007', normals = true }
+        material.m.bounce = 0\nparticle = [{ position = [9, 9], velocity = [0, 3], material = 'm' }]";
+    let y = folder.rows(scene, " --png p.png", 30)[0][1];
+    assert!((40.4..=40.5).contains(&y), "{y}");
+
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(folder.read("p.png")));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut pixels = vec![0; 640 * 640 * 3];
+    decoder.read_info().unwrap().next_frame(&mut pixels).unwrap();
+    let drawn = |x: usize| (0..64).filter(|y| pixels[(y * 640 + x) * 30 + 2] == 7).collect();
+    assert_eq!([20, 31].map::<_, Vec<_>>(drawn), [vec![40], vec![36, 37, 38, 39, 40]]);
+}
