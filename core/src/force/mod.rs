@@ -146,7 +146,8 @@ impl Field<'_> {
     }
 
     /// Applies every force, in order.
-    #[inline(always)]
+    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(not(narrow), inline(always))]
     pub(crate) fn drive(&self, position: Vec2, velocity: Vec2, slot: &MaterialSlot) -> Driven {
         let mut driven = Driven { velocity, pull: Vec2::ZERO };
         for (force, &kept) in self.forces.iter().zip(&slot.kept) {

@@ -23,7 +23,8 @@ impl Normal {
     }
 
     /// The part of `vector` that leaves the surface, in raw units times this normal's length.
-    #[inline(always)]
+    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(not(narrow), inline(always))]
     pub(crate) const fn across(self, vector: Vec2) -> i64 {
         times(vector.x, self.x) + times(vector.y, self.y)
     }
@@ -35,7 +36,8 @@ impl Normal {
     }
 
     /// The part of `vector` along the tangent (-y, x), scaled as in [`across`](Self::across).
-    #[inline(always)]
+    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(not(narrow), inline(always))]
     pub(crate) const fn along(self, vector: Vec2) -> i64 {
         times(vector.y, self.x) - times(vector.x, self.y)
     }

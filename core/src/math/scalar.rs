@@ -119,7 +119,7 @@ impl Scalar {
         if self.raw() <= 0 {
             return Self::ZERO;
         }
-        Self::from_raw(((self.raw() as u64) << 16).isqrt() as i32)
+        Self::from_raw(wide::root((self.raw() as u64) << 16) as i32)
     }
 
     /// `self * other`, for `const` context.

@@ -42,7 +42,8 @@ impl Share {
     }
 
     /// `part / whole`, truncated; all, if `part` is not less than `whole`.
-    #[inline]
+    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(not(narrow), inline)]
     pub const fn from_ratio(part: u32, whole: u32) -> Self {
         if part >= whole {
             Self::ONE
@@ -109,17 +110,18 @@ impl Share {
     /// This share of a whole number, truncated towards zero.
     #[inline(always)]
     pub const fn of_trunc(self, value: i32) -> i32 {
-        self.of(value, 0)
+        wide::scale(value, self.0, 0)
     }
 
     /// This share of a whole number, to nearest, halves away from zero.
     #[inline(always)]
     pub const fn of_round(self, value: i32) -> i32 {
-        self.of(value, 1 << 30)
+        wide::scale(value, self.0, 1 << 14)
     }
 
     /// As [`of_trunc`](Self::of_trunc), for a value below 2^63 in size.
-    #[inline]
+    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(not(narrow), inline)]
     pub(crate) const fn of_wide(self, value: i64) -> i64 {
         let (high, low) = ((value.unsigned_abs() >> 32) as u32, value.unsigned_abs() as u32);
         let size = ((wide::mul(high, self.0) << 1) + (wide::mul(low, self.0) >> 31)) as i64;
@@ -133,12 +135,6 @@ impl Share {
         }
         let shift = 33u32.saturating_sub(whole.leading_zeros());
         Self::from_ratio((part >> shift) as u32, (whole >> shift) as u32)
-    }
-
-    #[inline(always)]
-    const fn of(self, value: i32, bias: u64) -> i32 {
-        let size = ((wide::mul(value.unsigned_abs(), self.0) + bias) >> 31) as i32;
-        if value < 0 { size.wrapping_neg() } else { size }
     }
 }
 

@@ -78,14 +78,15 @@ impl Vec2 {
     }
 
     /// The exact dot product, in squared raw units.
-    #[inline(always)]
+    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(not(narrow), inline(always))]
     pub(crate) const fn dot_wide(self, other: Self) -> i64 {
         self.x.raw() as i64 * other.x.raw() as i64 + self.y.raw() as i64 * other.y.raw() as i64
     }
 
     /// The length, rounded down to a raw unit.
     pub const fn length(self) -> Scalar {
-        Scalar::from_wide((self.dot_wide(self) as u64).isqrt() as i64)
+        Scalar::from_wide(wide::root(self.dot_wide(self) as u64) as i64)
     }
 
     /// From counts of raw units, neither of which is `i32::MIN`.
@@ -128,7 +129,7 @@ impl Vec2 {
         // Scaled up to 31 bits, so that the root of a short vector is as fine as any other.
         let shift = (x.unsigned_abs() | y.unsigned_abs()).leading_zeros() - 1;
         let (x, y) = ((x as i64) << shift, (y as i64) << shift);
-        let root_up = ((x * x + y * y - 1) as u64).isqrt() as i64 + 1;
+        let root_up = wide::root((x * x + y * y - 1) as u64) as i64 + 1;
         let length = length.raw() as i64;
         Self::new(
             Scalar::from_wide(wide::div_trunc(x * length, root_up)),
@@ -149,7 +150,8 @@ impl Vec2 {
 
 impl ops::Add for Vec2 {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(not(narrow), inline(always))]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -157,7 +159,8 @@ impl ops::Add for Vec2 {
 
 impl ops::Sub for Vec2 {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(not(narrow), inline(always))]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }

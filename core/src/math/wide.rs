@@ -1,8 +1,7 @@
 //! Integer steps whose intermediate results need more than 32 bits.
 
 /// Whether the processor lacks both a divider and a 32 x 32 -> 64 multiply, as a Cortex-M0 does.
-/// Among Arm targets, those without compare-and-swap are the ones.
-const NARROW: bool = cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
+const NARROW: bool = cfg!(narrow);
 
 /// The full product.
 #[inline(always)]
@@ -11,7 +10,7 @@ pub(crate) const fn mul(a: u32, b: u32) -> u64 {
 }
 
 /// Half the instructions of the compiler's general 64 x 64 routine.
-#[inline(always)]
+#[inline(never)]
 const fn mul_by_halves(a: u32, b: u32) -> u64 {
     let (a_low, a_high, b_low, b_high) = (a & 0xffff, a >> 16, b & 0xffff, b >> 16);
     let low = a_low * b_low;
@@ -19,6 +18,32 @@ const fn mul_by_halves(a: u32, b: u32) -> u64 {
     let second = a_low * b_high + (first & 0xffff);
     let high = a_high * b_high + (first >> 16) + (second >> 16);
     (high as u64) << 32 | (second << 16 | low & 0xffff) as u64
+}
+
+/// `value * share / 2^31`, with `bias * 2^16` added to its size before that is truncated. Needs
+/// `share <= 2^31` and `bias <= 2^14`.
+#[inline(always)]
+pub(crate) const fn scale(value: i32, share: u32, bias: u32) -> i32 {
+    if NARROW {
+        return scale_by_halves(value, share, bias);
+    }
+    let size = ((value.unsigned_abs() as u64 * share as u64 + ((bias as u64) << 16)) >> 31) as i32;
+    if value < 0 { size.wrapping_neg() } else { size }
+}
+
+#[inline(never)]
+const fn scale_by_halves(value: i32, share: u32, bias: u32) -> i32 {
+    scale_in_line(value, share, bias)
+}
+
+/// As [`scale`], by 32-bit multiplies and without a call.
+#[inline(always)]
+pub(crate) const fn scale_in_line(value: i32, share: u32, bias: u32) -> i32 {
+    let size = value.unsigned_abs();
+    let (low, high, fine, coarse) = (size & 0xffff, size >> 16, share & 0xffff, share >> 16);
+    let middle = ((low * fine) >> 16) + bias + high * fine + low * coarse;
+    let size = (2 * high * coarse + (middle >> 15)) as i32;
+    if value < 0 { size.wrapping_neg() } else { size }
 }
 
 /// The full product, from two 32-bit multiplies where there is no wider one.
@@ -45,23 +70,91 @@ pub(crate) const fn fraction(part: u32, whole: u32) -> u32 {
 }
 
 const fn fraction_by_bits(mut part: u32, whole: u32) -> u32 {
-    // The leading one counts the rounds: it reaches the top bit after 31.
-    let mut quotient = 1;
-    while quotient < 1 << 31 {
-        part <<= 1;
-        quotient <<= 1;
-        if part >= whole {
-            part -= whole;
-            quotient += 1;
-        }
+    // Ones mark the rounds in which `whole` did not fit. The first of the 32 is always one.
+    const fn round(part: u32, missed: u32, whole: u32) -> (u32, u32) {
+        let rest = part.wrapping_sub(whole);
+        let short = (rest as i32 >> 31) as u32;
+        (rest.wrapping_add(whole & short) << 1, (missed << 1).wrapping_sub(short))
     }
-    quotient - (1 << 31)
+    let (mut missed, mut turns) = (0, 8);
+    while turns > 0 {
+        (part, missed) = round(part, missed, whole);
+        (part, missed) = round(part, missed, whole);
+        (part, missed) = round(part, missed, whole);
+        (part, missed) = round(part, missed, whole);
+        turns -= 1;
+    }
+    !missed
 }
 
+/// `value / 5`, for less than 2^32 where there is no divider.
+#[inline(always)]
+pub(crate) const fn fifth(value: usize) -> usize {
+    if NARROW { (mul(value as u32, 0xcccc_cccd) >> 34) as usize } else { value / 5 }
+}
+
+/// The square root, rounded down.
+#[inline(always)]
+pub(crate) const fn root(value: u64) -> u32 {
+    if NARROW { root_by_bits(value) } else { value.isqrt() as u32 }
+}
+
+/// A tenth of the flash of the library's routine, with its table and its divisions.
+#[inline(never)]
+const fn root_by_bits(mut value: u64) -> u32 {
+    let (mut root, mut bit) = (0, 1 << 62);
+    while bit != 0 {
+        let trial = root + bit;
+        root >>= 1;
+        if value >= trial {
+            (value, root) = (value - trial, root + bit);
+        }
+        bit >>= 2;
+    }
+    root as u32
+}
+
+/// `None` if `b` is 0.
+#[inline(always)]
+const fn quotient(a: u64, b: u64) -> Option<u64> {
+    if !NARROW || b == 0 {
+        a.checked_div(b)
+    } else if (a | b) >> 32 == 0 {
+        Some(short_quotient(a as u32, b as u32) as u64)
+    } else {
+        Some(long_quotient(a, b))
+    }
+}
+
+/// Long division, in a tenth of the flash of the compiler's routines. The divisor is not 0.
+macro_rules! quotient_by_bits {
+    ($($name:ident: $type:ty),*) => {$(
+        #[inline(never)]
+        const fn $name(mut rest: $type, mut divisor: $type) -> $type {
+            let (mut quotient, mut bit) = (0, 1);
+            while divisor <= rest >> 4 {
+                (divisor, bit) = (divisor << 4, bit << 4);
+            }
+            while divisor <= rest >> 1 {
+                (divisor, bit) = (divisor << 1, bit << 1);
+            }
+            while bit != 0 {
+                if rest >= divisor {
+                    (rest, quotient) = (rest - divisor, quotient | bit);
+                }
+                (divisor, bit) = (divisor >> 1, bit >> 1);
+            }
+            quotient
+        }
+    )*};
+}
+quotient_by_bits!(short_quotient: u32, long_quotient: u64);
+
 /// `a / b`, truncated towards zero. Dividing by zero gives the largest value of `a`'s sign, or 0.
-#[inline]
+#[cfg_attr(narrow, inline(never))]
+#[cfg_attr(not(narrow), inline)]
 pub(crate) const fn div_trunc(a: i64, b: i64) -> i64 {
-    let size = match a.unsigned_abs().checked_div(b.unsigned_abs()) {
+    let size = match quotient(a.unsigned_abs(), b.unsigned_abs()) {
         Some(size) if size <= i64::MAX as u64 => size as i64,
         _ if a == 0 => 0,
         _ => i64::MAX,
@@ -112,7 +205,20 @@ mod tests {
             assert_eq!(mul_short_by_halves(long, short), i64::from(long) * i64::from(short));
             let (part, whole) = (a.min(b) / 2, a.max(b) / 2 + 1);
             assert_eq!(fraction_by_bits(part, whole), fraction(part, whole));
+            let (share, bias) = (b.min(1 << 31), (a & 1) << 14);
+            assert_eq!(scale_by_halves(long, share, bias), scale(long, share, bias));
+            let (big, other) = (mul(a, sample()), mul(b, sample()) / 2 + 1);
+            assert_eq!(root_by_bits(big), root(big));
+            assert_eq!(long_quotient(big, other), big / other);
+            assert_eq!(short_quotient(a, b.max(1)), a / b.max(1));
         }
+        for value in [i32::MIN, -i32::MAX, i32::MAX] {
+            for share in [(1 << 31) - 1, 1 << 31] {
+                assert_eq!(scale_by_halves(value, share, 1 << 14), scale(value, share, 1 << 14));
+            }
+        }
+        assert_eq!(root_by_bits(u64::MAX), u32::MAX);
+        assert_eq!([1, 1 << 63].map(|b| long_quotient(1 << 63, b)), [1 << 63, 1]);
         assert_eq!(mul_by_halves(u32::MAX, u32::MAX), u64::from(u32::MAX).pow(2));
         assert_eq!(fraction_by_bits((1 << 31) - 1, 1 << 31), (1 << 31) - 1);
     }

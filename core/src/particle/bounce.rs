@@ -123,6 +123,7 @@ impl<'a, A: Among> Journey<'a, A> {
     }
 
     /// Reacts to the surface `normal` at the pixel face `hit`.
+    #[cfg_attr(narrow, inline(never))]
     fn meet(&mut self, hit: Crossing, normal: Normal, events: &mut EventQueue<'_>) {
         let impact = Impact::new(self.pull, self.left);
         let (kind, mut friction) = (self.flight.ground.kind(hit), self.slot.material.friction());
@@ -205,6 +206,7 @@ impl<'a, A: Among> Journey<'a, A> {
     }
 
     /// Comes to rest if it is slow and the surface can hold it.
+    #[cfg_attr(narrow, inline(never))]
     fn settle(&mut self, normal: Normal) {
         if self.row.velocity.max_abs() > self.slow {
             return;

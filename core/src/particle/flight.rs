@@ -44,6 +44,7 @@ pub(crate) trait Obstacles: Sync {
 impl Flight<'_> {
     /// Moves each of `columns` through its tick, one at a time.
     #[inline]
+    #[cfg_attr(narrow, allow(dead_code))]
     pub(crate) fn advance_all(&self, mut columns: ColumnsMut<'_>, events: &mut EventQueue<'_>) {
         columns.update(|row| self.advance(row, events));
     }
@@ -111,7 +112,8 @@ impl Flight<'_> {
     }
 }
 
-#[inline]
+#[cfg_attr(narrow, inline(never))]
+#[cfg_attr(not(narrow), inline)]
 pub(super) fn die(row: &mut Row, cause: Cause, events: &mut EventQueue<'_>) {
     let (material, tag) = (row.status.material(), row.status.tag());
     events.push(Event::Death(Death { position: row.position, cause, material, tag }));

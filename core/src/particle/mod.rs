@@ -5,6 +5,8 @@ mod batch;
 mod bounce;
 mod escape;
 pub(crate) mod flight;
+#[cfg(any(narrow, test))]
+mod narrow;
 pub(crate) mod obstacles;
 pub(crate) mod source;
 pub(crate) mod store;

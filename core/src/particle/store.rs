@@ -3,10 +3,17 @@
 use super::Particle;
 use crate::contact::MaterialId;
 use crate::force::MaterialSlot;
-use crate::math::{Share, Vec2};
+use crate::math::{Share, Vec2, wide};
 
 /// The words that one particle takes.
 pub(crate) const WORDS: usize = 5;
+
+/// How many particles a block has room for.
+#[inline(always)]
+pub(crate) const fn capacity(words: &[i32]) -> usize {
+    const { assert!(WORDS == 5) };
+    wide::fifth(words.len())
+}
 
 /// All of a particle but its motion. From the top: 8 bits of tag, 1 of rest, 7 of material, and 16
 /// of ticks left, where 0 never runs out.
@@ -98,7 +105,7 @@ impl<'a> Columns<'a> {
     /// The first `len` particles of a block that holds five equal arrays.
     #[inline]
     pub(crate) fn of(words: &'a [i32], len: usize) -> Self {
-        let capacity = words.len() / WORDS;
+        let capacity = capacity(words);
         let column =
             |index| words.get(index * capacity..index * capacity + len).unwrap_or_default();
         Self { x: column(0), y: column(1), vx: column(2), vy: column(3), status: column(4) }
@@ -127,9 +134,10 @@ pub(crate) struct ColumnsMut<'a> {
 
 impl<'a> ColumnsMut<'a> {
     /// As [`Columns::of`].
-    #[inline]
+    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(not(narrow), inline)]
     pub(crate) fn of(mut words: &'a mut [i32], len: usize) -> Self {
-        let capacity = words.len() / WORDS;
+        let capacity = capacity(words);
         let mut column = || {
             let whole = words.split_off_mut(..capacity);
             whole.and_then(|whole| whole.get_mut(..len)).unwrap_or_default()

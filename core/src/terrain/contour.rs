@@ -9,6 +9,7 @@ use super::trace::Crossing;
 use super::{Mask, SURFACE_REACH};
 
 /// The outline on one side of the hit face.
+#[repr(align(4))] // So that it is cleared by words.
 pub(super) struct Arm {
     /// Lengths in pixels, tread and riser by turns. The first is the rest of the hit face's tread.
     pub(super) runs: Vec<u8, { SURFACE_REACH + 1 }, u8>,
@@ -17,38 +18,43 @@ pub(super) struct Arm {
 }
 
 /// The outline to both sides of a face: first against the tangent (-face.y, face.x), then with it.
-#[inline]
-pub(super) fn arms(mask: &Mask<'_>, hit: Crossing) -> [Arm; 2] {
-    let mut arms = [follow(mask, hit, -1), follow(mask, hit, 1)];
-    let tread = 1 + arms.iter().filter_map(|arm| arm.runs.first()).sum::<u8>();
-    for arm in &mut arms {
-        arm.keep_smooth_part(tread);
+/// The arms start out empty.
+#[inline(always)]
+pub(super) fn trace_arms(mask: &Mask<'_>, hit: Crossing, [back, front]: &mut [Arm; 2]) {
+    follow(mask, hit, -1, back);
+    follow(mask, hit, 1, front);
+    let first = |arm: &Arm| arm.runs.first().copied().unwrap_or(0);
+    let tread = 1 + first(back) + first(front);
+    for arm in [back, front] {
+        if arm.rise != 0 {
+            arm.keep_smooth_part(tread);
+        }
     }
-    arms
 }
 
 /// Follows the outline while it stays one staircase. Pixels that touch at a corner are joined.
-fn follow(mask: &Mask<'_>, hit: Crossing, side: i32) -> Arm {
-    let (mut x, mut y) = (hit.x, hit.y);
-    let mut out = (i32::from(hit.face.x), i32::from(hit.face.y));
-    let mut ahead = (-out.1 * side, out.0 * side);
-    let mut arm = Arm { runs: Vec::new(), rise: 0 };
+fn follow(mask: &Mask<'_>, hit: Crossing, side: i32, arm: &mut Arm) {
+    // A pixel or a direction is one number, x + y * 2^16, which spares registers. No probe is
+    // more than one pixel outside the mask, and -1 reads as 65,535, which is outside too.
+    let pack = |x: i32, y: i32| x.wrapping_add(y << 16);
+    let is_solid = |at: i32| mask.is_solid(at & 0xffff, (at as u32 >> 16) as i32);
+    let (x, y) = (i32::from(hit.face.x), i32::from(hit.face.y));
+    let (mut at, mut out, mut ahead) = (pack(hit.x, hit.y), pack(x, y), pack(-y, x) * side);
     let (mut run, mut next_turn) = (0, 0);
     for step in 0..2 * SURFACE_REACH {
         // Only the next tread is followed further: its length tells a slope from a bump.
         if step >= SURFACE_REACH && arm.runs.len() != 2 {
             break;
         }
-        let turn = if mask.is_solid(x + ahead.0 + out.0, y + ahead.1 + out.1) {
-            (x, y) = (x + ahead.0 + out.0, y + ahead.1 + out.1);
-            (ahead, out) = (out, (-ahead.0, -ahead.1));
+        let next = at.wrapping_add(ahead);
+        let turn = if is_solid(next.wrapping_add(out)) {
+            (at, ahead, out) = (next.wrapping_add(out), out, -ahead);
             1
-        } else if mask.is_solid(x + ahead.0, y + ahead.1) {
-            (x, y) = (x + ahead.0, y + ahead.1);
-            run += 1;
+        } else if is_solid(next) {
+            (at, run) = (next, run + 1);
             continue;
         } else {
-            (ahead, out) = ((-out.0, -out.1), ahead);
+            (ahead, out) = (-out, ahead);
             -1
         };
         // A staircase turns left and right by turns.
@@ -63,20 +69,20 @@ fn follow(mask: &Mask<'_>, hit: Crossing, side: i32) -> Arm {
         (run, next_turn) = (1, -turn);
     }
     let _ = arm.runs.push(run);
-    arm
 }
 
 impl Arm {
+    pub(super) const EMPTY: Self = Self { runs: Vec::new(), rise: 0 };
+
     /// Drops what lies past a corner. `tread` is the whole length of the hit face's own tread.
     fn keep_smooth_part(&mut self, tread: u8) {
         // A straight or gently curved outline never has two long runs in a row.
-        let mut before = tread;
-        let corner = self.runs.iter().skip(1).position(|&run| {
-            let sharp = run > 1 && before > 1;
-            before = run;
-            sharp
-        });
-        let mut kept = corner.map_or(self.runs.len(), |index| index + 1);
+        let (mut before, mut kept) = (tread, 1);
+        while let Some(&run) = self.runs.get(kept)
+            && run.min(before) < 2
+        {
+            (before, kept) = (run, kept + 1);
+        }
         if tread > 1 {
             // A last riser may be the foot of a wall or the end of a ledge.
             kept -= 1 - kept % 2;

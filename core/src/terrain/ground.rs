@@ -45,16 +45,22 @@ impl Ground<'_> {
     #[inline(always)]
     pub(crate) fn trace(&self, from: Vec2, path: Vec2) -> Option<Crossing> {
         if !self.mask.bytes().is_empty() {
-            return walk(from, path, |x, y| !self.is_free(x, y));
+            return self.obstacle(from, path);
         }
         let end = from.plus(path);
         if self.contains(end.x.floor(), end.y.floor()) { None } else { self.exit(from, path) }
     }
 
+    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(not(narrow), inline(always))]
+    fn obstacle(&self, from: Vec2, path: Vec2) -> Option<Crossing> {
+        walk(from, path, |x, y| !self.is_free(x, y))
+    }
+
     /// Walks only the paths that do leave the world.
     #[inline(never)]
     fn exit(&self, from: Vec2, path: Vec2) -> Option<Crossing> {
-        walk(from, path, |x, y| !self.contains(x, y))
+        self.obstacle(from, path)
     }
 
     /// The normal at a crossing that [`trace`](Self::trace) gave. `None` at an open edge.

@@ -17,13 +17,16 @@ type Hull = Vec<Corner, { 2 * SURFACE_REACH + 2 }, u8>;
 
 impl Mask<'_> {
     /// The normal at a crossing into a solid pixel. It is less than a quarter turn from the face's.
+    #[cfg_attr(narrow, inline(never))]
     pub(crate) fn surface(&self, hit: Crossing) -> Normal {
-        let [back, front] = contour::arms(self, hit);
+        let mut arms = [Arm::EMPTY; 2];
+        contour::trace_arms(self, hit, &mut arms);
+        let [back, front] = &arms;
         // Flat ground, or the top of a hill, or the bottom of a pit.
         if back.rise == front.rise {
             return hit.face;
         }
-        let hull = hull(&back, &front);
+        let hull = hull(back, front);
         let edge = hull.iter().zip(hull.iter().skip(1)).find(|(_, end)| end.0 > 0);
         match edge.map(|(start, end)| (i16::from(end.0 - start.0), i16::from(end.1 - start.1))) {
             Some((run, rise)) if rise != 0 => {
@@ -53,14 +56,16 @@ fn hull(back: &Arm, front: &Arm) -> Hull {
 }
 
 fn push_corners(corners: &mut Hull, arm: &Arm, mut corner: Corner, side: i8) {
-    for (index, &run) in arm.runs.iter().enumerate() {
-        if index % 2 == 0 {
-            corner.0 += side * run as i8;
-        } else {
-            corner.1 += arm.rise * run as i8;
-        }
+    // A riser's lower end lies under its upper one, so it is left out.
+    let mut rest = arm.runs.as_slice();
+    while let [tread, later @ ..] = rest {
+        corner.0 += side * *tread as i8;
+        let foot = corner;
+        let riser;
+        (riser, rest) = later.split_first().unwrap_or((&0, &[]));
+        corner.1 += arm.rise * *riser as i8;
         // There is room for the runs of both arms.
-        let _ = corners.push(corner);
+        let _ = corners.push(if arm.rise > 0 { corner } else { foot });
     }
 }
 

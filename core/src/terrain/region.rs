@@ -1,6 +1,6 @@
 //! Discs and rectangles, and the pixels that they cover.
 
-use crate::math::{Scalar, Vec2};
+use crate::math::{Scalar, Vec2, wide};
 
 /// A part of the world. It covers the pixels whose centres lie in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,7 +112,7 @@ impl Region {
             Self::Disc { center, radius } => {
                 let rise = (i64::from(y) << 16) + HALF_PIXEL - i64::from(center.y.raw());
                 let room = i64::from(radius.raw()).pow(2) - rise * rise;
-                around(center.x, room.unsigned_abs().isqrt() as i64)
+                around(center.x, wide::root(room.unsigned_abs()).into())
             }
             Self::Rect { origin, size } => onward(origin.x, size.x),
         }

@@ -23,10 +23,11 @@ pub use fixed::StaticStorage;
 pub use setup::{Limits, Setup, Terrain};
 pub use sprites::SpritePatch;
 pub use step::Dropped;
-use storage::{EmitterSlot, Header, Memory, PARTICLE_WORDS, Storage, TerrainHome};
+use storage::{EmitterSlot, Header, Memory, Storage, TerrainHome};
 
 use crate::event::Event;
 use crate::math::Random;
+use crate::particle::store::capacity;
 use crate::terrain::{Edges, PixelBox};
 
 /// The longest side of a world, in pixels.
@@ -66,7 +67,7 @@ impl<'a> World<'a> {
         setup.check()?;
         let (memory, limits) = (&self.memory, &setup.limits);
         let needs = [
-            (Store::Particles, limits.particles, memory.particles.len() / PARTICLE_WORDS),
+            (Store::Particles, limits.particles, capacity(memory.particles)),
             (Store::Materials, limits.materials, memory.materials.len()),
             (Store::Emitters, limits.emitters, memory.emitters.len()),
             (Store::Events, limits.events, memory.events.len()),

@@ -87,6 +87,7 @@ impl World<'_> {
     }
 
     /// Returns how many particles were dropped.
+    #[cfg_attr(narrow, inline(never))]
     fn run_emitters(&mut self) -> u32 {
         let mut dropped = 0u32;
         for index in 0..self.limits().emitters as usize {
