@@ -35,11 +35,12 @@ result=0
 # check TARGET PROGRAM LABEL
 check() {
     local output status=0
-    output=$(cd "$folder" && emulate "$1" "$2" 2>&1) || status=$?
+    output=$(cd "$folder" && emulate "$1" "$2" 2>errors) || status=$?
     if [ $status = 0 ] && [[ $output =~ ^[0-9a-f]{16}$ ]]; then
         printf '%-28s %s %s\n' "$1" "$output" "$3"
         return
     fi
+    [ -n "$output" ] || output=$(<"$folder/errors")
     [ $status != 124 ] || output="no answer in time; BITFALL_TIMEOUT sets the seconds"
     printf '%-28s FAILED %s: %s\n' "$1" "$3" "$output"
     if [ $result != 2 ] && [[ $output == mismatch* ]]; then result=1; else result=2; fi

@@ -25,6 +25,8 @@
 //! | `simd` | Free flight in vectors, of the kind that the build targets. |
 //! | `std` | With `simd`, the best kind that the processor has, chosen at run time. |
 //! | `float` | Angles in radians. |
+//! | `embedded-graphics` | `draw::Sketch`, which draws a world on any display. |
+//! | `defmt` | `defmt::Format` for worlds, their things, events and errors. |
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -43,6 +45,8 @@ pub mod force;
 pub mod frame;
 mod geometry;
 pub mod interpolate;
+#[cfg(feature = "defmt")]
+mod log;
 pub mod math;
 pub mod outline;
 pub mod particle;

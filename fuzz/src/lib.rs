@@ -1,5 +1,6 @@
 //! What the fuzz targets share.
 
+pub mod saved;
 pub mod traffic;
 
 use std::path::Path;

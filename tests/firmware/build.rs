@@ -15,8 +15,6 @@ fn main() {
     let out = env::var("OUT_DIR").unwrap();
     fs::copy(format!("memory/{board}.x"), format!("{out}/memory.x")).unwrap();
     println!("cargo::rustc-link-search={out}");
-    if board == "virt" {
-        println!("cargo::rustc-link-arg=-Tmemory.x");
-    }
     println!("cargo::rustc-link-arg=-Tlink.x");
+    println!("cargo::rustc-link-arg-bin=logging=-Tdefmt.x");
 }

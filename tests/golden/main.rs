@@ -36,7 +36,10 @@ fn facts(recording: &[u8], mut path: Path) -> String {
     }
     let (digest, live) = (world.digest(), world.particles().len());
     let resting = world.particles().filter(|particle| particle.resting).count();
-    format!("{digest:016x} hits {hits}, deaths {deaths}, live {live}, resting {resting}")
+    format!(
+        "{digest:016x} hits {hits}, deaths {deaths}, live {live}, resting {resting}, bodies {}",
+        world.bodies().count()
+    )
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use bitfall::Command::{AddForce, AddMaterial, Carve, Fill, SetEmitter, SetForce};
 use bitfall::{Air, Attractor, Burst, Command, Edges, Emitter, Gravity, Limits, Mask, MaterialId};
+use bitfall::{Body, BodyId, Debris, Explosion, Segment, Shape, SpritePatch};
 use bitfall::{Region, Setup, Share, Spray, Terrain, Wind};
 use bitfall_tests::drawing::Drawing;
 use bitfall_tests::script::Script;
@@ -16,6 +17,7 @@ pub(crate) fn all() -> Vec<(&'static str, Script)> {
         ("caves", caves()),
         ("storm", storm()),
         ("vast", vast()),
+        ("bodies", bodies()),
         ("random-1", Script::random(1, 150)),
         ("random-2", Script::random(2, 150)),
         ("random-3", Script::random(3, 150)),
@@ -77,4 +79,33 @@ fn vast() -> Script {
         cloud(16_384, 256, 128),
     ];
     Script::new(Setup::new(16_384, 16_384, Limits::new(128)), 200).at(0, opening)
+}
+
+/// Every shape of body among segments and particles, steered, pushed, blasted and shattered.
+fn bodies() -> Script {
+    let hills = lasting(Drawing::new(64, 64, |x, y| y >= 52 + (x - 32).abs() / 4));
+    let limits = Limits::new(128).with_bodies(4).with_sprite_bytes(8).with_segments(4);
+    let ring = Mask::new(6, 4, &[0x78, 0xcc, 0xcc, 0x78]).unwrap();
+    let id = |index| BodyId { index, generation: 1 };
+    let spawn = |shape, x: i32, vx: i32| {
+        Command::SpawnBody(Body::new(shape, v(x, 8), FIRST).with_velocity(v(vx, 0)))
+    };
+    let opening = [
+        AddForce(Gravity::DEFAULT.into()),
+        AddMaterial(surface(0.6, 0.1)),
+        Command::AddSegment(Segment::new(v(2, 24), v(26, 35))),
+        spawn(Shape::Box(v(6, 4)), 8, 1),
+        spawn(Shape::Disc(s(3.5)), 22, 2),
+        spawn(Shape::of(ring), 38, -3),
+        spawn(Shape::Disc(s(2)), 54, -9),
+        cloud(48, 3, 60),
+    ];
+    let debris = Debris::new(FIRST, s(2));
+    let blast = Explosion::new(v(32, 52), s(3)).with_debris(debris).with_push(s(40), s(6));
+    Script::new(Setup::new(64, 64, limits).with_terrain(Terrain::Writable(hills)), 300)
+        .at(0, opening)
+        .at(0, SpritePatch::split(ring).map(|patch| Command::PatchSprite(id(2), patch)))
+        .at(60, [Command::Steer(id(0), v(1, 0)), Command::Impulse(id(1), v(-2, -5))])
+        .at(120, [Command::Explode(blast)])
+        .at(200, [Command::Shatter(id(2), debris), Command::Teleport(id(3), v(10, 5))])
 }

@@ -22,8 +22,12 @@
 //! ```
 
 mod color;
+#[cfg(feature = "embedded-graphics")]
+mod graphics;
 
 pub use color::Rgb;
+#[cfg(feature = "embedded-graphics")]
+pub use graphics::Sketch;
 
 use crate::contact::MaterialId;
 use crate::terrain::Mask;

@@ -4,8 +4,8 @@ use super::tape::{read_entry, read_opening};
 use super::{Entry, ReplayError};
 use crate::force::UserForce;
 use crate::particle::Executor;
-use crate::state::Source;
-use crate::{Path, World};
+use crate::state::{FormatError, Source};
+use crate::{Command, Path, World};
 
 /// Plays a recording on a world, a tick at a time, and checks its digests.
 #[derive(Debug)]
@@ -13,12 +13,12 @@ pub struct Player<S> {
     source: S,
     /// The checksum of the last block.
     chain: u64,
-    /// Steps of the current entry still to take.
+    /// Steps of the current entry that are still to be taken.
     ticks: u16,
-    /// The digest after the last of them.
+    /// The digest after the last of them, or at the recording's end.
     digest: Option<u64>,
-    /// What every further call returns, once nothing more can be read.
-    over: Option<Result<(), ReplayError>>,
+    /// How reading ended, if it has.
+    over: Option<Result<(), FormatError>>,
 }
 
 impl<S: Source> Player<S> {
@@ -44,42 +44,55 @@ impl<S: Source> Player<S> {
         user_forces: &[&dyn UserForce],
         executor: &mut (impl Executor + ?Sized),
     ) -> Result<bool, ReplayError> {
-        if !self.apply_commands(world)? {
-            return Ok(false);
+        self.apply_commands(world)?;
+        let steps = self.ticks > 0;
+        if steps {
+            world.step_with(user_forces, executor).map_err(ReplayError::Step)?;
         }
-        world.step_with(user_forces, executor).map_err(ReplayError::Step)?;
-        self.ticks -= 1;
-        self.digest.take_if(|_| self.ticks == 0).map_or(Ok(()), |digest| check(world, digest))?;
-        Ok(true)
+        self.check(world).map(|()| steps)
     }
 
-    /// The first half of [`advance`](Self::advance): stops before the step, and returns whether
-    /// there is one. Calling it again does nothing more.
+    /// Apart, so that a command and a step are not on the stack together.
     #[inline(never)]
-    pub fn apply_commands(&mut self, world: &mut World<'_>) -> Result<bool, ReplayError> {
+    fn apply_commands(&mut self, world: &mut World<'_>) -> Result<(), ReplayError> {
         // Each round takes bytes from the source.
-        while self.ticks == 0 {
-            if let Some(result) = self.over {
-                return result.map(|()| false);
-            }
+        while let Some(command) = self.next_command()? {
+            // A refusal changes nothing, here as when it was recorded.
+            let _ = world.apply(command);
+        }
+        Ok(())
+    }
+
+    /// For a loop of your own: the next command to apply. `None` says that a step is due, or that
+    /// the recording is [over](Self::is_over). Take the step, if any, then call
+    /// [`check`](Self::check).
+    pub fn next_command(&mut self) -> Result<Option<Command>, ReplayError> {
+        if self.ticks == 0 && self.over.is_none() {
             match read_entry(&mut self.source, &mut self.chain) {
-                // A refusal changes nothing, here as when it was recorded.
-                Ok(Entry::Apply { command }) => drop(world.apply(command)),
+                Ok(Entry::Apply { command }) => return Ok(Some(command)),
                 Ok(Entry::Step { ticks, digest }) => (self.ticks, self.digest) = (ticks, digest),
                 Ok(Entry::End { digest }) => {
-                    self.over = Some(Ok(()));
-                    check(world, digest)?;
+                    (self.over, self.digest) = (Some(Ok(())), Some(digest))
                 }
-                Err(error) => self.over = Some(Err(error.into())),
+                Err(error) => self.over = Some(Err(error)),
             }
         }
-        Ok(true)
+        self.over.unwrap_or(Ok(()))?;
+        Ok(None)
     }
-}
 
-fn check(world: &World<'_>, recorded: u64) -> Result<(), ReplayError> {
-    match world.digest() {
-        computed if computed == recorded => Ok(()),
-        computed => Err(ReplayError::Mismatch { tick: world.tick(), recorded, computed }),
+    /// Whether nothing more can be read.
+    pub fn is_over(&self) -> bool {
+        self.over.is_some()
+    }
+
+    /// Counts the step that was due, and compares the world with the digest for it, if there is one.
+    pub fn check(&mut self, world: &World<'_>) -> Result<(), ReplayError> {
+        self.ticks = self.ticks.saturating_sub(1);
+        let Some(recorded) = self.digest.take_if(|_| self.ticks == 0) else { return Ok(()) };
+        match world.digest() {
+            computed if computed == recorded => Ok(()),
+            computed => Err(ReplayError::Mismatch { tick: world.tick(), recorded, computed }),
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::head::Head;
 use super::reader::Reader;
 use super::section::{Lead, Section};
 use super::{Difference, FormatError, Kind, Place, SliceSource, Value, compare_sections, inspect};
-use crate::World;
+use crate::{Command, World};
 
 /// One of the two worlds.
 pub(crate) enum Side<'a, 'b> {
@@ -97,5 +97,12 @@ impl World<'_> {
     /// As [`diff`](Self::diff), against a saved state.
     pub fn diff_saved(&self, saved: &[u8]) -> Result<Option<Difference>, FormatError> {
         with_saved(saved, |saved| compare(&mut Side::Live(self), saved))
+    }
+}
+
+impl Command {
+    /// The first field in which it differs from `other`.
+    pub fn diff(&self, other: &Self) -> Option<Difference> {
+        Difference::between("command", None, [self, other])
     }
 }

@@ -6,7 +6,8 @@ use crate::terrain::{Ground, Mask, PixelBox, Region, SURFACE_REACH, paint};
 
 impl Header {
     /// `stored` is the storage's terrain array.
-    #[inline]
+    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(not(narrow), inline)]
     pub(crate) fn ground<'a>(&self, stored: &'a [u8]) -> Ground<'a> {
         let Self { width, height, edges, .. } = *self;
         let bytes = match self.terrain {
@@ -35,6 +36,13 @@ impl World<'_> {
     /// Makes the pixels of a region solid. Particles in them escape in the next step.
     pub fn fill(&mut self, region: Region) -> Result<(), Error> {
         self.paint(&region, true)
+    }
+
+    /// Makes its terrain read-only for good, so that a saved state can keep it in flash.
+    pub fn lock_terrain(&mut self) {
+        if self.memory.header.terrain == TerrainHome::Writable {
+            self.memory.header.terrain = TerrainHome::Locked;
+        }
     }
 
     pub(crate) fn ground(&self) -> Ground<'_> {

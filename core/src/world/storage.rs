@@ -34,7 +34,7 @@ pub(crate) enum TerrainHome {
     None,
     /// In the storage.
     Writable,
-    /// In the storage, but restored from a world in which it was read-only.
+    /// In the storage, but read-only.
     Locked,
     ReadOnly(&'static [u8]),
 }

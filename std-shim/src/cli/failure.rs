@@ -20,6 +20,11 @@ impl Failure {
         Self { message: message.to_string(), status: 2 }
     }
 
+    /// Two things that should be the same are not.
+    pub(crate) fn mismatch(message: impl Display) -> Self {
+        Self { message: message.to_string(), status: 1 }
+    }
+
     /// Bad arguments.
     pub(crate) fn usage(message: impl Display) -> Self {
         Self::input(format!("{message}; see `bitfall --help`"))

@@ -1,11 +1,15 @@
 //! The `bitfall` command.
 
 mod args;
+mod bake;
 mod destination;
+mod diff;
 mod failure;
 mod interrupt;
 mod outputs;
 mod progress;
+mod recording;
+mod replay;
 mod run;
 mod runner;
 mod trace;
@@ -27,7 +31,8 @@ struct Subcommand {
     main: fn(&mut Parser) -> Result<()>,
 }
 
-const SUBCOMMANDS: &[Subcommand] = &[run::SUBCOMMAND];
+const SUBCOMMANDS: &[Subcommand] =
+    &[run::SUBCOMMAND, replay::SUBCOMMAND, diff::SUBCOMMAND, bake::SUBCOMMAND];
 
 fn main() -> ExitCode {
     match dispatch(&mut Parser::from_env()) {

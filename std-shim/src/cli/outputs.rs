@@ -1,5 +1,6 @@
-//! The options that ask for outputs, and the outputs that are pictures.
+//! The options that ask for outputs, and the outputs that are states and pictures.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use bitfall::World;
@@ -7,16 +8,18 @@ use bitfall_std::Style;
 use bitfall_std::picture::{Gif, Picture};
 use lexopt::Parser;
 
-use crate::args;
 use crate::destination::{self, Destination};
 use crate::failure::{Failure, Result};
 use crate::runner::Output;
 use crate::trace::Trace;
+use crate::{args, recording};
 
 pub(crate) const HELP: &str = "  \
   --trace F.csv  write a row for each live thing at each tick
   --png F        write a picture of the last state
   --gif F        write an animation of the run, in real time
+  --record F     write a recording, for `bitfall replay`
+  --save F       write the last state
   --json         print the result as one JSON object";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +27,8 @@ enum Kind {
     Trace,
     Png,
     Gif,
+    Record,
+    Save,
 }
 
 /// The outputs that the arguments ask for.
@@ -40,6 +45,8 @@ impl Wanted {
             "--trace" => Kind::Trace,
             "--png" => Kind::Png,
             "--gif" => Kind::Gif,
+            "--record" => Kind::Record,
+            "--save" => Kind::Save,
             "--json" => {
                 self.json = true;
                 return Ok(true);
@@ -75,6 +82,8 @@ impl Opened {
             let picture = || Picture::new(world.size(), style);
             Ok(match kind {
                 Kind::Trace => Box::new(Trace::new(file)),
+                Kind::Record => recording::begin(world, file)?,
+                Kind::Save => Box::new(Save(file)),
                 Kind::Png => Box::new(Still { picture: picture(), file }),
                 Kind::Gif => {
                     let name = file.name().to_owned();
@@ -87,6 +96,24 @@ impl Opened {
             })
         };
         self.0.into_iter().map(begin).collect()
+    }
+}
+
+/// Writes a saved state, and hands back the file.
+pub(crate) fn save(world: &World<'_>, mut file: Destination) -> Result<Destination> {
+    world.save_with(|bytes| file.write_all(bytes)).map_err(|error| file.failure(&error))?;
+    Ok(file)
+}
+
+struct Save(Destination);
+
+impl Output for Save {
+    fn state(&mut self, _world: &World<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, world: &World<'_>) -> Result<Destination> {
+        save(world, self.0)
     }
 }
 

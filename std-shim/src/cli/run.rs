@@ -23,9 +23,12 @@ SCENE is a TOML file or, if there is no such file, the name of a built-in scene.
 A level in its place (PNG, PCX, Tiled or SVG) gets rain, which shows what is solid.
 
 Options:
-  --ticks N      run N ticks, in place of the scene's length
+  --ticks N      run N ticks, in place of the scene's length";
+
+pub(crate) const SCENE_HELP: &str = "  \
   --seed S       use this seed, in place of the scene's
-  --rate HZ      run at another tick rate; speeds, forces and times are scaled";
+  --rate HZ      run at another tick rate; speeds, forces and times are scaled
+  --read-only    make the terrain read-only, so that firmware can leave it in flash";
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -37,20 +40,13 @@ Examples:
 fn main(parser: &mut Parser) -> Result<()> {
     let (mut options, mut runner, mut wanted) = <(Options, Runner, Wanted)>::default();
     let paths = args::read(parser, ["SCENE"], |name, parser| {
-        match name {
-            "--ticks" => options.ticks = Some(args::number(parser, name, 0..=u32::MAX)?),
-            "--seed" => options.seed = Some(args::number(parser, name, 0..=u64::MAX)?),
-            "--rate" => {
-                options.rate_hz =
-                    Some(args::number(parser, name, NonZeroU16::MIN..=NonZeroU16::MAX)?);
-            }
-            _ => return Ok(runner.option(name, parser)? || wanted.option(name, parser)?),
-        }
-        Ok(true)
+        Ok(scene_option(&mut options, name, parser)?
+            || runner.option(name, parser)?
+            || wanted.option(name, parser)?)
     })?;
     let Some([path]) = paths else {
         let (runner, outputs, scenes) = (runner::HELP, outputs::HELP, scenes_help());
-        return print(format!("{HELP}\n{runner}\n{outputs}\n\n{scenes}\n{EXAMPLES}"));
+        return print(format!("{HELP}\n{SCENE_HELP}\n{runner}\n{outputs}\n\n{scenes}\n{EXAMPLES}"));
     };
 
     let scene = args::scene(&path)?;
@@ -61,6 +57,20 @@ fn main(parser: &mut Parser) -> Result<()> {
     let mut report = runner.run(&mut world, start.ticks, &mut start.script, outputs)?;
     report.dropped_particles += start.dropped;
     report.print(&world, wanted.json)
+}
+
+/// Takes an option, if it is `--ticks` or one of [`SCENE_HELP`].
+pub(crate) fn scene_option(options: &mut Options, name: &str, parser: &mut Parser) -> Result<bool> {
+    match name {
+        "--ticks" => options.ticks = Some(args::number(parser, name, 0..=u32::MAX)?),
+        "--seed" => options.seed = Some(args::number(parser, name, 0..=u64::MAX)?),
+        "--rate" => {
+            options.rate_hz = Some(args::number(parser, name, NonZeroU16::MIN..=NonZeroU16::MAX)?);
+        }
+        "--read-only" => options.read_only = true,
+        _ => return Ok(false),
+    }
+    Ok(true)
 }
 
 impl Source for Script<'_> {

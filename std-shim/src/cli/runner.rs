@@ -30,6 +30,11 @@ pub(crate) trait Source {
     fn check(&mut self, _world: &World<'_>) -> Result<()> {
         Ok(())
     }
+
+    /// A recording may hold commands that the world refuses, and commands after its last step.
+    fn is_recording(&self) -> bool {
+        false
+    }
 }
 
 /// Something that is written as a run goes.
@@ -82,7 +87,7 @@ impl Runner {
         for done in 0..=ticks {
             source.check(world)?;
             outputs.iter_mut().try_for_each(|output| output.state(world))?;
-            if done == ticks {
+            if done == ticks && !source.is_recording() {
                 break;
             }
             let tick = world.tick();
@@ -93,8 +98,13 @@ impl Runner {
                     Ok(Outcome::Dropped(count)) => report.dropped_particles += u64::from(count),
                     Ok(_) => {}
                     Err(Error::Full(Store::Particles)) => report.dropped_particles += 1,
+                    Err(_) if source.is_recording() => {}
                     Err(error) => return Err(refused(error)),
                 }
+            }
+            if done == ticks {
+                source.check(world)?;
+                break;
             }
             let dropped = world.step_with(&[], &mut threads).map_err(refused)?;
             report.dropped_particles += u64::from(dropped.particles);

@@ -18,6 +18,8 @@ pub struct Options {
     pub seed: Option<u64>,
     /// Ticks a second. The scene's speeds, forces and times are scaled to it.
     pub rate_hz: Option<NonZeroU16>,
+    /// Whether to [lock](World::lock_terrain) the terrain. No event may then change it.
+    pub read_only: bool,
 }
 
 /// A scene that is ready to run.
@@ -44,6 +46,11 @@ pub struct Script<'a> {
 }
 
 impl Script<'_> {
+    /// Whether no events are left.
+    pub fn is_empty(&self) -> bool {
+        self.cues.is_empty()
+    }
+
     /// The next command that is due before `world` steps, at the rate of the run. Apply it before
     /// asking for another: how a command is retimed depends on the forces of the moment.
     pub fn next_due(&mut self, world: &World<'_>) -> Option<Command> {
@@ -81,6 +88,13 @@ impl Scene {
                 Err(error) => return Err(refuse(error)),
             };
         }
+        if options.read_only {
+            if self.paints() {
+                let cause = "its terrain cannot be read-only, since its events carve or fill";
+                return Err(SceneError::new(&self.name, cause));
+            }
+            world.lock_terrain();
+        }
         Ok(Start { storage, script: Script { cues: &self.cues, retime }, ticks, rate_hz, dropped })
     }
 
@@ -93,11 +107,14 @@ impl Scene {
         })
     }
 
+    fn paints(&self) -> bool {
+        self.cues.iter().any(|cue| matches!(cue.command, Command::Carve(_) | Command::Fill(_)))
+    }
+
     fn terrain(&self) -> Terrain<'_> {
-        let paints = |cue: &Cue| matches!(cue.command, Command::Carve(_) | Command::Fill(_));
         match self.mask.as_ref().and_then(|bytes| Mask::new(self.size.0, self.size.1, bytes)) {
             Some(mask) => Terrain::Writable(mask),
-            None if self.cues.iter().any(paints) => Terrain::Blank,
+            None if self.paints() => Terrain::Blank,
             None => Terrain::None,
         }
     }

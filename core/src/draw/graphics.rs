@@ -1,0 +1,106 @@
+//! Drawing on any display of the `embedded-graphics` crates.
+
+use core::marker::PhantomData;
+
+use embedded_graphics_core::pixelcolor::Rgb888;
+use embedded_graphics_core::prelude::{DrawTarget, Drawable, PixelColor, Point, RgbColor, Size};
+use embedded_graphics_core::primitives::Rectangle;
+
+use super::Rgb;
+use crate::World;
+use crate::builders::builders;
+
+/// A world as a [`Drawable`]: its background, its terrain, then its particles as they fade.
+///
+/// Colours are converted for the display, so a one-bit display shows what is at least half bright.
+///
+/// ```
+/// use bitfall::draw::{Rgb, Sketch};
+/// use embedded_graphics_core::{pixelcolor::Rgb565, prelude::*};
+///
+/// fn show<D: DrawTarget<Color = Rgb565>>(world: &bitfall::World, lcd: &mut D) -> Result<(), D::Error> {
+///     Sketch::new(world).with_colors(&[Rgb::from_hex(0xffa000)]).with_zoom(4).draw(lcd)
+/// }
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Sketch<'a, C> {
+    /// Where the world's top left corner goes.
+    pub origin: Point,
+    /// The side of one of the world's pixels, in the display's.
+    pub zoom: u8,
+    /// What particles fade to.
+    pub background: Rgb,
+    /// Whether the world's rectangle is first filled with the background.
+    pub clear: bool,
+    /// Of solid pixels. `None` leaves them out.
+    pub terrain: Option<Rgb>,
+    /// For each material. Those past the end are white.
+    pub colors: &'a [Rgb],
+    world: &'a World<'a>,
+    color: PhantomData<C>,
+}
+
+impl<'a, C> Sketch<'a, C> {
+    /// White particles and grey terrain on black, at the display's origin and its scale.
+    pub const fn new(world: &'a World<'a>) -> Self {
+        Self {
+            origin: Point::zero(),
+            zoom: 1,
+            background: Rgb::BLACK,
+            clear: true,
+            terrain: Some(Rgb::from_hex(0x90_9090)),
+            colors: &[],
+            world,
+            color: PhantomData,
+        }
+    }
+
+    builders! {
+        with_origin(origin: Point);
+        with_zoom(zoom: u8);
+        with_background(background: Rgb);
+        with_clear(clear: bool);
+        with_terrain(terrain: Option<Rgb>);
+        with_colors(colors: &'a [Rgb]);
+    }
+}
+
+impl<C: PixelColor + From<Rgb888>> Drawable for Sketch<'_, C> {
+    type Color = C;
+    type Output = ();
+
+    fn draw<D: DrawTarget<Color = C>>(&self, display: &mut D) -> Result<(), D::Error> {
+        let zoom = u32::from(self.zoom);
+        let mut fill = |x: u16, y: u16, (width, height): (u16, u16), color: Rgb| {
+            let place = |origin: i32, at: u16| origin.saturating_add_unsigned(u32::from(at) * zoom);
+            let corner = Point::new(place(self.origin.x, x), place(self.origin.y, y));
+            let size = Size::new(u32::from(width) * zoom, u32::from(height) * zoom);
+            display.fill_solid(&Rectangle::new(corner, size), Rgb888::from(color).into())
+        };
+        if self.clear {
+            fill(0, 0, self.world.size(), self.background)?;
+        }
+        if let Some(color) = self.terrain {
+            let mut runs = super::terrain(self.world.terrain());
+            runs.try_for_each(|run| fill(run.x, run.y, (run.width, 1), color))?;
+        }
+        super::particles(self.world).try_for_each(|dot| {
+            let lit = self.colors.get(usize::from(dot.material.0)).copied();
+            let lit = lit.unwrap_or(Rgb888::WHITE.into());
+            fill(dot.x, dot.y, (1, 1), self.background.blend(lit, dot.brightness))
+        })
+    }
+}
+
+impl From<Rgb> for Rgb888 {
+    fn from(color: Rgb) -> Self {
+        Self::new(color.red, color.green, color.blue)
+    }
+}
+
+impl From<Rgb888> for Rgb {
+    fn from(color: Rgb888) -> Self {
+        Self { red: color.r(), green: color.g(), blue: color.b() }
+    }
+}

@@ -1,0 +1,62 @@
+//! `bitfall bake`.
+
+use bitfall::Mask;
+use bitfall_std::scene::Options;
+use lexopt::Parser;
+
+use crate::failure::{Failure, Result};
+use crate::{Subcommand, args, destination, outputs, print, run, tell};
+
+pub(crate) const SUBCOMMAND: Subcommand =
+    Subcommand { name: "bake", about: "turn a scene into bytes for firmware", main };
+
+const HELP: &str = "\
+Saves a scene's world at tick 0, for `include_bytes!` and `World::restore_in_place`.
+
+Usage: bitfall bake SCENE -o FILE [OPTIONS]
+
+Options:
+  -o FILE        where to write it
+  --ticks N      leave room for the particles of N ticks, in place of the scene's length";
+
+fn main(parser: &mut Parser) -> Result<()> {
+    let (mut options, mut output) = (Options::default(), None);
+    let paths = args::read(parser, ["SCENE"], |name, parser| {
+        if !matches!(name, "-o" | "--output") {
+            return run::scene_option(&mut options, name, parser);
+        }
+        match output.replace(args::path(parser, name)?) {
+            None => Ok(true),
+            Some(_) => Err(Failure::usage(format!("{name} is given twice"))),
+        }
+    })?;
+    let Some([path]) = paths else { return print(format!("{HELP}\n{}", run::SCENE_HELP)) };
+    let output = output.ok_or_else(|| Failure::usage("-o FILE is missing"))?;
+
+    let scene = args::scene(&path)?;
+    let files = destination::open([output.as_path()], scene.files())?;
+    let mut start = scene.start(&options)?;
+    let world = start.storage.world();
+    let files = files.into_iter().map(|file| outputs::save(&world, file));
+    destination::commit(files.collect::<Result<_>>()?)?;
+    if !start.script.is_empty() {
+        tell("warning: a state holds no events. `bitfall run --record` keeps them");
+    }
+    if start.dropped > 0 {
+        tell(format_args!("warning: particles dropped: {}", start.dropped));
+    }
+    let (limits, terrain) = (world.limits(), world.terrain());
+    let terrain = if options.read_only { Mask::EMPTY } else { terrain }.bytes().len();
+    print(format_args!(
+        "bytes {}\nstorage StaticStorage<{}, {terrain}, {}, {}, {}, {}, {}, {}>\ndigest {:016x}",
+        world.saved_len(),
+        limits.particles,
+        limits.bodies,
+        limits.sprite_bytes,
+        limits.segments,
+        limits.materials,
+        limits.emitters,
+        limits.events,
+        world.digest()
+    ))
+}
