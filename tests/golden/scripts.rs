@@ -86,7 +86,7 @@ fn bodies() -> Script {
     let hills = lasting(Drawing::new(64, 64, |x, y| y >= 52 + (x - 32).abs() / 4));
     let limits = Limits::new(128).with_bodies(4).with_sprite_bytes(8).with_segments(4);
     let ring = Mask::new(6, 4, &[0x78, 0xcc, 0xcc, 0x78]).unwrap();
-    let id = |index| BodyId { index, generation: 1 };
+    let id = |index| BodyId { index, generation: 0 };
     let spawn = |shape, x: i32, vx: i32| {
         Command::SpawnBody(Body::new(shape, v(x, 8), FIRST).with_velocity(v(vx, 0)))
     };
