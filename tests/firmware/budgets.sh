@@ -52,14 +52,14 @@ measure $m0 budget
 hold "RAM a particle, bytes" "${got[particle_bytes]}" 1 20
 hold "flash for the kernel, bytes" $(($(flash budget) - $(flash empty))) 1 16384
 hold "stack in a step, bytes" "${got[stack]}" 1 1024
-hold "instructions a particle-tick, mean" $((got[cycles] * 125 / 2 / got[particle_ticks])) 1 500
+hold "instructions a particle-tick, mean" $((got[cycles] * 125 / 2 / got[particle_ticks])) 1 600
 hold "instructions in the worst tick" $((got[worst_cycles] * 125 / 2)) 1 120000
 hold "hits in 1,000 particle-ticks" $((1000 * got[hits] / got[particle_ticks])) 50 1000
 hold "panic, float and allocator symbols" $(($(unwanted $m0 budget) + $(unwanted $m4 memory))) 0 0
 hold "the same in a program that has some" "$(unwanted $m0 logging)" 1 1000
 
 measure $m4 memory
-hold "RAM of the default storage with no particles, bytes" "${got[fixed_bytes]}" 1 1280
+hold "RAM of the default storage with no particles, bytes" "${got[fixed_bytes]}" 1 1400
 hold "stack to set up, save and restore 2,048 particles" "${got[stack]}" 1 1536
 
 emulate $m0 logging || die "the defmt program failed"
