@@ -17,11 +17,8 @@ impl Format for Scalar {
     fn format(&self, f: Formatter<'_>) {
         let size = self.raw().unsigned_abs();
         let (whole, places) = ((size >> 16) as u16, ((size & 0xffff) * 3125) >> 11);
-        if self.raw() < 0 {
-            write!(f, "-{=u16}.{=u32:05}", whole, places);
-        } else {
-            write!(f, "{=u16}.{=u32:05}", whole, places);
-        }
+        let sign = if self.raw() < 0 { "-" } else { "" };
+        write!(f, "{=str}{=u16}.{=u32:05}", sign, whole, places);
     }
 }
 

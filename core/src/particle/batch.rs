@@ -39,14 +39,15 @@ impl Batch<'_> {
     }
 
     /// Moves its particles through the tick.
-    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(narrow, inline(always))]
     pub fn run(self, path: Path, events: &mut EventQueue<'_>) {
-        let Self { flight, columns } = self;
+        #[allow(unused_mut, reason = "only the narrow path borrows them")]
+        let Self { flight, mut columns } = self;
         match path {
             #[cfg(feature = "simd")]
             Path::Vector => super::vector::advance(flight, columns, events),
             #[cfg(narrow)]
-            _ => super::narrow::advance(flight, &mut { columns }, events),
+            _ => super::narrow::advance(flight, &mut columns, events),
             #[cfg(not(narrow))]
             _ => flight.advance_all(columns, events),
         }

@@ -64,7 +64,11 @@ impl<'a, A: Among> Journey<'a, A> {
                         break;
                     };
                     // Smoothed normals can disagree in a narrow notch. There the faces decide.
-                    journey.meet(hit, if cornered.1 < 2 { normal } else { hit.face }, events);
+                    let normal = if cornered.1 < 2 { normal } else { hit.face };
+                    journey.meet(hit, normal, events);
+                    if hit.face.across(journey.row.velocity) <= 0 {
+                        journey.settle(normal);
+                    }
                 }
             }
             // Pressed into a corner, where neither side alone would hold it.
@@ -134,9 +138,6 @@ impl<'a, A: Among> Journey<'a, A> {
         // Leaving a slope can still mean entering one of its stairs.
         if hit.face.across(self.row.velocity) < 0 && !self.step_over(&impact, hit, normal) {
             self.bounce(&impact, (kind, hit.face), friction, events);
-        }
-        if hit.face.across(self.row.velocity) <= 0 {
-            self.settle(normal);
         }
     }
 

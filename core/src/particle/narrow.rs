@@ -11,6 +11,7 @@ use crate::terrain::Ground;
 /// The fastest that is dealt with here, in raw units: a path then lies within two bytes of a row.
 const BRISK: i32 = 8 << 16;
 
+#[inline(never)]
 pub(super) fn advance(
     flight: &Flight<'_>,
     columns: &mut ColumnsMut<'_>,

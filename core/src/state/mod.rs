@@ -23,6 +23,7 @@
 mod compare;
 mod difference;
 mod error;
+mod hash;
 mod head;
 mod pixels;
 pub(crate) mod reader;

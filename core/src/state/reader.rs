@@ -1,7 +1,6 @@
 //! Reading a block, and telling one that is cut or damaged from one that is wrong.
 
-use xxhash_rust::xxh64::Xxh64;
-
+use super::hash::Xxh64;
 use super::wire::Wire;
 use super::writer::guard;
 use super::{BUFFER, FormatError, Kind, Source, VERSION};

@@ -1,7 +1,6 @@
 //! Writing a block: its length, its contents and its checksum.
 
-use xxhash_rust::xxh64::Xxh64;
-
+use super::hash::Xxh64;
 use super::wire::{Visitor, Wire};
 use super::{BUFFER, Kind, VERSION, Value};
 

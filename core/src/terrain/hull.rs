@@ -26,15 +26,21 @@ impl Mask<'_> {
         if back.rise == front.rise {
             return hit.face;
         }
-        let hull = hull(back, front);
-        let edge = hull.iter().zip(hull.iter().skip(1)).find(|(_, end)| end.0 > 0);
-        match edge.map(|(start, end)| (i16::from(end.0 - start.0), i16::from(end.1 - start.1))) {
-            Some((run, rise)) if rise != 0 => {
-                let Normal { x, y } = hit.face;
-                Normal { x: x * run + y * rise, y: y * run - x * rise }
-            }
-            _ => hit.face,
+        spanning_edge(back, front, hit.face)
+    }
+}
+
+/// The normal of the hull's edge over the hit face.
+#[cfg_attr(narrow, inline(never))]
+fn spanning_edge(back: &Arm, front: &Arm, face: Normal) -> Normal {
+    let hull = hull(back, front);
+    let edge = hull.iter().zip(hull.iter().skip(1)).find(|(_, end)| end.0 > 0);
+    match edge.map(|(start, end)| (i16::from(end.0 - start.0), i16::from(end.1 - start.1))) {
+        Some((run, rise)) if rise != 0 => {
+            let Normal { x, y } = face;
+            Normal { x: x * run + y * rise, y: y * run - x * rise }
         }
+        _ => face,
     }
 }
 

@@ -57,14 +57,18 @@ impl World<'_> {
             clearance: cells.and_then(|cells| memory.clearance.get(..cells)),
         };
         let mut events = EventQueue::new(first_mut(memory.events, header.limits.events));
-        let mut columns = ColumnsMut::of(memory.particles, header.particles as usize);
-        let mut move_particles = |flight: &Flight<'_>, events: &mut EventQueue<'_>| {
-            executor.execute(Batch { flight, columns: columns.take_front(usize::MAX) }, events);
-        };
         let solids = memory.solids.filter(|_| header.bodies > 0 || header.segments > 0);
         match solids {
-            None => move_particles(&flight, &mut events),
+            // Not through the closure, whose frame would add to a small stack.
+            None => {
+                let columns = ColumnsMut::of(memory.particles, header.particles as usize);
+                executor.execute(Batch { flight: &flight, columns }, &mut events);
+            }
             Some(solids) => {
+                let mut move_particles = |flight: &Flight<'_>, events: &mut EventQueue<'_>| {
+                    let columns = ColumnsMut::of(memory.particles, header.particles as usize);
+                    executor.execute(Batch { flight, columns }, events);
+                };
                 let stage = Stage {
                     bodies: first_mut(memory.bodies, header.bodies),
                     scratch: first_mut(memory.body_scratch, header.bodies),

@@ -1,4 +1,4 @@
-//! The start-up and measuring code of `budget.rs` alone. The rest of that one's flash is the kernel's.
+//! What `budget.rs` has besides the kernel: start-up and measuring code, and its terrain's bytes.
 
 #![no_std]
 #![no_main]
@@ -9,6 +9,7 @@ use bitfall_firmware::program;
 program!(run);
 
 fn run() -> i32 {
+    core::hint::black_box(&[1u8; 64 * 64 / 8]);
     report(c"stack", cost(&mut || {}).0);
     0
 }
