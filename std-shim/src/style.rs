@@ -8,23 +8,23 @@ pub type Ramp = Vec<Rgb>;
 
 /// The colours of a picture. Start from the default and set fields.
 ///
-/// A particle has the colour of its tag or, if that is 0, of its material. Those that are not
-/// listed take one of eight stock colours.
+/// A particle has the colour of its tag or, if that is 0, of its material, as a body has.
+/// Those that are not listed take one of eight stock colours.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Style {
     /// Of free pixels.
     pub background: Rgb,
-    /// Of solid pixels.
+    /// Of solid pixels, and the inside of polygons.
     pub terrain: Rgb,
-    /// Of solid pixels beside a free one.
+    /// Of solid pixels beside a free one, and segments.
     pub rim: Rgb,
-    /// Whether each segment shows its normal, as a short line from its middle.
-    pub normals: bool,
     /// By material id.
     pub materials: Vec<Option<Ramp>>,
     /// Of tag 1, tag 2 and so on.
     pub tags: Vec<Ramp>,
+    /// Whether segments, and the normals of segments and terrain, are drawn over all else.
+    pub overlay: bool,
 }
 
 impl Default for Style {
@@ -33,9 +33,9 @@ impl Default for Style {
             background: Rgb::from_hex(0x0b0d17),
             terrain: Rgb::from_hex(0x262d47),
             rim: Rgb::from_hex(0x55648f),
-            normals: false,
             materials: Vec::new(),
             tags: Vec::new(),
+            overlay: false,
         }
     }
 }

@@ -68,11 +68,13 @@ fn a_scene_picks_layers_of_maps_and_drawings() {
     folder.put("a.tmx", map(2, 1, 1, &(tileset(1, "") + &layers)));
     folder.put("a.svg", svg("<path id='a' d='M0 0h1'/><path id='b' d='M0 0h2'/>"));
     let scene = |file, keys| folder.put("a.toml", format!("[terrain]\nimage = '{file}'\n{keys}"));
-    for (keys, row, outlines) in
+    for (keys, row, segments) in
         [("", 0xc0, 2), ("layers = 'b'", 0x40, 1), ("layers = ['a']", 0x80, 1)]
     {
         assert_eq!(first_row(&scene("a.tmx", keys)), row);
-        assert_eq!(Scene::load(scene("a.svg", keys)).unwrap().outlines().len(), outlines);
+        let drawing = Scene::load(scene("a.svg", keys)).unwrap();
+        let mut storage = drawing.start(&Options::default()).unwrap().storage;
+        assert_eq!(storage.world().segments().len(), segments);
     }
 }
 

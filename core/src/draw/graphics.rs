@@ -7,10 +7,10 @@ use embedded_graphics_core::prelude::{DrawTarget, Drawable, PixelColor, Point, R
 use embedded_graphics_core::primitives::Rectangle;
 
 use super::Rgb;
-use crate::World;
 use crate::builders::builders;
+use crate::{MaterialId, World};
 
-/// A world as a [`Drawable`]: its background, its terrain, then its particles as they fade.
+/// A world as a [`Drawable`]: its background, terrain and segments, fading particles, then bodies.
 ///
 /// Colours are converted for the display, so a one-bit display shows what is at least half bright.
 ///
@@ -33,7 +33,7 @@ pub struct Sketch<'a, C> {
     pub background: Rgb,
     /// Whether the world's rectangle is first filled with the background.
     pub clear: bool,
-    /// Of solid pixels. `None` leaves them out.
+    /// Of solid pixels and segments. `None` leaves them out.
     pub terrain: Option<Rgb>,
     /// For each material. Those past the end are white.
     pub colors: &'a [Rgb],
@@ -82,14 +82,23 @@ impl<C: PixelColor + From<Rgb888>> Drawable for Sketch<'_, C> {
             fill(0, 0, self.world.size(), self.background)?;
         }
         if let Some(color) = self.terrain {
-            let mut runs = super::terrain(self.world.terrain());
+            let mut runs = super::terrain(self.world.terrain()).chain(super::segments(self.world));
             runs.try_for_each(|run| fill(run.x, run.y, (run.width, 1), color))?;
         }
-        super::particles(self.world).try_for_each(|dot| {
-            let lit = self.colors.get(usize::from(dot.material.0)).copied();
-            let lit = lit.unwrap_or(Rgb888::WHITE.into());
-            fill(dot.x, dot.y, (1, 1), self.background.blend(lit, dot.brightness))
-        })
+        let lit = |material: MaterialId| {
+            self.colors.get(usize::from(material.0)).copied().unwrap_or(Rgb888::WHITE.into())
+        };
+        for dot in super::particles(self.world) {
+            fill(dot.x, dot.y, (1, 1), self.background.blend(lit(dot.material), dot.brightness))?;
+        }
+        for figure in super::bodies(self.world) {
+            let color = lit(figure.body.material);
+            figure.runs().try_for_each(|run| fill(run.x, run.y, (run.width, 1), color))?;
+            figure
+                .heading()
+                .try_for_each(|run| fill(run.x, run.y, (run.width, 1), self.background))?;
+        }
+        Ok(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! A world as pixels, for any display.
 //!
-//! Draw the [`terrain`], then the [`particles`]. Which colour stands for what is up to you.
+//! Draw the [`terrain`] and [`segments`], then the [`particles`] and [`bodies`]. Which colour
+//! stands for what is up to you.
 //!
 //! ```
 //! use bitfall::draw::{self, Rgb};
@@ -24,10 +25,12 @@
 mod color;
 #[cfg(feature = "embedded-graphics")]
 mod graphics;
+mod solids;
 
 pub use color::Rgb;
 #[cfg(feature = "embedded-graphics")]
 pub use graphics::Sketch;
+pub use solids::{Figure, bodies, line, segments};
 
 use crate::contact::MaterialId;
 use crate::terrain::Mask;

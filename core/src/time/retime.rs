@@ -151,7 +151,11 @@ impl Retime {
         }
     }
 
-    fn body(&self, mut body: Body, world: &World<'_>) -> Body {
+    /// A body that is about to be spawned in `world`, which already runs at the new rate.
+    pub fn body(&self, mut body: Body, world: &World<'_>) -> Body {
+        if self.from_hz == self.to_hz {
+            return body;
+        }
         let material = body.material_slot(world.material_slots(), world.forces());
         body.velocity = match body.kinematic {
             true => self.velocity(body.velocity),

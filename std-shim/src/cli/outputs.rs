@@ -18,6 +18,7 @@ pub(crate) const HELP: &str = "  \
   --trace F.csv  write a row for each live thing at each tick
   --png F        write a picture of the last state
   --gif F        write an animation of the run, in real time
+  --overlay      in pictures, mark shapes and the normals of all surfaces
   --record F     write a recording, for `bitfall replay`
   --save F       write the last state
   --json         print the result as one JSON object";
@@ -36,6 +37,7 @@ enum Kind {
 pub(crate) struct Wanted {
     files: Vec<(Kind, PathBuf)>,
     pub(crate) json: bool,
+    overlay: bool,
 }
 
 impl Wanted {
@@ -47,6 +49,10 @@ impl Wanted {
             "--gif" => Kind::Gif,
             "--record" => Kind::Record,
             "--save" => Kind::Save,
+            "--overlay" => {
+                self.overlay = true;
+                return Ok(true);
+            }
             "--json" => {
                 self.json = true;
                 return Ok(true);
@@ -64,12 +70,12 @@ impl Wanted {
     /// None may be one of `inputs`.
     pub(crate) fn open(&self, inputs: &[PathBuf]) -> Result<Opened> {
         let files = destination::open(self.files.iter().map(|file| file.1.as_path()), inputs)?;
-        Ok(Opened(self.files.iter().map(|file| file.0).zip(files).collect()))
+        Ok(Opened(self.files.iter().map(|file| file.0).zip(files).collect(), self.overlay))
     }
 }
 
-/// Files that wait for a world.
-pub(crate) struct Opened(Vec<(Kind, Destination)>);
+/// Files that wait for a world, and whether pictures get the overlay.
+pub(crate) struct Opened(Vec<(Kind, Destination)>, bool);
 
 impl Opened {
     pub(crate) fn begin(
@@ -78,8 +84,10 @@ impl Opened {
         style: &Style,
         rate_hz: u16,
     ) -> Result<Vec<Box<dyn Output>>> {
+        let mut style = style.clone();
+        style.overlay |= self.1;
         let begin = |(kind, file): (Kind, Destination)| -> Result<Box<dyn Output>> {
-            let picture = || Picture::new(world.size(), style);
+            let picture = || Picture::new(world.size(), &style);
             Ok(match kind {
                 Kind::Trace => Box::new(Trace::new(file)),
                 Kind::Record => recording::begin(world, file)?,

@@ -75,6 +75,10 @@ pub(crate) fn scene_option(options: &mut Options, name: &str, parser: &mut Parse
 
 impl Source for Script<'_> {
     fn next_due(&mut self, world: &World<'_>) -> Result<Option<Command>> {
-        Ok(Script::next_due(self, world))
+        let (told, command) = (self.skipped().len(), Script::next_due(self, world));
+        self.skipped()[told..]
+            .iter()
+            .for_each(|warning| crate::tell(format_args!("warning: {warning}")));
+        Ok(command)
     }
 }

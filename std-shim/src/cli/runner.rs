@@ -152,13 +152,16 @@ impl Report {
             ));
         }
         let (digest, particles) = (world.digest(), world.particles().len());
+        let (bodies, segments) = (world.bodies().count(), world.segments().len());
         print(if json {
             format!(
                 "{{\"digest\":\"{digest:016x}\",\"ticks\":{ticks},\"particles\":{particles},\
-                 \"dropped\":{dropped}}}"
+                 \"bodies\":{bodies},\"segments\":{segments},\"dropped\":{dropped}}}"
             )
         } else {
-            format!("ticks {ticks}\nparticles {particles}\ndigest {digest:016x}")
+            let bodies =
+                if limits.bodies > 0 { format!("bodies {bodies}\n") } else { String::new() };
+            format!("ticks {ticks}\nparticles {particles}\n{bodies}digest {digest:016x}")
         })
     }
 }

@@ -71,6 +71,17 @@ impl Output for Trace {
                 angle: Scalar::ZERO,
                 alpha: particle.alpha.to_scalar(),
             })
+        })?;
+        world.bodies().try_for_each(|(id, body)| {
+            self.row(&Row {
+                tick: world.tick(),
+                kind: "body",
+                id: id.index.into(),
+                position: body.position,
+                velocity: body.velocity,
+                angle: body.angle.turns(),
+                alpha: Scalar::ONE,
+            })
         })
     }
 

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
 use super::Picture;
+use super::grid::Grid;
 use super::palette::UNCHANGED;
 
 /// The most frames a second. A delay is whole hundredths of a second, and viewers stretch those
@@ -56,7 +57,7 @@ impl<W: Write> Gif<W> {
     /// Writes the cells that have changed.
     fn frame(&mut self, draw: impl FnOnce(&mut Picture)) -> io::Result<()> {
         draw(&mut self.picture);
-        let Picture { cells, columns, zoom, .. } = &self.picture;
+        let Picture { cells, grid: Grid { columns, .. }, zoom, .. } = &self.picture;
         self.shown.resize(cells.len(), UNCHANGED);
         let changed = |(row, (new, old)): (usize, (&[u8], &[u8]))| (new != old).then_some(row);
         let mut rows =

@@ -14,23 +14,25 @@
 //! ```
 
 mod animation;
+mod backdrop;
+mod grid;
 mod palette;
 
 use std::io::{self, Write};
 
-use bitfall::{Mask, World, draw};
+use bitfall::draw::{self, Figure, Run};
+use bitfall::{Shape, World};
 
 use crate::Style;
 pub use animation::Gif;
-use palette::{BACKGROUND, Palette, RIM, TERRAIN};
+use backdrop::Backdrop;
+use grid::Grid;
+use palette::Palette;
 
 /// A small world is enlarged by a whole factor, to at most this many pixels a side.
 const ENLARGED_SIDE: usize = 640;
 /// A large world is reduced by a whole factor, to at most this many pixels a side.
 const REDUCED_SIDE: usize = 1024;
-
-/// The length of a drawn normal.
-const NORMAL_CELLS: f64 = 4.0;
 
 /// A picture of a world of one size.
 ///
@@ -39,18 +41,13 @@ const NORMAL_CELLS: f64 = 4.0;
 #[derive(Clone, Debug)]
 pub struct Picture {
     palette: Palette,
-    normals: bool,
-    columns: usize,
-    rows: usize,
-    /// The world's pixels along a cell's side.
-    shrink: usize,
+    grid: Grid,
     /// The picture's pixels along a cell's side.
     zoom: usize,
     /// Indices into the palette, row by row.
     cells: Vec<u8>,
-    /// The same with terrain alone, and the mask that it shows.
-    backdrop: Vec<u8>,
-    backdrop_of: Vec<u8>,
+    backdrop: Backdrop,
+    overlay: bool,
 }
 
 impl Picture {
@@ -59,49 +56,38 @@ impl Picture {
         let (width, height) = (usize::from(width.max(1)), usize::from(height.max(1)));
         let side = width.max(height);
         let (shrink, zoom) = (side.div_ceil(REDUCED_SIDE), (ENLARGED_SIDE / side).max(1));
-        let (columns, rows) = (width.div_ceil(shrink), height.div_ceil(shrink));
-        let cells = vec![BACKGROUND; columns * rows];
-        let (palette, backdrop) = (Palette::new(style), cells.clone());
+        // The overlay's lines are finer than the world's pixels.
+        let (grow, zoom) = if style.overlay { (zoom, 1) } else { (1, zoom) };
+        let [columns, rows] = [width, height].map(|side| (side * grow).div_ceil(shrink));
+        let grid = Grid { columns, rows, shrink, grow };
+        let (palette, backdrop) = (Palette::new(style), Backdrop::empty(grid));
         Self {
             palette,
-            normals: style.normals,
-            columns,
-            rows,
-            shrink,
+            grid,
             zoom,
-            cells,
+            cells: backdrop.cells.clone(),
             backdrop,
-            backdrop_of: Vec::new(),
+            overlay: style.overlay,
         }
     }
 
     /// Its width and height as it is written, in pixels.
     pub fn size(&self) -> (u16, u16) {
-        ((self.columns * self.zoom) as u16, (self.rows * self.zoom) as u16)
+        ((self.grid.columns * self.zoom) as u16, (self.grid.rows * self.zoom) as u16)
     }
 
     /// Replaces what it shows by `world`. Of the particles in one cell, the brightest is seen.
     pub fn draw(&mut self, world: &World<'_>) {
-        if self.backdrop_of != world.terrain().bytes() {
-            self.draw_backdrop(world.terrain());
-        }
-        self.cells.copy_from_slice(&self.backdrop);
-        for segment in world.segments() {
-            let ([x, y], [to_x, to_y]) = (segment.from.to_f64(), segment.to.to_f64());
-            let (across, down) = (to_x - x, to_y - y);
-            self.draw_line([x, y], [across, down]);
-            if self.normals {
-                // Polygons run clockwise, so this side is their outside.
-                let scale =
-                    NORMAL_CELLS * self.shrink as f64 / (across * across + down * down).sqrt();
-                self.draw_line([x + across / 2.0, y + down / 2.0], [down * scale, -across * scale]);
-            }
-        }
+        self.backdrop.refresh(self.grid, world, self.overlay);
+        self.cells.copy_from_slice(&self.backdrop.cells);
         for dot in draw::particles(world) {
-            if let Some(index) = self.cell_at(dot.x, dot.y) {
-                self.cells[index] = self.cells[index].max(self.palette.particle(&dot));
+            let color = self.palette.particle(&dot);
+            for index in self.grid.cells(dot.x, dot.y, 1).flatten() {
+                self.cells[index] = self.cells[index].max(color);
             }
         }
+        draw::bodies(world).for_each(|figure| self.draw_body(&figure));
+        self.backdrop.marks.iter().for_each(|&(index, color)| self.cells[index] = color);
     }
 
     /// Writes it as a PNG file.
@@ -111,49 +97,35 @@ impl Picture {
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(self.palette.bytes());
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&self.enlarge(&self.cells, self.columns))?;
+        writer.write_image_data(&self.enlarge(&self.cells, self.grid.columns))?;
         Ok(writer.finish()?)
     }
 
-    /// The cell that covers a pixel of the world.
-    fn cell_at(&self, x: u16, y: u16) -> Option<usize> {
-        let (column, row) = (usize::from(x) / self.shrink, usize::from(y) / self.shrink);
-        (column < self.columns && row < self.rows).then(|| row * self.columns + column)
-    }
-
-    /// In the world's pixels, and in the colour of the rim.
-    fn draw_line(&mut self, [x, y]: [f64; 2], [across, down]: [f64; 2]) {
-        let steps = (across.abs().max(down.abs()) / self.shrink as f64) as u32 + 1;
-        for share in (0..=steps).map(|step| f64::from(step) / f64::from(steps)) {
-            let (x, y) = (x + across * share, y + down * share);
-            if let Some(index) = self.cell_at(x as u16, y as u16).filter(|_| x.min(y) >= 0.0) {
-                self.cells[index] = RIM;
-            }
+    /// A sprite is plain. A box or a disc has a bright outline, and is hollow if it is a sensor.
+    fn draw_body(&mut self, figure: &Figure<'_>) {
+        let (grid, cells, body) = (self.grid, &mut self.cells, figure.body);
+        let [bright, dim] = [255, 110].map(|light| self.palette.material(body.material, light));
+        if let Shape::Sprite { .. } = body.shape {
+            grid.paint(cells, figure.runs(), bright);
+            return grid.paint(cells, figure.heading(), dim);
         }
-    }
-
-    fn draw_backdrop(&mut self, mask: Mask<'_>) {
-        mask.bytes().clone_into(&mut self.backdrop_of);
-        self.backdrop.fill(BACKGROUND);
-        for run in draw::terrain(mask) {
-            let ends = self.cell_at(run.x, run.y).zip(self.cell_at(run.x + run.width - 1, run.y));
-            if let Some((first, last)) = ends {
-                self.backdrop[first..=last].fill(TERRAIN);
-            }
+        let runs: Vec<_> = figure.runs().collect();
+        if !body.sensor {
+            grid.paint(cells, runs.iter().copied(), dim);
         }
-        let (cells, columns) = (&mut self.backdrop, self.columns);
-        for index in 0..cells.len() {
-            let beside = [
-                (index % columns > 0).then(|| index - 1),
-                (index % columns + 1 < columns).then(|| index + 1),
-                index.checked_sub(columns),
-                Some(index + columns),
-            ];
-            let is_free = |other: usize| cells.get(other) == Some(&BACKGROUND);
-            if cells[index] == TERRAIN && beside.into_iter().flatten().any(is_free) {
-                cells[index] = RIM;
-            }
+        for (index, run) in runs.iter().enumerate() {
+            let end = |run: &Run| run.x + run.width;
+            let beside = runs.get(index.wrapping_sub(1)).zip(runs.get(index + 1));
+            let (left, right) = beside.map_or((run.width, 0), |(above, below)| {
+                let left = above.x.max(below.x).saturating_sub(run.x);
+                let right = end(run).saturating_sub(end(above).min(end(below)));
+                (left.clamp(1, run.width), right.clamp(1, run.width))
+            });
+            let ends =
+                grid.cells(run.x, run.y, left).chain(grid.cells(end(run) - right, run.y, right));
+            ends.for_each(|range| cells[range].fill(bright));
         }
+        grid.paint(cells, figure.heading(), bright);
     }
 
     /// The pixels of a block of cells that is `columns` wide.

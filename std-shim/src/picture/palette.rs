@@ -1,5 +1,6 @@
 //! A style as at most 256 colours.
 
+use bitfall::MaterialId;
 use bitfall::draw::{Dot, Rgb};
 
 use crate::Style;
@@ -9,8 +10,11 @@ pub(super) const TERRAIN: u8 = 1;
 pub(super) const RIM: u8 = 2;
 /// In an animation: as in the frame before.
 pub(super) const UNCHANGED: u8 = 3;
+/// The overlay's segments and normals.
+pub(super) const SHAPE: u8 = 4;
+pub(super) const NORMAL: u8 = 5;
 /// Particles follow, dimmest level first, so that the higher index is the one to show.
-const FIRST_PARTICLE: usize = 4;
+const FIRST_PARTICLE: usize = 6;
 
 const ROOM: usize = 256 - FIRST_PARTICLE;
 const MAX_LEVELS: usize = 12;
@@ -43,6 +47,7 @@ impl Palette {
         let of_tag = std::array::from_fn(|tag| place(style.tags.get(tag.wrapping_sub(1)), tag));
         let levels = (ROOM / ramps.len()).min(MAX_LEVELS);
         let mut colors = vec![style.background, style.terrain, style.rim, style.background];
+        colors.extend([0xff4fd8, 0xffe14f].map(Rgb::from_hex));
         for level in 1..=levels {
             let brightness = (level * 255 / levels) as u8;
             colors.extend(ramps.iter().map(|ramp| style.background.along(ramp, brightness)));
@@ -56,11 +61,18 @@ impl Palette {
     }
 
     pub(super) fn particle(&self, dot: &Dot) -> u8 {
-        let ramp = match dot.tag {
-            0 => self.of_material[usize::from(dot.material.0)],
-            tag => self.of_tag[usize::from(tag)],
-        };
-        let level = usize::from(dot.brightness) * self.levels / 256;
+        match dot.tag {
+            0 => self.material(dot.material, dot.brightness),
+            tag => self.shade(self.of_tag[usize::from(tag)], dot.brightness),
+        }
+    }
+
+    pub(super) fn material(&self, material: MaterialId, brightness: u8) -> u8 {
+        self.shade(self.of_material[usize::from(material.0)], brightness)
+    }
+
+    fn shade(&self, ramp: u8, brightness: u8) -> u8 {
+        let level = usize::from(brightness) * self.levels / 256;
         (FIRST_PARTICLE + level * self.ramps) as u8 + ramp
     }
 }

@@ -27,6 +27,7 @@ macro_rules! built_in {
 impl BuiltIn {
     /// All of them.
     pub const ALL: &[Self] = &[
+        built_in!("crates", "a ball runs down a ramp into crates, and a charge goes off"),
         built_in!("debris", "sparks pour through a cave while blasts carve it"),
         built_in!("feathers", "feathers against anvils, in air and then in a vacuum"),
     ];

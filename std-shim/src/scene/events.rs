@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use bitfall::{Command, Emitter, Limits};
 
+use super::bodies::Cast;
 use super::error::{Result, excerpt, hint};
 use super::things::{Things, region};
 use super::value::{Table, Value};
-use super::{Cue, forces};
+use super::{Action, Cue, forces, shapes};
 
 const KEYS: &[&str] = &[
     "tick",
@@ -20,20 +21,35 @@ const KEYS: &[&str] = &[
     "start_emitter",
     "stop_emitter",
     "set_force",
+    "explode",
+    "spawn_body",
+    "despawn",
+    "steer",
+    "set_velocity",
+    "impulse",
+    "teleport",
+    "shatter",
+    "add_shape",
+    "clear_shapes",
 ];
 
-/// All events' commands, by tick and then in the order of the file.
+/// All events' actions, by tick and then in the order of the file.
 pub(super) fn cues(
     root: &Table<'_>,
     things: &mut Things,
+    cast: &mut Cast<'_>,
     emitters: &Emitters,
     force_count: usize,
 ) -> Result<Vec<Cue>> {
-    let mut cues = Vec::new();
+    let mut events = Vec::new();
     for entry in root.list("event", usize::MAX)? {
         let event = entry.table(KEYS)?;
-        let tick = event.need("tick")?.whole(0..=u32::MAX)?;
-        let before = cues.len();
+        events.push((event.need("tick")?.whole(0..=u32::MAX)?, event));
+    }
+    events.sort_by_key(|event| event.0);
+    let mut cues = Vec::new();
+    for (tick, event) in events {
+        let (before, cue) = (cues.len(), |command| Cue { tick, action: Action::World(command) });
         for action in event.in_order() {
             let command = match action.key {
                 "spawn" => things.particle(action)?,
@@ -45,15 +61,27 @@ pub(super) fn cues(
                 "start_emitter" => emitters.start(emitters.slot(action)?),
                 "stop_emitter" => Command::StopEmitter(emitters.slot(action)?),
                 "set_force" => set_force(action, force_count)?,
-                _ => continue,
+                "explode" => things.explosion(action)?,
+                "clear_shapes" if action.flag()? => Command::ClearSegments,
+                "add_shape" => {
+                    cues.extend(
+                        shapes::shape(action)?.into_iter().map(Command::AddSegment).map(cue),
+                    );
+                    continue;
+                }
+                _ => {
+                    if let Some((number, order)) = cast.order(action, things)? {
+                        cues.push(Cue { tick, action: Action::Body(number, order) });
+                    }
+                    continue;
+                }
             };
-            cues.push(Cue { tick, command });
+            cues.push(cue(command));
         }
         if cues.len() == before {
             return Err(event.fault(format!("does nothing; give one of {}", KEYS[1..].join(", "))));
         }
     }
-    cues.sort_by_key(|cue| cue.tick);
     Ok(cues)
 }
 

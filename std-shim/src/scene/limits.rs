@@ -1,13 +1,14 @@
-//! `[limits]`, and how many particles a scene needs.
+//! `[limits]`, and how much room a scene needs.
 
 use std::collections::BTreeMap;
 
 use bitfall::time::Retime;
 use bitfall::{Command, Emitter, Limits, MaterialId};
 
+use super::bodies::Order;
 use super::error::Result;
 use super::value::Table;
-use super::{Scene, SceneError};
+use super::{Action, Scene, SceneError, debris};
 
 /// The limits that do not depend on how a scene is run.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +22,8 @@ impl Chosen {
     pub(super) fn read(root: &Table<'_>, materials: usize, emitters: usize) -> Result<Self> {
         let mut others =
             Limits::NONE.with_materials(materials as u32).with_emitters(emitters as u32);
-        let keys = ["particles", "materials", "emitters", "events"];
+        let keys =
+            ["particles", "materials", "emitters", "events", "bodies", "sprite_bytes", "segments"];
         let Some(table) = root.read("limits", |value| value.table(&keys))? else {
             return Ok(Self { particles: None, others });
         };
@@ -29,6 +31,9 @@ impl Chosen {
             ("materials", &mut others.materials, Limits::MAX.materials),
             ("emitters", &mut others.emitters, Limits::MAX.emitters),
             ("events", &mut others.events, Limits::MAX.events),
+            ("bodies", &mut others.bodies, Limits::MAX.bodies),
+            ("sprite_bytes", &mut others.sprite_bytes, Limits::MAX.sprite_bytes),
+            ("segments", &mut others.segments, Limits::MAX.segments),
         ] {
             *limit = table.whole_or(key, *limit..=most, *limit)?;
         }
@@ -53,15 +58,20 @@ pub(super) fn of_run(
     retime: Retime,
     ticks: u32,
 ) -> std::result::Result<Limits, SceneError> {
-    let mut limits = scene.limits.others;
+    let mut limits = with_solids(scene)?;
     if let Some(particles) = scene.limits.particles {
         limits.particles = particles;
         return Ok(limits);
     }
-    let mut census = Census { retime, ticks, spans: Vec::new(), changes: BTreeMap::new() };
+    let (pieces, in_bodies) = debris::of(scene);
+    let mut census =
+        Census { retime, ticks, in_bodies, spans: Vec::new(), changes: BTreeMap::new() };
     let (mut running, mut runs) = (BTreeMap::new(), Vec::new());
-    let opening = scene.opening.iter().map(|command| (0, command));
-    let cues = scene.cues.iter().map(|cue| (u64::from(retime.ticks(cue.tick)), &cue.command));
+    let opening = scene.rules.iter().chain(&scene.opening).map(|command| (0, command));
+    let cues = scene.cues.iter().filter_map(|cue| match &cue.action {
+        Action::World(command) => Some((u64::from(retime.ticks(cue.tick)), command)),
+        Action::Body(..) => None,
+    });
     for (tick, command) in opening.chain(cues) {
         let mut ended = None;
         match *command {
@@ -75,8 +85,12 @@ pub(super) fn of_run(
         }
         runs.extend(ended.map(|run| (run, Some(tick))));
         if let Some((count, material)) = particles_of(command) {
-            census.add(count.into(), material, tick, tick);
+            census.add([count.into(), 0], material, tick, tick);
         }
+    }
+    for pieces in pieces {
+        let tick = retime.ticks(pieces.tick).into();
+        census.add([pieces.of_terrain, pieces.of_bodies], pieces.material, tick, tick);
     }
     let (most, sure) = (Limits::MAX.particles, census.peak());
     if sure > i64::from(most) {
@@ -93,6 +107,43 @@ pub(super) fn of_run(
     Ok(limits)
 }
 
+/// The chosen limits, with room for the most bodies, sprite bytes and segments at any one time.
+fn with_solids(scene: &Scene) -> std::result::Result<Limits, SceneError> {
+    let bytes = |number: usize| u64::from(scene.actors[number].body.shape.sprite_bytes());
+    let opening = 0..scene.opening_actors;
+    let mut now = [opening.len() as u64, opening.map(bytes).sum(), scene.segments.len() as u64];
+    let (mut peak, mut gone) = (now, vec![false; scene.actors.len()]);
+    for cue in &scene.cues {
+        let [bodies, sprite_bytes, segments] = &mut now;
+        match cue.action {
+            Action::Body(number, Order::Spawn) => {
+                (*bodies, *sprite_bytes) = (*bodies + 1, *sprite_bytes + bytes(number));
+            }
+            Action::Body(number, Order::Despawn | Order::Shatter(_)) if !gone[number] => {
+                (*bodies, *sprite_bytes) = (*bodies - 1, *sprite_bytes - bytes(number));
+                gone[number] = true;
+            }
+            Action::World(Command::AddSegment(_)) => *segments += 1,
+            Action::World(Command::ClearSegments) => *segments = 0,
+            _ => {}
+        }
+        peak = std::array::from_fn(|kind| peak[kind].max(now[kind]));
+    }
+    let mut limits = scene.limits.others;
+    for (key, limit, need, most) in [
+        ("bodies", &mut limits.bodies, peak[0], Limits::MAX.bodies),
+        ("sprite_bytes", &mut limits.sprite_bytes, peak[1], Limits::MAX.sprite_bytes),
+        ("segments", &mut limits.segments, peak[2], Limits::MAX.segments),
+    ] {
+        if need > u64::from(most) {
+            let cause = format!("limits.{key}: the scene needs {need}; a world holds {most}");
+            return Err(SceneError::new(&scene.name, cause));
+        }
+        *limit = (*limit).max(need as u32);
+    }
+    Ok(limits)
+}
+
 /// An upper bound on the live particles at each tick. Only the end of life counts as a death.
 struct Census {
     retime: Retime,
@@ -100,17 +151,21 @@ struct Census {
     ticks: u32,
     /// By material: the ticks from a particle's birth to its death.
     spans: Vec<Option<u64>>,
-    /// By tick: how much the bound rises or falls.
-    changes: BTreeMap<u64, i64>,
+    /// The most debris that bodies give in all.
+    in_bodies: u64,
+    /// By tick: how much the bound rises or falls, for other particles and for the debris of bodies.
+    changes: BTreeMap<u64, [i64; 2]>,
 }
 
 impl Census {
-    /// Up to `count` at once, of particles born from tick `first` to `last`.
-    fn add(&mut self, count: u64, material: MaterialId, first: u64, last: u64) {
-        let count = count.min(u32::MAX.into()) as i64;
-        *self.changes.entry(first).or_default() += count;
-        if let Some(span) = self.spans[usize::from(material.0)] {
-            *self.changes.entry(last + span).or_default() -= count;
+    /// Up to `counts` at once, of particles born from tick `first` to `last`.
+    fn add(&mut self, counts: [u64; 2], material: MaterialId, first: u64, last: u64) {
+        for (kind, count) in counts.into_iter().enumerate() {
+            let count = count.min(u32::MAX.into()) as i64;
+            self.changes.entry(first).or_default()[kind] += count;
+            if let Some(span) = self.spans[usize::from(material.0)] {
+                self.changes.entry(last + span).or_default()[kind] -= count;
+            }
         }
     }
 
@@ -123,13 +178,13 @@ impl Census {
         let window = (duration.into_iter().chain(self.spans[usize::from(material.0)]).min())
             .unwrap_or(u64::from(self.ticks).saturating_sub(start));
         let count = (self.retime.speed(emitter.rate).raw() as u64 * window).div_ceil(1 << 16);
-        self.add(count, material, start, start + duration.unwrap_or(NEVER));
+        self.add([count, 0], material, start, start + duration.unwrap_or(NEVER));
     }
 
     fn peak(&self) -> i64 {
-        let alive = self.changes.values().scan(0, |alive, change| {
-            *alive += change;
-            Some(*alive)
+        let alive = self.changes.values().scan([0, 0], |alive, change| {
+            *alive = [alive[0] + change[0], alive[1] + change[1]];
+            Some(alive[0] + alive[1].min(self.in_bodies as i64))
         });
         alive.max().unwrap_or(0)
     }

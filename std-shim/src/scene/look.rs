@@ -11,13 +11,13 @@ const MAX_TAGS: usize = 64;
 
 pub(super) fn style(root: &Table<'_>) -> Result<Style> {
     let mut style = Style::default();
-    let keys = ["background", "terrain", "rim", "tags", "normals"];
+    let keys = ["background", "terrain", "rim", "tags", "overlay"];
     let Some(table) = root.read("picture", |value| value.table(&keys))? else { return Ok(style) };
     let terrain = table.read("terrain", color)?;
     style.background = table.read("background", color)?.unwrap_or(style.background);
     style.terrain = terrain.unwrap_or(style.terrain);
     style.rim = table.read("rim", color)?.or(terrain).unwrap_or(style.rim);
-    style.normals = table.read("normals", Value::flag)?.unwrap_or(false);
+    style.overlay = table.read("overlay", Value::flag)?.unwrap_or(false);
     style.tags = table.list("tags", MAX_TAGS)?.into_iter().map(ramp).collect::<Result<_>>()?;
     Ok(style)
 }

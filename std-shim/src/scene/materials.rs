@@ -66,12 +66,14 @@ impl Materials {
     }
 }
 
+pub(super) fn mass(value: Value<'_>) -> Result<Scalar> {
+    (value.scalar(LENGTH).ok().filter(|&mass| mass > Scalar::ZERO))
+        .ok_or_else(|| value.must_be("a positive number, from 0.00001 to 32767"))
+}
+
 fn material(table: &Table<'_>) -> Result<Material> {
     let default = Material::new();
-    let mass = table.read("mass", |value| {
-        (value.scalar(LENGTH).ok().filter(|&mass| mass > Scalar::ZERO))
-            .ok_or_else(|| value.must_be("a positive number, from 0.00001 to 32767"))
-    })?;
+    let mass = table.read("mass", mass)?;
     let material = default
         .with_mass(mass.unwrap_or(default.mass()))
         .with_bounce(table.share_or("bounce", default.bounce())?)

@@ -16,7 +16,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bodies;
 mod built_in;
+mod debris;
 mod error;
 mod events;
 mod file;
@@ -27,6 +29,9 @@ mod look;
 mod materials;
 mod rain;
 mod read;
+mod script;
+mod shapes;
+mod sprites;
 mod start;
 mod terrain;
 mod things;
@@ -34,14 +39,15 @@ mod value;
 
 use std::path::{Path, PathBuf};
 
-use bitfall::{Command, Edges};
+use bitfall::{Command, Edges, Segment};
 
 use crate::Style;
-use crate::import::Outline;
+
 pub use built_in::BuiltIn;
 pub use error::SceneError;
 use file::Origin;
-pub use start::{Options, Script, Start};
+pub use script::Script;
+pub use start::{Options, Start};
 
 /// A scene that has been read and checked. [`start`](Self::start) makes a world of it.
 #[derive(Clone, Debug)]
@@ -56,24 +62,36 @@ pub struct Scene {
     ticks: u32,
     seed: u64,
     mask: Option<Vec<u8>>,
-    outlines: Vec<Outline>,
+    segments: Vec<Segment>,
+    /// Its bodies, by number, and how many of them are there at tick 0.
+    actors: Vec<bodies::Actor>,
+    opening_actors: usize,
     limits: limits::Chosen,
-    /// Builds the state of tick 0.
+    /// Its forces and materials.
+    rules: Vec<Command>,
+    /// Its particles and emitters at tick 0.
     opening: Vec<Command>,
     /// In the order of their ticks.
     cues: Vec<Cue>,
     style: Style,
 }
 
-/// A command that is applied before the step that leads from `tick` to the next.
+/// What is done before the step that leads from `tick` to the next.
 #[derive(Clone, Copy, Debug)]
 struct Cue {
     tick: u32,
-    command: Command,
+    action: Action,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Action {
+    World(Command),
+    /// To the body of this number, whose id is not known before the run.
+    Body(usize, bodies::Order),
 }
 
 impl Scene {
-    /// Reads a scene file, and the terrain that it names.
+    /// Reads a scene file, and the terrain and sprites that it names.
     ///
     /// An image, a map or a drawing in its place gives a scene that rains particles on that level.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
@@ -84,7 +102,7 @@ impl Scene {
         read::scene(&file::read(path)?, Origin::File(path))
     }
 
-    /// Reads a scene from memory. It opens no file, so the scene can name no terrain image.
+    /// Reads a scene from memory. It opens no file, so the scene can name no image.
     pub fn parse(text: &str) -> Result<Self, SceneError> {
         read::scene(text, Origin::Memory)
     }
@@ -94,13 +112,16 @@ impl Scene {
         &self.files
     }
 
-    /// The polygons and polylines of its level.
-    pub fn outlines(&self) -> &[Outline] {
-        &self.outlines
-    }
-
     /// How pictures of it look.
     pub fn style(&self) -> &Style {
         &self.style
+    }
+
+    /// The commands of its events, but for those that name a body.
+    fn commands(&self) -> impl Iterator<Item = Command> {
+        self.cues.iter().filter_map(|cue| match cue.action {
+            Action::World(command) => Some(command),
+            Action::Body(..) => None,
+        })
     }
 }

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Scene, SceneError};
+use super::terrain::Ground;
+use super::{Scene, SceneError, shapes};
 use crate::import::{self, Format, Options};
 
 /// Whether a file starts as an image, a map or a drawing does. It takes nothing from a pipe.
@@ -17,7 +18,7 @@ pub(super) fn is_level(path: &Path) -> bool {
 
 /// Drops start at any free pixel, so that closed caves get their share.
 pub(super) fn scene(path: &Path) -> Result<Scene, SceneError> {
-    let level = import::read(path, &Options::default())
+    let mut level = import::read(path, &Options::default())
         .map_err(|error| SceneError::new(path.display(), error))?;
     let (width, height) = (level.width, level.height);
     // A picture of any level is about as large, so drops are as dense and as fast in it.
@@ -34,7 +35,10 @@ pub(super) fn scene(path: &Path) -> Result<Scene, SceneError> {
         "##,
         terminal = 3 * pace,
     ))?;
-    let (name, files) =
-        (path.display().to_string(), [vec![path.into()], level.references].concat());
-    Ok(Scene { name, files, mask: level.mask, outlines: level.outlines, ..scene })
+    let (name, files) = (
+        path.display().to_string(),
+        [vec![path.into()], std::mem::take(&mut level.references)].concat(),
+    );
+    let ground = Ground::of(level).map_err(|cause| SceneError::new(&name, cause))?;
+    Ok(Scene { name, files, mask: ground.mask, segments: shapes::joined(ground.shapes), ..scene })
 }

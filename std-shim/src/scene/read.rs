@@ -3,16 +3,17 @@
 use bitfall::{Command, Edges, Limits};
 use toml::de::DeTable;
 
+use super::bodies::Cast;
 use super::error::{Fault, Result, excerpt};
 use super::file::{MAX_BYTES, TOO_LONG};
 use super::materials::Materials;
 use super::things::Things;
 use super::value::Table;
-use super::{Origin, Scene, SceneError, events, forces, limits, look, terrain};
+use super::{Origin, Scene, SceneError, events, forces, limits, look, shapes, terrain};
 
 const KEYS: &[&str] = &[
     "size", "edges", "rate", "ticks", "seed", "terrain", "limits", "picture", "force", "material",
-    "particle", "cloud", "emitter", "event",
+    "particle", "cloud", "emitter", "body", "shape", "event",
 ];
 
 pub(super) fn scene(text: &str, origin: Origin<'_>) -> std::result::Result<Scene, SceneError> {
@@ -49,19 +50,21 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
     let mut style = look::style(&root)?;
     let materials = Materials::read(&root, &mut style)?;
     let mut files = if let Origin::File(path) = origin { vec![path.into()] } else { Vec::new() };
-    let terrain::Ground { size, mask, outlines } = terrain::read(&root, origin, &mut files)?;
+    let terrain::Ground { size, mask, shapes } = terrain::read(&root, origin, &mut files)?;
+    let segments = shapes::read(&root, shapes)?;
 
     let mut things = Things { size, materials };
     let particles = opening_particles(&root, &mut things)?;
     let emitters = events::Emitters::read(&root, &mut things)?;
-    let cues = events::cues(&root, &mut things, &emitters, forces.len())?;
-    let materials = things.materials.into_list();
+    let mut cast = Cast::read(&root, &mut things, origin, &mut files)?;
+    let opening_actors = cast.actors.len();
+    let cues = events::cues(&root, &mut things, &mut cast, &emitters, forces.len())?;
+    let (materials, actors) = (things.materials.into_list(), cast.actors);
     let limits = limits::Chosen::read(&root, materials.len(), emitters.len())?;
-    let opening = (forces.into_iter().map(Command::AddForce))
+    let rules = (forces.into_iter().map(Command::AddForce))
         .chain(materials.into_iter().map(Command::AddMaterial))
-        .chain(particles)
-        .chain(emitters.running())
         .collect();
+    let opening = particles.into_iter().chain(emitters.running()).collect();
     let name = origin.name();
     Ok(Scene {
         name,
@@ -72,8 +75,11 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
         ticks,
         seed,
         mask,
-        outlines,
+        segments,
+        actors,
+        opening_actors,
         limits,
+        rules,
         opening,
         cues,
         style,

@@ -1,11 +1,12 @@
-//! From a scene to a world at tick 0, and the script of what follows.
+//! From a scene to a world at tick 0.
 
 use std::num::NonZeroU16;
 
 use bitfall::time::Retime;
-use bitfall::{Command, Error, Mask, Outcome, Segment, Setup, Store, Terrain, World};
+use bitfall::{BodyId, Command, Error, Mask, Outcome, Scalar, Setup, Store, Terrain, World};
 
-use super::{Cue, Scene, SceneError, limits};
+use super::bodies::Actor;
+use super::{Scene, SceneError, Script, limits};
 use crate::HeapStorage;
 
 /// What a run changes about a scene. Start from the default and set fields.
@@ -38,30 +39,6 @@ pub struct Start<'a> {
     pub dropped: u64,
 }
 
-/// The events of a scene that are still to come.
-#[derive(Clone, Debug)]
-pub struct Script<'a> {
-    cues: &'a [Cue],
-    retime: Retime,
-}
-
-impl Script<'_> {
-    /// Whether no events are left.
-    pub fn is_empty(&self) -> bool {
-        self.cues.is_empty()
-    }
-
-    /// The next command that is due before `world` steps, at the rate of the run. Apply it before
-    /// asking for another: how a command is retimed depends on the forces of the moment.
-    pub fn next_due(&mut self, world: &World<'_>) -> Option<Command> {
-        let (cue, later) = self.cues.split_first()?;
-        (self.retime.ticks(cue.tick) <= world.tick()).then(|| {
-            self.cues = later;
-            self.retime.command(cue.command, world)
-        })
-    }
-}
-
 impl Scene {
     /// Builds its world. Fails, before allocating it, if the scene needs more than a world holds.
     pub fn start(&self, options: &Options) -> Result<Start<'_>, SceneError> {
@@ -69,17 +46,14 @@ impl Scene {
         let rate_hz = options.rate_hz.map_or(self.rate_hz, NonZeroU16::get);
         let retime = Retime::new(self.rate_hz, rate_hz).expect("neither rate is 0");
         let ticks = options.ticks.unwrap_or(retime.ticks(self.ticks));
-        let mut limits = limits::of_run(self, retime, ticks)?;
-        limits.segments += self.segments().count() as u32;
+        let limits = limits::of_run(self, retime, ticks)?;
         let setup = Setup::new(self.size.0, self.size.1, limits)
             .with_edges(self.edges)
             .with_seed(options.seed.unwrap_or(self.seed))
             .with_terrain(self.terrain());
         let mut storage = HeapStorage::new(&setup).map_err(refuse)?;
         let (mut world, mut dropped) = (storage.world(), 0);
-        for segment in self.segments() {
-            world.add_segment(segment).map_err(refuse)?;
-        }
+        let ids = self.build(&mut world, retime).map_err(refuse)?;
         for &command in &self.opening {
             dropped += match world.apply(retime.command(command, &world)) {
                 Ok(Outcome::Dropped(count)) => count.into(),
@@ -95,23 +69,36 @@ impl Scene {
             }
             world.lock_terrain();
         }
-        Ok(Start { storage, script: Script { cues: &self.cues, retime }, ticks, rate_hz, dropped })
+        Ok(Start { storage, script: Script::new(self, retime, ids), ticks, rate_hz, dropped })
     }
 
-    /// The sides of the level's outlines.
-    fn segments(&self) -> impl Iterator<Item = Segment> {
-        self.outlines.iter().flat_map(|outline| {
-            let polygon = outline.closed.then(|| Segment::polygon(&outline.points));
-            let polyline = (!outline.closed).then(|| Segment::polyline(&outline.points));
-            polygon.into_iter().flatten().chain(polyline.into_iter().flatten())
+    /// Adds all that particles meet, and returns the ids of the bodies.
+    fn build(&self, world: &mut World<'_>, retime: Retime) -> Result<Vec<Option<BodyId>>, Error> {
+        for &command in &self.rules {
+            world.apply(retime.command(command, world))?;
+        }
+        for &segment in &self.segments {
+            world.add_segment(segment)?;
+        }
+        let spawn = |actor: &Actor| {
+            let body = retime.body(actor.body, world);
+            match &actor.sprite {
+                Some(sprite) => world.spawn_sprite(body, sprite.mask()).map(Some),
+                None => world.spawn_body(body).map(Some),
+            }
+        };
+        self.actors[..self.opening_actors].iter().map(spawn).collect()
+    }
+
+    /// Whether an event changes the terrain.
+    fn paints(&self) -> bool {
+        self.commands().any(|command| match command {
+            Command::Explode(blast) => self.mask.is_some() && blast.radius > Scalar::ZERO,
+            _ => matches!(command, Command::Carve(_) | Command::Fill(_)),
         })
     }
 
-    fn paints(&self) -> bool {
-        self.cues.iter().any(|cue| matches!(cue.command, Command::Carve(_) | Command::Fill(_)))
-    }
-
-    fn terrain(&self) -> Terrain<'_> {
+    pub(super) fn terrain(&self) -> Terrain<'_> {
         match self.mask.as_ref().and_then(|bytes| Mask::new(self.size.0, self.size.1, bytes)) {
             Some(mask) => Terrain::Writable(mask),
             None if self.paints() => Terrain::Blank,

@@ -5,15 +5,27 @@ use std::path::PathBuf;
 use bitfall::MAX_SIDE;
 
 use super::error::Result;
+use super::shapes::{self, Chain};
 use super::value::Table;
 use super::{Origin, level};
-use crate::import::Outline;
+use crate::import::Level;
 
-/// The world's size, and the solid pixels and outlines that its level gives.
+/// The world's size, and the solid pixels and shapes that its level gives.
 pub(super) struct Ground {
     pub(super) size: (u16, u16),
     pub(super) mask: Option<Vec<u8>>,
-    pub(super) outlines: Vec<Outline>,
+    pub(super) shapes: Vec<Chain>,
+}
+
+impl Ground {
+    /// Fails, with the cause, if segments cannot hold one of the level's shapes.
+    pub(super) fn of(level: Level) -> std::result::Result<Self, String> {
+        let size = (level.width as u16, level.height as u16);
+        let shapes = shapes::of_level(&level.outlines, size)?;
+        // A map of objects alone is the same level as a drawing of them.
+        let mask = level.mask.filter(|bytes| shapes.is_empty() || bytes.iter().any(|&b| b != 0));
+        Ok(Self { size, mask, shapes })
+    }
 }
 
 /// Adds the files that it reads to `files`.
@@ -33,16 +45,19 @@ pub(super) fn read(
         return Ok(Ground {
             size: size.ok_or_else(|| root.missing("size", advice))?,
             mask: None,
-            outlines: Vec::new(),
+            shapes: Vec::new(),
         });
     };
-    let level = level::load(terrain.need("image")?, origin, &level::options(&terrain)?, files)?;
-    let (width, height) = (level.width as u16, level.height as u16);
+    let image = terrain.need("image")?;
+    let level = level::load(image, origin, &level::options(&terrain)?, files)?;
+    let name = image.text()?;
+    let ground = Ground::of(level).map_err(|cause| image.fault(format!("{name}: {cause}")))?;
+    let (width, height) = ground.size;
     match size {
         Some(size) if size != (width, height) => Err(root.need("size")?.fault(format!(
             "is {} x {}, but the terrain image is {width} x {height}; leave size out",
             size.0, size.1
         ))),
-        _ => Ok(Ground { size: (width, height), mask: level.mask, outlines: level.outlines }),
+        _ => Ok(ground),
     }
 }

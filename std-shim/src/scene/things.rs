@@ -1,6 +1,9 @@
-//! Particles, clouds, emitters, bursts and regions, wherever in a scene they stand.
+//! Particles, clouds, emitters, bursts, explosions and regions, wherever in a scene they stand.
 
-use bitfall::{Burst, Command, Emitter, Limits, MAX_SPEED, Particle, Region, Scalar, Spray, Vec2};
+use bitfall::{
+    Burst, Command, Debris, Emitter, Explosion, Limits, MAX_SPEED, Particle, Region, Scalar, Spray,
+    Vec2,
+};
 
 use super::error::Result;
 use super::materials::Materials;
@@ -51,6 +54,26 @@ impl Things {
             return Err(table.missing("radius", "it says how far the push reaches"));
         }
         Ok(Command::Burst(burst))
+    }
+
+    pub(super) fn explosion(&mut self, value: Value<'_>) -> Result<Command> {
+        let table = value.table(&["center", "radius", "push", "reach", "debris"])?;
+        let center = self.position(table.need("center")?)?;
+        let radius = table.need("radius")?.scalar(LENGTH)?;
+        let mut explosion = Explosion::new(center, radius).with_push(
+            table.scalar_or("reach", LENGTH, radius + radius)?,
+            table.scalar_or("push", VELOCITY, Scalar::ZERO)?,
+        );
+        explosion.debris = table.read("debris", |_| self.debris(&table))?;
+        Ok(Command::Explode(explosion))
+    }
+
+    /// The `debris` key of an action, which may be left out.
+    pub(super) fn debris(&mut self, action: &Table<'_>) -> Result<Debris> {
+        let own = action.read("debris", |value| value.table(&["material", "speed", "tag"]))?;
+        let table = own.as_ref().unwrap_or(action);
+        let speed = table.scalar_or("speed", SPEED, Scalar::ONE)?;
+        Ok(Debris::new(self.materials.of(table)?, speed).with_tag(tag(table)?))
     }
 
     /// A point in the world.
@@ -108,7 +131,7 @@ pub(super) fn region(value: Value<'_>) -> Result<Region> {
     }
 }
 
-fn velocity(table: &Table<'_>) -> Result<Vec2> {
+pub(super) fn velocity(table: &Table<'_>) -> Result<Vec2> {
     Ok(table.read("velocity", |value| value.vector(VELOCITY))?.unwrap_or(Vec2::ZERO))
 }
 

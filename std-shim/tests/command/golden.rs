@@ -5,7 +5,13 @@ use crate::Folder;
 #[test]
 fn built_in_scenes_end_as_recorded() {
     let folder = Folder::new("golden");
-    let runs = ["run debris --ticks 300", "run debris", "run feathers", "run feathers --rate 120"];
+    let runs = [
+        "run debris --ticks 300",
+        "run debris",
+        "run feathers",
+        "run feathers --rate 120",
+        "run crates",
+    ];
     let results = runs.map(|args| format!("$ bitfall {args}\n{}", folder.ok(args))).concat();
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/command/golden.txt");
     if std::env::var_os("BITFALL_BLESS").is_some() {

@@ -88,15 +88,59 @@ fn a_picture_never_replaces_the_level_or_its_tileset() {
 fn a_drawn_line_stops_a_particle_and_shows_with_its_normal() {
     let folder = Folder::new("drawn");
     folder.write("a.svg", "<svg width='64' height='64'><path d='M0 40.5h63'/></svg>");
-    let scene = "terrain.image = 'a.svg'\nticks = 30\npicture = { rim = '#000007', normals = true }
+    let scene = "terrain.image = 'a.svg'\nticks = 30\npicture.rim = '#000007'
         material.m.bounce = 0\nparticle = [{ position = [9, 9], velocity = [0, 3], material = 'm' }]";
     let y = folder.rows(scene, " --png p.png", 30)[0][1];
     assert!((40.4..=40.5).contains(&y), "{y}");
 
-    let mut decoder = png::Decoder::new(std::io::Cursor::new(folder.read("p.png")));
-    decoder.set_transformations(png::Transformations::EXPAND);
-    let mut pixels = vec![0; 640 * 640 * 3];
-    decoder.read_info().unwrap().next_frame(&mut pixels).unwrap();
-    let drawn = |x: usize| (0..64).filter(|y| pixels[(y * 640 + x) * 30 + 2] == 7).collect();
-    assert_eq!([20, 31].map::<_, Vec<_>>(drawn), [vec![40], vec![36, 37, 38, 39, 40]]);
+    let plain = folder.picture("p.png");
+    assert!((0..64).filter(|y| plain(200, y * 10) == 7).eq([40]));
+
+    folder.ok("run s.toml --overlay --png p.png");
+    let marked = folder.picture("p.png");
+    assert!((0..640).filter(|&y| marked(20, y) == 0xff4fd8).eq([405]));
+    assert!((0..640).filter(|&y| marked(24, y) == 0xffe14f).eq((396..405).chain(406..415)));
+}
+
+#[test]
+fn the_overlay_marks_normals_out_of_terrain() {
+    let folder = levels("terrain-normals");
+    folder.ok("run grey.png --ticks 0 --overlay --png p.png");
+    let picture = folder.picture("p.png");
+    let marks = (0..640 * 640).map(|at| (at % 640, at / 640));
+    let marks: Vec<_> = marks.filter(|&(x, y)| picture(x, y) == 0xffe14f).collect();
+    let in_solid = |&&(x, y): &&(usize, usize)| PIXELS[y / 160 * 4 + x / 160] == b'#';
+    assert!(marks.len() > 36 && marks.iter().filter(in_solid).count() < 7, "{marks:?}");
+}
+
+#[test]
+fn shapes_give_one_digest_in_any_format_order_and_direction() {
+    let folder = Folder::new("shapes");
+    let svg = |paths| format!("<svg width='64' height='64'>{paths}</svg>");
+    folder.write("a.svg", svg("<path d='M8 40h32v8h-32z'/><path d='M0 9l20 9 9 0'/>"));
+    folder.write(
+        "b.svg",
+        svg("<polyline points='29 18 20 18 0 9'/><polygon points='40 48 40 40 8 40 8 48'/>
+             <path d='M30000 0v9'/>"),
+    );
+    folder.write(
+        "c.tmx",
+        "<map orientation='orthogonal' width='8' height='8' tilewidth='8' tileheight='8'>
+         <objectgroup><object x='8' y='40' width='32' height='8'/>
+         <object x='0' y='9'><polyline points='0,0 20,9 29,9'/></object></objectgroup></map>",
+    );
+    let rain = folder.ok("run a.svg --json");
+    assert!(rain.contains("\"segments\":6,"), "{rain}");
+    assert_eq!([folder.ok("run b.svg --json"), folder.ok("run c.tmx --json")], [&*rain; 2]);
+
+    let run = |level| {
+        let scene = format!("{level}\ncloud = [{{ count = 50, speed = 2 }}]");
+        folder.write("s.toml", scene).ok("run s.toml")
+    };
+    let listed = "size = [64, 64]\nshape = [{ polygon = [[8, 48], [8, 40], [40, 40], [40, 48]] },
+                  { polyline = [[0, 9], [20, 18], [29, 18]] }]";
+    assert_eq!(run(listed), run("terrain.image = 'c.tmx'"));
+
+    folder.write("far.svg", svg("<path d='M9 9H30000'/>"));
+    folder.refuses("run far.svg", "far.svg: a shape reaches (30000, 9); its points must lie from");
 }

@@ -1,5 +1,6 @@
 //! The `bitfall` program, run as a user runs it.
 
+mod bodies;
 mod files;
 mod golden;
 #[cfg(all(feature = "import-pcx", feature = "import-tiled", feature = "import-svg"))]
@@ -55,6 +56,20 @@ impl Folder {
         let message = String::from_utf8(stderr).unwrap();
         assert!(message.contains(expected), "expected `{expected}` in: {message}");
         assert_eq!((status.code(), stdout.len()), (Some(2), 0));
+    }
+
+    /// The colour at each place of a PNG file, as `0xRRGGBB`.
+    fn picture(&self, name: &str) -> impl Fn(usize, usize) -> u32 + use<> {
+        let mut decoder = png::Decoder::new(std::io::Cursor::new(self.read(name)));
+        decoder.set_transformations(png::Transformations::EXPAND);
+        let mut reader = decoder.read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let width = reader.next_frame(&mut pixels).unwrap().width as usize;
+        move |x, y| {
+            pixels[(y * width + x) * 3..][..3]
+                .iter()
+                .fold(0, |all, &part| all << 8 | u32::from(part))
+        }
     }
 
     /// A scene's trace at one tick: x, y, vx, vy, angle and alpha of each thing.

@@ -1,0 +1,103 @@
+//! Bodies and segments as pixels.
+
+use super::Run;
+use crate::body::{Body, BodyId, Shape};
+use crate::math::{Angle, Scalar, Share, Vec2};
+use crate::terrain::{Mask, PixelBox, Region};
+use crate::world::World;
+
+/// A body as it is drawn. All that it gives lies within the world.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Figure<'a> {
+    /// Which body it is.
+    pub id: BodyId,
+    /// The body.
+    pub body: &'a Body,
+    sprite: Option<Mask<'a>>,
+    world_size: (u16, u16),
+}
+
+impl<'a> Figure<'a> {
+    /// The pixels whose centres it covers, in reading order. A tiny body still gets one.
+    pub fn runs(&self) -> impl Iterator<Item = Run> + Clone + use<'a> {
+        let (Body { shape, position: center, .. }, size) = (*self.body, self.world_size);
+        let region = if let Shape::Disc(radius) = shape {
+            Region::Disc { center, radius: radius.max(Scalar::from_raw(3 << 14)) }
+        } else {
+            let size = Vec2::new(shape.size().x.max(Scalar::ONE), shape.size().y.max(Scalar::ONE));
+            Region::Rect { origin: center - size * Share::HALF, size }
+        };
+        let PixelBox { left, top, bottom, .. } = region.bounds();
+        let rows = if self.sprite.is_some() { 0..0 } else { top..bottom + 1 };
+        let whole = rows.map(move |y| (region.span(y), y));
+        let drawn = super::terrain(self.sprite.unwrap_or(Mask::EMPTY)).map(move |run| {
+            let x = left + i32::from(run.x);
+            ((x, x + i32::from(run.width) - 1), top + i32::from(run.y))
+        });
+        whole.chain(drawn).filter_map(move |(span, y)| clipped(span, y, size))
+    }
+
+    /// A line from its centre along its heading. A body that has no angle and never turns has none.
+    pub fn heading(&self) -> impl Iterator<Item = Run> + Clone + use<> {
+        let Body { shape, position, angle, spin, turn_rate, .. } = *self.body;
+        let reach = shape.half().x.min(shape.half().y) - Scalar::from_raw(1 << 15);
+        let tip = position + Vec2::from_angle(angle, reach.max(Scalar::ZERO));
+        let turns = [angle, spin, turn_rate] != [Angle::ZERO; 3];
+        turns.then(|| line(position, tip, self.world_size)).into_iter().flatten()
+    }
+}
+
+/// A figure for each body, in the order of [`World::bodies`].
+///
+/// ```
+/// use bitfall::{Body, Limits, Material, Setup, Shape, StaticStorage, Vec2, World, draw};
+///
+/// let mut storage = StaticStorage::<0, 0, 1>::new();
+/// let mut world = World::create(&mut storage, &Setup::new(8, 8, Limits::new(0).with_bodies(1)))?;
+/// let wood = world.add_material(Material::new())?;
+/// world.spawn_body(Body::new(Shape::Box(Vec2::from_int(4, 2)), Vec2::from_int(3, 5), wood))?;
+/// let runs = draw::bodies(&world).flat_map(|figure| figure.runs());
+/// assert!(runs.map(|run| (run.x, run.y, run.width)).eq([(1, 4, 4), (1, 5, 4)]));
+/// # Ok::<(), bitfall::Error>(())
+/// ```
+pub fn bodies<'a>(world: &'a World<'_>) -> impl Iterator<Item = Figure<'a>> + Clone + 'a {
+    world.bodies().map(|(id, body)| Figure {
+        id,
+        body,
+        sprite: world.sprite(id).ok().flatten(),
+        world_size: world.size(),
+    })
+}
+
+/// The [`line`](fn@line) of each of a world's segments.
+pub fn segments<'a>(world: &'a World<'_>) -> impl Iterator<Item = Run> + Clone + 'a {
+    world.segments().flat_map(|segment| line(segment.from, segment.to, world.size()))
+}
+
+/// The pixels of a thin line with no gaps, as far as they lie within a width and height.
+pub fn line(from: Vec2, to: Vec2, size: (u16, u16)) -> impl Iterator<Item = Run> + Clone {
+    let steep = (to.y - from.y).abs() > (to.x - from.x).abs();
+    let turned = |end: Vec2| if steep { (end.y, end.x) } else { (end.x, end.y) };
+    let (start, end) = (turned(from).min(turned(to)), turned(from).max(turned(to)));
+    let raw = |part: Scalar| i64::from(part.raw());
+    // Across for each step along, with 24 fraction bits.
+    let slope = ((raw(end.1) - raw(start.1)) << 24) / (raw(end.0) - raw(start.0)).max(1);
+    let limit = i32::from(if steep { size.1 } else { size.0 });
+    (start.0.floor().max(0)..limit.min(end.0.floor() + 1)).filter_map(move |along| {
+        let center = (i64::from(along) << 16 | 0x8000).max(raw(start.0)).min(raw(end.0));
+        let across = ((raw(start.1) + (((center - raw(start.0)) * slope) >> 24)) >> 16) as i32;
+        let (x, y) = if steep { (across, along) } else { (along, across) };
+        clipped((x, x), y, size)
+    })
+}
+
+/// The part of row `y` from `first` to `last` that is in the world.
+fn clipped((first, last): (i32, i32), y: i32, (width, height): (u16, u16)) -> Option<Run> {
+    let (x, end) = (first.max(0), (last + 1).min(width.into()));
+    (x < end && (0..height.into()).contains(&y)).then(|| Run {
+        x: x as u16,
+        y: y as u16,
+        width: (end - x) as u16,
+    })
+}

@@ -1,0 +1,201 @@
+//! `[[body]]`, and the actions of events that concern one body.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use bitfall::body::{MAX_BODY_SIDE, MAX_STEP_HEIGHT};
+use bitfall::{Angle, Body, Limits, Shape, Vec2};
+
+use super::error::{Result, excerpt, hint};
+use super::sprites::{Sprite, Sprites};
+use super::things::{Things, velocity};
+use super::value::{Bounds, COORDINATE, SPEED, Table, VELOCITY, Value};
+use super::{Origin, materials};
+
+const KEYS: &[&str] = &[
+    "box",
+    "disc",
+    "sprite",
+    "position",
+    "velocity",
+    "material",
+    "name",
+    "mass",
+    "angle",
+    "spin",
+    "turn_rate",
+    "steer",
+    "thrust",
+    "step_height",
+    "layers",
+    "mask",
+    "kinematic",
+    "sensor",
+    "one_way",
+    "hits_terrain",
+    "hits_particles",
+    "destructible",
+    "flags",
+    "user",
+];
+
+const SIDE: Bounds = 0.0625..=MAX_BODY_SIDE as f64;
+const RADIUS: Bounds = *SIDE.start() / 2.0..=*SIDE.end() / 2.0;
+const STEER: Bounds = -1.0..=1.0;
+
+/// A body as a scene describes it.
+#[derive(Clone, Debug)]
+pub(super) struct Actor {
+    pub(super) body: Body,
+    pub(super) sprite: Option<Sprite>,
+    pub(super) name: Option<Box<str>>,
+}
+
+/// What an event does to a body.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Order {
+    Spawn,
+    Despawn,
+    Steer(Vec2),
+    SetVelocity(Vec2),
+    Impulse(Vec2),
+    Teleport(Vec2),
+    Shatter(bitfall::Debris),
+}
+
+/// All of a scene's bodies, by number: each `[[body]]`, then those of events in order of time.
+pub(super) struct Cast<'a> {
+    pub(super) actors: Vec<Actor>,
+    numbers: BTreeMap<Box<str>, usize>,
+    sprites: Sprites<'a>,
+}
+
+impl<'a> Cast<'a> {
+    /// Reads each `[[body]]`. The files of sprites are added to `files`.
+    pub(super) fn read(
+        root: &Table<'_>,
+        things: &mut Things,
+        origin: Origin<'a>,
+        files: &'a mut Vec<PathBuf>,
+    ) -> Result<Self> {
+        let sprites = Sprites::new(origin, files);
+        let mut cast = Self { actors: Vec::new(), numbers: BTreeMap::new(), sprites };
+        for entry in root.list("body", Limits::MAX.bodies as usize)? {
+            cast.add(entry, things)?;
+        }
+        Ok(cast)
+    }
+
+    /// An action of an event, with the number of its body. `None` if it is not about a body.
+    pub(super) fn order(
+        &mut self,
+        action: Value<'_>,
+        things: &mut Things,
+    ) -> Result<Option<(usize, Order)>> {
+        type Read = fn(&Table<'_>, &mut Things) -> Result<Order>;
+        let (key, read): (_, Read) = match action.key {
+            "spawn_body" => return Ok(Some((self.add(action, things)?, Order::Spawn))),
+            "despawn" => return Ok(Some((self.number(action)?, Order::Despawn))),
+            "steer" => {
+                ("direction", |table, _| table.need("direction")?.vector(STEER).map(Order::Steer))
+            }
+            "set_velocity" => ("velocity", |table, _| {
+                table.need("velocity")?.vector(VELOCITY).map(Order::SetVelocity)
+            }),
+            "impulse" => {
+                ("amount", |table, _| table.need("amount")?.vector(COORDINATE).map(Order::Impulse))
+            }
+            "teleport" => ("position", |table, things| {
+                things.position(table.need("position")?).map(Order::Teleport)
+            }),
+            "shatter" => ("debris", |table, things| things.debris(table).map(Order::Shatter)),
+            _ => return Ok(None),
+        };
+        let table = action.table(&["body", key])?;
+        Ok(Some((self.number(table.need("body")?)?, read(&table, things)?)))
+    }
+
+    /// Reads a body, and returns its number.
+    fn add(&mut self, value: Value<'_>, things: &mut Things) -> Result<usize> {
+        let (table, number) = (value.table(KEYS)?, self.actors.len());
+        if number == Limits::MAX.bodies as usize {
+            return Err(value.fault(format!("is past the limit of {number} bodies")));
+        }
+        let (shape, sprite) = self.shape(&table)?;
+        let position = things.position(table.need("position")?)?;
+        let body = settings(Body::new(shape, position, things.materials.of(&table)?), &table)?;
+        let name = table.read("name", |value| {
+            let name: Box<str> = value.text()?.into();
+            match self.numbers.insert(name.clone(), number) {
+                Some(_) => Err(value.fault("an earlier body has this name")),
+                None => Ok(name),
+            }
+        })?;
+        self.actors.push(Actor { body, sprite, name });
+        Ok(number)
+    }
+
+    fn shape(&mut self, table: &Table<'_>) -> Result<(Shape, Option<Sprite>)> {
+        match ["box", "disc", "sprite"].map(|key| table.get(key)) {
+            [Some(size), None, None] => {
+                let [width, height] = size.tuple("[width, height]")?;
+                Ok((Shape::Box(Vec2::new(width.scalar(SIDE)?, height.scalar(SIDE)?)), None))
+            }
+            [None, Some(radius), None] => Ok((Shape::Disc(radius.scalar(RADIUS)?), None)),
+            [None, None, Some(sprite)] => {
+                let sprite = self.sprites.read(sprite)?;
+                Ok((Shape::of(sprite.mask()), Some(sprite)))
+            }
+            _ => Err(table.fault("needs exactly one of box, disc and sprite")),
+        }
+    }
+
+    /// The body that a name or a number stands for, among those read so far.
+    fn number(&self, value: Value<'_>) -> Result<usize> {
+        let Some(name) = value.as_text() else {
+            let last = self.actors.len().checked_sub(1);
+            let last = last.ok_or_else(|| value.fault("the scene has no body by this tick"))?;
+            let wanted = || value.must_be(format!("a body's name, or its number from 0 to {last}"));
+            return value.whole(0..=last).map_err(|_| wanted());
+        };
+        self.numbers.get(name).copied().ok_or_else(|| {
+            let hint = hint(name, self.numbers.keys().map(AsRef::as_ref));
+            value.fault(format!("no body is named `{}` by this tick; {hint}", excerpt(name)))
+        })
+    }
+}
+
+/// `body`, with the keys that have a default.
+fn settings(mut body: Body, table: &Table<'_>) -> Result<Body> {
+    body.velocity = velocity(table)?;
+    body.mass = table.read("mass", materials::mass)?;
+    body.steer = table.read("steer", |value| value.vector(STEER))?.unwrap_or(body.steer);
+    body.thrust = table.scalar_or("thrust", SPEED, body.thrust)?;
+    let steps = 0.0..=MAX_STEP_HEIGHT.to_f64();
+    body.step_height = table.scalar_or("step_height", steps, body.step_height)?;
+    body.layers = table.whole_or("layers", 0..=u16::MAX, body.layers)?;
+    body.mask = table.whole_or("mask", 0..=u16::MAX, body.mask)?;
+    body.flags = table.whole_or("flags", 0..=u8::MAX, body.flags)?;
+    for (key, angle, turns) in [
+        ("angle", &mut body.angle, -1.0..=1.0),
+        ("spin", &mut body.spin, -0.5..=0.5),
+        ("turn_rate", &mut body.turn_rate, 0.0..=0.5),
+    ] {
+        *angle = Angle::from_turns(table.scalar_or(key, turns, angle.turns())?);
+    }
+    for (key, flag) in [
+        ("kinematic", &mut body.kinematic),
+        ("sensor", &mut body.sensor),
+        ("one_way", &mut body.one_way),
+        ("hits_terrain", &mut body.hits_terrain),
+        ("hits_particles", &mut body.hits_particles),
+        ("destructible", &mut body.destructible),
+    ] {
+        *flag = table.read(key, Value::flag)?.unwrap_or(*flag);
+    }
+    let user = table.read("user", |value| value.items(body.user.len()))?;
+    for (byte, value) in body.user.iter_mut().zip(user.unwrap_or_default()) {
+        *byte = value.whole(0..=u8::MAX)?;
+    }
+    Ok(body)
+}

@@ -1,0 +1,98 @@
+//! `[[shape]]` and the outlines of levels, as segments.
+
+use bitfall::{Scalar, Segment, Vec2};
+
+use super::error::Result;
+use super::value::{Bounds, Table, Value};
+use crate::import::Outline;
+
+const END: Bounds = Segment::MIN.to_f64()..=Segment::MAX.to_f64();
+
+/// The segments of one polygon or polyline: at least one.
+pub(super) type Chain = Vec<Segment>;
+
+/// The segments of a level's shapes and of each `[[shape]]`.
+pub(super) fn read(root: &Table<'_>, mut chains: Vec<Chain>) -> Result<Vec<Segment>> {
+    for entry in root.list("shape", usize::MAX)? {
+        chains.push(shape(entry)?);
+    }
+    Ok(joined(chains))
+}
+
+/// In an order that does not depend on that of the file.
+pub(super) fn joined(mut chains: Vec<Chain>) -> Vec<Segment> {
+    chains.sort_by(|one, other| one.iter().map(rank).cmp(other.iter().map(rank)));
+    chains.concat()
+}
+
+pub(super) fn shape(value: Value<'_>) -> Result<Chain> {
+    let table = value.table(&["polygon", "polyline", "one_way"])?;
+    let (list, closed, least) = match (table.get("polygon"), table.get("polyline")) {
+        (Some(list), None) => (list, true, 3),
+        (None, Some(list)) => (list, false, 2),
+        _ => return Err(table.fault("needs either polygon or polyline")),
+    };
+    let points = list.items(usize::MAX)?.into_iter().map(|point| point.vector(END));
+    let chain = chain(&points.collect::<Result<Vec<_>>>()?, closed);
+    if chain.len() + usize::from(!closed) < least {
+        return Err(list.fault(format!("needs at least {least} different points")));
+    }
+    let one_way = table.read("one_way", Value::flag)?.unwrap_or(false);
+    Ok(chain.into_iter().map(|segment| segment.with_one_way(one_way)).collect())
+}
+
+/// A level's outlines. One that segments cannot hold is left out if it lies beside the level, and
+/// else is the error.
+pub(super) fn of_level(
+    outlines: &[Outline],
+    (width, height): (u16, u16),
+) -> std::result::Result<Vec<Chain>, String> {
+    let in_range = |part| (Segment::MIN..=Segment::MAX).contains(&part);
+    let mut chains = Vec::with_capacity(outlines.len());
+    for Outline { points, closed } in outlines {
+        let spans = |part: fn(&Vec2) -> Scalar, side: u16| {
+            points.iter().any(|point| part(point) >= Scalar::ZERO)
+                && points.iter().any(|point| part(point) <= Scalar::from_int(side.into()))
+        };
+        match points.iter().find(|point| !(in_range(point.x) && in_range(point.y))) {
+            None => chains.push(chain(points, *closed)),
+            Some(Vec2 { x, y }) if spans(|at| at.x, width) && spans(|at| at.y, height) => {
+                let (min, max) = (Segment::MIN, Segment::MAX);
+                return Err(format!(
+                    "a shape reaches ({x}, {y}); its points must lie from {min} to {max} px"
+                ));
+            }
+            Some(_) => {}
+        }
+    }
+    Ok(chains)
+}
+
+/// The same segments wherever the outline starts, and whichever way it runs.
+fn chain(points: &[Vec2], closed: bool) -> Chain {
+    let from = |points: &[Vec2]| -> Chain {
+        if !closed {
+            return Segment::polyline(points).collect();
+        }
+        let mut sides: Chain = Segment::polygon(points).collect();
+        let first = (0..sides.len()).min_by_key(|&index| rank(&sides[index]));
+        sides.rotate_left(first.unwrap_or(0));
+        sides
+    };
+    let backwards: Vec<_> = points.iter().rev().copied().collect();
+    let [one, other] = [from(points), from(&backwards)];
+    // A polygon's sides point clockwise either way, but only one list has them end to end.
+    let breaks = |chain: &Chain| chain.windows(2).any(|pair| pair[0].to != pair[1].from);
+    let order = breaks(&one).cmp(&breaks(&other));
+    if order.then_with(|| one.iter().map(rank).cmp(other.iter().map(rank))).is_le() {
+        one
+    } else {
+        other
+    }
+}
+
+/// Reading order.
+fn rank(segment: &Segment) -> impl Ord + use<> {
+    let Segment { from, to, encloses, one_way, .. } = *segment;
+    (from.y, from.x, to.y, to.x, encloses, one_way)
+}
