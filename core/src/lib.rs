@@ -52,6 +52,8 @@ pub mod outline;
 pub mod particle;
 pub mod playback;
 pub mod record;
+pub mod rollback;
+pub mod server;
 pub mod state;
 pub mod steer;
 mod terrain;

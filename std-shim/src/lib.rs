@@ -2,6 +2,7 @@
 
 mod heap;
 pub mod import;
+pub mod link;
 #[cfg(feature = "picture")]
 pub mod picture;
 mod printable;

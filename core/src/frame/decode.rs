@@ -101,10 +101,13 @@ impl<'a, 'b> Packet<'a, 'b> {
             baseline.check()?;
             (header.precision, old) = (baseline.header.precision, baseline.bodies);
         }
-        let contents = from.bounded(8, wire::CONTENTS_MAX)?;
+        let contents = from.bits(8)?;
         let has = |section| contents & section != 0;
         if has(wire::HAS_STEER) {
             header.steer = from.varint(u32::MAX)?;
+        }
+        if has(wire::HAS_FIRST_EVENT) {
+            header.first_event = from.varint(u32::MAX)?;
         }
         let mut omitted_bodies = 0;
         if has(wire::HAS_OMITTED) {

@@ -271,10 +271,11 @@ impl<'a> Plan<'a> {
             (wire::HAS_TILES, self.counts.tiles != 0),
             (wire::HAS_PARTICLES, self.counts.particles != 0),
             (wire::HAS_RECORDS, self.record_count != 0),
+            (wire::HAS_FIRST_EVENT, header.first_event != 0),
         ];
         out.bits(contents.iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum(), 8);
-        if header.steer != 0 {
-            out.varint(header.steer);
+        for number in [header.steer, header.first_event].into_iter().filter(|&number| number != 0) {
+            out.varint(number);
         }
     }
 

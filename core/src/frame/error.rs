@@ -46,6 +46,8 @@ pub enum Error {
         /// The bytes that would do.
         needed: u32,
     },
+    /// The terrain is not of the size that the connection began with.
+    TerrainSize,
 }
 
 /// A list that storage has a capacity for.
@@ -62,6 +64,8 @@ pub enum Section {
     Events,
     /// A frame's exact motions.
     Exact,
+    /// The bytes that hold terrain.
+    Terrain,
 }
 
 impl Section {
@@ -82,6 +86,7 @@ impl fmt::Display for Section {
             Self::Particles => "particles",
             Self::Events => "events",
             Self::Exact => "exact motions",
+            Self::Terrain => "terrain bytes",
         })
     }
 }
@@ -100,6 +105,9 @@ impl fmt::Display for Error {
             Self::MissingBaseline { number } => write!(f, "baseline frame {number} is missing"),
             Self::Capacity { section, needed, capacity } => {
                 write!(f, "too little storage for {section}: {needed} needed, room for {capacity}")
+            }
+            Self::TerrainSize => {
+                f.write_str("the terrain's size is not the one that the client has")
             }
             Self::Budget { needed } => write!(f, "the frame needs a budget of {needed} bytes"),
         }

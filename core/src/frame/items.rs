@@ -123,14 +123,15 @@ pub struct Particle {
     pub user: u8,
 }
 
-/// Something that happened, such as a burst. It is lost if its frame is.
+/// Something that happened, such as a burst. It is lost with its frame unless later ones
+/// [repeat](super::Header::first_event) it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Event {
     /// When.
     pub tick: u32,
     /// Where, in pixels.
     pub position: Vec2,
-    /// What: the user's numbering.
+    /// What: the user's numbering below 240. The rest is kept for such as [`Sparks`](super::Sparks).
     pub kind: u8,
     /// The user's. Zero bytes at the end of each half cost nothing if every event has them.
     pub data: [u8; 8],

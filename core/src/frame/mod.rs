@@ -31,10 +31,12 @@ mod encode;
 mod error;
 mod items;
 mod receiver;
-mod sender;
+pub(crate) mod sender;
+mod sparks;
 pub(crate) mod storage;
 mod table;
 mod tile;
+mod tile_map;
 mod wire;
 
 pub use decode::Packet;
@@ -43,8 +45,10 @@ pub use error::{Error, Section};
 pub use items::{Body, Event, Exact, Name, Particle};
 pub use receiver::{Arrival, Received, Receiver};
 pub use sender::Sender;
+pub use sparks::Sparks;
 pub use storage::{Arrays, Buffers, Slices, Slot, Storage};
 pub use tile::{Tile, Tiles};
+pub use tile_map::TileMap;
 pub use wire::{COUNT_MAX, DEFAULT_BUDGET, NAME_MAX_BYTES, Precision, TILE_SIDE};
 
 /// The state of a game at one instant.
@@ -96,6 +100,9 @@ pub struct Header {
     pub tick: u32,
     /// The sequence number of the last steer applied, or 0 for none.
     pub steer: u32,
+    /// The serial number of the first event, from which the others count on, or 0 if they have
+    /// none. Playback hands out a numbered event once, however many frames repeat it.
+    pub first_event: u32,
     /// How finely the frame is rounded on the wire.
     pub precision: Precision,
     /// The bodies that did not fit the budget. An encoder fills it in.
@@ -108,6 +115,7 @@ impl Header {
         time_ms: 0,
         tick: 0,
         steer: 0,
+        first_event: 0,
         precision: Precision::DEFAULT,
         omitted: Omitted::NONE,
     };

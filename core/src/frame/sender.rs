@@ -14,14 +14,13 @@ pub struct Sender<S> {
     /// Holds the budget.
     pub encoder: Encoder,
     storage: S,
-    last: u32,
-    acknowledged: u32,
+    numbers: Numbers,
 }
 
 impl<S: Storage> Sender<S> {
     /// A sender that has sent nothing. Its storage needs a slot or more, with room for every body.
     pub const fn new(storage: S) -> Self {
-        Self { encoder: Encoder::new(), storage, last: 0, acknowledged: 0 }
+        Self { encoder: Encoder::new(), storage, numbers: Numbers::NONE }
     }
 
     /// Writes the next frame to the start of `out`, whatever number `frame` has.
@@ -31,52 +30,65 @@ impl<S: Storage> Sender<S> {
         tiles: &[Tile],
         out: &mut [u8],
     ) -> Result<Sent, Error> {
-        let number = self.last.checked_add(1).ok_or(Error::BadNumber)?;
-        let frame = Frame { header: Header { number, ..frame.header }, ..*frame };
-        let mut history = self.storage.shelf_mut();
-        if self.last == 0 {
-            history.slots.fill(Slot::EMPTY);
-        }
-        let sent =
-            send(&mut self.encoder, history.shelf_mut(), self.acknowledged, &frame, tiles, out)?;
-        self.last = number;
-        Ok(sent)
+        self.numbers.send(&mut self.encoder, self.storage.shelf_mut(), frame, tiles, out)
     }
 
     /// Notes that the client has frame `number`. Older numbers and unsent ones are ignored.
     pub fn acknowledge(&mut self, number: u32) {
-        if number <= self.last {
-            self.acknowledged = self.acknowledged.max(number);
-        }
+        self.numbers.acknowledge(number);
     }
 
     /// The newest frame that the client is known to have, or 0.
     pub const fn acknowledged(&self) -> u32 {
-        self.acknowledged
+        self.numbers.acknowledged
     }
 
     /// Starts again from frame 1, for a new connection.
     pub const fn reset(&mut self) {
-        (self.last, self.acknowledged) = (0, 0);
+        self.numbers = Numbers::NONE;
     }
 }
 
-fn send(
-    encoder: &mut Encoder,
-    history: Slices<'_>,
-    acknowledged: u32,
-    frame: &Frame<'_>,
-    tiles: &[Tile],
-    out: &mut [u8],
-) -> Result<Sent, Error> {
-    Section::Frames.check(1, history.slots.len())?;
-    history.shelf().check_room([frame.bodies.len(), 0, 0, 0])?;
-    let index = history.shelf().spare(None);
-    let (mut own, baseline) = history.open(index, Some(acknowledged));
-    let sent = encoder.encode(frame, baseline.as_ref(), tiles, out)?;
-    // Decoding its own bytes gives the sender exactly the baseline that the client will have.
-    let packet = Packet::parse(out.get(..sent.len).unwrap_or(&[]), baseline.as_ref())?;
-    let bodies = packet.bodies(own.bodies)?.len();
-    own.store(packet.header(), bodies, empty(), empty(), empty());
-    Ok(sent)
+/// How far a connection's frames have come.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Numbers {
+    pub(crate) last: u32,
+    pub(crate) acknowledged: u32,
+}
+
+impl Numbers {
+    pub(crate) const NONE: Self = Self { last: 0, acknowledged: 0 };
+
+    /// Returns whether `number` is news.
+    pub(crate) fn acknowledge(&mut self, number: u32) -> bool {
+        let news = number <= self.last && number > self.acknowledged;
+        self.acknowledged = if news { number } else { self.acknowledged };
+        news
+    }
+
+    pub(crate) fn send(
+        &mut self,
+        encoder: &mut Encoder,
+        history: Slices<'_>,
+        frame: &Frame<'_>,
+        tiles: &[Tile],
+        out: &mut [u8],
+    ) -> Result<Sent, Error> {
+        let number = self.last.checked_add(1).ok_or(Error::BadNumber)?;
+        let frame = Frame { header: Header { number, ..frame.header }, ..*frame };
+        if self.last == 0 {
+            history.slots.fill(Slot::EMPTY);
+        }
+        Section::Frames.check(1, history.slots.len())?;
+        history.shelf().check_room([frame.bodies.len(), 0, 0, 0])?;
+        let index = history.shelf().spare(None);
+        let (mut own, baseline) = history.open(index, Some(self.acknowledged));
+        let sent = encoder.encode(&frame, baseline.as_ref(), tiles, out)?;
+        // Decoding its own bytes gives the sender exactly the baseline that the client will have.
+        let packet = Packet::parse(out.get(..sent.len).unwrap_or(&[]), baseline.as_ref())?;
+        let bodies = packet.bodies(own.bodies)?.len();
+        own.store(packet.header(), bodies, empty(), empty(), empty());
+        self.last = number;
+        Ok(sent)
+    }
 }

@@ -26,7 +26,7 @@ pub(super) const HAS_EVENTS: u32 = 1 << 3;
 pub(super) const HAS_TILES: u32 = 1 << 4;
 pub(super) const HAS_PARTICLES: u32 = 1 << 5;
 pub(super) const HAS_RECORDS: u32 = 1 << 6;
-pub(super) const CONTENTS_MAX: u32 = (1 << 7) - 1;
+pub(super) const HAS_FIRST_EVENT: u32 = 1 << 7;
 
 /// The size of a field that gives a width.
 pub(super) const WIDTH_BITS: u8 = 6;

@@ -61,8 +61,14 @@ pub(super) fn follow(
 }
 
 /// Copies to `view` the events of frames up to `heading` that were not yet shown, oldest first,
-/// and counts them. Those that do not fit wait for the next view.
-pub(super) fn take_events(ring: &mut Slices<'_>, heading: u32, view: &mut Slices<'_>) -> u32 {
+/// and counts them. Those that do not fit wait for the next view. `last` is the serial number of
+/// the last numbered event shown, or 0.
+pub(super) fn take_events(
+    ring: &mut Slices<'_>,
+    heading: u32,
+    last: &mut u32,
+    view: &mut Slices<'_>,
+) -> u32 {
     let mut count = 0;
     for _ in 0..ring.slots.len() {
         let shelf = ring.shelf();
@@ -71,9 +77,15 @@ pub(super) fn take_events(ring: &mut Slices<'_>, heading: u32, view: &mut Slices
         let Some((index, slot)) = due.min_by_key(|(_, slot)| slot.header.number) else { break };
         let events = shelf.frame(index).unwrap_or_default().events.iter().copied();
         let room = view.events.get_mut(count as usize..).unwrap_or_default();
-        let taken = fill(room, events.skip(slot.events_shown as usize));
+        let first = slot.header.first_event;
+        let repeats = if first == 0 { 0 } else { last.saturating_sub(first - 1).min(slot.events) };
+        let shown = slot.events_shown.max(repeats);
+        let taken = fill(room, events.skip(shown as usize));
+        if first != 0 && taken != 0 {
+            *last = first.saturating_add(shown + taken - 1);
+        }
         if let Some(slot) = ring.slots.get_mut(index) {
-            slot.events_shown += taken;
+            slot.events_shown = shown + taken;
         }
         count += taken;
     }

@@ -187,11 +187,20 @@ struct Player {
     rolling: bool,
     /// The number of the frame that the last view was heading for.
     heading: u32,
+    /// The serial number of the last numbered event handed out.
+    last_event: u32,
 }
 
 impl Player {
     const fn new(settings: Settings) -> Self {
-        Self { settings, timing: Timing::NEW, shown: None, rolling: false, heading: 0 }
+        Self {
+            settings,
+            timing: Timing::NEW,
+            shown: None,
+            rolling: false,
+            heading: 0,
+            last_event: 0,
+        }
     }
 
     /// Learns from a frame that is now in `ring`, where `before` was the newest.
@@ -217,7 +226,11 @@ impl Player {
             let span_ms = header.time_ms.wrapping_sub(before.time_ms);
             if (span_ms as i32) < 0 {
                 hide(&|number| number != header.number);
-                *self = Self { heading: header.number, ..Self::new(self.settings) };
+                *self = Self {
+                    heading: header.number,
+                    last_event: self.last_event,
+                    ..Self::new(self.settings)
+                };
             } else {
                 // Where bodies take turns, the wait is from this turn's last frame.
                 let id = header.omitted.first.wrapping_add(header.omitted.span as u16);
@@ -286,7 +299,8 @@ impl Player {
             compose::follow(&shelf, heading, (then, now), view.bodies, *count as usize) as u32
         };
         let bodies = *count as usize;
-        let events = compose::take_events(&mut ring, heading, &mut view) as usize;
+        let events =
+            compose::take_events(&mut ring, heading, &mut self.last_event, &mut view) as usize;
 
         let (ring, view) = (ring.into_shelf(), view.into_shelf());
         Some(View {

@@ -5,7 +5,6 @@ use super::pixels::{Home, own_terrain};
 use super::reader::Reader;
 use super::section::{Lead, Load, Seen};
 use super::{ALL, Codecs, FormatError, Kind, SliceSource, Source};
-use crate::storage::Header;
 use crate::{Setup, World};
 
 /// What a valid saved state holds.
@@ -120,7 +119,7 @@ impl World<'_> {
         let loaded = opening(source)
             .and_then(|()| Ok(read(source, self.codecs(), Pass::Load(self), lasting)?.1));
         if loaded.is_err() {
-            *self.memory.header = Header::EMPTY;
+            self.erase();
         }
         loaded
     }

@@ -20,6 +20,12 @@ impl Header {
         let mask = bytes.and_then(|bytes| Mask::new(width, height, bytes)).unwrap_or(Mask::EMPTY);
         Ground { mask, width, height, edges }
     }
+
+    /// Notes that the clearance map is behind in these pixels too.
+    pub(crate) fn mark_stale(&mut self, changed: PixelBox) {
+        let (stale, area) = self.stale;
+        self.stale = (true, if stale { area.joined(changed) } else { changed });
+    }
 }
 
 impl World<'_> {
@@ -55,6 +61,7 @@ impl World<'_> {
         }
         let size = self.size();
         if let Some(changed) = paint(self.memory.terrain, size, region, solid) {
+            self.memory.header.history.note(changed);
             self.ground_changed(changed);
         }
         Ok(())
@@ -62,8 +69,7 @@ impl World<'_> {
 
     /// Must follow every change to what is solid.
     pub(crate) fn ground_changed(&mut self, changed: PixelBox) {
-        let (stale, area) = self.memory.header.stale;
-        self.memory.header.stale = (true, if stale { area.joined(changed) } else { changed });
+        self.memory.header.mark_stale(changed);
         // A pixel shapes the surface this far away.
         self.wake(changed.grown(2 * SURFACE_REACH as i32 + 2));
     }

@@ -6,6 +6,7 @@ mod command;
 mod error;
 mod fixed;
 mod ground;
+mod history;
 mod particles;
 mod query;
 mod segments;
@@ -87,8 +88,8 @@ impl<'a> World<'a> {
     /// Starts afresh from a set-up that passed [`check_room`](Self::check_room).
     pub(crate) fn reset(&mut self, setup: &Setup<'_>) {
         let Setup { width, height, limits, edges, seed, terrain } = *setup;
+        self.erase();
         let header = &mut *self.memory.header;
-        *header = Header::EMPTY;
         (header.width, header.height, header.edges) = (width, height, edges);
         (header.limits, header.random) = (limits, Random::new(seed));
         header.terrain = match terrain {

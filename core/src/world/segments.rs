@@ -37,7 +37,7 @@ impl World<'_> {
         let new = SegmentSlot::new(segment, self.segment_tree().0);
         *self.memory.segments.get_mut(index as usize).ok_or(Error::Full(Store::Segments))? = new;
         self.memory.header.segments += 1;
-        self.ground_changed(segment.bounds().pixels().grown(1));
+        self.segments_changed(segment.bounds().pixels().grown(1));
         Ok(index)
     }
 
@@ -45,8 +45,14 @@ impl World<'_> {
     pub fn clear_segments(&mut self) {
         let (width, height) = self.size();
         if core::mem::take(&mut self.memory.header.segments) > 0 {
-            self.ground_changed(PixelBox::of_size(width, height));
+            self.segments_changed(PixelBox::of_size(width, height));
         }
+    }
+
+    fn segments_changed(&mut self, area: PixelBox) {
+        let count = &mut self.memory.header.history.segments;
+        *count = count.wrapping_add(1);
+        self.ground_changed(area);
     }
 
     pub(super) fn segment_tree(&self) -> Segments<'_> {

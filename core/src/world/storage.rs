@@ -6,6 +6,7 @@
 use heapless::Vec;
 
 use super::Limits;
+use super::history::History;
 use super::solids::{SOLIDS, Solids};
 pub use crate::body::grid::BodyScratch;
 pub use crate::body::slot::BodySlot;
@@ -61,6 +62,7 @@ pub struct Header {
     pub(crate) events: u32,
     /// Whether the clearance map is behind, and the pixels in which it is.
     pub(crate) stale: (bool, PixelBox),
+    pub(crate) history: History,
 }
 
 impl Header {
@@ -81,6 +83,7 @@ impl Header {
         first_free_body: 0,
         events: 0,
         stale: (false, PixelBox { left: 0, top: 0, right: 0, bottom: 0 }),
+        history: History::EMPTY,
     };
 }
 

@@ -1,0 +1,261 @@
+//! A world as frames: the server's side of a game, with a [`Connection`] for each client.
+//!
+//! The client needs [`Playback`](crate::playback::Playback), a [`TileMap`](crate::frame::TileMap)
+//! and an [`Outbox`](crate::steer::Outbox), and no physics.
+//!
+//! ```
+//! use bitfall::frame::{Arrays, DEFAULT_BUDGET, TileMap};
+//! use bitfall::server::{Connection, terrain_bytes};
+//! use bitfall::{playback::Playback, steer::Outbox, *};
+//!
+//! let mut storage = StaticStorage::<0, 512, 1>::new();
+//! let setup = Setup::new(64, 64, Limits::new(0).with_bodies(1)).with_terrain(Terrain::Blank);
+//! let mut world = World::create(&mut storage, &setup)?;
+//! let steel = world.add_material(Material::new())?;
+//! let ship = Body::new(Shape::Disc(Scalar::ONE), Vec2::from_int(8, 8), steel);
+//!
+//! // Both ends take the same storage: 9 frames, of 16 bodies and 1 exact motion.
+//! type Frames = Arrays<9, 16, 0, 0, 1>;
+//! let mut server = Connection::new(Frames::new(), [0; terrain_bytes(64, 64)]);
+//! server.body = Some(world.spawn_body(ship)?);
+//! let (mut client, mut outbox) = (Playback::new(Frames::new()), Outbox::new());
+//! let mut terrain = TileMap::new(64, 64, [0; 512])?;
+//!
+//! world.fill(Region::Disc { center: Vec2::from_int(40, 40), radius: Scalar::from_int(9) })?;
+//! let mut bytes = [0; DEFAULT_BUDGET];
+//! let sent = server.send(&world, 0, &mut bytes)?;
+//! terrain.apply(client.receive(&bytes[..sent.len], 0)?.tiles);
+//! assert_eq!(terrain.bytes(), world.terrain().bytes());
+//!
+//! let steer = outbox.next(Vec2::from_int(1, 0), client.ack());
+//! server.receive(&mut world, &steer.to_bytes())?;
+//! assert_eq!(server.pending_tiles(), 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod ground;
+mod notices;
+mod stage;
+
+pub use ground::terrain_bytes;
+use ground::{Ledger, TILES_A_FRAME};
+use notices::Notices;
+
+use crate::frame::sender::Numbers;
+use crate::frame::storage::fill;
+use crate::frame::{
+    self, Buffers, Encoder, Error, Event, Frame, Header, Precision, Section, Sent, Storage, Tile,
+};
+use crate::steer::{self, Inbox, Steer};
+use crate::{BodyId, Command, Mask, World};
+
+/// What goes into a connection's frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The most bytes in a frame. By default [`DEFAULT_BUDGET`](frame::DEFAULT_BUDGET).
+    pub budget: usize,
+    /// How finely frames are rounded.
+    pub precision: Precision,
+    /// Whether bodies carry their velocities, which Hermite curves need. By default they do not.
+    pub velocities: bool,
+    /// An event is repeated until it is acknowledged or this many ticks old. By default 60.
+    pub event_ticks: u32,
+}
+
+impl Settings {
+    /// The defaults.
+    pub const DEFAULT: Self = Self {
+        budget: frame::DEFAULT_BUDGET,
+        precision: Precision::DEFAULT,
+        velocities: false,
+        event_ticks: 60,
+    };
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+/// Tells one client of a world, and takes that client's steers.
+///
+/// Give it frame storage of the same size as the client's [`Playback`](crate::playback::Playback).
+/// Frames then never hold more than the client has room for: with no room for particles, say, none
+/// are sent. It also needs [`terrain_bytes`] of bytes, or none for a world with no terrain.
+#[derive(Clone, Debug)]
+pub struct Connection<S, T> {
+    /// What goes into its frames.
+    pub settings: Settings,
+    /// The one body that the client steers. Its exact motion is sent if there is room for one.
+    pub body: Option<BodyId>,
+    frames: S,
+    terrain: T,
+    state: State,
+}
+
+/// All that a new connection starts afresh.
+#[derive(Clone, Debug)]
+struct State {
+    encoder: Encoder,
+    numbers: Numbers,
+    inbox: Inbox,
+    notices: Notices,
+    /// `None` until there is terrain to tell of.
+    ledger: Option<Ledger>,
+}
+
+impl State {
+    const NEW: Self = Self {
+        encoder: Encoder::new(),
+        numbers: Numbers::NONE,
+        inbox: Inbox::new(),
+        notices: Notices::NONE,
+        ledger: None,
+    };
+}
+
+impl<S: Storage, T: AsMut<[u8]>> Connection<S, T> {
+    /// A connection to a client that has no frames, no solid terrain and no body.
+    pub const fn new(frames: S, terrain: T) -> Self {
+        Self { settings: Settings::DEFAULT, body: None, frames, terrain, state: State::NEW }
+    }
+
+    /// Says that the client holds this terrain now, as when it has loaded the level itself. Only
+    /// what differs is then sent. Call it before the first frame.
+    pub fn assume_terrain(&mut self, terrain: Mask<'_>) -> Result<(), Error> {
+        self.start_terrain((terrain.width(), terrain.height()), terrain.bytes())
+    }
+
+    /// Writes the next frame to the start of `out`. `time_ms` is any steady clock, and may wrap.
+    ///
+    /// Fails if storage or budget is too small, or if the world's terrain has changed its size.
+    pub fn send(&mut self, world: &World<'_>, time_ms: u32, out: &mut [u8]) -> Result<Sent, Error> {
+        self.send_with(world, time_ms, out, |_, _| true)
+    }
+
+    /// As [`send`](Self::send). `edit` may change each body, to name it say, and returns whether
+    /// the client is to see it. The ids that it leaves must ascend.
+    pub fn send_with(
+        &mut self,
+        world: &World<'_>,
+        time_ms: u32,
+        out: &mut [u8],
+        mut edit: impl FnMut(BodyId, &mut frame::Body) -> bool,
+    ) -> Result<Sent, Error> {
+        match &self.state.ledger {
+            Some(ledger) if ledger.size != world.size() => return Err(Error::TerrainSize),
+            None if world.terrain() != Mask::EMPTY => self.start_terrain(world.size(), &[])?,
+            _ => {}
+        }
+        let Self { settings, state, .. } = self;
+        let Buffers { slots, bodies, particles, events: queue, exact } = self.frames.shelf_mut();
+        Section::Frames.check(2, slots.len())?;
+        state.encoder.budget = settings.budget;
+        state.encoder.max_events = queue.len() / slots.len();
+        // The first slot holds the frame that is being made.
+        let [_, own, history] =
+            Buffers { slots, bodies, particles, events: &mut [][..], exact }.split(0);
+
+        let mut seen = world.bodies().filter_map(|(id, body)| {
+            let mut body = stage::body(id, body, settings.velocities);
+            edit(id, &mut body).then_some(body)
+        });
+        let bodies = fill(own.bodies, seen.by_ref()) as usize;
+        Section::Bodies.check(bodies + seen.count(), own.bodies.len())?;
+        let steered = self.body.and_then(|id| Some(stage::exact(id, world.body(id).ok()?)));
+        let (first_event, events) = state.notices.due(queue, world.tick(), settings.event_ticks);
+        let frame = Frame {
+            header: Header {
+                time_ms,
+                tick: world.tick(),
+                steer: state.inbox.last().sequence,
+                first_event,
+                precision: settings.precision,
+                ..Header::default()
+            },
+            bodies: own.bodies.get(..bodies).unwrap_or_default(),
+            particles: stage::particles(world, own.particles),
+            events,
+            exact: if own.exact.is_empty() { &[] } else { steered.as_slice() },
+        };
+
+        let mut ground = state.ledger.as_mut().map(|ledger| ledger.open(self.terrain.as_mut()));
+        let mut tiles = [Tile::default(); TILES_A_FRAME];
+        let offered = ground.as_mut().map_or(0, |ground| {
+            ground.observe(world);
+            // One frame in three is kept for the rest, so that a busy place starves no other.
+            let near = steered.filter(|_| state.numbers.last % 3 != 2);
+            ground.take(near.map(|own| own.position), &mut tiles)
+        });
+        let first = |count| tiles.get(..count).unwrap_or_default();
+        let sent = state.numbers.send(&mut state.encoder, history, &frame, first(offered), out)?;
+        state.notices.settle(events.len() - sent.left_out.events, sent.number);
+        if let Some(ground) = &mut ground {
+            ground.settle(first(offered - sent.left_out.tiles), sent.number);
+        }
+        Ok(sent)
+    }
+
+    /// Takes a message from the client: notes what it acknowledges, and steers its
+    /// [`body`](Self::body), if that is alive. After an error nothing has changed.
+    pub fn receive(&mut self, world: &mut World<'_>, bytes: &[u8]) -> Result<Steer, steer::Error> {
+        let steer = self.accept(bytes)?;
+        if let Some(id) = self.body {
+            // A client whose body is gone may still watch.
+            let _ = world.steer(id, steer.vector);
+        }
+        Ok(steer)
+    }
+
+    /// As [`receive`](Self::receive), but leaves the steer for you to apply: as a [`Command`] that
+    /// you record, say.
+    pub fn accept(&mut self, bytes: &[u8]) -> Result<Steer, steer::Error> {
+        let State { inbox, numbers, notices, ledger, .. } = &mut self.state;
+        let steer = inbox.accept(bytes)?;
+        if numbers.acknowledge(steer.ack) {
+            notices.acknowledge(self.frames.shelf_mut().events, steer.ack);
+            if let Some(ledger) = ledger {
+                ledger.open(self.terrain.as_mut()).acknowledge(steer.ack);
+            }
+        }
+        Ok(steer)
+    }
+
+    /// Queues an event for the client. The queue holds as many as all of the storage's frames.
+    pub fn announce(&mut self, event: Event) -> Result<(), Error> {
+        self.state.notices.push(self.frames.shelf_mut().events, event)
+    }
+
+    /// Announces the [`Sparks`](frame::Sparks) of a burst, an explosion or a shattering that is
+    /// about to be applied to `world`, and does nothing for other commands. The count of an
+    /// explosion's or a body's debris is an estimate.
+    pub fn announce_command(&mut self, world: &World<'_>, command: &Command) -> Result<(), Error> {
+        stage::sparks(world, command)
+            .map_or(Ok(()), |sparks| self.announce(sparks.to_event(world.tick())))
+    }
+
+    /// How many tiles wait to be sent or acknowledged. At 0, the client has the terrain of the
+    /// last frame sent.
+    pub fn pending_tiles(&self) -> usize {
+        self.state.ledger.as_ref().map_or(0, Ledger::pending)
+    }
+
+    /// The newest frame that the client is known to have, or 0.
+    pub const fn acknowledged(&self) -> u32 {
+        self.state.numbers.acknowledged
+    }
+
+    /// Starts again as [`new`](Self::new) does, but keeps the settings.
+    pub fn reset(&mut self) {
+        (self.body, self.state) = (None, State::NEW);
+    }
+
+    fn start_terrain(&mut self, size: (u16, u16), held: &[u8]) -> Result<(), Error> {
+        let bytes = self.terrain.as_mut();
+        Section::Terrain.check(terrain_bytes(size.0, size.1), bytes.len())?;
+        self.state.ledger = Some(Ledger::new(size, held, bytes));
+        Ok(())
+    }
+}

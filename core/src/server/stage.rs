@@ -1,0 +1,63 @@
+//! A world's things, as the values that a frame lists.
+
+use crate::frame::storage::fill;
+use crate::frame::{self, Exact, Sparks};
+use crate::{Body, BodyId, Command, Debris, Vec2, World};
+
+pub(super) fn body(id: BodyId, body: &Body, with_velocity: bool) -> frame::Body {
+    frame::Body {
+        generation: id.generation,
+        velocity: with_velocity.then_some(body.velocity),
+        angle: body.angle,
+        flags: body.flags,
+        teleports: body.teleports,
+        user: body.user,
+        ..frame::Body::new(id.index, body.position)
+    }
+}
+
+pub(super) fn exact(id: BodyId, Body { position, velocity, .. }: Body) -> Exact {
+    Exact { id: id.index, generation: id.generation, position, velocity }
+}
+
+/// All particles, or an even sample of them if `room` is too short.
+pub(super) fn particles<'a>(
+    world: &World<'_>,
+    room: &'a mut [frame::Particle],
+) -> &'a [frame::Particle] {
+    let rows = world.particle_columns().rows();
+    let step = rows.len().div_ceil(room.len().max(1)).max(1);
+    let sample = rows.step_by(step).map(|row| {
+        let particle = row.view(world.material_slots());
+        let (position, brightness) = (particle.position, particle.alpha);
+        frame::Particle { position, brightness, user: particle.tag }
+    });
+    let count = fill(room, sample);
+    room.get(..count as usize).unwrap_or_default()
+}
+
+/// The sparks that `command` is about to make, if it is a burst, an explosion or a shattering.
+pub(super) fn sparks(world: &World<'_>, command: &Command) -> Option<Sparks> {
+    let pixels = |size: Vec2| size.x.floor().max(1) as u32 * size.y.floor().max(1) as u32;
+    let of = |center, count, Debris { material, speed, tag }| Sparks {
+        material: material.0,
+        tag,
+        ..Sparks::new(center, count, speed)
+    };
+    match *command {
+        Command::Burst(burst) => {
+            let debris = Debris::new(burst.material, burst.speed).with_tag(burst.tag);
+            (burst.count > 0).then(|| of(burst.center, burst.count, debris))
+        }
+        // About half of the hole, as on level ground.
+        Command::Explode(blast) => {
+            let count = pixels(Vec2::new(blast.radius, blast.radius)) / 2 * 3;
+            Some(of(blast.center, count, blast.debris?))
+        }
+        Command::Shatter(id, debris) => {
+            let body = world.body(id).ok()?;
+            Some(of(body.position, pixels(body.shape.size()), debris))
+        }
+        _ => None,
+    }
+}

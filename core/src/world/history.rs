@@ -1,0 +1,53 @@
+//! Where a world's ground last changed, for those who keep a copy of it.
+
+use super::World;
+use crate::terrain::PixelBox;
+
+/// How many changes are told apart. Whoever is further behind compares everything.
+const KEPT: u32 = 16;
+
+/// The latest changes to terrain. It decides no result, and outlives a restore.
+#[derive(Clone, Debug)]
+pub(crate) struct History {
+    /// Counts changes to terrain, and wraps.
+    pub(crate) terrain: u32,
+    /// Counts changes to segments, and wraps.
+    pub(crate) segments: u32,
+    /// Left, top, right and bottom of change `n`, at `n % KEPT`.
+    areas: [[i16; 4]; KEPT as usize],
+}
+
+impl History {
+    pub(crate) const EMPTY: Self = Self { terrain: 0, segments: 0, areas: [[0; 4]; KEPT as usize] };
+
+    /// Notes a change to pixels that lie in the world.
+    pub(crate) fn note(&mut self, area: PixelBox) {
+        self.terrain = self.terrain.wrapping_add(1);
+        if let Some(place) = self.areas.get_mut((self.terrain % KEPT) as usize) {
+            *place = [area.left, area.top, area.right, area.bottom].map(|side| side as i16);
+        }
+    }
+}
+
+impl World<'_> {
+    /// Empties its header, and tells those who keep a copy that everything changed.
+    pub(crate) fn erase(&mut self) {
+        let header = &mut *self.memory.header;
+        let History { terrain, segments, .. } = header.history;
+        *header = super::Header::EMPTY;
+        header.history.terrain = terrain.wrapping_add(KEPT + 1);
+        header.history.segments = segments.wrapping_add(1);
+    }
+
+    /// Areas of the world that cover every pixel changed since [`History::terrain`] read `seen`.
+    pub(crate) fn changed_since(&self, seen: Option<u32>) -> impl Iterator<Item = PixelBox> {
+        let (history, (width, height)) = (&self.memory.header.history, self.size());
+        let behind = seen.map(|seen| history.terrain.wrapping_sub(seen)).filter(|&n| n <= KEPT);
+        let known = (0..behind.unwrap_or(0)).filter_map(|age| {
+            let area = history.areas.get((history.terrain.wrapping_sub(age) % KEPT) as usize)?;
+            let [left, top, right, bottom] = area.map(i32::from);
+            Some(PixelBox { left, top, right, bottom })
+        });
+        known.chain(behind.is_none().then_some(PixelBox::of_size(width, height)))
+    }
+}
