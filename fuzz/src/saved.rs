@@ -5,7 +5,7 @@ use bitfall::{
     Particle, Region, Scalar, Setup, Share, Spray, StaticStorage, Terrain, Vec2, Wind, World,
 };
 
-pub type Storage = StaticStorage<16, 128>;
+pub type Storage = StaticStorage<16, 128, 2, 16, 2>;
 
 /// A world with something in every section, and the commands that made it, which apply again.
 pub fn sample() -> (Storage, [Command; 11]) {
@@ -25,7 +25,8 @@ pub fn sample() -> (Storage, [Command; 11]) {
         Command::Burst(Burst::new(at).with_sparks(1, three, id).with_push(three, three)),
     ];
     let mut storage = Storage::new();
-    let setup = Setup::new(13, 12, Limits::new(16)).with_terrain(Terrain::Blank);
+    let limits = Limits::new(16).with_bodies(2).with_sprite_bytes(16).with_segments(2);
+    let setup = Setup::new(13, 12, limits).with_terrain(Terrain::Blank);
     let mut world = World::create(&mut storage, &setup).unwrap();
     for command in commands {
         world.apply(command).unwrap();
