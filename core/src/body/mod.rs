@@ -186,6 +186,8 @@ pub struct Body {
     /// How often it was teleported, so that a viewer knows not to blend. The world sets this, and
     /// it wraps.
     pub teleports: u8,
+    /// For how many ticks in a row it has been pressed from several sides and has hardly moved.
+    pub(crate) wedged: u8,
 }
 
 impl Body {
@@ -215,6 +217,7 @@ impl Body {
         resting: false,
         blocked: Sides::NONE,
         teleports: 0,
+        wedged: 0,
     };
 
     /// A still, dynamic body that meets everything.

@@ -40,8 +40,9 @@ pub(crate) struct Course {
     pub(crate) active: bool,
     /// Whether it overlaps something that should stop it.
     pub(crate) tangled: bool,
-    /// Whether it met anything that was not at rest.
-    pub(crate) jostled: bool,
+
+    /// Links the bodies that one search woke.
+    pub(crate) woken_before: Option<u16>,
     /// What it will meet first, and that thing's revision if it is a body.
     pub(crate) next: (Surface, u8, Touch),
 }
@@ -58,7 +59,8 @@ impl Course {
         halted: false,
         active: false,
         tangled: false,
-        jostled: false,
+        woken_before: None,
+
         next: (Surface::Terrain, 0, Touch::NONE),
     };
 }

@@ -74,7 +74,8 @@ impl Touch {
     /// Whether it is to be dealt with before `other`. Floors go before walls.
     #[inline]
     pub(crate) fn precedes(&self, other: &Self) -> bool {
-        let rank = |touch: &Self| (touch.time, touch.corner, touch.outward.x != Scalar::ZERO);
+        let rank =
+            |touch: &Self| (touch.time, touch.corner, touch.outward.x.abs(), touch.outward.y);
         rank(self) < rank(other)
     }
 
@@ -98,9 +99,17 @@ impl Found {
     /// Keeps whichever comes first.
     #[inline]
     pub(crate) fn merge(&mut self, other: Self) {
-        match (&*self, other) {
+        match (&mut *self, other) {
             (Self::Inside, _) | (_, Self::Nothing) => {}
-            (Self::Touch(kept), Self::Touch(new)) if !new.precedes(kept) => {}
+            (Self::Touch(kept), Self::Touch(new)) if !new.precedes(kept) => {
+                // Squarely between two corners: they act as one, and neither side is favoured.
+                if !kept.precedes(&new)
+                    && kept.outward.x != new.outward.x
+                    && kept.outward.y != Scalar::ZERO
+                {
+                    kept.outward.x = Scalar::ZERO;
+                }
+            }
             _ => *self = other,
         }
     }

@@ -65,14 +65,13 @@ impl Rounded {
     }
 
     /// The shortest move that takes it out of `other`, which it overlaps. Where their centres agree,
-    /// it goes right or down if `tie` is 1, and the other way if -1.
-    pub(crate) fn way_out(&self, other: &Self, tie: i32) -> Vec2 {
-        let sum = self.sum(other);
-        let signed = |size: Scalar, like: Scalar| {
-            Scalar::in_range(
-                size.raw() * if like == Scalar::ZERO { tie } else { like.raw().signum() },
-            )
-        };
+    /// it counts as being off by `tie`, a few raw units on each axis.
+    pub(crate) fn way_out(&self, other: &Self, tie: Vec2) -> Vec2 {
+        let mut sum = self.sum(other);
+        let or = |part: Scalar, tie: Scalar| if part == Scalar::ZERO { tie } else { part };
+        sum.offset = Vec2::new(or(sum.offset.x, tie.x), or(sum.offset.y, tie.y));
+        let signed =
+            |size: Scalar, like: Scalar| Scalar::in_range(size.raw() * like.raw().signum());
         let (gap, radius) = (sum.gap(), Scalar::in_range(sum.radius + MARGIN));
         let way = if gap.x > Scalar::ZERO && gap.y > Scalar::ZERO {
             gap.with_length(radius - gap.length())

@@ -27,7 +27,7 @@ wire! {
     struct Body {
         shape, position, velocity, material, mass, angle, spin, turn_rate, steer, thrust,
         step_height, layers, mask, kinematic, sensor, one_way, hits_terrain, hits_particles,
-        destructible, flags, user, resting, blocked, teleports,
+        destructible, flags, user, resting, blocked, teleports, wedged,
     }
     struct SpritePatch { offset, bytes }
     struct Segment { from, to, encloses, one_way }

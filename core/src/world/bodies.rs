@@ -145,7 +145,7 @@ impl World<'_> {
             return Err(Error::BadShape);
         }
         let position = self.ground().keep_within(body.position, body.shape.half());
-        Ok(Body { position, resting: false, blocked: Sides::NONE, ..body.clamped() })
+        Ok(Body { position, resting: false, blocked: Sides::NONE, wedged: 0, ..body.clamped() })
     }
 
     /// Wakes what may rest on a body that is about to change.

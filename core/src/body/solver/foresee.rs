@@ -119,7 +119,11 @@ impl Scenery<'_> {
         time: Share,
     ) -> Vec2 {
         let convex = |slot: &BodySlot| slot.figure(slot.position_at(time), self.sprites).convex();
-        convex(own.1).way_out(&convex(other.1), if own.0 < other.0 { -1 } else { 1 })
+        // The bits of their indices take the axes in turn, so that many on one spot part in a square.
+        let bit = (own.0 ^ other.0).trailing_zeros() % 16;
+        let (sign, down) = (2 * (own.0 >> bit & 1) as i32 - 1, bit as i32 % 2);
+        convex(own.1)
+            .way_out(&convex(other.1), Vec2::in_range(sign * (2 - down), sign * (1 + down)))
     }
 }
 

@@ -8,6 +8,7 @@ mod climb;
 mod foresee;
 mod report;
 mod respond;
+mod rest;
 mod untangle;
 
 use super::Sides;
@@ -17,11 +18,8 @@ use crate::event::{Event, EventQueue, Surface};
 use crate::force::{Field, MAX_SPEED, MaterialSlot};
 use crate::geometry::Bounds;
 use crate::geometry::segment::Segments;
-use crate::math::{Scalar, Share, Vec2};
+use crate::math::{Share, Vec2};
 use crate::terrain::Ground;
-
-/// A slow body that is wedged and moves less than this in a tick comes to rest.
-const WEDGED: Scalar = Scalar::from_ratio(1, 128);
 
 /// What bodies move among, and cannot change.
 #[derive(Clone, Copy)]
@@ -73,31 +71,8 @@ impl Solver<'_, '_> {
             }
         }
         self.list(BodySlot::reach);
-        // What a kinematic body carries or will push must feel this tick's forces.
-        for index in 0..self.slots.len() {
-            let Some(mover) = self.slots.get(index) else { continue };
-            if mover.body.kinematic && mover.course.motion != Vec2::ZERO {
-                let (mover, area) = (mover.body, mover.reach().pixels());
-                self.grid.near(area, |other| {
-                    if let Some(slot) = self.slots.get_mut(other)
-                        && slot.body.resting
-                        && slot.body.meets(&mover)
-                        && slot.body.stops(&mover)
-                    {
-                        slot.body.resting = false;
-                    }
-                });
-            }
-        }
-        for index in 0..if self.has_ghosts { self.slots.len() } else { 0 } {
-            if let Some(slot) = self.slots.get_mut(index)
-                && slot.live
-                && !slot.body.resting
-                && !slot.course.active
-            {
-                launch(slot, &self.field, self.materials);
-                self.grid.place(index, slot.reach().pixels());
-            }
+        if self.has_ghosts {
+            self.wake_the_carried();
         }
     }
 
@@ -160,7 +135,7 @@ impl Solver<'_, '_> {
         for slot in self.slots.iter_mut().filter(|slot| slot.live) {
             (slot.body.position, slot.course.since) = (slot.position_at(Share::ONE), Share::ONE);
             if slot.course.active && !slot.body.resting {
-                settle(slot);
+                slot.settle();
             }
             any_supported |= slot.body.resting && slot.body.blocked != Sides::NONE;
         }
@@ -175,24 +150,6 @@ impl Solver<'_, '_> {
                 self.events.push(Event::Left(slot.id(index)));
             }
         }
-    }
-
-    /// Wakes what may have rested on a body that has moved.
-    fn wake_the_deserted(&mut self, index: usize) -> Option<()> {
-        let mover = self.slots.get(index).filter(|slot| slot.course.start != slot.body.position)?;
-        let (body, place) = (mover.body, mover.bounds(mover.course.start).swept(Vec2::ZERO));
-        self.grid.near(place.pixels(), |other| {
-            if let Some(slot) = self.slots.get_mut(other)
-                && other != index
-                && slot.body.blocked != Sides::NONE
-                && slot.body.meets(&body)
-                && slot.body.stops(&body)
-                && slot.bounds(slot.body.position).meets(&place)
-            {
-                slot.body.resting = false;
-            }
-        });
-        Some(())
     }
 }
 
@@ -224,19 +181,4 @@ fn launch(slot: &mut BodySlot, field: &Field<'_>, materials: &[MaterialSlot]) {
     }
     (slot.body.resting, slot.body.blocked) = (false, Sides::NONE);
     (slot.course.motion, slot.course.active) = (slot.body.velocity, true);
-}
-
-/// Brings a body to rest at the end of its tick, if nothing moves it or it is wedged.
-#[inline]
-fn settle(BodySlot { body, course, .. }: &mut BodySlot) {
-    let moved = body.position.plus(-course.start).max_abs();
-    let idle = body.velocity == Vec2::ZERO && course.push == Scalar::ZERO && moved == Scalar::ZERO;
-    let wedged = course.contacts > 1
-        && !course.jostled
-        && body.blocked != Sides::NONE
-        && moved < WEDGED
-        && body.velocity.max_abs() <= course.push * Share::HALF;
-    if (idle || wedged) && !course.tangled && (body.kinematic || body.steer == Vec2::ZERO) {
-        (body.velocity, body.resting) = (Vec2::ZERO, true);
-    }
 }

@@ -9,9 +9,10 @@ use crate::force::MAX_SPEED;
 use crate::geometry::{Touch, clear_of, normal_of};
 use crate::math::{Scalar, Share, Vec2};
 
-/// Lossy bodies that are pressed together would meet without end, each time more softly. After this
-/// many contacts in a tick they meet elastically, which ends it and keeps momentum.
-const CROWDED: u8 = 8;
+/// Lossy bodies that are pressed together would meet without end, each time more softly. So from
+/// this many contacts in a tick on, each adds [`STIFFENING`] to their bounce. That keeps momentum.
+const CROWDED: u8 = 4;
+const STIFFENING: Share = Share::from_ratio(1, 16);
 
 /// After this many contacts in a tick, a lossy body that meets something firm more slowly than
 /// [`RATTLE_SPEED`] does not bounce.
@@ -25,6 +26,7 @@ struct Party {
     index: Option<usize>,
     velocity: Vec2,
     pull: Vec2,
+    push: Scalar,
     material: Material,
     contacts: u8,
     /// The way that the contact pushes it.
@@ -46,6 +48,7 @@ impl Solver<'_, '_> {
             index: Some(index),
             velocity: body.velocity,
             pull: course.pull,
+            push: course.push,
             material: material.with_mass(body.mass_among(self.materials)),
             contacts: course.contacts,
             outward,
@@ -144,8 +147,9 @@ impl Solver<'_, '_> {
             {
                 bounce = Share::ZERO;
             }
-        } else if own.contacts.min(theirs.contacts) >= CROWDED {
-            bounce = Share::ONE;
+        } else {
+            let excess = own.contacts.min(theirs.contacts).saturating_sub(CROWDED);
+            bounce = bounce.max(Share::from_raw(u32::from(excess) * STIFFENING.raw()));
         }
         let friction = if own.kinematic && theirs.kinematic { Share::ZERO } else { friction };
         clear_of(
@@ -161,8 +165,9 @@ impl Solver<'_, '_> {
         let left = self.now.complement();
         let BodySlot { body, course, .. } = self.catch_up(index)?;
         body.velocity = (body.velocity + change).clamp_axes(MAX_SPEED);
-        (body.resting, course.active) = (false, true);
-        course.jostled |= !(other.firm && other.still);
+        // What is woken within a tick has not felt the forces, but is judged by the same measure.
+        (body.resting, course.active, course.push) = (false, true, course.push.max(other.push));
+
         let leaving = [
             change.x > Scalar::ZERO,
             change.x < Scalar::ZERO,
@@ -196,21 +201,5 @@ impl Solver<'_, '_> {
             self.grip(index, party.outward);
         }
         if party.halted { Some(()) } else { self.redirect(index) }
-    }
-
-    /// Brings a body to rest on a still surface, if it is slow and the surface can hold it.
-    fn grip(&mut self, index: usize, outward: Vec2) -> Option<()> {
-        let slot = self.slots.get_mut(index).filter(|slot| !slot.course.tangled)?;
-        let (material, normal) =
-            (slot.body.material_slot(self.materials, self.field.forces), normal_of(outward));
-        let push = self.field.push_at_rest(slot.body.position, &material);
-        // On level ground friction alone slows it, nearly to a stop: a body may be meant to crawl.
-        let crawls = normal.along(push) == 0
-            && slot.body.velocity.max_abs().raw() > push.max_abs().raw() / 16;
-        if !crawls && material.material.holds(normal, slot.body.velocity, push) {
-            (slot.body.velocity, slot.body.resting, slot.course.pull) =
-                (Vec2::ZERO, true, Vec2::ZERO);
-        }
-        Some(())
     }
 }

@@ -12,6 +12,9 @@ use crate::particle::ESCAPE_REACH;
 /// How far a body moves in a tick to leave another, if that is more than a quarter of the way.
 const PARTING_SPEED: Scalar = Scalar::from_int(2);
 
+/// Halving alone would never finish.
+const OVERSHOOT: Scalar = Scalar::from_raw(SLOP);
+
 impl Solver<'_, '_> {
     /// Moves a tangled body towards the open, at the end of the tick, and reports what it overlaps.
     #[inline]
@@ -73,9 +76,15 @@ impl Solver<'_, '_> {
                 && own.body.meets(&other.body)
                 && own.body.stops(&other.body)
                 && !(own.body.one_way || other.body.one_way)
-                && figure.overlaps(&other.figure(other.body.position, self.scenery.sprites), SLOP)
+                && figure.overlaps(&other.figure(other.body.position, self.scenery.sprites), 0)
             {
                 let way = self.scenery.way_out((index, &own), (other_index, other), Share::ONE);
+                // A dynamic body does half of the parting.
+                let way = if other.body.kinematic {
+                    way
+                } else {
+                    way * Share::HALF + way.with_length(OVERSHOOT)
+                };
                 let [x, y] = sum.get_or_insert([0i64; 2]);
                 (*x, *y) = (*x + i64::from(way.x.raw()), *y + i64::from(way.y.raw()));
                 if other_index > index || other.body.kinematic {

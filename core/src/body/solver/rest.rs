@@ -1,0 +1,120 @@
+//! Coming to rest, and waking.
+
+use super::{Solver, launch};
+use crate::body::slot::BodySlot;
+use crate::body::{Body, Sides};
+use crate::geometry::{Bounds, normal_of};
+use crate::math::{Scalar, Vec2};
+
+/// A slow body is wedged if it has several contacts in a tick, and moves by less than a quarter of
+/// what the forces would give it. After this many ticks of that it rests, as in a heap, where no one
+/// surface would hold it.
+const WEDGED_TICKS: u8 = 8;
+
+impl BodySlot {
+    /// Brings it to rest at the end of its tick, if nothing moves it or it has long been wedged.
+    #[inline]
+    pub(super) fn settle(&mut self) {
+        let Self { body, course, .. } = self;
+        let moved = body.position.plus(-course.start).max_abs();
+        let idle =
+            body.velocity == Vec2::ZERO && course.push == Scalar::ZERO && moved == Scalar::ZERO;
+        let slow = body.velocity.max_abs().raw() <= 2 * course.push.raw();
+        let stuck = slow && moved.raw() < course.push.raw() / 4;
+        body.wedged = match stuck {
+            true => body.wedged.saturating_add((course.contacts > 1).into()).min(WEDGED_TICKS),
+            false => 0,
+        };
+        if (idle || body.wedged == WEDGED_TICKS)
+            && !course.tangled
+            && (body.kinematic || body.steer == Vec2::ZERO)
+        {
+            (body.velocity, body.resting) = (Vec2::ZERO, true);
+            if stuck && body.blocked == Sides::NONE {
+                body.blocked = Sides::towards(course.pull);
+            }
+        }
+    }
+
+    /// Whether it rests, and may do so on a body that took up `place`.
+    fn may_rest_on(&self, body: &Body, place: &Bounds) -> bool {
+        self.body.resting
+            && self.body.meets(body)
+            && self.body.stops(body)
+            && self.bounds(self.body.position).meets(place)
+    }
+}
+
+impl Solver<'_, '_> {
+    /// Wakes all that a moving kinematic body carries or will push, in time for this tick's forces.
+    /// The agenda, which is still empty, lists those whose neighbours are yet to be woken.
+    pub(super) fn wake_the_carried(&mut self) -> Option<()> {
+        for (index, slot) in self.slots.iter().enumerate() {
+            if slot.body.kinematic && slot.course.motion != Vec2::ZERO {
+                self.grid.schedule(index, Some(0));
+            }
+        }
+        while let Some(index) = self.grid.first() {
+            self.grid.schedule(index, None);
+            let slot = self.slots.get(index)?;
+            let (body, place) = (slot.body, slot.reach());
+            let mut woken = None;
+            self.grid.near(place.pixels(), |other| {
+                if let Some(slot) = self.slots.get_mut(other)
+                    && !slot.body.kinematic
+                    && slot.may_rest_on(&body, &place)
+                {
+                    launch(slot, &self.field, self.materials);
+                    slot.course.woken_before = woken.replace(other as u16);
+                }
+            });
+            // The grid cannot change while it is searched.
+            while let Some(other) = woken.map(usize::from) {
+                let slot = self.slots.get(other)?;
+                self.grid.place(other, slot.reach().pixels());
+                self.grid.schedule(other, Some(0));
+                woken = slot.course.woken_before;
+            }
+        }
+        Some(())
+    }
+
+    /// Wakes what may have rested on a body that has moved.
+    pub(super) fn wake_the_deserted(&mut self, index: usize) -> Option<()> {
+        let mover = self.slots.get(index)?;
+        let moved = mover.body.position.plus(-mover.course.start).max_abs();
+        // A last twitch wakes nothing, or a heap would keep itself awake.
+        if moved == Scalar::ZERO
+            || (mover.body.resting && moved.raw() < mover.course.push.raw() / 4)
+        {
+            return None;
+        }
+        let (body, place) = (mover.body, mover.bounds(mover.course.start).swept(Vec2::ZERO));
+        self.grid.near(place.pixels(), |other| {
+            if let Some(slot) = self.slots.get_mut(other)
+                && other != index
+                && slot.body.blocked != Sides::NONE
+                && slot.may_rest_on(&body, &place)
+            {
+                slot.body.resting = false;
+            }
+        });
+        Some(())
+    }
+
+    /// Brings a body to rest on a still surface, if it is slow and the surface can hold it.
+    pub(super) fn grip(&mut self, index: usize, outward: Vec2) -> Option<()> {
+        let slot = self.slots.get_mut(index).filter(|slot| !slot.course.tangled)?;
+        let (material, normal) =
+            (slot.body.material_slot(self.materials, self.field.forces), normal_of(outward));
+        let push = self.field.push_at_rest(slot.body.position, &material);
+        // On level ground friction alone slows it, nearly to a stop: a body may be meant to crawl.
+        let crawls = normal.along(push) == 0
+            && slot.body.velocity.max_abs().raw() > push.max_abs().raw() / 16;
+        if !crawls && material.material.holds(normal, slot.body.velocity, push) {
+            (slot.body.velocity, slot.body.resting, slot.course.pull) =
+                (Vec2::ZERO, true, Vec2::ZERO);
+        }
+        Some(())
+    }
+}
