@@ -1,0 +1,138 @@
+//! Stacks, platforms, waking, and bodies that start out overlapping.
+
+use bitfall::{Region, Vec2};
+
+use crate::model::tightest;
+use crate::*;
+
+/// Eight boxes above a floor at y = 100, `apart` px from each other, lowest first.
+fn stack(material: Material, apart: f64, reversed: bool) -> (HeapStorage, Vec<BodyId>) {
+    let mut storage = with_gravity(level(&Drawing::new(100, 200, |_, y| y == 100), material));
+    let mut floors: Vec<i32> = (0..8).collect();
+    if reversed {
+        floors.reverse();
+    }
+    let tier = |floor: i32| {
+        block(8, 50, 96.0 - apart - f64::from(floor) * (8.0 + apart))
+            .with_mass(Some(s(1 + floor * floor * 9)))
+    };
+    let mut ids: Vec<_> =
+        floors.into_iter().map(|floor| add(&mut storage.world(), tier(floor))).collect();
+    if reversed {
+        ids.reverse();
+    }
+    (storage, ids)
+}
+
+#[test]
+fn a_stack_of_eight_comes_to_exact_rest_without_sinking() {
+    for (bounce, friction) in [(0.0, 0.0), (0.0, 0.5), (0.3, 0.2), (0.8, 0.2)] {
+        for (apart, reversed) in [(0.0, false), (0.0, true), (0.3, false), (3.0, true)] {
+            let (mut storage, ids) = stack(surface(bounce, friction), apart, reversed);
+            let mut world = storage.world();
+            run(&mut world, if apart == 0.0 { 1 } else { 500 });
+            for (floor, &id) in ids.iter().enumerate() {
+                let body = get(&world, id);
+                assert!(body.resting && body.velocity == Vec2::ZERO, "{bounce} {apart} {body:?}");
+                let lift = 96.0 - 8.0 * floor as f64 - body.position.y.to_f64();
+                assert!((0.0..1.0 / 256.0).contains(&lift), "{lift}");
+            }
+            world.step().unwrap();
+            assert_eq!(world.events(), []);
+        }
+    }
+}
+
+#[test]
+fn a_stack_falls_when_its_support_goes() {
+    type Change = fn(&mut World<'_>, BodyId);
+    let changes: [(Change, f64); 4] = [
+        (|world, _| world.carve(Region::Disc { center: v(50, 100), radius: s(6) }).unwrap(), 140.0),
+        (|world, lowest| world.despawn_body(lowest).unwrap(), 48.0),
+        (|world, lowest| world.teleport(lowest, v(10, 10)).unwrap(), 48.0),
+        (|world, lowest| world.impulse(lowest, v(20, 0)).unwrap(), 48.0),
+    ];
+    for (change, top) in changes {
+        let (mut storage, ids) = stack(surface(0.0, 0.05), 0.0, false);
+        let mut world = storage.world();
+        run(&mut world, 5);
+        change(&mut world, ids[0]);
+        run(&mut world, 400);
+        assert_near(get(&world, ids[7]).position.y.to_f64(), top, 0.01);
+    }
+}
+
+#[test]
+fn a_platform_carries_a_stack_up_down_and_along() {
+    let mut storage = with_gravity(arena(300, 300, surface(0.0, 1.0)));
+    let mut world = storage.world();
+    let riders = [192, 184, 176].map(|y| add(&mut world, block(8, 100, y)));
+    let platform =
+        add(&mut world, Body::new(Shape::Box(v(40, 8)), v(100, 200), STUFF).with_kinematic(true));
+    for velocity in [v(0, 0), v(0, -1.5), v(0, 0), v(1, 0), v(0, 0.2), v(-0.1, 0), v(0, 0)] {
+        world.set_velocity(platform, velocity).unwrap();
+        run(&mut world, 40);
+        let offset = get(&world, riders[2]).position - get(&world, platform).position;
+        assert!(norm(offset - v(0, -24)) < 0.01, "{velocity:?} {offset:?}");
+    }
+}
+
+#[test]
+fn a_tank_pushes_crates_up_to_the_wall() {
+    let mut storage = with_gravity(arena(100, 20, surface(0.2, 0.05)));
+    let mut world = storage.world();
+    let tank = add(&mut world, block(8, 10, 16).with_steer(v(1, 0)).with_mass(Some(s(10))));
+    let crates = [30, 45, 60].map(|x| add(&mut world, block(8, x, 16)));
+    for _ in 0..400 {
+        world.step().unwrap();
+        assert!(tightest(&world) > -0.002);
+    }
+    assert!(norm(get(&world, tank).position - v(72, 16)) < 0.05, "{:?}", get(&world, tank));
+    assert!(norm(get(&world, crates[2]).position - v(96, 16)) < 0.05);
+}
+
+#[test]
+fn a_crushed_body_is_reported_and_never_pushed_through_terrain() {
+    let mut storage = level(&Drawing::new(100, 40, |x, _| x == 60), surface(0.5, 0.0));
+    let mut world = storage.world();
+    let victim = add(&mut world, block(6, 50, 20));
+    let press = add(&mut world, block(10, 30, 20).with_kinematic(true).with_velocity(v(1, 0)));
+    let mut crushed = false;
+    for _ in 0..25 {
+        world.step().unwrap();
+        crushed |= world.contacts().any(|contact| !contact.solid && contact.body == victim);
+        assert!(get(&world, victim).position.x <= s(57));
+    }
+    assert!(crushed && get(&world, press).position == v(55, 20));
+}
+
+#[test]
+fn bodies_on_one_spot_separate() {
+    for (count, falls) in [(2, false), (2, true), (3, true), (20, false), (20, true)] {
+        for body in each_shape(50, 96) {
+            let mut storage = arena(100, 100, surface(0.2, 0.2));
+            if falls {
+                storage = with_gravity(storage);
+            }
+            let mut world = storage.world();
+            (0..count).for_each(|_| _ = add(&mut world, body));
+            run(&mut world, if count == 2 { 8 } else { 300 });
+            assert!(
+                tightest(&world) > -1.0 / 256.0,
+                "{count} {falls} {:?} {:?}",
+                body.shape,
+                world.bodies().map(|(_, body)| body.position).collect::<Vec<_>>()
+            );
+            assert!(falls || world.bodies().all(|(_, body)| body.velocity == Vec2::ZERO));
+        }
+    }
+}
+
+#[test]
+fn two_on_one_spot_in_a_shaft_separate_along_it() {
+    let mut storage = arena(8, 100, surface(0.2, 0.2));
+    let mut world = storage.world();
+    (0..2).for_each(|_| _ = add(&mut world, block(8, 4, 50)));
+    run(&mut world, 20);
+    assert!(tightest(&world) > -1.0 / 256.0, "{:?}", world.bodies().collect::<Vec<_>>());
+}
