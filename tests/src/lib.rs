@@ -1,5 +1,6 @@
 //! What the test programs share.
 
+mod dice;
 pub mod drawing;
 pub mod script;
 pub mod shorthand;

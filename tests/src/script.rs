@@ -1,14 +1,13 @@
-//! A world and the commands of each of its ticks, written by hand or drawn from a seed.
+//! A world and the commands of each of its ticks, written out or drawn from a seed.
 
 use std::convert::Infallible;
 
 use bitfall::math::Random;
 use bitfall::record::Recorder;
-use bitfall::{
-    Air, Attractor, Burst, Command, Edges, Emitter, Force, Gravity, Limits, Mask, Material,
-    MaterialId, Particle, Region, Scalar, Setup, Spray, Terrain, Vec2, Wind, World,
-};
+use bitfall::{Command, Edges, Gravity, Limits, Mask, Setup, Terrain, World};
 use bitfall_std::HeapStorage;
+
+use crate::dice::Dice;
 
 /// A run that can be repeated.
 #[derive(Clone, Debug)]
@@ -32,7 +31,7 @@ impl Script {
         self
     }
 
-    /// Every kind of command, in a world of up to 64 x 64 pixels and 128 particles.
+    /// Every kind of command, in a world of up to 64 x 64 pixels, 128 particles and 6 bodies.
     pub fn random(seed: u64, ticks: usize) -> Self {
         let mut dice = Dice(Random::new(seed));
         let (width, height) = (16 + dice.below(49) as u16, 16 + dice.below(49) as u16);
@@ -45,6 +44,9 @@ impl Script {
             _ => Terrain::Writable(mask),
         };
         let limits = Limits::new(1 + dice.below(128)).with_events(dice.below(17));
+        let solids = dice.below(4).min(1);
+        let limits =
+            limits.with_bodies(6 * solids).with_sprite_bytes(24 * solids).with_segments(5 * solids);
         let edges = if dice.below(4) == 0 { Edges::Open } else { Edges::Wall };
         let setup = Setup::new(width, height, limits).with_seed(dice.0.next_u64());
         let opening = [
@@ -52,6 +54,9 @@ impl Script {
             Command::AddMaterial(dice.material()),
             Command::AddForce(Gravity::DEFAULT.into()),
             Command::Spray(dice.spray(), 60),
+            Command::SpawnBody(dice.body()),
+            Command::SpawnBody(dice.body()),
+            Command::SpawnBody(dice.body()),
         ];
         let mut script = Self::new(setup.with_terrain(terrain).with_edges(edges), ticks);
         for commands in &mut script.ticks {
@@ -112,87 +117,4 @@ pub fn saved(world: &World<'_>) -> Vec<u8> {
     let mut bytes = Vec::new();
     let Ok(_) = world.save_with(append(&mut bytes));
     bytes
-}
-
-struct Dice(Random);
-
-impl Dice {
-    fn below(&mut self, bound: u32) -> u32 {
-        self.0.below(bound)
-    }
-
-    /// From 0 to `most`, and once in a while far beyond.
-    fn size(&mut self, most: f64) -> Scalar {
-        let most = if self.below(16) == 0 { Scalar::MAX } else { Scalar::from_f64(most) };
-        most * self.0.share()
-    }
-
-    fn point(&mut self) -> Vec2 {
-        Vec2::new(self.size(48.0), self.size(48.0))
-    }
-
-    fn vector(&mut self, most: f64) -> Vec2 {
-        let size = self.size(most);
-        Vec2::new(self.0.spread(size), self.0.spread(size))
-    }
-
-    fn id(&mut self) -> MaterialId {
-        MaterialId(self.below(3) as u8)
-    }
-
-    fn material(&mut self) -> Material {
-        let material = Material::new().with_mass(self.size(4.0)).with_grip(self.size(2.0));
-        let material = material.with_bounce(self.0.share()).with_friction(self.0.share());
-        match self.below(2) {
-            0 => material,
-            _ => material.with_life(self.below(40) as u16, self.below(40) as u16),
-        }
-    }
-
-    fn force(&mut self) -> Force {
-        match self.below(4) {
-            0 => Air::new(self.0.share() * self.0.share()).into(),
-            1 => Gravity::new(self.vector(0.5), self.size(8.0)).into(),
-            2 => Wind::new(self.vector(3.0), self.0.share() * self.0.share()).into(),
-            _ => Attractor::new(self.point(), self.vector(1.0).x, self.size(40.0)).into(),
-        }
-    }
-
-    fn spray(&mut self) -> Spray {
-        let spray = Spray::new(self.point() / Scalar::from_int(3), self.id());
-        let spray = spray.with_size(self.point()).with_velocity(self.vector(3.0));
-        spray.with_spread(self.size(4.0)).with_tag(self.below(256) as u8)
-    }
-
-    fn region(&mut self) -> Region {
-        match self.below(2) {
-            0 => Region::Disc { center: self.point(), radius: self.size(8.0) },
-            _ => Region::Rect { origin: self.point(), size: self.vector(16.0) },
-        }
-    }
-
-    fn command(&mut self) -> Command {
-        match self.below(13) {
-            0 => Command::AddForce(self.force()),
-            1 => Command::SetForce(self.below(3) as u8, self.force()),
-            2 => Command::RemoveForce(self.below(3) as u8),
-            3 => Command::AddMaterial(self.material()),
-            4 => Command::SetMaterial(self.id(), self.material()),
-            5 => {
-                let ticks = self.below(30).checked_sub(10);
-                let emitter = Emitter::new(self.spray(), self.size(2.0)).with_ticks(ticks);
-                Command::SetEmitter(self.below(2) as u16, emitter)
-            }
-            6 => Command::StopEmitter(self.below(3) as u16),
-            7 => Command::Spawn(Particle::new(self.point(), self.vector(40.0), self.id())),
-            8 => Command::Spray(self.spray(), self.below(20)),
-            9 => {
-                let burst = Burst::new(self.point()).with_push(self.size(30.0), self.size(6.0));
-                Command::Burst(burst.with_sparks(self.below(20), self.size(5.0), self.id()))
-            }
-            10 => Command::ClearParticles(self.region()),
-            11 => Command::Carve(self.region()),
-            _ => Command::Fill(self.region()),
-        }
-    }
 }

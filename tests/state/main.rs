@@ -51,7 +51,17 @@ proptest! {
     }
 
     #[test]
-    fn larger_storage_changes_nothing(seed: u64) {
+fn every_state_that_commands_reach_can_be_restored(seed: u64) {
+    let script = Script::random(seed, TICKS);
+    let mut storage = script.storage();
+    for end in 1..=TICKS {
+        script.play(&mut storage.world(), end);
+        prop_assert_eq!(state::inspect(&saved(&storage.world())).err(), None, "tick {}", end);
+    }
+}
+
+#[test]
+fn larger_storage_changes_nothing(seed: u64) {
         let script = Script::random(seed, TICKS);
         let mut roomy = Roomy::new();
         let mut world = World::create(&mut roomy, &script.setup).unwrap();

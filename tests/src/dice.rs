@@ -1,0 +1,137 @@
+//! Random commands, most of them sensible and some absurd.
+
+use bitfall::math::Random;
+use bitfall::{
+    Air, Angle, Attractor, Body, BodyId, Burst, Command, Debris, Emitter, Explosion, Force,
+    Gravity, Mask, Material, MaterialId, Particle, Region, Scalar, Segment, Shape, Spray,
+    SpritePatch, Vec2, Wind,
+};
+
+pub(crate) struct Dice(pub(crate) Random);
+
+impl Dice {
+    pub(crate) fn below(&mut self, bound: u32) -> u32 {
+        self.0.below(bound)
+    }
+
+    /// From 0 to `most`, and once in a while far beyond.
+    fn size(&mut self, most: f64) -> Scalar {
+        let most = if self.below(16) == 0 { Scalar::MAX } else { Scalar::from_f64(most) };
+        most * self.0.share()
+    }
+
+    fn point(&mut self) -> Vec2 {
+        Vec2::new(self.size(48.0), self.size(48.0))
+    }
+
+    fn vector(&mut self, most: f64) -> Vec2 {
+        let size = self.size(most);
+        Vec2::new(self.0.spread(size), self.0.spread(size))
+    }
+
+    fn id(&mut self) -> MaterialId {
+        MaterialId(self.below(3) as u8)
+    }
+
+    pub(crate) fn material(&mut self) -> Material {
+        let material = Material::new().with_mass(self.size(4.0)).with_grip(self.size(2.0));
+        let material = material.with_bounce(self.0.share()).with_friction(self.0.share());
+        match self.below(2) {
+            0 => material,
+            _ => material.with_life(self.below(40) as u16, self.below(40) as u16),
+        }
+    }
+
+    fn force(&mut self) -> Force {
+        match self.below(4) {
+            0 => Air::new(self.0.share() * self.0.share()).into(),
+            1 => Gravity::new(self.vector(0.5), self.size(8.0)).into(),
+            2 => Wind::new(self.vector(3.0), self.0.share() * self.0.share()).into(),
+            _ => Attractor::new(self.point(), self.vector(1.0).x, self.size(40.0)).into(),
+        }
+    }
+
+    pub(crate) fn spray(&mut self) -> Spray {
+        let spray = Spray::new(self.point() / Scalar::from_int(3), self.id());
+        let spray = spray.with_size(self.point()).with_velocity(self.vector(3.0));
+        spray.with_spread(self.size(4.0)).with_tag(self.below(256) as u8)
+    }
+
+    fn region(&mut self) -> Region {
+        match self.below(2) {
+            0 => Region::Disc { center: self.point(), radius: self.size(8.0) },
+            _ => Region::Rect { origin: self.point(), size: self.vector(16.0) },
+        }
+    }
+
+    pub(crate) fn body(&mut self) -> Body {
+        let shape = match self.below(3) {
+            0 => Shape::Box(Vec2::new(self.size(12.0), self.size(12.0)) / Scalar::from_f64(1.5)),
+            1 => Shape::Disc(self.size(5.0)),
+            _ => Shape::Sprite { width: self.below(12) as u16, height: self.below(7) as u16 },
+        };
+        let mut body = Body::new(shape, self.point() / Scalar::from_int(2), self.id());
+        (body.velocity, body.step_height) = (self.vector(6.0), self.size(3.0));
+        (body.thrust, body.turn_rate) = (self.size(0.5), Angle::from_turns(self.size(0.1)));
+        body.mass = (self.below(2) == 0).then(|| self.size(9.0));
+        [body.kinematic, body.sensor, body.one_way] = [5, 9, 9].map(|odds| self.below(odds) == 0);
+        body
+    }
+
+    fn solid_command(&mut self) -> Command {
+        let id = BodyId { index: self.below(4) as u16, generation: self.below(3) as u16 / 2 };
+        let debris = Debris::new(self.id(), self.size(4.0));
+        match self.below(16) {
+            0 => {
+                let blast = Explosion::new(self.point(), self.size(5.0)).with_debris(debris);
+                Command::Explode(blast.with_push(self.size(30.0), self.size(6.0)))
+            }
+            1 => Command::DespawnBody(id),
+            2 => Command::SetBody(id, self.body()),
+            3 => Command::Steer(id, self.vector(2.0)),
+            4 => Command::SetVelocity(id, self.vector(9.0)),
+            5 => Command::Impulse(id, self.vector(9.0)),
+            6 => Command::Teleport(id, self.point()),
+            7 => {
+                let pixels = self.0.next_u64().to_le_bytes();
+                Command::PatchSprite(
+                    id,
+                    SpritePatch::split(Mask::new(8, 8, &pixels).unwrap()).next().unwrap(),
+                )
+            }
+            8 => Command::Shatter(id, debris),
+            9 => Command::ClearSegments,
+            10..13 => {
+                let segment = Segment::new(self.vector(48.0), self.point());
+                Command::AddSegment(segment.with_one_way(self.below(5) == 0))
+            }
+            _ => Command::SpawnBody(self.body()),
+        }
+    }
+
+    pub(crate) fn command(&mut self) -> Command {
+        match self.below(24) {
+            0 => Command::AddForce(self.force()),
+            1 => Command::SetForce(self.below(3) as u8, self.force()),
+            2 => Command::RemoveForce(self.below(3) as u8),
+            3 => Command::AddMaterial(self.material()),
+            4 => Command::SetMaterial(self.id(), self.material()),
+            5 => {
+                let ticks = self.below(30).checked_sub(10);
+                let emitter = Emitter::new(self.spray(), self.size(2.0)).with_ticks(ticks);
+                Command::SetEmitter(self.below(2) as u16, emitter)
+            }
+            6 => Command::StopEmitter(self.below(3) as u16),
+            7 => Command::Spawn(Particle::new(self.point(), self.vector(40.0), self.id())),
+            8 => Command::Spray(self.spray(), self.below(20)),
+            9 => {
+                let burst = Burst::new(self.point()).with_push(self.size(30.0), self.size(6.0));
+                Command::Burst(burst.with_sparks(self.below(20), self.size(5.0), self.id()))
+            }
+            10 => Command::ClearParticles(self.region()),
+            11 => Command::Carve(self.region()),
+            12 => Command::Fill(self.region()),
+            _ => self.solid_command(),
+        }
+    }
+}
