@@ -132,7 +132,7 @@ fn a_frame_that_breaks_a_rule_is_refused() {
         ("b1 81 00 00 00 00 00 00 04 08 08 00".into(), Error::OutOfRange),
         ("b1 ff ff ff ff 1f 00 00 00 00 00 04 08 08 00".into(), Error::OutOfRange),
         ("b1 01 00 00 00 00 00 11 08 08 00".into(), Error::OutOfRange),
-        (format!("{START} 80"), Error::OutOfRange),
+        (format!("{START} 80"), Error::Truncated),
         (format!("{START} 20 00 00 00 00"), Error::OutOfRange),
         (format!("{START} 20 81 80 04 00 00 00"), Error::OutOfRange),
         (format!("{START} 20 01 21 00 00 00 00 00 00 00"), Error::OutOfRange),
