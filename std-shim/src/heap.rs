@@ -1,5 +1,6 @@
-//! A world's arrays on the heap.
+//! The arrays of a world, and of frames, on the heap.
 
+use bitfall::frame::{self, Buffers, Exact, Slot};
 use bitfall::state::{self, FormatError};
 use bitfall::storage::{
     BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, PARTICLE_WORDS, SegmentSlot,
@@ -86,5 +87,26 @@ impl Storage for HeapStorage {
             &mut self.sprites,
             &mut self.segments,
         )
+    }
+}
+
+/// Storage for the frames of a connection, sender, receiver or playback.
+pub type HeapFrames =
+    Buffers<Vec<Slot>, Vec<frame::Body>, Vec<frame::Particle>, Vec<frame::Event>, Vec<Exact>>;
+
+/// Room for so many frames, each with lists of these lengths: [`frame::Arrays`] at run time.
+pub fn heap_frames(
+    frames: usize,
+    bodies: usize,
+    particles: usize,
+    events: usize,
+    exact: usize,
+) -> HeapFrames {
+    Buffers {
+        slots: vec![Slot::EMPTY; frames],
+        bodies: vec![Default::default(); frames * bodies],
+        particles: vec![Default::default(); frames * particles],
+        events: vec![Default::default(); frames * events],
+        exact: vec![Default::default(); frames * exact],
     }
 }

@@ -13,7 +13,7 @@ mod style;
 #[cfg(feature = "threads")]
 mod threads;
 
-pub use heap::HeapStorage;
+pub use heap::{HeapFrames, HeapStorage, heap_frames};
 #[cfg(any(feature = "picture", feature = "scene"))]
 pub use style::{Ramp, Style};
 #[cfg(feature = "threads")]

@@ -1,18 +1,15 @@
 //! A server and one client, joined by a simulated link.
 
-use bitfall::frame::{self, Buffers, Error, Exact, Sent, Slot, TileMap};
+use bitfall::frame::{self, Error, Sent, TileMap};
 use bitfall::playback::Playback;
 use bitfall::server::{Connection, terrain_bytes};
 use bitfall::steer::Outbox;
 use bitfall::{
     Body, BodyId, Limits, Mask, Material, MaterialId, Setup, Shape, Share, Terrain, Vec2,
 };
-use bitfall_std::HeapStorage;
 use bitfall_std::link::{Conditions, Link};
+use bitfall_std::{HeapFrames, HeapStorage, heap_frames};
 use bitfall_tests::shorthand::s;
-
-type Frames =
-    Buffers<Vec<Slot>, Vec<frame::Body>, Vec<frame::Particle>, Vec<frame::Event>, Vec<Exact>>;
 
 pub(crate) const LOSSY: Conditions =
     Conditions::CLEAN.with_loss(Share::from_ratio(1, 10)).with_latency(80, 40);
@@ -22,14 +19,8 @@ pub(crate) const WRETCHED: Conditions =
 pub(crate) const DEAD: Conditions = Conditions::CLEAN.with_loss(Share::ONE);
 
 /// 9 frames of 8 bodies, 16 particles, 8 events and 1 exact motion.
-pub(crate) fn frames() -> Frames {
-    Buffers {
-        slots: vec![Slot::EMPTY; 9],
-        bodies: vec![Default::default(); 9 * 8],
-        particles: vec![Default::default(); 9 * 16],
-        events: vec![Default::default(); 9 * 8],
-        exact: vec![Default::default(); 9],
-    }
+pub(crate) fn frames() -> HeapFrames {
+    heap_frames(9, 8, 16, 8, 1)
 }
 
 /// A world with blank terrain, one material and no forces.
@@ -42,8 +33,8 @@ pub(crate) fn blank(width: u16, height: u16) -> HeapStorage {
 
 pub(crate) struct Session {
     pub(crate) storage: HeapStorage,
-    pub(crate) server: Connection<Frames, Vec<u8>>,
-    pub(crate) client: Playback<Frames>,
+    pub(crate) server: Connection<HeapFrames, Vec<u8>>,
+    pub(crate) client: Playback<HeapFrames>,
     pub(crate) terrain: TileMap<Vec<u8>>,
     pub(crate) steer: Vec2,
     /// Each frame that the server sent, and each event that the client's view handed out.

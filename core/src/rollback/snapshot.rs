@@ -138,13 +138,23 @@ fn transfer(to: &mut World<'_>, from: &World<'_>, bond: Option<&Bond>) -> Result
     }
     let (to, sprites, from) = (&mut to.memory, from.sprite_bytes(), &from.memory);
     let (header, own) = (&*from.header, &mut *to.header);
+    let (old_segments, segments) =
+        (first(to.segments, own.segments), first(from.segments, header.segments));
+    // Counting a change that is none would make every other snapshot copy them again.
+    let same_segments = bond.is_some_and(|bond| {
+        bond.segments.is_some()
+            || old_segments
+                .iter()
+                .map(|slot| slot.segment)
+                .eq(segments.iter().map(|slot| slot.segment))
+    });
     *own = Header { stale: own.stale, history: own.history.clone(), ..header.clone() };
     copy_things(to, from);
     copy(to.sprites, sprites);
 
     let all = [PixelBox::of_size(header.width, header.height)];
-    if bond.is_none_or(|bond| bond.segments.is_none()) {
-        copy(to.segments, first(from.segments, header.segments));
+    if !same_segments {
+        copy(to.segments, segments);
         to.header.history.segments = to.header.history.segments.wrapping_add(1);
         to.header.stale = (true, all[0]);
     }

@@ -6,6 +6,7 @@ mod destination;
 mod diff;
 mod failure;
 mod interrupt;
+mod link;
 mod outputs;
 mod progress;
 mod recording;
@@ -32,7 +33,7 @@ struct Subcommand {
 }
 
 const SUBCOMMANDS: &[Subcommand] =
-    &[run::SUBCOMMAND, replay::SUBCOMMAND, diff::SUBCOMMAND, bake::SUBCOMMAND];
+    &[run::SUBCOMMAND, replay::SUBCOMMAND, diff::SUBCOMMAND, bake::SUBCOMMAND, link::SUBCOMMAND];
 
 fn main() -> ExitCode {
     match dispatch(&mut Parser::from_env()) {

@@ -90,6 +90,24 @@ impl Picture {
         self.backdrop.marks.iter().for_each(|&(index, color)| self.cells[index] = color);
     }
 
+    /// A picture of both, with this one on the left and a line between. `right` must be of the same
+    /// world size and style.
+    #[must_use]
+    pub fn beside(&self, right: &Self) -> Self {
+        let grid = Grid { columns: 2 * self.grid.columns + 1, ..self.grid };
+        let backdrop = Backdrop::empty(grid);
+        let mut cells = Vec::with_capacity(backdrop.cells.len());
+        for (left, right) in
+            self.cells.chunks(self.grid.columns).zip(right.cells.chunks(right.grid.columns))
+        {
+            [left, &[palette::RIM], right]
+                .into_iter()
+                .for_each(|part| cells.extend_from_slice(part));
+        }
+        cells.resize(backdrop.cells.len(), palette::BACKGROUND);
+        Self { palette: self.palette.clone(), grid, cells, backdrop, ..*self }
+    }
+
     /// Writes it as a PNG file.
     pub fn write_png(&self, writer: impl Write) -> io::Result<()> {
         let (width, height) = self.size();

@@ -35,6 +35,8 @@ pub struct Start<'a> {
     pub ticks: u32,
     /// Ticks a second.
     pub rate_hz: u16,
+    /// The seed of the run.
+    pub seed: u64,
     /// How many of the first particles found no room within the limits, or no free pixel.
     pub dropped: u64,
 }
@@ -69,7 +71,14 @@ impl Scene {
             }
             world.lock_terrain();
         }
-        Ok(Start { storage, script: Script::new(self, retime, ids), ticks, rate_hz, dropped })
+        Ok(Start {
+            storage,
+            script: Script::new(self, retime, ids),
+            ticks,
+            rate_hz,
+            seed: setup.seed,
+            dropped,
+        })
     }
 
     /// Adds all that particles meet, and returns the ids of the bodies.

@@ -5,6 +5,7 @@ mod files;
 mod golden;
 #[cfg(all(feature = "import-pcx", feature = "import-tiled", feature = "import-svg"))]
 mod levels;
+mod link;
 mod recordings;
 mod refusals;
 mod scenes;

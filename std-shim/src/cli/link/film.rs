@@ -1,0 +1,164 @@
+//! The server's world and the client's view, side by side.
+
+use std::collections::{HashMap, VecDeque};
+
+use bitfall::frame::{self, Sparks, TILE_SIDE, Tile};
+use bitfall::rollback::Snapshot;
+use bitfall::{Body, Burst, Mask, MaterialId, Particle, Region, Shape, Vec2, World};
+use bitfall_std::picture::{Gif, Picture};
+use bitfall_std::{HeapStorage, Style};
+
+use super::session::Seen;
+use super::time_ms;
+use crate::destination::Destination;
+use crate::failure::{Failure, Result};
+
+pub(super) struct Film {
+    gif: Gif<Destination>,
+    name: String,
+    halves: [Picture; 2],
+    stage: Stage,
+}
+
+impl Film {
+    pub(super) fn new(
+        file: Destination,
+        start: &HeapStorage,
+        style: &Style,
+        rate_hz: u16,
+    ) -> Result<Self> {
+        let (mut stage, name) = (Stage::new(start.clone(), rate_hz), file.name().to_owned());
+        let half = Picture::new(stage.storage.world().size(), style);
+        let gif = Gif::new(file, half.beside(&half), rate_hz);
+        let gif = gif.map_err(|error| Failure::write(&name, &error))?;
+        Ok(Self { gif, name, halves: [half.clone(), half], stage })
+    }
+
+    /// Call it at every tick.
+    pub(super) fn add(&mut self, world: &World<'_>, seen: &Seen<'_>) -> Result<()> {
+        self.stage.advance(world, seen);
+        let drawn =
+            self.gif.add(|picture| *picture = draw(&mut self.halves, world, &mut self.stage));
+        drawn.map_err(|error| Failure::write(&self.name, &error))
+    }
+
+    pub(super) fn finish(self, world: &World<'_>) -> Result<Destination> {
+        let Self { gif, name, mut halves, mut stage } = self;
+        let file = gif.finish(|picture| *picture = draw(&mut halves, world, &mut stage));
+        file.map_err(|error| Failure::write(name, &error))
+    }
+}
+
+fn draw([left, right]: &mut [Picture; 2], world: &World<'_>, stage: &mut Stage) -> Picture {
+    left.draw(world);
+    stage.draw(right);
+    left.beside(right)
+}
+
+/// The client's own world, in which it makes sparks and poses what it is told of.
+///
+/// It knows what a game's client ships with: the forces, materials and segments of the scene, and
+/// how each body first looked. All else comes over the link. What the world refuses is not shown.
+struct Stage {
+    storage: HeapStorage,
+    /// The world with nothing posed in it.
+    bare: Snapshot<HeapStorage>,
+    rate_hz: u16,
+    /// By id and generation: a body, and its sprite's bytes.
+    looks: HashMap<(u16, u16), (Body, Vec<u8>)>,
+    /// What waits for the view to reach its time.
+    tiles: VecDeque<(u32, Tile)>,
+    sparks: VecDeque<(u32, Sparks)>,
+    bodies: Vec<frame::Body>,
+    particles: Vec<frame::Particle>,
+}
+
+impl Stage {
+    fn new(mut storage: HeapStorage, rate_hz: u16) -> Self {
+        let mut world = storage.world();
+        let (width, height) = world.size();
+        let all =
+            Region::Rect { origin: Vec2::ZERO, size: Vec2::from_int(width.into(), height.into()) };
+        world.clear_particles(all);
+        let _ = world.carve(all);
+        (0..world.limits().emitters).for_each(|slot| _ = world.stop_emitter(slot as u16));
+        let ids: Vec<_> = world.bodies().map(|(id, _)| id).collect();
+        ids.into_iter().for_each(|id| _ = world.despawn_body(id));
+        let (bare, looks) = (Snapshot::new(storage.clone()), HashMap::new());
+        let (tiles, sparks, bodies, particles) = Default::default();
+        Self { storage, bare, rate_hz, looks, tiles, sparks, bodies, particles }
+    }
+
+    fn advance(&mut self, server: &World<'_>, seen: &Seen<'_>) {
+        for (id, body) in server.bodies() {
+            let sprite = || server.sprite(id).ok().flatten().unwrap_or_default().bytes().to_vec();
+            self.looks.entry((id.index, id.generation)).or_insert_with(|| (*body, sprite()));
+        }
+        self.tiles.extend(&seen.tiles);
+        let Some(view) = &seen.view else { return };
+        view.bodies.clone_into(&mut self.bodies);
+        view.particles.clone_into(&mut self.particles);
+        let timed = |event: &frame::Event| {
+            Some((time_ms(event.tick, self.rate_hz) as u32, Sparks::from_event(event)?))
+        };
+        self.sparks.extend(view.events.iter().filter_map(timed));
+
+        let mut world = self.storage.world();
+        let reached = |time_ms: u32| view.time_ms.wrapping_sub(time_ms).cast_signed() >= 0;
+        while let Some((_, tile)) = self.tiles.pop_front_if(|tile| reached(tile.0)) {
+            lay(&mut world, &tile);
+        }
+        while let Some((_, sparks)) = self.sparks.pop_front_if(|sparks| reached(sparks.0)) {
+            let burst = Burst::new(sparks.center).with_tag(sparks.tag);
+            let _ = world.burst(burst.with_sparks(
+                sparks.count,
+                sparks.speed,
+                MaterialId(sparks.material),
+            ));
+        }
+        let _ = world.step();
+    }
+
+    fn draw(&mut self, picture: &mut Picture) {
+        let mut world = self.storage.world();
+        self.bare.take(&world).expect("a clone has room");
+        for shown in &self.bodies {
+            let Some((look, sprite)) = self.looks.get(&(shown.id, shown.generation)) else {
+                continue;
+            };
+            let mut body = look.with_angle(shown.angle);
+            body.position = shown.position;
+            let mask = match body.shape {
+                Shape::Sprite { width, height } => Mask::new(width, height, sprite),
+                _ => None,
+            };
+            let _ = match mask {
+                Some(mask) => world.spawn_sprite(body, mask),
+                None => world.spawn_body(body),
+            };
+        }
+        for shown in &self.particles {
+            let particle = Particle::new(shown.position, Vec2::ZERO, MaterialId(0));
+            let _ = world.spawn(particle.with_tag(shown.user));
+        }
+        picture.draw(&world);
+        self.bare.restore(&mut world).expect("it was just taken");
+    }
+}
+
+/// Paints a tile, a run of pixels at a time.
+fn lay(world: &mut World<'_>, tile: &Tile) {
+    let [left, top] = [tile.x, tile.y].map(|at| i32::from(at) * TILE_SIDE as i32);
+    for (y, row) in (top..).zip(tile.rows) {
+        let (pixels, mut x) =
+            (std::array::from_fn::<_, TILE_SIDE, _>(|bit| row >> bit & 1 != 0), left);
+        for run in pixels.chunk_by(|a, b| a == b) {
+            let area = Region::Rect {
+                origin: Vec2::from_int(x, y),
+                size: Vec2::from_int(run.len() as i32, 1),
+            };
+            let _ = if run[0] { world.fill(area) } else { world.carve(area) };
+            x += run.len() as i32;
+        }
+    }
+}

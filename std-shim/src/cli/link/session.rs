@@ -1,0 +1,126 @@
+//! A server and a client, and the link between them.
+
+use bitfall::frame::{Error, Tile, TileMap};
+use bitfall::playback::{self, Playback, View};
+use bitfall::server::{Connection, terrain_bytes};
+use bitfall::steer::{Outbox, STEER_MAX_BYTES};
+use bitfall::{Command, Vec2, World};
+use bitfall_std::link::Link;
+use bitfall_std::{HeapFrames, heap_frames};
+
+use super::{Plan, time_ms};
+use crate::failure::{Failure, Result};
+
+/// Room for events in each frame.
+const EVENTS: usize = 64;
+
+/// What has crossed the link.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Traffic {
+    pub(super) frames: u64,
+    pub(super) frames_lost: u64,
+    pub(super) bytes_down: u64,
+    pub(super) bytes_up: u64,
+    /// Bursts that found the queue of events full.
+    pub(super) bursts_dropped: u64,
+    /// Pixels in which the client's terrain differs from the server's.
+    pub(super) wrong_pixels: u64,
+}
+
+/// What the client has at one tick.
+pub(super) struct Seen<'a> {
+    pub(super) view: Option<View<'a>>,
+    /// Those that arrived in this tick, with the times of their frames.
+    pub(super) tiles: Vec<(u32, Tile)>,
+}
+
+pub(super) struct Session {
+    server: Connection<HeapFrames, Vec<u8>>,
+    client: Playback<HeapFrames>,
+    terrain: TileMap<Vec<u8>>,
+    outbox: Outbox,
+    down: Link<Vec<u8>>,
+    up: Link<[u8; STEER_MAX_BYTES]>,
+    buffer: Vec<u8>,
+    send_every: u32,
+    sends_bursts: bool,
+    rate_hz: u16,
+    traffic: Traffic,
+}
+
+impl Session {
+    pub(super) fn new(world: &World<'_>, plan: &Plan, rate_hz: u16, seed: u64) -> Result<Self> {
+        let (conditions, bodies) = (plan.conditions, world.limits().bodies as usize);
+        // Enough frames for a round trip and for the longest delay, within about 256 MiB.
+        let trip_ms = 2 * (u32::from(conditions.latency_ms) + u32::from(conditions.jitter_ms));
+        let span_ms = u64::from(trip_ms.max(playback::Settings::DEFAULT.max_delay_ms));
+        let wanted = (span_ms * u64::from(rate_hz)).div_ceil(1000 * u64::from(plan.send_every)) + 4;
+        let slots = (wanted as usize).min((1 << 21) / (bodies + plan.particles + 1)).clamp(9, 256);
+        let frames = || heap_frames(slots, bodies, plan.particles, EVENTS, 0);
+
+        let mask = world.terrain();
+        let (width, height) = (mask.width(), mask.height());
+        let mut server = Connection::new(frames(), vec![0; terrain_bytes(width, height)]);
+        server.settings.budget = plan.budget;
+        server.settings.event_ticks = rate_hz.into();
+        Ok(Self {
+            server,
+            client: Playback::new(frames()),
+            terrain: TileMap::new(width, height, vec![0; mask.bytes().len()])
+                .map_err(Failure::input)?,
+            outbox: Outbox::new(),
+            down: Link::new(conditions, seed),
+            up: Link::new(conditions, !seed),
+            buffer: vec![0; plan.budget],
+            send_every: plan.send_every.into(),
+            sends_bursts: plan.particles == 0,
+            rate_hz,
+            traffic: Traffic::default(),
+        })
+    }
+
+    /// Sees each command, as it is about to be applied.
+    pub(super) fn announce(&mut self, world: &World<'_>, command: &Command) {
+        if self.sends_bursts && self.server.announce_command(world, command).is_err() {
+            self.traffic.bursts_dropped += 1;
+        }
+    }
+
+    /// All that both ends do in one tick. The client steers nothing, and only acknowledges.
+    pub(super) fn exchange(&mut self, world: &World<'_>) -> Result<Seen<'_>> {
+        let (tick, traffic) = (world.tick(), &mut self.traffic);
+        let now_ms = time_ms(tick, self.rate_hz);
+        let failed = |error| Failure::input(format!("at tick {tick}: {error}"));
+        while let Some(bytes) = self.up.receive(now_ms) {
+            // One that was overtaken is refused.
+            let _ = self.server.accept(&bytes);
+        }
+        if tick.is_multiple_of(self.send_every) {
+            let sent = self.server.send(world, now_ms as u32, &mut self.buffer).map_err(failed)?;
+            let arrives = self.down.send(self.buffer[..sent.len].to_vec(), now_ms);
+            traffic.frames += 1;
+            traffic.frames_lost += u64::from(!arrives);
+            traffic.bytes_down += sent.len as u64;
+        }
+        let mut tiles = Vec::new();
+        while let Some(bytes) = self.down.receive(now_ms) {
+            match self.client.receive(&bytes, now_ms as u32) {
+                Ok(frame) => tiles.extend(frame.tiles.map(|tile| (frame.header.time_ms, tile))),
+                Err(Error::MissingBaseline { .. }) => {}
+                Err(error) => return Err(failed(error)),
+            }
+        }
+        self.terrain.apply(tiles.iter().map(|&(_, tile)| tile));
+        self.up.send(self.outbox.next(Vec2::ZERO, self.client.ack()).to_bytes(), now_ms);
+        traffic.bytes_up += STEER_MAX_BYTES as u64;
+        Ok(Seen { view: self.client.view(now_ms as u32), tiles })
+    }
+
+    pub(super) fn traffic(&self, world: &World<'_>) -> Traffic {
+        let (client, server) = (self.terrain.bytes(), world.terrain().bytes());
+        let differ = |(a, b): (&u8, &u8)| u64::from((a ^ b).count_ones());
+        let wrong_pixels =
+            if client == server { 0 } else { client.iter().zip(server).map(differ).sum() };
+        Traffic { wrong_pixels, ..self.traffic }
+    }
+}
