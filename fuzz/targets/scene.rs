@@ -21,6 +21,24 @@ material.a = { mass = 2, bounce = 1, friction = 0.5, grip = 1, life = 2, fade = 
 particle = [{ position = [1.5, 2], velocity = [1, -2], material = "a", tag = 1 }]
 cloud = [{ count = 9, area = [0, 0, 9, 9], speed = 4 }]
 emitter = [{ name = "e", running = false, rate = 1.5, ticks = 3, position = [4, 4] }]
+shape = [{ polygon = [[0, 9], [9, 18], [0, 18]] }, { polyline = [[9, 9], [30, 8]], one_way = true }]
+body = [
+  { name = "b", box = [3, 2], position = [9, 4], velocity = [1, 2], mass = 2, step_height = 1 },
+  { disc = 2, position = [20, 4], angle = 0.5, spin = 0.1, turn_rate = 0.1, thrust = 1, mask = 3 },
+  { sprite = ["#.#", ".##"], position = [30, 18], kinematic = true, sensor = false, user = [1] },
+]
+[[event]]
+tick = 2
+spawn_body = { disc = 1, position = [9, 9], steer = [1, 0], layers = 2, flags = 1 }
+steer = { body = 1, direction = [0, 1] }
+set_velocity = { body = 2, velocity = [1, 0] }
+impulse = { body = "b", amount = [1, 0] }
+teleport = { body = 3, position = [20, 9] }
+explode = { center = [30, 20], radius = 3, push = 1, reach = 9, debris = { speed = 2 } }
+shatter = { body = "b", debris = { material = "a" } }
+despawn = 1
+clear_shapes = true
+add_shape = { polyline = [[0, 9], [48, 12]] }
 [[event]]
 tick = 1
 fill = { area = [0, 20, 48, 4] }

@@ -83,3 +83,40 @@ impl<'a> Mask<'a> {
         None
     }
 }
+
+/// A `Mask<'static>` from rows of `#` for solid and `.` for free, packed at compile time.
+///
+/// ```
+/// const ARROW: bitfall::Mask = bitfall::mask! {
+///     "..#.."
+///     "#####"
+/// };
+/// assert_eq!((ARROW.width(), ARROW.bytes()), (5, &[0b0010_0000, 0b1111_1000][..]));
+/// ```
+///
+/// Any other character, or rows of unequal width, do not compile:
+///
+/// ```compile_fail
+/// const RAGGED: bitfall::Mask = bitfall::mask! { "##" "#" };
+/// ```
+#[macro_export]
+macro_rules! mask {
+    ($($row:literal)+) => {{
+        const ROWS: &[&str] = &[$($row),+];
+        const WIDTH: usize = ROWS[0].len();
+        const BYTES: [u8; WIDTH.div_ceil(8) * ROWS.len()] = {
+            let (mut bytes, mut x, mut y) = ([0; WIDTH.div_ceil(8) * ROWS.len()], 0, 0);
+            while y < ROWS.len() {
+                assert!(ROWS[y].len() == WIDTH, "the rows of a mask must be of one width");
+                match ROWS[y].as_bytes()[x] {
+                    b'#' => bytes[y * WIDTH.div_ceil(8) + x / 8] |= 0x80 >> (x % 8),
+                    b'.' => {}
+                    _ => panic!("a mask is drawn with `#` and `.`"),
+                }
+                (x, y) = if x + 1 < WIDTH { (x + 1, y) } else { (0, y + 1) };
+            }
+            bytes
+        };
+        const { $crate::Mask::new(WIDTH as u16, ROWS.len() as u16, &BYTES).unwrap() }
+    }};
+}
