@@ -18,3 +18,7 @@ pub fn seeded(cases: u32) -> Config {
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/client.md")]
 struct ClientManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/networking.md")]
+struct NetworkingManual;

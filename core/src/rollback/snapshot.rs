@@ -76,7 +76,7 @@ impl<S: Storage> Snapshot<S> {
     }
 
     /// Makes `world` what it was, its last step's events included. Fails, with nothing changed, if
-    /// nothing was taken or there is too little room.
+    /// the snapshot holds no world or there is too little room.
     pub fn restore(&mut self, world: &mut World<'_>) -> Result<(), Error> {
         self.follow(world);
         transfer(world, &World::open(&mut self.storage), self.bond.as_ref())?;

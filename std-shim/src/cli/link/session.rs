@@ -30,7 +30,7 @@ pub(super) struct Traffic {
 /// What the client has at one tick.
 pub(super) struct Seen<'a> {
     pub(super) view: Option<View<'a>>,
-    /// Those that arrived in this tick, with the times of their frames.
+    /// Those that arrived in this tick, each with the earliest time at which it can have changed.
     pub(super) tiles: Vec<(u32, Tile)>,
 }
 
@@ -102,10 +102,14 @@ impl Session {
             traffic.frames_lost += u64::from(!arrives);
             traffic.bytes_down += sent.len as u64;
         }
-        let mut tiles = Vec::new();
+        let (mut tiles, interval_ms) =
+            (Vec::new(), time_ms(self.send_every, self.rate_hz) as u32 + 1);
         while let Some(bytes) = self.down.receive(now_ms) {
             match self.client.receive(&bytes, now_ms as u32) {
-                Ok(frame) => tiles.extend(frame.tiles.map(|tile| (frame.header.time_ms, tile))),
+                Ok(frame) => {
+                    let since_ms = frame.header.time_ms.wrapping_sub(interval_ms);
+                    tiles.extend(frame.tiles.map(|tile| (since_ms, tile)));
+                }
                 Err(Error::MissingBaseline { .. }) => {}
                 Err(error) => return Err(failed(error)),
             }
