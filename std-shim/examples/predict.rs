@@ -72,7 +72,7 @@ fn play(conditions: Conditions) -> Result<[f64; 2], Box<dyn Error>> {
     let (mut down, mut up) = (Link::<Vec<u8>>::new(conditions, 1), Link::new(conditions, 2));
     let (mut drawn, mut misses) = (Vec::new(), Vec::new());
 
-    for tick in 0..1200 {
+    for tick in 0..1200u32 {
         let now_ms = u64::from(tick) * 1000 / 60;
 
         // The client.
