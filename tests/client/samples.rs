@@ -1,8 +1,6 @@
 //! Values and steps that the tests share.
 
-use bitfall::frame::{
-    Body, Buffers, Encoder, Event, Exact, Frame, Header, Name, Packet, Particle, Slot, Storage,
-};
+use bitfall::frame::{Body, Encoder, Event, Exact, Frame, Header, Name, Packet, Particle, Storage};
 use bitfall::math::Random;
 use bitfall::{Angle, Scalar, Vec2};
 
@@ -11,13 +9,7 @@ pub(crate) fn room(
     frames: usize,
     items: usize,
 ) -> impl Storage + Clone + PartialEq + std::fmt::Debug {
-    Buffers {
-        slots: vec![Slot::EMPTY; frames],
-        bodies: vec![Body::default(); frames * items],
-        particles: vec![Particle::default(); frames * items],
-        events: vec![Event::default(); frames * items],
-        exact: vec![Exact::default(); frames * items],
-    }
+    bitfall_std::heap_frames(frames, items, items, items, items)
 }
 
 /// Frame `number` of a stream with one every 6 ticks and 100 ms.

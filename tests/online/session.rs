@@ -37,6 +37,8 @@ pub(crate) struct Session {
     pub(crate) client: Playback<HeapFrames>,
     pub(crate) terrain: TileMap<Vec<u8>>,
     pub(crate) steer: Vec2,
+    /// In ticks.
+    pub(crate) steer_every: u64,
     /// Each frame that the server sent, and each event that the client's view handed out.
     pub(crate) sent: Vec<Sent>,
     pub(crate) events: Vec<frame::Event>,
@@ -56,6 +58,7 @@ impl Session {
             client: Playback::new(frames()),
             terrain: TileMap::new(width, height, vec![0; Mask::byte_len(width, height)]).unwrap(),
             steer: Vec2::ZERO,
+            steer_every: 1,
             sent: Vec::new(),
             events: Vec::new(),
             tiles_received: 0,
@@ -75,7 +78,7 @@ impl Session {
         self.storage.world().spawn_body(body).unwrap()
     }
 
-    /// Ticks at 60 Hz, with a frame in every sixth and a steer in each.
+    /// Ticks at 60 Hz, with a frame in every sixth.
     pub(crate) fn run(&mut self, ticks: u32) {
         for _ in 0..ticks {
             let (now, mut world) = (self.ticks * 1000 / 60, self.storage.world());
@@ -98,7 +101,9 @@ impl Session {
                 }
             }
             self.events.extend(self.client.view(now as u32).iter().flat_map(|view| view.events));
-            self.up.send(self.outbox.next(self.steer, self.client.ack()).to_bytes(), now);
+            if self.ticks.is_multiple_of(self.steer_every) {
+                self.up.send(self.outbox.next(self.steer, self.client.ack()).to_bytes(), now);
+            }
             world.step().unwrap();
             self.ticks += 1;
         }

@@ -122,6 +122,32 @@ fn terrain_that_changes_back_is_sent_again_though_no_acknowledgement_came() {
 }
 
 #[test]
+fn a_client_that_acknowledges_few_frames_is_not_sent_the_same_for_ever() {
+    for (frames, latency_ms) in (1..=16).flat_map(|frames| [0, 130, 900].map(|ms| (frames, ms))) {
+        for side in [16, 200] {
+            let mut session = level(side, side, Conditions::CLEAN.with_latency(latency_ms, 0), 7);
+            session.steer_every = 6 * frames;
+            session.run(15);
+            session.storage.world().fill(disc(8, 8, 30)).unwrap();
+            session.settle(60);
+        }
+    }
+}
+
+#[test]
+fn the_acknowledgement_of_an_older_tile_does_not_stand_for_a_newer() {
+    let mut session = Session::new(blank(64, 64), DEAD, 0);
+    let slow = Conditions::CLEAN.with_latency(300, 0);
+    session.set(Conditions::CLEAN, slow);
+    session.storage.world().fill(disc(20, 20, 3)).unwrap();
+    session.run(6);
+    session.set(DEAD, slow);
+    session.storage.world().carve(disc(20, 20, 1)).unwrap();
+    session.run(60);
+    assert_eq!((session.server.acknowledged(), session.server.pending_tiles()), (1, 1));
+}
+
+#[test]
 fn only_tiles_that_differ_travel() {
     let mut session = level(640, 480, Conditions::CLEAN, 4);
     session.storage.world().fill(disc(40, 40, 30)).unwrap();

@@ -1,8 +1,9 @@
 //! Which tiles a client still needs.
 //!
 //! A mirror holds the terrain as last seen. A tile in which the world differs from it becomes
-//! *due*. Sending a tile moves it to the queue of those in flight, and the loss of its frame makes
-//! it due again. So a client has the mirror's tile wherever none is due or in flight.
+//! *due*, and due tiles take turns in the frames. Each sending is noted as a *flight*, which a change
+//! to its tile makes void. A tile is due until the frame of one of its flights is acknowledged. So
+//! a client has the mirror's tile wherever none is due.
 
 use crate::frame::storage::fill;
 use crate::frame::{TILE_SIDE, Tile, TileMap};
@@ -11,7 +12,7 @@ use crate::{Mask, Scalar, Vec2, World};
 
 /// The most tiles in a frame, which pass over the stack.
 pub(super) const TILES_A_FRAME: usize = 128;
-/// The most tiles in flight. At that count no more are sent until the client answers.
+/// The most flights. At that count no more tiles are sent until the client answers.
 const IN_FLIGHT: usize = 2048;
 /// How many bytes each frame compares besides those that the world says have changed. That also
 /// catches up with a world whose storage was swapped for another.
@@ -29,11 +30,12 @@ const fn tile_counts(width: u16, height: u16) -> (usize, usize) {
 }
 
 /// The bytes that a [`Connection`](super::Connection) needs to send terrain of this size: those of
-/// its mask, a bit for each tile, and at most 16 KiB more.
+/// its mask, two bits for each tile, and at most 16 KiB more.
 pub const fn terrain_bytes(width: u16, height: u16) -> usize {
     let tiles = tile_counts(width, height).1;
-    let flights = if 4 * tiles < IN_FLIGHT { 4 * tiles } else { IN_FLIGHT };
-    Mask::byte_len(width, height) + tiles.div_ceil(8) + flights * size_of::<Flight>()
+    // As many full frames fit, whatever the size.
+    let flights = if tiles < TILES_A_FRAME { IN_FLIGHT / TILES_A_FRAME * tiles } else { IN_FLIGHT };
+    Mask::byte_len(width, height) + 2 * tiles.div_ceil(8) + flights * size_of::<Flight>()
 }
 
 /// The book-keeping that has a fixed size.
@@ -42,7 +44,7 @@ pub(super) struct Ledger {
     pub(super) size: (u16, u16),
     /// The world's count of changes when it was last compared.
     seen: Option<u32>,
-    due: usize,
+    pub(super) due: usize,
     in_flight: usize,
     /// The tile that the search for due ones goes on from.
     next_tile: usize,
@@ -65,18 +67,21 @@ impl Ledger {
         Self { size, seen: None, due: 0, in_flight: 0, next_tile: 0, out_of_turn: 0, next_row: 0 }
     }
 
-    /// The tiles that are due or in flight.
-    pub(super) const fn pending(&self) -> usize {
-        self.due + self.in_flight
-    }
-
     pub(super) fn open<'a>(&'a mut self, bytes: &'a mut [u8]) -> Ground<'a> {
         let (width, height) = self.size;
         let (across, tiles) = tile_counts(width, height);
         let mut rest = bytes.get_mut(..terrain_bytes(width, height)).unwrap_or_default();
         let mirror = rest.split_off_mut(..Mask::byte_len(width, height)).unwrap_or_default();
-        let due = rest.split_off_mut(..tiles.div_ceil(8)).unwrap_or_default();
-        Ground { ledger: self, across: across.max(1), mirror, due, flights: rest.as_chunks_mut().0 }
+        let [due, unsent] =
+            [(); 2].map(|()| rest.split_off_mut(..tiles.div_ceil(8)).unwrap_or_default());
+        Ground {
+            ledger: self,
+            across: across.max(1),
+            mirror,
+            due,
+            unsent,
+            flights: rest.as_chunks_mut().0,
+        }
     }
 }
 
@@ -87,6 +92,8 @@ pub(super) struct Ground<'a> {
     mirror: &'a mut [u8],
     /// A bit for each tile, row by row.
     due: &'a mut [u8],
+    /// The same for those that have changed since they were last sent.
+    unsent: &'a mut [u8],
     /// Oldest first.
     flights: &'a mut [Flight],
 }
@@ -103,6 +110,8 @@ impl Ground<'_> {
         }
         self.ledger.next_row = if patrol.bottom < all.bottom { patrol.bottom + 1 } else { 0 };
         self.ledger.seen = Some(world.memory.header.history.terrain);
+        let unsent = &*self.unsent;
+        retain(self.flights, &mut self.ledger.in_flight, |_, tile| !is_set(unsent, tile));
     }
 
     /// An empty `terrain` is all free.
@@ -122,6 +131,7 @@ impl Ground<'_> {
                     *old = new;
                     let tile = y / TILE_SIDE * self.across + (left + at) / (TILE_SIDE / 8);
                     self.ledger.due += usize::from(turn(self.due, tile, true));
+                    turn(self.unsent, tile, true);
                 }
             }
         }
@@ -130,7 +140,7 @@ impl Ground<'_> {
     /// Fills the front of `tiles` with due ones, and counts them: first those `near` a place, then
     /// the next in turn.
     pub(super) fn take(&mut self, near: Option<Vec2>, tiles: &mut [Tile]) -> usize {
-        let Self { ledger, across, mirror, due, flights } = self;
+        let Self { ledger, across, mirror, due, flights, .. } = self;
         let wanted = ledger.due.min(flights.len() - ledger.in_flight);
         let map = TileMap::new(ledger.size.0, ledger.size.1, &**mirror);
         let Some(map) = map.ok().filter(|_| wanted > 0) else { return 0 };
@@ -143,7 +153,7 @@ impl Ground<'_> {
         let nearby = rows
             .clone()
             .flat_map(|y| y * across + columns.start..y * across + columns.end.min(across));
-        let is_due = |at: &usize| due.get(at / 8).is_some_and(|bits| bits >> (at % 8) & 1 != 0);
+        let is_due = |at: &usize| is_set(due, *at);
         let nearby = nearby.filter(is_due);
         ledger.out_of_turn = nearby.clone().count();
         let from = |first: usize| {
@@ -159,34 +169,44 @@ impl Ground<'_> {
 
     /// Notes that frame `number` held these, the first of the tiles taken.
     pub(super) fn settle(&mut self, sent: &[Tile], number: u32) {
-        let Self { ledger, across, due, flights, .. } = self;
+        let Self { ledger, across, unsent, flights, .. } = self;
         let index = |tile: &Tile| usize::from(tile.y) * *across + usize::from(tile.x);
         for (tile, flight) in sent.iter().zip(flights.iter_mut().skip(ledger.in_flight)) {
             *flight = (u64::from(number) << 32 | index(tile) as u64).to_le_bytes();
             ledger.in_flight += 1;
-            ledger.due -= usize::from(turn(due, index(tile), false));
+            turn(unsent, index(tile), false);
         }
         if let Some([.., last]) = sent.get(ledger.out_of_turn..) {
             ledger.next_tile = index(last) + 1;
         }
     }
 
-    /// Notes that frame `number` was the client's newest. The tiles of earlier frames that it has
-    /// not named are taken for lost.
+    /// Notes that frame `number` was the client's newest, so that it took that frame's tiles. Of
+    /// earlier frames that it has not named, nothing more will be learnt.
     pub(super) fn acknowledge(&mut self, number: u32) {
-        let mut kept = 0;
-        for at in 0..self.ledger.in_flight {
-            let Some(&flight) = self.flights.get(at) else { break };
-            let both = u64::from_le_bytes(flight);
-            let (frame, tile) = ((both >> 32) as u32, both as u32 as usize);
-            if frame < number {
-                self.ledger.due += usize::from(turn(self.due, tile, true));
-            } else if let Some(place) = self.flights.get_mut(kept).filter(|_| frame > number) {
-                (*place, kept) = (flight, kept + 1);
-            }
-        }
-        self.ledger.in_flight = kept;
+        let Self { ledger, due, flights, .. } = self;
+        retain(flights, &mut ledger.in_flight, |frame, tile| {
+            ledger.due -= usize::from(frame == number && turn(due, tile, false));
+            frame > number
+        });
     }
+}
+
+/// Keeps those of the first `len` flights for whose frame and tile `keep` is true.
+fn retain(flights: &mut [Flight], len: &mut usize, mut keep: impl FnMut(u32, usize) -> bool) {
+    for at in 0..core::mem::take(len) {
+        let Some(&flight) = flights.get(at) else { break };
+        let both = u64::from_le_bytes(flight);
+        if keep((both >> 32) as u32, both as u32 as usize)
+            && let Some(place) = flights.get_mut(*len)
+        {
+            (*place, *len) = (flight, *len + 1);
+        }
+    }
+}
+
+fn is_set(bits: &[u8], index: usize) -> bool {
+    bits.get(index / 8).is_some_and(|byte| byte >> (index % 8) & 1 != 0)
 }
 
 /// Sets or clears a bit, and returns whether that changed it.

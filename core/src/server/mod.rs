@@ -239,7 +239,7 @@ impl<S: Storage, T: AsMut<[u8]>> Connection<S, T> {
     /// How many tiles wait to be sent or acknowledged. At 0, the client has the terrain of the
     /// last frame sent.
     pub fn pending_tiles(&self) -> usize {
-        self.state.ledger.as_ref().map_or(0, Ledger::pending)
+        self.state.ledger.as_ref().map_or(0, |ledger| ledger.due)
     }
 
     /// The newest frame that the client is known to have, or 0.
