@@ -1,6 +1,6 @@
 //! Values and steps that the tests share.
 
-use bitfall::frame::{Body, Encoder, Event, Exact, Frame, Header, Name, Packet, Particle, Storage};
+use bitfall::frame::{Body, Encoder, Frame, Header, Name, Packet, Storage};
 use bitfall::math::Random;
 use bitfall::{Angle, Scalar, Vec2};
 

@@ -3,7 +3,7 @@
 use bitfall::frame::{Error, Section, Tile, TileMap};
 use bitfall::math::Random;
 use bitfall::rollback::Snapshot;
-use bitfall::server::Connection;
+use bitfall::server::{Connection, terrain_bytes};
 use bitfall::{Mask, Region, Setup, World};
 use bitfall_std::link::Conditions;
 use bitfall_tests::script::saved;
@@ -211,7 +211,7 @@ fn too_little_room_and_another_size_are_errors() {
     assert!(matches!(refused, Err(Error::Capacity { section: Section::Terrain, .. })));
     assert!(TileMap::new(64, 64, [0; 511]).is_err());
 
-    let mut server = Connection::new(frames(), [0xff; 2000]);
+    let mut server = Connection::new(frames(), [0xff; terrain_bytes(64, 64)]);
     assert!(server.send(&storage.world(), 0, bytes).is_ok());
     assert_eq!(server.pending_tiles(), 0);
     let limits = storage.world().limits();
