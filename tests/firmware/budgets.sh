@@ -52,9 +52,8 @@ measure $m0 budget
 hold "RAM a particle, bytes" "${got[particle_bytes]}" 1 20
 hold "flash for the kernel, bytes" $(($(flash budget) - $(flash empty))) 1 16384
 hold "stack in a step, bytes" "${got[stack]}" 1 1024
-# The aim is 500, which the cost of a contact puts out of reach in this scene.
-hold "instructions a particle-tick, mean" $((got[cycles] * 125 / 2 / got[particle_ticks])) 1 600
-hold "instructions in the worst tick" $((got[worst_cycles] * 125 / 2)) 1 120000
+hold "instructions a particle-tick, mean" $((got[cycles] * 125 / 2 / got[particle_ticks])) 1 500
+hold "instructions in the worst tick" $((got[worst_cycles] * 125 / 2)) 1 110000
 hold "hits in 1,000 particle-ticks" $((1000 * got[hits] / got[particle_ticks])) 50 1000
 hold "panic, float and allocator symbols" $(($(unwanted $m0 budget) + $(unwanted $m4 memory))) 0 0
 hold "the same in a program that has some" "$(unwanted $m0 logging)" 1 1000

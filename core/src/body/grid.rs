@@ -7,8 +7,8 @@ use crate::terrain::PixelBox;
 /// Scratch room for one body in a world's storage.
 #[derive(Clone, Copy, Debug)]
 pub struct BodyScratch {
-    /// Left, top, right and bottom of what the body can reach.
-    area: [i16; 4],
+    /// Left and top of what the body can reach, then right and bottom negated. See [`pack`].
+    area: u64,
     /// The next body in its bucket, from 1. Zero ends the list.
     next: u16,
     /// The first bodies of two buckets.
@@ -19,9 +19,41 @@ pub struct BodyScratch {
     keys: [u64; 2],
 }
 
+/// The top bit of each 16-bit lane.
+const LANE_TOPS: u64 = 0x8000_8000_8000_8000;
+
+/// Pixels are clamped to this far outside the largest world, so that they fit 15 bits.
+const BORDER: i32 = 8191;
+const LAST: i32 = 0x7fff;
+
+/// An area with its sides from 0 to [`LAST`].
+#[inline(always)]
+fn shifted(PixelBox { left, top, right, bottom }: PixelBox) -> [i32; 4] {
+    [left, top, right, bottom].map(|side| (side + BORDER).clamp(0, LAST))
+}
+
+/// Four numbers in one word, the last two counted down from [`LAST`]. One subtraction then compares
+/// all four sides of two areas.
+#[inline(always)]
+fn pack([a, b, c, d]: [i32; 4]) -> u64 {
+    a as u64 | (b as u64) << 16 | ((LAST - c) as u64) << 32 | ((LAST - d) as u64) << 48
+}
+
+#[inline(always)]
+fn unpack(word: u64) -> [i32; 4] {
+    let lane = |index: u32| i32::from((word >> (16 * index)) as u16);
+    [lane(0), lane(1), LAST - lane(2), LAST - lane(3)]
+}
+
 impl BodyScratch {
     /// Unused, and all zero.
-    pub const EMPTY: Self = Self { area: [0; 4], next: 0, heads: [0; 2], level: 0, keys: [0; 2] };
+    pub const EMPTY: Self = Self { area: 0, next: 0, heads: [0; 2], level: 0, keys: [0; 2] };
+
+    #[inline(always)]
+    fn meets(&self, query: u64) -> bool {
+        // No lane borrows from the next, so its top bit stays set if it is the larger.
+        (query - self.area) & LANE_TOPS == LANE_TOPS
+    }
 }
 
 /// A hashed grid with cells of several sizes. A body is listed once, in the cell of its top left
@@ -62,17 +94,18 @@ impl<'a> Grid<'a> {
         (row.wrapping_add(column as u32) & self.buckets) as usize
     }
 
-    fn head(&mut self, level: u8, [left, top, ..]: [i16; 4]) -> Option<&mut u16> {
-        let bucket = self.bucket(level.into(), (left >> level).into(), (top >> level).into());
+    fn head(&mut self, level: u8, area: u64) -> Option<&mut u16> {
+        let [left, top, ..] = unpack(area);
+        let bucket = self.bucket(level.into(), left >> level, top >> level);
         self.slots.get_mut(bucket / 2)?.heads.get_mut(bucket % 2)
     }
 
     /// Lists body `index` under `area`, in place of any earlier one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place(&mut self, index: usize, area: PixelBox) -> Option<()> {
         let side = (area.right - area.left).max(area.bottom - area.top);
         let level = level_for(side).max(self.finest).min(15) as u8;
-        let area = [area.left, area.top, area.right, area.bottom].map(|side| side as i16);
+        let area = pack(shifted(area));
         if self.slots.get(index)?.level != 0 {
             self.unlink(index);
         }
@@ -87,10 +120,11 @@ impl<'a> Grid<'a> {
     #[inline]
     pub(crate) fn area(&self, index: usize) -> PixelBox {
         let [left, top, right, bottom] =
-            self.slots.get(index).map_or([0; 4], |slot| slot.area.map(i32::from));
+            unpack(self.slots.get(index).map_or(0, |slot| slot.area)).map(|side| side - BORDER);
         PixelBox { left, top, right, bottom }
     }
 
+    #[inline(never)]
     fn unlink(&mut self, index: usize) -> Option<()> {
         let BodyScratch { area, level, next, .. } = *self.slots.get(index)?;
         let mut link = self.head(level, area)?;
@@ -105,38 +139,39 @@ impl<'a> Grid<'a> {
     /// Shows `visit` the index of each body whose area meets `area`, once.
     #[inline]
     pub(crate) fn near(&self, area: PixelBox, mut visit: impl FnMut(usize)) {
-        let meets = |slot: &BodyScratch| {
-            let [left, top, right, bottom] = slot.area.map(i32::from);
-            (left <= area.right)
-                & (right >= area.left)
-                & (top <= area.bottom)
-                & (bottom >= area.top)
-        };
-        let mut levels = self.levels;
+        self.search(area, &mut visit);
+    }
+
+    /// Apart from its visitors, which would crowd its loops out of the registers.
+    #[inline(never)]
+    fn search(&self, area: PixelBox, visit: &mut dyn FnMut(usize)) {
+        let sides @ [left, top, right, bottom] = shifted(area);
+        let (query, mut levels) = (pack([right, bottom, left, top]) | LANE_TOPS, self.levels);
         while levels != 0 {
             let level = levels.trailing_zeros();
             levels &= levels - 1;
-            let (left, top) = ((area.left >> level) - 1, (area.top >> level) - 1);
-            let (right, bottom) = (area.right >> level, area.bottom >> level);
-            // Over many cells, looking at every body is quicker.
+            let [left, top, right, bottom] = sides.map(|side| side >> level);
+            let (left, top) = (left - 1, top - 1);
+            // Over many cells, looking at every body is quicker. No row then laps the buckets.
             if (right - left + 1) * (bottom - top + 1) > self.slots.len() as i32 {
-                let found =
-                    |(_, slot): &(_, &BodyScratch)| u32::from(slot.level) == level && meets(slot);
+                let found = |(_, slot): &(_, &BodyScratch)| {
+                    u32::from(slot.level) == level && slot.meets(query)
+                };
                 self.slots.iter().enumerate().filter(found).for_each(|(index, _)| visit(index));
                 continue;
             }
             for row in top..bottom + 1 {
-                for column in left..right + 1 {
-                    let bucket = self.bucket(level, column, row);
+                let first = self.bucket(level, left, row);
+                for bucket in first..first + (right - left + 1) as usize {
+                    let bucket = bucket & self.buckets as usize;
                     let head =
                         self.slots.get(bucket / 2).and_then(|slot| slot.heads.get(bucket % 2));
                     let mut index = usize::from(head.copied().unwrap_or(0)).wrapping_sub(1);
                     while let Some(slot) = self.slots.get(index) {
-                        let [left, top, ..] = slot.area.map(i32::from);
-                        // Other cells share the bucket.
-                        if meets(slot)
-                            && (u32::from(slot.level), left >> level, top >> level)
-                                == (level, column, row)
+                        // Other rows and levels share the bucket.
+                        if slot.meets(query)
+                            && u32::from(slot.level) == level
+                            && unpack(slot.area)[1] >> level == row
                         {
                             visit(index);
                         }

@@ -7,7 +7,7 @@ pub(crate) mod solver;
 use crate::builders::builders;
 use crate::contact::MaterialId;
 use crate::force::{Force, MAX_SPEED, MaterialSlot};
-use crate::math::{Angle, Scalar, Share, Vec2};
+use crate::math::{Angle, Scalar, Vec2};
 use crate::terrain::Mask;
 
 /// The most contacts that a body has in one tick. After that it gives up the rest of the tick and
@@ -72,9 +72,16 @@ impl Shape {
         }
     }
 
-    #[inline]
+    /// Of a valid shape.
+    #[inline(always)]
     pub(crate) fn half(&self) -> Vec2 {
-        self.size() * Share::HALF
+        match *self {
+            Self::Box(size) => Vec2::in_range(size.x.raw() >> 1, size.y.raw() >> 1),
+            Self::Disc(radius) => Vec2::new(radius, radius),
+            Self::Sprite { width, height } => {
+                Vec2::in_range(i32::from(width) << 15, i32::from(height) << 15)
+            }
+        }
     }
 
     pub(crate) fn is_valid(&self) -> bool {
@@ -308,6 +315,7 @@ impl Body {
         self.sensor || self.kinematic
     }
 
+    #[inline]
     pub(crate) fn turn(&mut self) {
         if self.steer != Vec2::ZERO && self.turn_rate != Angle::ZERO {
             let wanted = self.angle.turns_to(self.steer.angle());

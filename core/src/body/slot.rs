@@ -3,7 +3,7 @@
 use super::{Body, BodyId, Shape};
 use crate::event::Surface;
 
-use crate::geometry::{Bounds, Figure, Rounded, Touch};
+use crate::geometry::{Bounds, Figure, Rounded, SLOP, Touch};
 use crate::math::{Scalar, Share, Vec2};
 use crate::terrain::Mask;
 
@@ -106,24 +106,33 @@ impl BodySlot {
 
     #[inline]
     pub(crate) fn bounds(&self, center: Vec2) -> Bounds {
-        Bounds::around(center, self.body.shape.half())
+        // Bodies stay near the world, so nothing here can overflow.
+        let half = self.body.shape.half();
+        Bounds { min: center.plus(-half), max: center.plus(half) }
     }
 
     /// Where it is at a share of the tick, from [`since`](Course::since) on.
     #[inline]
     pub(crate) fn position_at(&self, time: Share) -> Vec2 {
         let Course { since, motion, .. } = self.course;
-        if time == since {
-            self.body.position
-        } else {
-            self.body.position.plus(motion.part(time.saturating_sub(since)))
-        }
+        self.body.position.plus(match time.saturating_sub(since) {
+            Share::ZERO => Vec2::ZERO,
+            Share::ONE => motion,
+            share => motion.part(share),
+        })
     }
 
     /// All that it could touch in the rest of the tick.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reach(&self) -> Bounds {
-        self.bounds(self.body.position)
-            .swept(self.position_at(Share::ONE).plus(-self.body.position))
+        self.bounds_between(self.body.position, self.position_at(Share::ONE))
+    }
+
+    /// All that it could touch on its way from one place to another.
+    #[inline(always)]
+    pub(crate) fn bounds_between(&self, from: Vec2, to: Vec2) -> Bounds {
+        let (way, half) =
+            (Bounds::between(from, to), self.body.shape.half().plus(Vec2::in_range(SLOP, SLOP)));
+        Bounds { min: way.min.plus(-half), max: way.max.plus(half) }
     }
 }

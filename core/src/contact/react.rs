@@ -37,7 +37,7 @@ impl Impact {
         bounce: Share,
         friction: Share,
     ) -> Vec2 {
-        let true_velocity = velocity + self.lead;
+        let true_velocity = velocity.plus(self.lead);
         let keep = friction.complement();
         // Whole raw units suffice on an axis, which spares the divisions.
         if normal.x == 0 || normal.y == 0 {
@@ -59,9 +59,14 @@ impl Impact {
         let rebound = bounce.of_wide(-normal.across(true_velocity)) - normal.across(self.lead);
         let out = take_off(rebound, normal.across(self.pull));
         let along = keep.of_wide(normal.along(true_velocity)) - normal.along(self.lead);
-        let (x, y) = (i64::from(normal.x), i64::from(normal.y));
-        let component = |scaled| Scalar::from_wide(wide::div_trunc(scaled, x * x + y * y));
-        Vec2::new(component(out * x - along * y), component(out * y + along * x))
+        let squared = i32::from(normal.x).pow(2) + i32::from(normal.y).pow(2);
+        let (x, y) = (normal.x, normal.y);
+        let component = |scaled| Scalar::from_wide(wide::div_trunc(scaled, squared.into()));
+        let times = wide::mul_long;
+        Vec2::new(
+            component(times(out, x) - times(along, y)),
+            component(times(out, y) + times(along, x)),
+        )
     }
 
     /// The velocity of a thing that gives up `left` of its tick. It keeps no speed from a fall that

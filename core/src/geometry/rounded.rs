@@ -88,11 +88,20 @@ impl Rounded {
     pub(crate) fn sweep(&self, other: &Self, sweep: &Sweep) -> Found {
         let sum = self.sum(other);
         if sum.is_deeper_than(SLOP) {
-            return Found::Inside;
+            Found::Inside
+        } else if sum.half == Vec2::ZERO && sum.offset.dot_wide(sweep.velocity) >= 0 {
+            // Two discs that part.
+            Found::Nothing
+        } else {
+            self.sweep_from_outside(other, &sum, sweep)
         }
+    }
+
+    #[inline(never)]
+    fn sweep_from_outside(&self, other: &Self, sum: &Sum, sweep: &Sweep) -> Found {
         let mut found = Found::Nothing;
         if sum.half.x > Scalar::ZERO {
-            let turned = Sum { offset: flip(sum.offset), half: flip(sum.half), ..sum };
+            let turned = Sum { offset: flip(sum.offset), half: flip(sum.half), ..*sum };
             let floor = turned.side(&Sweep { velocity: flip(sweep.velocity), ..*sweep });
             found = floor.map(|touch| Touch { outward: flip(touch.outward), ..touch }).into();
         }
@@ -194,13 +203,14 @@ fn circle(offset: Vec2, radius: i32, sweep: &Sweep) -> Option<Touch> {
     // Scaled up, so that a slow point's direction is as fine as a fast one's.
     let shift = (sweep.velocity.max_abs().raw() as u32).leading_zeros().saturating_sub(2);
     let heading = Vec2::in_range(sweep.velocity.x.raw() << shift, sweep.velocity.y.raw() << shift);
-    let length = (heading.dot_wide(heading) as u64).isqrt() as i64;
+    let length = i64::from(wide::root(heading.dot_wide(heading) as u64));
     let aside = wide::div_trunc(cross(offset, heading), length).abs();
     if aside >= i64::from(radius) {
         return None;
     }
     // Half a side's margin, so that a disc meets a flat floor before the corners of its pixels.
-    let chord = ((i64::from(radius + MARGIN / 2).pow(2) - aside * aside) as u64).isqrt() as i64;
+    let chord =
+        i64::from(wide::root((i64::from(radius + MARGIN / 2).pow(2) - aside * aside) as u64));
     let ahead = wide::saturate(wide::div_trunc(-offset.dot_wide(heading), length) - chord);
     let near = offset.dot_wide(offset) <= i64::from(radius + MARGIN).pow(2);
     let time = if near {

@@ -33,7 +33,7 @@ pub(crate) const fn scale(value: i32, share: u32, bias: u32) -> i32 {
 
 #[inline(never)]
 const fn scale_by_halves(value: i32, share: u32, bias: u32) -> i32 {
-    scale_in_line(value, share, bias)
+    if value == 0 { 0 } else { scale_in_line(value, share, bias) }
 }
 
 /// As [`scale`], by 32-bit multiplies and without a call.
@@ -50,6 +50,13 @@ pub(crate) const fn scale_in_line(value: i32, share: u32, bias: u32) -> i32 {
 #[inline(always)]
 pub(crate) const fn mul_short(a: i32, b: i16) -> i64 {
     if NARROW { mul_short_by_halves(a, b) } else { a as i64 * b as i64 }
+}
+
+/// A product that fits. A normal of pixels is short, so its first factor mostly fits 32 bits.
+#[cfg_attr(narrow, inline(never))]
+#[cfg_attr(not(narrow), inline(always))]
+pub(crate) const fn mul_long(a: i64, b: i16) -> i64 {
+    if NARROW && a as i32 as i64 == a { mul_short_by_halves(a as i32, b) } else { a * b as i64 }
 }
 
 #[inline(always)]
@@ -138,13 +145,15 @@ macro_rules! quotient_by_bits {
             while divisor <= rest >> 1 {
                 (divisor, bit) = (divisor << 1, bit << 1);
             }
-            while bit != 0 {
+            loop {
                 if rest >= divisor {
                     (rest, quotient) = (rest - divisor, quotient | bit);
                 }
                 (divisor, bit) = (divisor >> 1, bit >> 1);
+                if bit == 0 {
+                    return quotient;
+                }
             }
-            quotient
         }
     )*};
 }

@@ -66,7 +66,7 @@ impl<'a, A: Among> Journey<'a, A> {
                     // Smoothed normals can disagree in a narrow notch. There the faces decide.
                     let normal = if cornered.1 < 2 { normal } else { hit.face };
                     journey.meet(hit, normal, events);
-                    if hit.face.across(journey.row.velocity) <= 0 {
+                    if hit.leaving(journey.row.velocity) <= 0 {
                         journey.settle(normal);
                     }
                 }
@@ -131,12 +131,12 @@ impl<'a, A: Among> Journey<'a, A> {
     fn meet(&mut self, hit: Crossing, normal: Normal, events: &mut EventQueue<'_>) {
         let impact = Impact::new(self.pull, self.left);
         let (kind, mut friction) = (self.flight.ground.kind(hit), self.slot.material.friction());
-        if normal.across(self.row.velocity) < 0 {
+        if normal == hit.face || normal.across(self.row.velocity) < 0 {
             self.bounce(&impact, (kind, normal), friction, events);
             friction = Share::ZERO;
         }
         // Leaving a slope can still mean entering one of its stairs.
-        if hit.face.across(self.row.velocity) < 0 && !self.step_over(&impact, hit, normal) {
+        if hit.leaving(self.row.velocity) < 0 && !self.step_over(&impact, hit, normal) {
             self.bounce(&impact, (kind, hit.face), friction, events);
         }
     }
@@ -149,6 +149,7 @@ impl<'a, A: Among> Journey<'a, A> {
         events: &mut EventQueue<'_>,
     ) {
         let Row { position: point, velocity, status } = self.row;
+        // Twice the pull is as fast as a slide meets its surface.
         if -normal.across(velocity) > 2 * normal.across(self.pull).abs() {
             let (material, tag) = (status.material(), status.tag());
             events.push(Event::Hit(Hit { point, normal, velocity, surface, material, tag }));

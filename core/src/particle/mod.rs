@@ -12,6 +12,8 @@ pub(crate) mod source;
 pub(crate) mod store;
 #[cfg(feature = "simd")]
 mod vector;
+#[cfg(feature = "simd")]
+mod vector_forces;
 
 pub use batch::{Batch, Executor, Path};
 pub use source::{Burst, Emitter, Spray};

@@ -8,8 +8,8 @@ use crate::force::{Force, Gravity};
 use crate::math::{Scalar, Share, Vec2, wide};
 use crate::terrain::Ground;
 
-/// The fastest that is dealt with here, in raw units: a path then lies within two bytes of a row.
-const BRISK: i32 = 8 << 16;
+/// The fastest that is dealt with here, in raw units.
+const BRISK: i32 = Ground::SHORT.raw();
 
 #[inline(never)]
 pub(super) fn advance(
@@ -120,7 +120,7 @@ impl Lane {
         }
         let from = row.position;
         row.position = from.plus(row.velocity);
-        is_clear(&flight.ground, from, row.position).then_some(row)
+        flight.ground.is_clear(from, row.position).then_some(row)
     }
 }
 
@@ -128,43 +128,6 @@ impl Lane {
 fn slowed(velocity: Vec2, kept: Share) -> Vec2 {
     let part = |speed: Scalar| wide::scale_in_line(speed.raw(), kept.raw(), 0);
     Vec2::in_range(part(velocity.x), part(velocity.y))
-}
-
-/// Whether the box from a point in the world to `to` is known to be in it and free.
-#[inline(always)]
-fn is_clear(ground: &Ground<'_>, from: Vec2, to: Vec2) -> bool {
-    let (x, y) = (to.x.floor(), to.y.floor());
-    if !ground.contains(x, y) {
-        return false;
-    }
-    let (mut left, mut right, mut top, mut bottom) = (from.x.floor(), x, from.y.floor(), y);
-    if left > right {
-        (left, right) = (right, left);
-    }
-    if top > bottom {
-        (top, bottom) = (bottom, top);
-    }
-    let (bytes, stride) = (ground.mask.bytes(), ground.mask.stride());
-    let (first, last) = (top as usize * stride, bottom as usize * stride);
-    let Some(column) = bytes.get(left as usize / 8..).filter(|column| column.len() > last + 1)
-    else {
-        return bytes.is_empty();
-    };
-    overlay(column.get(first..last + 2).unwrap_or_default(), stride) << (16 + (left & 7))
-        >> (31 - (right - left))
-        == 0
-}
-
-/// The first sixteen pixels of each row, laid over each other.
-#[inline(never)]
-fn overlay(mut rows: &[u8], stride: usize) -> u32 {
-    let mut pixels = 0;
-    while let [high, low, ..] = *rows {
-        pixels |= u32::from(high) << 8 | u32::from(low);
-        let Some(below) = rows.get(stride..) else { break };
-        rows = below;
-    }
-    pixels
 }
 
 #[cfg(test)]

@@ -35,7 +35,7 @@ impl BodySlot {
 impl<'a> Surroundings<'a> {
     /// All that a body covered in the tick.
     pub(crate) fn area(slot: &BodySlot) -> Bounds {
-        slot.bounds(slot.course.start).swept(slot.body.position - slot.course.start)
+        slot.bounds_between(slot.course.start, slot.body.position)
     }
 
     pub(crate) fn new(slots: &'a [BodySlot], grid: &'a Grid<'a>, scenery: Scenery<'a>) -> Self {

@@ -5,20 +5,33 @@
 //! the same.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i32x8, mask32x8, u32x8, u64x4};
+use fearless_simd::{Level, dispatch, i32x8, mask32x8};
 
 use super::flight::Flight;
 use super::obstacles::NEAR;
 use super::store::{ColumnsMut, Status};
+use super::vector_forces::drive;
 use crate::event::EventQueue;
-use crate::force::{Driven, Force, MAX_SPEED, MaterialSlot};
+use crate::force::MAX_SPEED;
 use crate::math::Vec2;
+use crate::terrain::Ground;
 use crate::terrain::clearance::Grid;
 
-const LANES: usize = 8;
+pub(super) const LANES: usize = 8;
 
-/// Particles between two visits to the scalar code: one for each bit of a word.
+/// Particles that go through each stage together: one for each bit of a word.
 const BLOCK: usize = 64;
+
+/// One field of a block's particles.
+pub(super) type Column = [[i32; LANES]; BLOCK / LANES];
+
+pub(super) struct Block<'a> {
+    pub(super) x: &'a mut Column,
+    pub(super) y: &'a mut Column,
+    pub(super) vx: &'a mut Column,
+    pub(super) vy: &'a mut Column,
+    pub(super) status: &'a mut Column,
+}
 
 pub(super) fn advance(
     flight: &Flight<'_>,
@@ -34,213 +47,180 @@ pub(super) fn advance(
 }
 
 #[inline(always)]
+fn blocks(column: &mut [i32]) -> core::slice::IterMut<'_, Column> {
+    column.as_chunks_mut().0.as_chunks_mut().0.iter_mut()
+}
+
+#[inline(always)]
 fn advance_blocks<S: Simd>(
     simd: S,
     flight: &Flight<'_>,
     clearance: &[u8],
-    mut columns: ColumnsMut<'_>,
+    columns: ColumnsMut<'_>,
     events: &mut EventQueue<'_>,
 ) {
     let grid = Grid::new(flight.ground.width, flight.ground.height);
-    while columns.len() > 0 {
-        let mut block = columns.take_front(BLOCK);
-        let mut left_over = 0;
-        let position = groups(block.x).zip(groups(block.y));
-        let velocity = groups(block.vx).zip(groups(block.vy));
-        for (index, (((x, y), (vx, vy)), status)) in
-            position.zip(velocity).zip(groups(block.status)).enumerate()
-        {
-            left_over |=
-                fly(simd, flight, (&grid, clearance), [x, y, vx, vy, status]) << (index * LANES);
+    let motion =
+        blocks(columns.x).zip(blocks(columns.y)).zip(blocks(columns.vx).zip(blocks(columns.vy)));
+    let (mut velocity, mut doubt) = ([Column::default(); 2], Column::default());
+    for (((x, y), (vx, vy)), status) in motion.zip(blocks(columns.status)) {
+        let mut block = Block { x, y, vx, vy, status };
+        // The bits that some, and that all, of the statuses have.
+        let (mut some, mut all) = (i32x8::splat(simd, 0), i32x8::splat(simd, -1));
+        for group in &*block.status {
+            let status = i32x8::load_array_ref(simd, group);
+            (some, all) = (some | status, all & status);
         }
+        let some = some.to_array().into_iter().fold(0, |some, lane| some | lane);
+        let all = all.to_array().into_iter().fold(-1, |all, lane| all & lane);
+
+        if !Status(all).is_resting() {
+            let one_material = ((some ^ all) & Status::MATERIAL == 0).then_some(Status(all));
+            drive(simd, flight, &block, one_material, &mut velocity);
+        }
+        let left_over = if clearance.is_empty() && flight.obstacles.is_none() {
+            match some & (Status::TICKS | Status::RESTING) {
+                0 => fly::<S, false, false>(simd, flight, &mut block, &velocity, &doubt),
+                _ => fly::<S, true, false>(simd, flight, &mut block, &velocity, &doubt),
+            }
+        } else {
+            look_around(simd, flight, (&grid, clearance), &block, &velocity, &mut doubt);
+            fly::<S, true, true>(simd, flight, &mut block, &velocity, &doubt)
+        };
         if left_over != 0 {
-            advance_each(flight, &mut block, left_over, events);
+            advance_each(flight, &mut block, &velocity, left_over, events);
         }
     }
 }
 
+/// In `doubt`, a lane that may meet something in flight.
+const IN_FLIGHT: i32 = 1;
+/// A lane that a body may reach even if it is at rest.
+const AT_ALL: i32 = 3;
+
+/// Marks the lanes that are near terrain, a segment or a body.
 #[inline(always)]
-fn groups(column: &mut [i32]) -> core::slice::IterMut<'_, [i32; LANES]> {
-    column.as_chunks_mut().0.iter_mut()
+fn look_around<S: Simd>(
+    simd: S,
+    flight: &Flight<'_>,
+    (grid, clearance): (&Grid, &[u8]),
+    block: &Block<'_>,
+    [vx, vy]: &[Column; 2],
+    doubt: &mut Column,
+) {
+    let (shift, load) = (16 + grid.shift, |group| i32x8::load_array_ref(simd, group));
+    for (((x_lanes, y_lanes), (vx, vy)), doubt) in
+        block.x.iter().zip(&*block.y).zip(vx.iter().zip(vy)).zip(doubt)
+    {
+        let (x, y, vx, vy) = (load(x_lanes), load(y_lanes), load(vx), load(vy));
+        let mut near = mask32x8::splat(simd, false);
+        if !clearance.is_empty() {
+            // From the middle of the path, which is half as far from its ends. A path that leaves
+            // the world reads the wrong cell or none, and is caught later.
+            let (column, row) = ((x + (vx >> 1)) >> shift, (y + (vy >> 1)) >> shift);
+            let across = ((x >> shift) - column).abs().max((((x + vx) >> shift) - column).abs());
+            let down = ((y >> shift) - row).abs().max((((y + vy) >> shift) - row).abs());
+            let mut clear = (row * grid.columns as i32 + column).to_array();
+            for cell in &mut clear {
+                *cell = clearance.get(*cell as u32 as usize).map_or(0, |&distance| distance.into());
+            }
+            near = across.max(down).simd_ge(i32x8::load_array(simd, clear));
+        }
+        let mut marks = near.to_vector() & IN_FLIGHT;
+        if let Some(obstacles) = flight.obstacles {
+            let crowded =
+                mask32x8::from_bitmask(simd, obstacles.lanes_near_a_body(x_lanes, y_lanes));
+            let fast = vx.abs().max(vy.abs()).simd_gt(NEAR.raw());
+            marks |= (crowded.to_vector() & AT_ALL) | (fast.to_vector() & IN_FLIGHT);
+        }
+        marks.store_array(doubt);
+    }
+}
+
+/// Moves the lanes that are in free flight, and ages those at rest. Returns a bit for each of the
+/// others. Without `AGES`, none is mortal or at rest, which spares a fifth of the writes to memory.
+#[inline(always)]
+fn fly<S: Simd, const AGES: bool, const DOUBTS: bool>(
+    simd: S,
+    flight: &Flight<'_>,
+    block: &mut Block<'_>,
+    [vx, vy]: &[Column; 2],
+    doubt: &Column,
+) -> u64 {
+    let splat = |value: i32| i32x8::splat(simd, value);
+    let last = |side: u16| splat((i32::from(side) << 16) - 1);
+    let (right, bottom, limit) =
+        (last(flight.ground.width), last(flight.ground.height), MAX_SPEED.raw());
+    let may_sleep = splat(-i32::from(flight.may_sleep));
+    let positions = block.x.iter_mut().zip(block.y.iter_mut());
+    let velocities = block.vx.iter_mut().zip(block.vy.iter_mut()).zip(vx.iter().zip(vy));
+    let mut left_over = 0;
+    for (((x_lanes, y_lanes), ((vx_lanes, vy_lanes), (vx, vy))), (status_lanes, doubt)) in
+        positions.zip(velocities).zip(block.status.iter_mut().zip(doubt))
+    {
+        let load = |group: &[i32; LANES]| i32x8::load_array_ref(simd, group);
+        let (vx, vy) = (load(vx).max(-limit).min(limit), load(vy).max(-limit).min(limit));
+        let (x, y) = (load(x_lanes), load(y_lanes));
+        let (end_x, end_y) = (x + vx, y + vy);
+        // From here on, a lane's sign bit says no.
+        let mut stays = end_x | end_y | (right - end_x) | (bottom - end_y);
+        let doubt = if DOUBTS { load(doubt) } else { splat(0) };
+        stays |= doubt << 31;
+        let mut undone = stays;
+        if AGES {
+            let status = load(status_lanes);
+            let (ticks, resting) =
+                (status & Status::TICKS, status << Status::RESTING.leading_zeros());
+            let dies = ticks.simd_eq(1).to_vector();
+            undone = dies | (resting & (!may_sleep | doubt << 30)) | (!resting & stays);
+            stays |= dies | resting;
+            (status - (ticks.min(1) & !(undone >> 31))).store_array(status_lanes);
+        }
+        let stays = stays.simd_lt(0);
+        stays.select(x, end_x).store_array(x_lanes);
+        stays.select(y, end_y).store_array(y_lanes);
+        stays.select(load(vx_lanes), vx).store_array(vx_lanes);
+        stays.select(load(vy_lanes), vy).store_array(vy_lanes);
+        left_over = left_over >> LANES | undone.simd_lt(0).to_bitmask() << (BLOCK - LANES);
+    }
+    left_over
 }
 
 /// The scalar code, for the particles whose bits are set.
 #[inline(never)]
 fn advance_each(
     flight: &Flight<'_>,
-    block: &mut ColumnsMut<'_>,
+    block: &mut Block<'_>,
+    [vx, vy]: &[Column; 2],
     mut bits: u64,
     events: &mut EventQueue<'_>,
-) {
+) -> Option<()> {
+    let mut columns = ColumnsMut {
+        x: block.x.as_flattened_mut(),
+        y: block.y.as_flattened_mut(),
+        vx: block.vx.as_flattened_mut(),
+        vy: block.vy.as_flattened_mut(),
+        status: block.status.as_flattened_mut(),
+    };
     while bits != 0 {
         let index = bits.trailing_zeros() as usize;
         bits &= bits - 1;
-        if let Some(mut row) = block.get(index) {
+        let mut row = columns.get(index)?;
+        // Most are only near something, as a look at the pixels around their path shows.
+        let velocity =
+            Vec2::in_range(*vx.as_flattened().get(index)?, *vy.as_flattened().get(index)?);
+        let plain =
+            flight.obstacles.is_none() && row.status.ticks() != 1 && !row.status.is_resting();
+        if plain
+            && velocity.max_abs() <= Ground::SHORT
+            && flight.ground.is_clear(row.position, row.position.plus(velocity))
+        {
+            (row.position, row.velocity) = (row.position.plus(velocity), velocity);
+            row.status.0 -= i32::from(row.status.ticks().min(1));
+        } else {
             flight.advance(&mut row, events);
-            block.set(index, row);
         }
+        columns.set(index, row);
     }
-}
-
-/// Moves the lanes that are in free flight or at rest. Returns a bit for each of the others.
-#[inline(always)]
-fn fly<S: Simd>(
-    simd: S,
-    flight: &Flight<'_>,
-    (grid, clearance): (&Grid, &[u8]),
-    columns: [&mut [i32; LANES]; 5],
-) -> u64 {
-    let [x_column, y_column, vx_column, vy_column, status_column] = columns;
-    let status = i32x8::load_array_ref(simd, status_column);
-    let ticks = status & Status::TICKS;
-    let aged = status - ticks.min(1);
-    // What dies in this tick, or is near a body, is for the scalar code.
-    let mut eligible = !ticks.simd_eq(1);
-    if let Some(obstacles) = flight.obstacles {
-        eligible &= !mask32x8::from_bitmask(simd, obstacles.lanes_near_a_body(x_column, y_column));
-    }
-    let awake = (status & Status::RESTING).simd_eq(0);
-    let asleep = eligible & !awake & mask32x8::splat(simd, flight.may_sleep);
-    if asleep.all_true() {
-        aged.store_array(status_column);
-        return 0;
-    }
-
-    let (x, y) = (i32x8::load_array_ref(simd, x_column), i32x8::load_array_ref(simd, y_column));
-    let (old_vx, old_vy) =
-        (i32x8::load_array_ref(simd, vx_column), i32x8::load_array_ref(simd, vy_column));
-    let lanes = Lanes { x: x_column, y: y_column, status: status_column };
-    let (vx, vy) = drive(simd, flight, &lanes, old_vx, old_vy);
-    let (end_x, end_y) = (x + vx, y + vy);
-    let (width, height) =
-        (i32::from(flight.ground.width) << 16, i32::from(flight.ground.height) << 16);
-    let mut free = eligible
-        & awake
-        & (end_x | end_y).simd_ge(0)
-        & end_x.simd_lt(width)
-        & end_y.simd_lt(height);
-    if flight.obstacles.is_some() {
-        free &= vx.abs().max(vy.abs()).simd_le(NEAR.raw());
-    }
-    if !clearance.is_empty() {
-        let shift = 16 + grid.shift;
-        let (column, row) = (x >> shift, y >> shift);
-        let crossed = ((end_x >> shift) - column).abs().max(((end_y >> shift) - row).abs());
-        let cells = (row * grid.columns as i32 + column).to_array();
-        let mut clear = [0; LANES];
-        for (clear, cell) in clear.iter_mut().zip(cells) {
-            *clear = clearance.get(cell as usize).map_or(0, |&distance| distance.into());
-        }
-        free &= crossed.simd_lt(i32x8::load_array(simd, clear));
-    }
-
-    let done = free | asleep;
-    free.select(end_x, x).store_array(x_column);
-    free.select(end_y, y).store_array(y_column);
-    free.select(vx, old_vx).store_array(vx_column);
-    free.select(vy, old_vy).store_array(vy_column);
-    // Left clean where nothing ages, which spares a fifth of the writes to memory.
-    if !ticks.simd_eq(0).all_true() {
-        done.select(aged, status).store_array(status_column);
-    }
-    (!done).to_bitmask()
-}
-
-/// What the forces read of eight particles, besides their velocities.
-struct Lanes<'a> {
-    x: &'a [i32; LANES],
-    y: &'a [i32; LANES],
-    status: &'a [i32; LANES],
-}
-
-#[inline(always)]
-fn slot<'a>(flight: &Flight<'a>, status: i32) -> &'a MaterialSlot {
-    MaterialSlot::of(flight.materials, Status(status).material())
-}
-
-/// As `Field::drive`.
-#[inline(always)]
-fn drive<S: Simd>(
-    simd: S,
-    flight: &Flight<'_>,
-    lanes: &Lanes<'_>,
-    mut vx: i32x8<S>,
-    mut vy: i32x8<S>,
-) -> (i32x8<S>, i32x8<S>) {
-    for (index, force) in flight.field.forces.iter().enumerate() {
-        match force {
-            Force::Air(_) => {
-                let kept = kept(simd, flight, lanes, index);
-                (vx, vy) = (scale(vx, kept), scale(vy, kept));
-            }
-            Force::Wind(wind) => {
-                let kept = kept(simd, flight, lanes, index);
-                let (x, y) = (wind.velocity().x.raw(), wind.velocity().y.raw());
-                (vx, vy) = (scale(vx - x, kept) + x, scale(vy - y, kept) + y);
-            }
-            Force::Gravity(gravity) if gravity.is_upright() => {
-                vy = (vy + gravity.acceleration().y.raw()).min(gravity.terminal().raw());
-            }
-            _ => {
-                let (mut x, mut y) = (vx.to_array(), vy.to_array());
-                apply_to_each(flight, force, lanes, &mut x, &mut y);
-                (vx, vy) = (i32x8::load_array(simd, x), i32x8::load_array(simd, y));
-            }
-        }
-    }
-    let limit = MAX_SPEED.raw();
-    (vx.max(-limit).min(limit), vy.max(-limit).min(limit))
-}
-
-/// A force with no vector form. None of those is a drag.
-#[inline(never)]
-fn apply_to_each(
-    flight: &Flight<'_>,
-    force: &Force,
-    lanes: &Lanes<'_>,
-    vx: &mut [i32; LANES],
-    vy: &mut [i32; LANES],
-) {
-    let particles = lanes.x.iter().zip(lanes.y).zip(lanes.status);
-    for (((&x, &y), &status), (vx, vy)) in particles.zip(vx.iter_mut().zip(vy)) {
-        let mut driven = Driven { velocity: Vec2::in_range(*vx, *vy), pull: Vec2::ZERO };
-        flight.field.apply(
-            force,
-            crate::Share::ONE,
-            Vec2::in_range(x, y),
-            slot(flight, status),
-            &mut driven,
-        );
-        (*vx, *vy) = (driven.velocity.x.raw(), driven.velocity.y.raw());
-    }
-}
-
-/// For each lane, the share of speed that force `index` leaves.
-#[inline(always)]
-fn kept<S: Simd>(simd: S, flight: &Flight<'_>, lanes: &Lanes<'_>, index: usize) -> u32x8<S> {
-    let of = |status| slot(flight, status).kept.get(index).map_or(0, |share| share.raw());
-    let [first, ..] = *lanes.status;
-    if ((i32x8::load_array_ref(simd, lanes.status) ^ first) & Status::MATERIAL)
-        .simd_eq(0)
-        .all_true()
-    {
-        return u32x8::splat(simd, of(first));
-    }
-    let mut kept = [0; LANES];
-    for (kept, &status) in kept.iter_mut().zip(lanes.status) {
-        *kept = of(status);
-    }
-    u32x8::load_array(simd, kept)
-}
-
-/// As `Share::of_trunc`. Even and odd lanes are multiplied apart, in 64 bits.
-#[inline(always)]
-fn scale<S: Simd>(value: i32x8<S>, share: u32x8<S>) -> i32x8<S> {
-    const LOW: u64 = 0xffff_ffff;
-    let (size, share): (u64x4<S>, u64x4<S>) = (value.abs().bitcast(), share.bitcast());
-    let even = ((size & LOW) * (share & LOW)) >> 31;
-    let odd = ((size >> 32) * (share >> 32)) << 1;
-    let size: i32x8<S> = (even | (odd & !LOW)).bitcast();
-    let sign = value >> 31;
-    (size ^ sign) - sign
+    Some(())
 }

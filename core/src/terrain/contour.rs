@@ -37,15 +37,18 @@ fn follow(mask: &Mask<'_>, hit: Crossing, side: i32, arm: &mut Arm) {
     // A pixel or a direction is one number, x + y * 2^16, which spares registers. No probe is
     // more than one pixel outside the mask, and -1 reads as 65,535, which is outside too.
     let pack = |x: i32, y: i32| x.wrapping_add(y << 16);
-    let is_solid = |at: i32| mask.is_solid(at & 0xffff, (at as u32 >> 16) as i32);
+    let (bytes, width, stride) = (mask.bytes(), usize::from(mask.width()), mask.stride());
+    let is_solid = |at: i32| {
+        // A row above or below the mask is past its bytes.
+        let (x, y) = (usize::from(at as u16), (at as u32 >> 16) as usize);
+        x < width && bytes.get(y * stride + x / 8).is_some_and(|byte| byte << (x % 8) >= 0x80)
+    };
     let (x, y) = (i32::from(hit.face.x), i32::from(hit.face.y));
     let (mut at, mut out, mut ahead) = (pack(hit.x, hit.y), pack(x, y), pack(-y, x) * side);
     let (mut run, mut next_turn) = (0, 0);
-    for step in 0..2 * SURFACE_REACH {
-        // Only the next tread is followed further: its length tells a slope from a bump.
-        if step >= SURFACE_REACH && arm.runs.len() != 2 {
-            break;
-        }
+    let (mut step, mut reach) = (0, SURFACE_REACH);
+    while step < reach {
+        step += 1;
         let next = at.wrapping_add(ahead);
         let turn = if is_solid(next.wrapping_add(out)) {
             (at, ahead, out) = (next.wrapping_add(out), out, -ahead);
@@ -67,6 +70,8 @@ fn follow(mask: &Mask<'_>, hit: Crossing, side: i32, arm: &mut Arm) {
         // There is room for a run at each step within the reach, and one more.
         let _ = arm.runs.push(run);
         (run, next_turn) = (1, -turn);
+        // Only the next tread is followed further: its length tells a slope from a bump.
+        reach = if arm.runs.len() == 2 { 2 * SURFACE_REACH } else { SURFACE_REACH };
     }
     let _ = arm.runs.push(run);
 }

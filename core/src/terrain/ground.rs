@@ -73,3 +73,44 @@ impl Ground<'_> {
         }
     }
 }
+
+#[cfg(any(narrow, test, feature = "simd"))]
+impl Ground<'_> {
+    /// A move of up to this on each axis lies within two bytes of a row.
+    pub(crate) const SHORT: crate::Scalar = crate::Scalar::from_int(8);
+
+    /// Whether the box around a [short](Self::SHORT) move from a point in the world is known to be
+    /// in it and free. That is quicker to see than to trace the move.
+    #[inline(always)]
+    pub(crate) fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
+        let (x, y) = (to.x.floor(), to.y.floor());
+        if !self.contains(x, y) {
+            return false;
+        }
+
+        let sorted = |a: i32, b: i32| if a < b { (a, b - a) } else { (b, a - b) };
+        let ((left, across), (top, down)) = (sorted(x, from.x.floor()), sorted(y, from.y.floor()));
+        let (bytes, stride) = (self.mask.bytes(), self.mask.stride());
+        // The box's pixels among the sixteen from the start of a byte.
+        let wanted = (0xffff_8000u32 >> across & 0xffff) >> (left & 7);
+        let start = top as usize * stride + left as usize / 8;
+        match bytes.get(start..start + down as usize * stride + 2) {
+            Some(rows) => lacks(rows, stride, wanted),
+            None => bytes.is_empty(),
+        }
+    }
+}
+
+/// Whether no row has any of the `wanted` among its first sixteen pixels.
+#[cfg(any(narrow, test, feature = "simd"))]
+#[cfg_attr(narrow, inline(never))]
+#[cfg_attr(not(narrow), inline(always))]
+fn lacks(mut rows: &[u8], stride: usize, wanted: u32) -> bool {
+    let mut pixels = 0;
+    while let [high, low, ..] = *rows {
+        pixels |= u32::from(high) << 8 | u32::from(low);
+        let Some(below) = rows.get(stride..) else { break };
+        rows = below;
+    }
+    pixels & wanted == 0
+}

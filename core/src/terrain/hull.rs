@@ -19,6 +19,9 @@ impl Mask<'_> {
     /// The normal at a crossing into a solid pixel. It is less than a quarter turn from the face's.
     #[cfg_attr(narrow, inline(never))]
     pub(crate) fn surface(&self, hit: Crossing) -> Normal {
+        if self.is_level(hit) {
+            return hit.face;
+        }
         let mut arms = [Arm::EMPTY; 2];
         contour::trace_arms(self, hit, &mut arms);
         let [back, front] = &arms;
@@ -27,6 +30,26 @@ impl Mask<'_> {
             return hit.face;
         }
         spanning_edge(back, front, hit.face)
+    }
+
+    /// Whether two rows show at once that a floor or a ceiling is flat for the whole reach.
+    #[cfg_attr(narrow, inline(never))]
+    fn is_level(&self, hit: Crossing) -> bool {
+        const REACH: i32 = SURFACE_REACH as i32;
+        let left = hit.x - REACH;
+        let stretch = |y: i32| {
+            let &[a, b, c] = self
+                .bytes()
+                .get((y as usize).wrapping_mul(self.stride()).wrapping_add(left as usize / 8)..)?
+                .first_chunk()?;
+            Some(u32::from_be_bytes([a, b, c, 0]) << (left % 8) >> (31 - 2 * REACH))
+        };
+        hit.face.x == 0
+            && left >= 0
+            && hit.x + REACH < i32::from(self.width())
+            && stretch(hit.y) == Some(u32::MAX >> (31 - 2 * REACH))
+            && hit.before().1 >= 0
+            && stretch(hit.before().1) == Some(0)
     }
 }
 

@@ -19,7 +19,7 @@ pub use trace::RayHit;
 
 /// How many pixel faces to each side of a hit shape the surface there. One straight stretch is
 /// followed up to twice as far.
-pub(crate) const SURFACE_REACH: usize = 7;
+pub(crate) const SURFACE_REACH: usize = 5;
 
 /// What the four sides of a world are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -123,6 +123,12 @@ impl Crossing {
         (self.x + i32::from(self.face.x), self.y + i32::from(self.face.y))
     }
 
+    /// The speed of `velocity` out of the face, in raw units.
+    #[inline(always)]
+    pub(crate) fn leaving(self, velocity: Vec2) -> i32 {
+        velocity.x.raw() * i32::from(self.face.x) + velocity.y.raw() * i32::from(self.face.y)
+    }
+
     /// The last point before the crossing, and the share of the tick that is left after it, for a
     /// point that has `left` of the tick still to go.
     #[inline]

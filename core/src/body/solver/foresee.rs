@@ -5,7 +5,7 @@ use crate::body::slot::BodySlot;
 use crate::event::Surface;
 use crate::geometry::{Bounds, Figure, Found, Rounded, Sweep, Touch};
 use crate::math::{Scalar, Share, Vec2};
-use crate::terrain::Edges;
+use crate::terrain::{Edges, PixelBox};
 
 /// The first of several things found, and what it is on.
 pub(crate) struct First(pub(crate) Surface, pub(crate) Found);
@@ -28,6 +28,17 @@ impl First {
 }
 
 impl Scenery<'_> {
+    /// Whether it is plain at once that nothing fixed is in an area.
+    #[inline]
+    fn is_empty_in(&self, area: PixelBox) -> bool {
+        let ground = &self.ground;
+        let bare = |y| ground.mask.first(true, y, area.left, area.right).is_none();
+        self.segments.0.is_empty()
+            && ground.contains(area.left, area.top)
+            && ground.contains(area.right, area.bottom)
+            && (ground.mask.bytes().is_empty() || (area.top..area.bottom + 1).rev().all(bare))
+    }
+
     /// The first touch on terrain or a segment.
     #[inline]
     pub(crate) fn sweep_level(&self, figure: &Figure<'_>, velocity: Vec2, span: Share) -> First {
@@ -134,8 +145,11 @@ impl Solver<'_, '_> {
         let (own, now, scenery) = (self.slots.get(index)?, self.now, &self.scenery);
         // From where its course began: rounding then never takes it past a wall.
         let since = own.course.since;
-        let mut first =
-            scenery.sweep_fixed(own, own.body.position, own.course.motion, since.complement());
+        let (area, mut first) = (self.grid.area(index), First::NOTHING);
+        if !scenery.is_empty_in(area) {
+            first =
+                scenery.sweep_fixed(own, own.body.position, own.course.motion, since.complement());
+        }
         if let Found::Touch(touch) = &mut first.1 {
             touch.time = Share::from_raw(since.raw() + touch.time.raw()).max(now);
         }
@@ -156,7 +170,7 @@ impl Solver<'_, '_> {
         // Dynamic bodies look out for kinematic ones, which may have very many on them.
         if !own.body.sensor && (!own.body.kinematic || own.course.contacts > 0) {
             let center = own.position_at(now);
-            self.grid.near(self.grid.area(index), |other_index| {
+            self.grid.near(area, |other_index| {
                 let Some(other) = self.slots.get(other_index) else { return };
                 let seen = first_round
                     && other_index < index

@@ -11,15 +11,15 @@ mod respond;
 mod rest;
 mod untangle;
 
-use super::Sides;
 use super::grid::Grid;
 use super::slot::{BodySlot, Course};
+use super::{Body, Sides};
 use crate::event::{Event, EventQueue, Surface};
 use crate::force::{Field, MAX_SPEED, MaterialSlot};
 use crate::geometry::Bounds;
 use crate::geometry::segment::Segments;
 use crate::math::{Share, Vec2};
-use crate::terrain::Ground;
+use crate::terrain::{Edges, Ground};
 
 /// What bodies move among, and cannot change.
 #[derive(Clone, Copy)]
@@ -82,7 +82,7 @@ impl Solver<'_, '_> {
         // A sample is enough, and a mean of logarithms is not swayed by a few giants.
         for slot in self.slots.iter().filter(|slot| slot.live).take(32) {
             let Bounds { min, max } = area(slot);
-            sides += (((max - min).max_abs().floor() as u32 + 1) * 3).checked_ilog2().unwrap_or(0);
+            sides += (((max - min).max_abs().floor() as u32 + 1) * 2).checked_ilog2().unwrap_or(0);
             count += 1;
         }
         self.grid.clear(1 << (sides + count / 2).checked_div(count).unwrap_or(0).min(14));
@@ -144,8 +144,9 @@ impl Solver<'_, '_> {
             if any_supported {
                 self.wake_the_deserted(index);
             }
-            if let Some(slot) =
-                self.slots.get(index).filter(|slot| slot.has_left(&self.scenery.ground))
+            if self.scenery.ground.edges != Edges::Wall
+                && let Some(slot) =
+                    self.slots.get(index).filter(|slot| slot.has_left(&self.scenery.ground))
             {
                 self.events.push(Event::Left(slot.id(index)));
             }
@@ -168,13 +169,15 @@ impl BodySlot {
 fn launch(slot: &mut BodySlot, field: &Field<'_>, materials: &[MaterialSlot]) {
     let before = slot.body.velocity;
     if !slot.body.kinematic {
-        let thrust = slot.body.steer * slot.body.thrust;
+        let Body { position, steer, thrust, material, mass, .. } = slot.body;
+        let thrust = if steer == Vec2::ZERO { steer } else { steer * thrust };
         let steered = before.plus(thrust).clamp_axes(MAX_SPEED);
-        let driven = field.drive(
-            slot.body.position,
-            steered,
-            &slot.body.material_slot(materials, field.forces),
-        );
+        let driven = match mass {
+            None => field.drive(position, steered, MaterialSlot::of(materials, material)),
+            Some(_) => {
+                field.drive(position, steered, &slot.body.material_slot(materials, field.forces))
+            }
+        };
         slot.body.velocity = driven.velocity;
         slot.course.pull = driven.pull.plus(thrust).clamp_axes(MAX_SPEED);
         slot.course.push = driven.velocity.plus(-before).max_abs();
