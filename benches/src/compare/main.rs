@@ -1,0 +1,49 @@
+//! Runs bitfall beside what a user would pick instead, and prints a line for each comparison.
+
+mod chart;
+mod float;
+mod race;
+mod rapier;
+mod rows;
+mod scale;
+mod side;
+
+use std::process::ExitCode;
+
+use rows::ROWS;
+
+const USAGE: &str = "usage: compare [NAME...]       all comparisons, or the named ones
+       compare --chart F.svg   all of them, and a chart
+       compare --scale         time and memory by the count of things";
+
+/// Returns each name, with the ratio aimed at and the one measured.
+fn compare(names: &[&str]) -> Vec<(&'static str, f64, f64)> {
+    let chosen = ROWS.iter().filter(|(name, ..)| names.is_empty() || names.contains(name));
+    let run = |&(name, aim, race): &rows::Row| {
+        let race = race();
+        println!("{name} {race}");
+        (name, aim, race.ratio())
+    };
+    chosen.map(run).collect()
+}
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["--scale"] => scale::print(),
+        ["--chart", path] => {
+            if let Err(error) = std::fs::write(path, chart::draw(&compare(&[]))) {
+                eprintln!("{path}: {error}");
+                return ExitCode::from(2);
+            }
+        }
+        ref names if names.iter().all(|name| ROWS.iter().any(|row| row.0 == *name)) => {
+            drop(compare(names))
+        }
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    }
+    ExitCode::SUCCESS
+}

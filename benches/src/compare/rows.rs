@@ -1,0 +1,189 @@
+//! The comparisons. An item is one thing's tick, or one body saved and restored, or decoded.
+
+use std::cell::RefCell;
+use std::hint::black_box;
+use std::panic;
+
+use bitfall::frame::{Body, Frame};
+use bitfall::math::Random;
+use bitfall::particle::Executor;
+use bitfall::rollback::Snapshot;
+use bitfall::storage::PARTICLE_WORDS;
+use bitfall::{Path, Storage, Terrain};
+use bitfall_benches::crowd::{self, BODIES, Fields};
+use bitfall_benches::{Level, worlds};
+use bitfall_std::{HeapStorage, Threads};
+
+use crate::float::Float;
+use crate::race::{Race, time};
+use crate::rapier::{Form, Rapier};
+use crate::side::{Evidence, Ours, Side};
+
+/// A comparison's name, the least ratio that is aimed at, and the comparison.
+pub(crate) type Row = (&'static str, f64, fn() -> Race);
+
+pub(crate) const ROWS: &[Row] = &[
+    ("debris-vs-rapier", 60.0, debris_vs_rapier),
+    ("debris-vs-float", 5.0, debris_vs_float),
+    ("sky-vs-limit", 0.33, sky_vs_limit),
+    ("vector-vs-scalar", 2.0, vector_vs_scalar),
+    ("threads-vs-one", 1.7, threads_vs_one),
+    ("discs-vs-rapier", 8.0, discs_vs_rapier),
+    ("rollback-vs-rapier", 15.0, rollback_vs_rapier),
+    ("decode-vs-postcard", 1.0, decode_vs_postcard),
+];
+
+const MILLION: u32 = 1_000_000;
+
+/// Races two sides for so many ticks a turn each, then watches what they do.
+fn race<A: Side, B: Side>(
+    mut ours: A,
+    mut theirs: B,
+    ticks: [u32; 2],
+    watch: impl Fn(&mut dyn Side) -> Evidence,
+) -> Race {
+    let race = Race::run(|| ours.time(ticks[0]), || theirs.time(ticks[1]));
+    race.with_evidence(format!("ours {}; theirs {}", watch(&mut ours), watch(&mut theirs)))
+}
+
+fn in_level(side: &mut dyn Side) -> Evidence {
+    let level = Level::draw();
+    let inside = |x: f32, y: f32| {
+        (0.0..Level::WIDTH.into()).contains(&x) && (0.0..Level::HEIGHT.into()).contains(&y)
+    };
+    side.evidence(worlds::GRAVITY, &|x, y| {
+        inside(x, y) && !level.mask().is_solid(x as i32, y as i32)
+    })
+}
+
+fn debris_vs_rapier() -> Race {
+    let (mut ours, level) = (Ours(worlds::debris(10_000), Path::Vector), Level::draw());
+    let things = ours.things();
+    // Rapier 0.36 can panic on some forms of this level. Such a form is out, and the line says so.
+    panic::set_hook(Box::new(|_| {}));
+    let tried = [Form::Boxes, Form::Compound, Form::Voxels].map(|form| {
+        let trial = panic::catch_unwind(|| {
+            let mut rapier = Rapier::debris(level.mask(), form, &things);
+            rapier.time(20);
+            rapier.time(20)
+        });
+        (form, trial.ok())
+    });
+    drop(panic::take_hook());
+    let times = tried.map(|(form, time)| {
+        time.map_or(format!("{form:?} (panics)"), |time| format!("{form:?} {time:.0} ns"))
+    });
+    let working = tried.into_iter().filter_map(|(form, time)| Some((form, time?)));
+    let (form, _) = working.min_by(|a, b| a.1.total_cmp(&b.1)).expect("a form that rapier can run");
+    let theirs = Rapier::debris(level.mask(), form, &things);
+    let mut race = race(ours, theirs, [10, 10], in_level);
+    race.evidence += &format!("; the fastest of {}", times.join(", "));
+    race
+}
+
+fn debris_vs_float() -> Race {
+    let mut ours = Ours(worlds::debris(10_000), Path::Vector);
+    let theirs = Float::new(Level::draw().mask(), ours.things());
+    race(ours, theirs, [50, 50], in_level)
+}
+
+/// Adds each velocity to its position, `sign` times.
+fn only_move(storage: &mut HeapStorage, sign: i32) {
+    let words = storage.lend().particles;
+    let (positions, rest) = words.split_at_mut(words.len() / PARTICLE_WORDS * 2);
+    let pairs = positions.iter_mut().zip(&*rest);
+    fearless_simd::dispatch!(fearless_simd::Level::new(), _ => pairs.for_each(|(at, speed)| *at += sign * speed));
+}
+
+fn sky_vs_limit() -> Race {
+    let ours = RefCell::new(Ours(worlds::sky(MILLION, Terrain::None), Path::Vector));
+    // There and back again, which leaves the world as it was.
+    let bare = || {
+        time(20 * MILLION, || {
+            (0..20).for_each(|pass| only_move(&mut ours.borrow_mut().0, 1 - pass % 2 * 2))
+        })
+    };
+    Race::run(|| ours.borrow_mut().time(20), bare)
+        .with_evidence(format!("{} live", ours.borrow_mut().things().len()))
+}
+
+/// Races two ways to run one world, which must end the same.
+fn against_itself<A: Executor, B: Executor>(world: HeapStorage, ours: A, theirs: B) -> Race {
+    let (mut ours, mut theirs) = (Ours(world.clone(), ours), Ours(world, theirs));
+    let race = Race::run(|| ours.time(20), || theirs.time(20));
+    assert_eq!(ours.0.world().digest(), theirs.0.world().digest());
+    race.with_evidence(format!("{} live, and one digest", ours.things().len()))
+}
+
+fn vector_vs_scalar() -> Race {
+    against_itself(worlds::sky(MILLION, Terrain::None), Path::Vector, Path::Scalar)
+}
+
+fn threads_vs_one() -> Race {
+    let two = Threads::new(2.try_into().expect("not zero"), Path::Vector).expect("a second thread");
+    against_itself(worlds::debris(100_000), two, Path::Vector)
+}
+
+fn discs_vs_rapier() -> Race {
+    let mut ours = Ours(worlds::discs(1024), Path::Vector);
+    let size = ours.0.world().size();
+    let theirs = Rapier::discs(size, &ours.things());
+    let inside = |x: f32, y: f32| x.min(y) > 0.0 && x.max(y) < f32::from(size.0);
+    race(ours, theirs, [50, 50], |side| side.evidence(0.0, &inside))
+}
+
+fn rollback_vs_rapier() -> Race {
+    const DISCS: u32 = 1024;
+    let mut ours = Ours(worlds::discs(DISCS), Path::Vector);
+    let mut theirs = Rapier::discs(ours.0.world().size(), &ours.things());
+    (0..60).for_each(|_| (_, _) = (ours.step(), theirs.step()));
+    let mut snapshot = Snapshot::new(ours.0.clone());
+    let (mut world, mut best) = (ours.0.world(), [f64::MAX; 2]);
+    let mut round_trip =
+        || snapshot.take(&world).and_then(|()| snapshot.restore(black_box(&mut world)));
+    let race = Race::run(
+        || time(200 * DISCS, || (0..200).for_each(|_| round_trip().expect("the same storage"))),
+        || {
+            let ways = [Rapier::roll_back_by_clone, Rapier::roll_back_by_bytes];
+            let times = ways.map(|way| time(10 * DISCS, || (0..10).for_each(|_| way(&mut theirs))));
+            best = [0, 1].map(|way| best[way].min(times[way]));
+            times[0].min(times[1])
+        },
+    );
+    race.with_evidence(format!(
+        "{DISCS} discs; rapier at best {:.0} ns by clone, {:.0} through bytes",
+        best[0], best[1]
+    ))
+}
+
+fn decode_vs_postcard() -> Race {
+    const TIMES: u32 = 200;
+    let bodies = crowd::crowd(&mut Random::new(1), true);
+    let (mut our_bytes, sent) =
+        ([0; 1 << 14], bodies.iter().map(crowd::fields).collect::<Vec<_>>());
+    let our_bytes = crowd::encode(&Frame::new(0, 0, &bodies), None, &mut our_bytes);
+    let their_bytes = postcard::to_allocvec(&sent).expect("plain fields");
+    let (mut ours, mut theirs) = ([Body::default(); BODIES], [Fields::default(); BODIES]);
+    let items = TIMES * BODIES as u32;
+    let race = Race::run(
+        || {
+            time(items, || {
+                (0..TIMES).for_each(|_| crowd::decode(black_box(our_bytes), None, &mut ours))
+            })
+        },
+        || {
+            time(items, || {
+                (0..TIMES).for_each(|_| crowd::decode_postcard(&their_bytes, &mut theirs))
+            })
+        },
+    );
+    assert!(
+        theirs[..] == sent
+            && ours.iter().map(|body| body.name).eq(bodies.iter().map(|body| body.name))
+    );
+    race.with_evidence(format!(
+        "{BODIES} named bodies, in {} bytes against {}",
+        our_bytes.len(),
+        their_bytes.len()
+    ))
+}
