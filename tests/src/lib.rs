@@ -22,3 +22,11 @@ struct ClientManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/networking.md")]
 struct NetworkingManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/bodies.md")]
+struct BodiesManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
