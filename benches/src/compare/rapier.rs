@@ -19,6 +19,8 @@ pub(crate) enum Form {
     /// Those rectangles in one collider.
     Compound,
     Voxels,
+    /// The outline of the pixels, in straight stretches.
+    Polyline,
 }
 
 pub(crate) struct Rapier(PhysicsWorld);
@@ -41,6 +43,28 @@ fn rectangles(mask: Mask<'_>) -> Vec<(Vector, Vector)> {
         }
     }
     found
+}
+
+fn outline(mask: Mask<'_>) -> ColliderBuilder {
+    let mut ends = Vec::new();
+    for (out_x, out_y) in [(0, -1), (1, 0), (0, 1), (-1, 0)] {
+        let (along_x, along_y) = (-out_y, out_x);
+        let exposed = |x, y| mask.is_solid(x, y) && !mask.is_solid(x + out_x, y + out_y);
+        for (x, y) in
+            solid_pixels(mask).filter(|&(x, y)| exposed(x, y) && !exposed(x - along_x, y - along_y))
+        {
+            let length =
+                (0..).take_while(|step| exposed(x + step * along_x, y + step * along_y)).count();
+            let (out, along) = (
+                Vector::new(out_x as f32, out_y as f32),
+                Vector::new(along_x as f32, along_y as f32),
+            );
+            let start = Vector::new(x as f32, y as f32) + (Vector::ONE + out - along) / 2.0;
+            ends.extend([start, start + along * length as f32]);
+        }
+    }
+    let pairs = (0..ends.len() as u32).step_by(2).map(|first| [first, first + 1]).collect();
+    ColliderBuilder::polyline(ends, Some(pairs))
 }
 
 fn solid_pixels(mask: Mask<'_>) -> impl Iterator<Item = (i32, i32)> {
@@ -85,6 +109,7 @@ impl Rapier {
                 boxes.map(|(pose, shape)| ColliderBuilder::new(shape).position(pose)).collect()
             }
             Form::Compound => vec![ColliderBuilder::compound(boxes.collect())],
+            Form::Polyline => vec![outline(mask)],
             Form::Voxels => {
                 let pixels: Vec<_> = solid_pixels(mask).map(|(x, y)| IVector::new(x, y)).collect();
                 vec![ColliderBuilder::voxels(Vector::ONE, &pixels)]

@@ -61,7 +61,7 @@ fn debris_vs_rapier() -> Race {
     let things = ours.things();
     // Rapier 0.36 can panic on some forms of this level. Such a form is out, and the line says so.
     panic::set_hook(Box::new(|_| {}));
-    let tried = [Form::Boxes, Form::Compound, Form::Voxels].map(|form| {
+    let tried = [Form::Boxes, Form::Compound, Form::Voxels, Form::Polyline].map(|form| {
         let trial = panic::catch_unwind(|| {
             let mut rapier = Rapier::debris(level.mask(), form, &things);
             rapier.time(20);
