@@ -114,7 +114,7 @@ fn queries_see_the_true_shapes() {
     let wanted = [
         (Surface::Body(ball), 42, v(-0.8, -0.6)),
         (Surface::Body(cup), 98, v(-1, 0)),
-        (Surface::Segment(0), 130, v(-0.7071, 0.7071)),
+        (Surface::Segment(0), 130, v(-1, 1).with_length(s(1))),
         (Surface::Terrain, 150, v(-1, 0)),
     ];
     for (hit, (surface, x, normal)) in hits.into_iter().zip(wanted) {

@@ -77,7 +77,8 @@ impl Rapier {
     fn walled((width, height): (u16, u16), gravity: f32) -> Self {
         let mut world = PhysicsWorld::new();
         world.gravity = Vector::new(0.0, gravity * RATE * RATE);
-        world.integration_parameters.length_unit = 10.0;
+        // A larger length unit makes contacts ahead of time, which is slower and adds bounces.
+        world.integration_parameters.normalized_max_linear_velocity = 256.0 * RATE;
         world.integration_parameters.num_solver_iterations = 1;
         let half = Vector::new(width.into(), height.into()) / 2.0;
         for side in [Vector::X, -Vector::X, Vector::Y, -Vector::Y] {
