@@ -6,6 +6,7 @@ use crate::math::{Normal, Scalar, Share, Vec2};
 
 /// Something that happened in the last step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[repr(u8)] // So that `EMPTY` is all zero.
 pub enum Event {
@@ -33,6 +34,7 @@ impl Event {
 
 /// Something that can be run into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[repr(u8)] // So that `Terrain` is all zero.
 pub enum Surface {
@@ -50,6 +52,7 @@ pub enum Surface {
 ///
 /// A body that slides, or is pressed against something, has one in each tick until it rests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Contact {
     /// The body.
@@ -87,6 +90,7 @@ impl Contact {
 
 /// A particle's impact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Hit {
     /// Where the particle was.
@@ -112,6 +116,7 @@ impl Hit {
 
 /// A particle's end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Death {
     /// Where it last was.
@@ -126,6 +131,7 @@ pub struct Death {
 
 /// Why a particle died.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Cause {
     /// Its life and fade ran out.

@@ -25,6 +25,8 @@
 //! | `simd` | Free flight in vectors, of the kind that the build targets. |
 //! | `std` | With `simd`, the best kind that the processor has, chosen at run time. |
 //! | `float` | Angles in radians. |
+//! | `mint` | [`Vec2`] to and from the vectors of other engines. |
+//! | `serde` | Serde for numbers, commands, events and steers, with raw integers for numbers. |
 //! | `embedded-graphics` | `draw::Sketch`, which draws a world on any display. |
 //! | `defmt` | `defmt::Format` for worlds, their things, events and errors. |
 
@@ -44,6 +46,7 @@ pub mod event;
 pub mod force;
 pub mod frame;
 mod geometry;
+mod interop;
 pub mod interpolate;
 #[cfg(feature = "defmt")]
 mod log;

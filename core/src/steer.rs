@@ -29,6 +29,7 @@ const TAG: u8 = 0xb3;
 
 /// A set of held keys. Each has its own bit, so letting go of W leaves the up arrow held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Keys(u8);
 
 impl Keys {
@@ -130,6 +131,7 @@ pub const fn clamp(vector: Vec2) -> Vec2 {
 
 /// A message from client to server.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Steer {
     /// Counts a connection's steers from 1 to [`SEQ_MAX`].
     pub sequence: u32,

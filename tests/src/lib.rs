@@ -30,3 +30,7 @@ struct BodiesManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/engines.md")]
+struct EnginesManual;

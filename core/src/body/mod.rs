@@ -22,6 +22,7 @@ pub const MAX_STEP_HEIGHT: Scalar = Scalar::from_int(64);
 
 /// Names a body. It goes stale when the body is removed, even if another takes the index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodyId {
     /// Its place in the world. A new body takes the lowest free one.
     pub index: u16,
@@ -31,6 +32,7 @@ pub struct BodyId {
 
 /// A body's outline, about its position. Each side is from 1/16 px to [`MAX_BODY_SIDE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[repr(u8)] // So that unused storage is all zero.
 pub enum Shape {
@@ -141,6 +143,7 @@ impl Sides {
 /// # Ok::<(), bitfall::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Body {
     /// Its outline, which never rotates.

@@ -19,6 +19,7 @@ pub const MAX_FORCES: usize = 8;
 
 /// An entry in a world's list of forces, which are applied in order once a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Force {
     /// Drag towards rest.

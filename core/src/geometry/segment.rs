@@ -8,6 +8,7 @@ use crate::math::{Scalar, Share, Vec2, wide};
 ///
 /// Segments that share an end leave no gap there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Segment {
     /// One end. Coordinates run from [`MIN`](Self::MIN) to [`MAX`](Self::MAX).

@@ -6,6 +6,7 @@ use super::{Scalar, Vec2};
 ///
 /// Reflecting about whole numbers is exact where a rounded unit vector would add or lose speed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Normal {
     /// To the right.
     pub x: i16,

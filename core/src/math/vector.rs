@@ -12,6 +12,7 @@ use super::{Angle, Scalar, Share, wide};
 /// assert_eq!(Vec2::from_int(300, 400).length(), Scalar::from_int(500));
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Vec2 {
     /// To the right.

@@ -32,6 +32,7 @@ pub const ESCAPE_REACH: i32 = 32;
 
 /// A particle, as it is spawned and as it is read back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Particle {
     /// In pixels.

@@ -23,6 +23,7 @@ impl Space<'_> {
 
 /// Particles at random free places of a rectangle, with random velocities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Spray {
     /// The rectangle's top left corner.
@@ -113,6 +114,7 @@ fn next_open(space: &Space<'_>, area: PixelBox, start: Vec2) -> Option<Vec2> {
 /// const FOUNTAIN: Emitter = Emitter::new(JET, Scalar::from_f64(1.5));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Emitter {
     /// Where particles start, and how.
@@ -164,6 +166,7 @@ impl EmitterSlot {
 
 /// An explosion: it pushes what is near, then throws sparks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Burst {
     /// Where the sparks start.

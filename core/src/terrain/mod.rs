@@ -23,6 +23,7 @@ pub(crate) const SURFACE_REACH: usize = 5;
 
 /// What the four sides of a world are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Edges {
     /// Flat walls.

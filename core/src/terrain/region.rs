@@ -4,6 +4,7 @@ use crate::math::{Scalar, Vec2, wide};
 
 /// A part of the world. It covers the pixels whose centres lie in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Region {
     /// A disc, its rim included.

@@ -12,6 +12,7 @@ use crate::terrain::{PixelBox, Region, paint};
 
 /// What broken pixels turn into: a particle each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Debris {
     /// Of each piece.
@@ -34,6 +35,7 @@ impl Debris {
 
 /// A blast that carves a hole, pushes what is near, and throws what it carved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Explosion {
     /// In pixels.

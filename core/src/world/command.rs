@@ -12,6 +12,7 @@ use crate::terrain::Region;
 /// A change to a world, for scripts, recordings and rollback. Each does what the method of
 /// [`World`] with the same name does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Command {
     /// [`World::add_force`].

@@ -10,6 +10,7 @@ use crate::terrain::{Edges, Mask};
 /// These are part of its state, and they alone decide what is dropped, so a chip and a server drop
 /// the same things. The size of the storage never does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Limits {
     /// Live particles.

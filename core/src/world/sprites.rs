@@ -6,6 +6,7 @@ use crate::terrain::Mask;
 
 /// A piece of a sprite's mask that is small enough for a [`Command`](crate::Command).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SpritePatch {
     pub(crate) offset: u32,
     pub(crate) bytes: [u8; Self::LEN],

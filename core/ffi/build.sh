@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Builds the library at its smallest: core/ffi/build.sh TARGET [CARGO_FLAG...] prints the folder
+# that holds it, and core/ffi/build.sh wasm puts the module's two wasm files into core/ffi/js.
+set -euo pipefail
+ffi=$(cd "$(dirname "$0")" && pwd)
+# shellcheck source=tests/firmware/tools.sh
+. "$ffi/../../tests/firmware/tools.sh"
+
+# The firmware's profile and folder, so that the dependencies are built once.
+export CARGO_PROFILE_RELEASE_CODEGEN_UNITS=1 CARGO_PROFILE_RELEASE_LTO=fat \
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=s CARGO_PROFILE_RELEASE_PANIC=abort
+
+# build TARGET CRATE_TYPE [FLAG...]
+build() {
+    need_targets "$1"
+    env -u RUSTFLAGS -u CARGO_ENCODED_RUSTFLAGS cargo rustc -q --locked --release \
+        --manifest-path "$ffi/Cargo.toml" --target-dir "$built" --target "$1" --crate-type "${@:2}"
+}
+
+# wasm NAME [CARGO_FLAG...]
+wasm() {
+    build wasm32-unknown-unknown cdylib --no-default-features "${@:2}" \
+        -- -Cstrip=symbols -Clink-arg=--compress-relocations -Clink-arg=-zstack-size=262144
+    cp "$built/wasm32-unknown-unknown/release/bitfall_ffi.wasm" "$ffi/js/$1.wasm"
+}
+
+case ${1:-} in
+"") die "usage: core/ffi/build.sh wasm | TARGET [CARGO_FLAG...]" ;;
+wasm)
+    wasm kernel --features server,solids
+    # The client is the half that must be quick to fetch, so it trades speed for size.
+    wasm client --features client \
+        --config=profile.release.package.{bitfall,bitfall-ffi}.opt-level='"z"'
+    ;;
+*)
+    build "$1" staticlib "${@:2}"
+    echo "$built/$1/release"
+    ;;
+esac

@@ -1,0 +1,5 @@
+// All of bitfall: the client's arithmetic, and the world.
+
+export * from "./client.js";
+export * from "./server.js";
+export * from "./world.js";

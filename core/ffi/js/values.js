@@ -1,0 +1,382 @@
+// Generated from bitfall.h by generate.js.
+
+/**
+ * A value as it is given: any field may be left out.
+ * @template T
+ * @typedef {T extends Uint8Array | number[] ? T : T extends (infer U)[] ? Input<U>[] :
+ *   T extends object ? {[K in keyof T]?: Input<T[K]>} : T} Input
+ */
+/** @typedef {"wall" | "open"} Edges */
+/** @typedef {"none" | "blank" | "writable" | "readOnly"} Terrain */
+/** @typedef {"air" | "gravity" | "wind" | "attractor"} ForceKind */
+/** @typedef {"box" | "disc" | "sprite"} Shape */
+/** @typedef {"disc" | "rect"} RegionKind */
+/** @typedef {"other" | "hit" | "contact" | "bodyLeft" | "faded" | "left" | "buried"} EventKind */
+/** @typedef {"none" | "terrain" | "edge" | "segment" | "body"} SurfaceKind */
+/** @typedef {"newest" | "late" | "duplicate" | "expired"} Arrival */
+/** @typedef {"linear" | "hermite"} Curve */
+/**
+ * The library's own constants, for a language that cannot read this header.
+ * @typedef {object} Constants
+ * @property {number} abiVersion Compare it with `BF_ABI_VERSION` after loading a shared library.
+ * @property {number} scalarOne The raw scalar 1.
+ * @property {number} shareOne The raw share 1.
+ * @property {number} seqMax The last sequence number of a steer.
+ * @property {number} steerMaxBytes The length of a steer.
+ * @property {number} nameMaxBytes The longest name.
+ * @property {number} defaultBudget The usual size limit of a frame.
+ * @property {number} deadZone A dead zone that suits a finger or a mouse.
+ */
+/**
+ * How many fraction bits the wire keeps, up to 16.
+ * @typedef {object} Precision
+ * @property {number} position Of a pixel.
+ * @property {number} angle Of a turn.
+ * @property {number} velocity Of a pixel a tick.
+ */
+/**
+ * A position or a velocity.
+ * @typedef {object} Vec2
+ * @property {number} x To the right.
+ * @property {number} y Downwards.
+ */
+/**
+ * A thing with an identity, followed from frame to frame.
+ * @typedef {object} FrameBody
+ * @property {number} id Below 65,536, and unique within a frame.
+ * @property {number} generation Tells apart the bodies that use one id in turn. Below 65,536.
+ * @property {Vec2} position In pixels.
+ * @property {Vec2} [velocity] In pixels a tick. Only Hermite interpolation needs it.
+ * @property {number} angle The heading.
+ * @property {number} flags A byte of yours.
+ * @property {number} teleports A count of jumps that wraps at 256. Nothing is blended where it differs.
+ * @property {number[]} user Yours.
+ * @property {string} name UTF-8, up to the first zero. It may hold any character, so show it as text.
+ */
+/**
+ * A point with no identity, which is never blended.
+ * @typedef {object} FrameParticle
+ * @property {Vec2} position In pixels.
+ * @property {number} brightness Rounded to 255ths on the wire.
+ * @property {number} user A byte of yours.
+ */
+/**
+ * Something that happened, such as a burst.
+ * @typedef {object} FrameEvent
+ * @property {number} tick When.
+ * @property {Vec2} position Where, in pixels.
+ * @property {number} kind What: your own numbering, below 240.
+ * @property {number[]} data Yours.
+ */
+/**
+ * A body's motion to the last bit, from which a client can predict it.
+ * @typedef {object} Exact
+ * @property {number} id The body's id.
+ * @property {number} generation The body's generation.
+ * @property {Vec2} position In pixels.
+ * @property {Vec2} velocity In pixels a tick.
+ */
+/**
+ * A square of terrain, which replaces what the client has there.
+ * @typedef {object} Tile
+ * @property {number} x The left edge, in tiles.
+ * @property {number} y The top edge, in tiles.
+ * @property {number[]} rows From the top. Bit 0 is the leftmost pixel, and a set bit is solid.
+ */
+/**
+ * The state of a game at one instant.
+ * @typedef {object} Frame
+ * @property {number} number Counts a connection's frames from 1. A sender fills it in.
+ * @property {number} timeMs The sender's clock, which may start anywhere and wraps.
+ * @property {number} tick The simulation's tick.
+ * @property {number} steer The sequence number of the last steer applied, or 0.
+ * @property {Precision} precision How finely it is rounded on the wire.
+ * @property {number} omittedFirst The first id of a wrapping run of bodies that did not fit. A sender fills it in.
+ * @property {number} omittedSpan How many ids that run spans.
+ * @property {number} firstEvent The serial number of the first event, or 0. Playback hands out a numbered event once.
+ * @property {FrameBody[]} bodies In ascending order of id.
+ * @property {FrameParticle[]} particles Points with no identity.
+ * @property {FrameEvent[]} events What happened since the last frame.
+ * @property {Exact[]} exact The unrounded motion of the bodies that a client predicts.
+ * @property {Tile[]} tiles Terrain that changed.
+ */
+/**
+ * How many frames are kept, and the most that each may list.
+ * @typedef {object} Room
+ * @property {number} frames At least 1 for a sender, 2 for a receiver and 3 for playback.
+ * @property {number} bodies Bodies.
+ * @property {number} particles Particles.
+ * @property {number} events Events.
+ * @property {number} exact Exact motions.
+ * @property {number} tiles Terrain tiles. A connection sends up to 128 in a frame.
+ */
+/**
+ * How many things a world may hold. These alone decide what is dropped.
+ * @typedef {object} Limits
+ * @property {number} particles Live particles.
+ * @property {number} materials Materials.
+ * @property {number} emitters Emitter slots.
+ * @property {number} events Events kept from one step.
+ * @property {number} bodies Live bodies.
+ * @property {number} spriteBytes The bytes of all live bodies' masks.
+ * @property {number} segments Segments.
+ */
+/**
+ * A one-bit image in which 1 is solid. Rows are whole bytes, with the leftmost pixel in the
+ * top bit.
+ * @typedef {object} Mask
+ * @property {Uint8Array} bytes The rows, top first.
+ * @property {number} width In pixels.
+ * @property {number} height In pixels.
+ */
+/**
+ * What a new world needs.
+ * @typedef {object} Setup
+ * @property {bigint | number} seed Of its random generator.
+ * @property {number} width In pixels, from 1 to 16,384.
+ * @property {number} height In pixels, from 1 to 16,384.
+ * @property {Limits} limits How many things it may hold.
+ * @property {Edges} edges What its sides are.
+ * @property {Terrain} terrain Its kind of terrain.
+ * @property {Mask} mask Of the world's size, for writable or read-only terrain.
+ */
+/**
+ * What did not fit within a world's limits in a step.
+ * @typedef {object} Dropped
+ * @property {number} particles Particles that emitters owed.
+ * @property {number} events Events after the last one kept.
+ */
+/**
+ * A force. Each kind reads its own fields.
+ * @typedef {object} Force
+ * @property {ForceKind} kind Which.
+ * @property {number} density Air and wind: the share of its speed that a mass of 1 loses each tick.
+ * @property {Vec2} acceleration Gravity: the change of velocity in each tick.
+ * @property {number} terminal Gravity: the cap on the speed of a fall.
+ * @property {Vec2} velocity Wind: its velocity.
+ * @property {Vec2} center Attractor: its place.
+ * @property {number} strength Attractor: the pull beside the centre. A negative one repels.
+ * @property {number} radius Attractor: where the pull has fallen to nothing.
+ */
+/**
+ * What a particle or a body is made of.
+ * @typedef {object} Material
+ * @property {number} mass Divides drag and pushes. Zero or less reads as 1.
+ * @property {number} bounce The share of the speed into a surface that comes back.
+ * @property {number} friction The share of the speed along a surface that a contact takes.
+ * @property {number} grip The steepest slope, as rise over run, on which a slow thing comes to rest.
+ * @property {number} life A particle's ticks at full brightness. If this and `fade` are 0, it never dies.
+ * @property {number} fade Its ticks from then to its death.
+ */
+/**
+ * The sides on which something firm holds a body.
+ * @typedef {object} Sides
+ * @property {boolean} left Towards -x.
+ * @property {boolean} right Towards +x.
+ * @property {boolean} top Towards -y.
+ * @property {boolean} bottom Towards +y: it is on the ground.
+ */
+/**
+ * A body, as it is spawned and as it is read back.
+ * @typedef {object} Body
+ * @property {number} id Its name. The world sets this.
+ * @property {Shape} shape Its outline.
+ * @property {Vec2} size The width and height of a box or a sprite.
+ * @property {number} radius Of a disc.
+ * @property {Vec2} position Of its centre, in pixels.
+ * @property {Vec2} velocity In pixels a tick.
+ * @property {number} material The id of its material.
+ * @property {number} [mass] A mass in place of its material's.
+ * @property {number} angle Its heading, which is only drawn and sent.
+ * @property {number} spin Added to the heading each tick.
+ * @property {number} turnRate The most that the heading turns towards the steer in a tick.
+ * @property {Vec2} steer Where it is told to go, in the unit disc.
+ * @property {number} thrust The speed that a full steer adds each tick.
+ * @property {number} stepHeight The highest step that it climbs.
+ * @property {number} layers The layers that it is on, a bit for each of 16.
+ * @property {number} mask The layers that it meets.
+ * @property {boolean} kinematic Whether only you move it, by its velocity.
+ * @property {boolean} sensor Whether it only reports what it overlaps.
+ * @property {boolean} oneWay Whether it stops only what comes down on it from above.
+ * @property {boolean} hitsTerrain Whether it meets terrain and segments.
+ * @property {boolean} hitsParticles Whether particles bounce off it.
+ * @property {boolean} destructible Whether explosions carve its sprite.
+ * @property {number} flags A byte of yours.
+ * @property {number[]} user Yours.
+ * @property {boolean} resting Whether it has come to rest. The world sets this.
+ * @property {Sides} blocked Where something firm holds it. The world sets this.
+ * @property {number} teleports A wrapping count of its jumps. The world sets this.
+ */
+/**
+ * What broken pixels turn into: a particle each.
+ * @typedef {object} Debris
+ * @property {number} material Of each piece.
+ * @property {number} speed The highest speed at which a piece flies off.
+ * @property {number} tag Of each piece.
+ */
+/**
+ * Particles at random free places of a rectangle, with random velocities.
+ * @typedef {object} Spray
+ * @property {Vec2} origin The rectangle's top left corner.
+ * @property {Vec2} size Its width and height. Zero is a line or a point.
+ * @property {Vec2} velocity The mean velocity.
+ * @property {number} spread Each component of a velocity is off the mean by up to this.
+ * @property {number} material Of each particle.
+ * @property {number} tag Of each particle.
+ */
+/**
+ * A spray that goes on, tick after tick.
+ * @typedef {object} Emitter
+ * @property {Spray} spray Where particles start, and how.
+ * @property {number} rate Particles a tick. Fractions add up.
+ * @property {number} [ticks] The ticks until it stops by itself.
+ */
+/**
+ * A particle, as it is spawned and as it is read back.
+ * @typedef {object} Particle
+ * @property {Vec2} position In pixels.
+ * @property {Vec2} velocity In pixels a tick.
+ * @property {number} material The id of its material.
+ * @property {number} tag A byte of yours: a colour, say.
+ * @property {number} alpha Its brightness. The world sets this.
+ * @property {boolean} resting Whether it has come to rest. The world sets this.
+ */
+/**
+ * A push on what is near, then sparks.
+ * @typedef {object} Burst
+ * @property {Vec2} center Where the sparks start.
+ * @property {number} count How many sparks.
+ * @property {number} speed The highest speed of a spark.
+ * @property {number} material Of each spark.
+ * @property {number} tag Of each spark.
+ * @property {number} radius How far the push reaches.
+ * @property {number} push The speed that a mass of 1 gains at the centre.
+ */
+/**
+ * A blast that carves a hole, pushes what is near, and throws what it carved.
+ * @typedef {object} Explosion
+ * @property {Vec2} center In pixels.
+ * @property {number} radius Of the hole.
+ * @property {number} reach How far the push reaches.
+ * @property {number} push The speed that a mass of 1 gains at the centre.
+ * @property {Debris} [debris] What the carved pixels become.
+ */
+/**
+ * A part of the world. It covers the pixels whose centres lie in it.
+ * @typedef {object} Region
+ * @property {RegionKind} kind Which.
+ * @property {Vec2} center Of a disc.
+ * @property {number} radius Of a disc.
+ * @property {Vec2} origin A rectangle's top left corner.
+ * @property {Vec2} size A rectangle's width and height.
+ */
+/**
+ * A fixed line of no thickness.
+ * @typedef {object} Segment
+ * @property {Vec2} from One end.
+ * @property {Vec2} to The other.
+ * @property {boolean} encloses Whether it is a side of a clockwise polygon, inside which sprays put nothing.
+ * @property {boolean} oneWay Whether it stops only what comes down on it from above.
+ */
+/**
+ * A world's size, clock and counts.
+ * @typedef {object} Info
+ * @property {number} width In pixels.
+ * @property {number} height In pixels.
+ * @property {number} tick How many steps it has taken. It wraps.
+ * @property {number} particles Live particles.
+ * @property {number} bodies Live bodies.
+ * @property {number} events Events of the last step.
+ * @property {Limits} limits How many things it may hold.
+ */
+/**
+ * Something that was run into.
+ * @typedef {object} Surface
+ * @property {SurfaceKind} kind Which.
+ * @property {number} id A segment's index, or a body's id.
+ */
+/**
+ * Something that happened in the last step. Fields that do not apply are zero.
+ * @typedef {object} Event
+ * @property {EventKind} kind Which.
+ * @property {Vec2} point Where.
+ * @property {Vec2} normal Out of the surface, at length 1. Zero for an overlap.
+ * @property {Vec2} velocity Against the surface's, before they met.
+ * @property {number} speed The speed at which they closed.
+ * @property {Surface} surface What was met.
+ * @property {number} body The body that met it, or left.
+ * @property {number} time When in the tick a contact was.
+ * @property {boolean} solid Whether a contact stopped the two.
+ * @property {number} material The particle's.
+ * @property {number} tag The particle's.
+ */
+/**
+ * Where a ray met a solid.
+ * @typedef {object} RayHit
+ * @property {Surface} surface What it met: of no kind if the way is free.
+ * @property {Vec2} point The last free point of the ray.
+ * @property {Vec2} normal Out of the surface, at length 1. Zero if the ray began inside a solid.
+ * @property {number} fraction How much of the ray lies before the hit.
+ */
+/**
+ * The name that a body is sent under.
+ * @typedef {object} Label
+ * @property {number} body Whose.
+ * @property {string} name UTF-8, up to the first zero.
+ */
+/**
+ * A number for each list of a frame.
+ * @typedef {object} Counts
+ * @property {number} bodies Of bodies.
+ * @property {number} particles Of particles.
+ * @property {number} events Of events.
+ * @property {number} exact Of exact motions.
+ * @property {number} tiles Of tiles.
+ */
+/**
+ * What went into a frame.
+ * @typedef {object} Sent
+ * @property {number} length The bytes written.
+ * @property {number} number The frame's number.
+ * @property {number} baseline The number of its baseline, or 0 if it is whole.
+ * @property {Counts} leftOut What did not fit. A sender leaves events and tiles for you to offer again.
+ */
+/**
+ * A message from client to server.
+ * @typedef {object} Steer
+ * @property {number} sequence Counts a connection's steers from 1.
+ * @property {number} ack The number of the newest frame received, or 0.
+ * @property {Vec2} vector In the unit disc.
+ * @property {number} buttons A byte of yours, such as a trigger.
+ */
+/**
+ * A frame that was not refused.
+ * @typedef {object} Received
+ * @property {Arrival} arrival Whether it was news.
+ * @property {number} ack The number to acknowledge.
+ * @property {Frame} frame Apply its tiles at once: only the newest frame has any.
+ */
+/**
+ * The choices that playback leaves to you.
+ * @typedef {object} PlaybackSettings
+ * @property {number} minDelayMs The delay is at least this, and at least two send intervals.
+ * @property {number} maxDelayMs Jitter and loss raise the delay no further than this.
+ * @property {Curve} curve The path between two frames.
+ */
+/**
+ * What to draw.
+ * @typedef {object} View
+ * @property {boolean} stalled Whether it stands at the newest frame, waiting for another.
+ * @property {number} delayMs The delay that playback is steering for.
+ * @property {Frame} frame The time shown, its bodies and particles, and the events that fell due. All else is the newest frame's.
+ */
+/**
+ * A burst, as much of it as a client needs to make sparks of its own.
+ * @typedef {object} Sparks
+ * @property {Vec2} center Where they start.
+ * @property {number} count How many there are.
+ * @property {number} speed Their highest speed.
+ * @property {number} material Their material in the server's world.
+ * @property {number} tag Their tag.
+ */
+export {};

@@ -1,0 +1,132 @@
+//! Reading frames.
+
+use core::ffi::c_void;
+
+use bitfall::frame::{Arrival, Frame, Packet, Received, Receiver, Slices};
+
+use crate::block::{Resident, with};
+use crate::frame::room::{Stage, bf_room, settle};
+use crate::frame::values::bf_frame;
+use crate::pointer::{Out, items};
+use crate::status::{Result, attempt, bf_status};
+
+/// Where a frame fell among those already received.
+pub type bf_arrival = u32;
+/// It is the newest so far.
+pub const BF_ARRIVAL_NEWEST: bf_arrival = 0;
+/// A newer one came first.
+pub const BF_ARRIVAL_LATE: bf_arrival = 1;
+/// It is already kept.
+pub const BF_ARRIVAL_DUPLICATE: bf_arrival = 2;
+/// It is older than all that are kept, and was dropped.
+pub const BF_ARRIVAL_EXPIRED: bf_arrival = 3;
+
+pub(super) fn arrival_of(arrival: Arrival) -> bf_arrival {
+    match arrival {
+        Arrival::Newest => BF_ARRIVAL_NEWEST,
+        Arrival::Late => BF_ARRIVAL_LATE,
+        Arrival::Duplicate => BF_ARRIVAL_DUPLICATE,
+        _ => BF_ARRIVAL_EXPIRED,
+    }
+}
+
+/// A frame that was not refused. Its lists last until the handle is next used.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct bf_received {
+    /// Whether it was news.
+    pub arrival: bf_arrival,
+    /// The number to acknowledge.
+    pub ack: u32,
+    /// Zero.
+    pub reserved: [u32; 4],
+    /// Apply its tiles at once: only the newest frame has any.
+    pub frame: bf_frame,
+}
+
+impl bf_received {
+    /// `kept` is the frame as it is stored, if its lists are wanted.
+    pub(super) fn of(
+        received: Received<'_>,
+        kept: Option<Frame<'_>>,
+        ack: u32,
+        stage: &mut Stage,
+    ) -> Result<Self> {
+        stage.check_tiles(received.tiles.len())?;
+        let bare = Frame { header: received.header, ..Frame::default() };
+        let frame = stage.export(&kept.unwrap_or(bare), received.tiles);
+        Ok(Self { arrival: arrival_of(received.arrival), ack, reserved: [0; 4], frame })
+    }
+}
+
+/// Decodes frames in any order, and keeps the latest as baselines.
+pub struct bf_receiver {
+    core: Receiver<Slices<'static>>,
+    stage: Stage,
+}
+
+impl Resident for bf_receiver {
+    const KIND: u8 = 4;
+}
+
+/// Makes a receiver in a block of `BF_ROOM_BYTES`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_receiver_init(
+    block: *mut c_void,
+    size: usize,
+    room: *const bf_room,
+    receiver: *mut *mut bf_receiver,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        settle((block, size), room, 2, receiver, |shelf, stage| bf_receiver {
+            core: Receiver::new(shelf),
+            stage,
+        })
+    }
+}
+
+/// Checks, keeps and decodes a frame. An expired one has empty lists. One with more tiles than
+/// there is room for is an error but is kept, so that its tiles are lost: do not go on after
+/// that.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_receiver_receive(
+    receiver: *mut bf_receiver,
+    bytes: *const u8,
+    length: usize,
+    received: *mut bf_received,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with(receiver, |bf_receiver { core, stage }| {
+            let (out, bytes) = (Out::required(received)?, items(bytes, length)?);
+            let received = core.receive(bytes)?;
+            let kept = core.frame(received.header.number);
+            out.give(bf_received::of(received, kept, core.ack(), stage)?)
+        })
+    }
+}
+
+/// Checks a whole frame, and gives the room of a receiver that just holds it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_measure_frame(
+    bytes: *const u8,
+    length: usize,
+    room: *mut bf_room,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    attempt(|| unsafe { Out::required(room)?.give(measure(items(bytes, length)?)?) })
+}
+
+fn measure(bytes: &[u8]) -> Result<bf_room> {
+    let packet = Packet::parse(bytes, None)?;
+    Ok(bf_room {
+        frames: 2,
+        bodies: packet.body_count() as u32,
+        particles: packet.particles().len() as u32,
+        events: packet.events().len() as u32,
+        exact: packet.exact().len() as u32,
+        tiles: packet.tiles().len() as u32,
+        reserved: [0; 2],
+    })
+}

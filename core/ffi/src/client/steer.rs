@@ -1,0 +1,80 @@
+//! A player's steering, from a pointer or keys to the server.
+
+use core::ffi::c_char;
+
+use bitfall::steer::{self, Input, Keys, Outbox, Steer};
+use bitfall::{Scalar, Share};
+
+use crate::frame::messages::bf_steer;
+use crate::number::{bf_scalar, bf_share, bf_vec2};
+use crate::pointer::{Out, items, read};
+use crate::status::{BF_ERROR_SHORT_BUFFER, attempt, bf_status};
+
+/// The steering vector of a drag: nothing within the `dead_zone` share of `reach`, and then
+/// rising
+/// evenly to length 1 at `reach`.
+#[unsafe(no_mangle)]
+pub extern "C" fn bf_steer_from_drag(
+    offset: bf_vec2,
+    reach: bf_scalar,
+    dead_zone: bf_share,
+) -> bf_vec2 {
+    let drag = Input::Drag { offset: offset.into(), reach: Scalar::from_raw(reach) };
+    steer::vector(drag, Share::from_raw(dead_zone)).into()
+}
+
+/// The steering vector of held keys. From bit 0 they are up, left, down, right, W, A, S and D.
+#[unsafe(no_mangle)]
+pub extern "C" fn bf_steer_from_keys(keys: u32) -> bf_vec2 {
+    steer::vector(Input::Keys(Keys::from_bits(keys as u8)), Share::ZERO).into()
+}
+
+/// Gives the bit of a browser's key code, such as `ArrowUp` or `KeyW`, or 0 for any other key.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_key_from_code(
+    code: *const c_char,
+    length: usize,
+    key: *mut u32,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    attempt(|| unsafe {
+        let code = str::from_utf8(items(code.cast(), length)?).unwrap_or_default();
+        Out::required(key)?.give(Keys::from_code(code).bits().into())
+    })
+}
+
+/// The steer after that of number `last`, which is 0 at first. Its vector is the one that the
+/// server will apply.
+#[unsafe(no_mangle)]
+pub extern "C" fn bf_steer_next(last: u32, vector: bf_vec2, ack: u32) -> bf_steer {
+    Outbox::after(last).next(vector.into(), ack).into()
+}
+
+/// Writes the `BF_STEER_MAX_BYTES` of a steer, with its vector and sequence number clamped.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_steer_encode(
+    steer: *const bf_steer,
+    bytes: *mut u8,
+    capacity: usize,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    attempt(|| unsafe {
+        let wire = read(steer)?.to_core()?.to_bytes();
+        if capacity < wire.len() {
+            return Err(BF_ERROR_SHORT_BUFFER.into());
+        }
+        Out::array(bytes, capacity)?.fill(wire);
+        Ok(())
+    })
+}
+
+/// Reads a steer, and clamps its vector whatever the client sent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_steer_parse(
+    bytes: *const u8,
+    length: usize,
+    steer: *mut bf_steer,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    attempt(|| unsafe { Out::required(steer)?.give(Steer::parse(items(bytes, length)?)?.into()) })
+}

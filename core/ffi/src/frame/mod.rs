@@ -1,0 +1,7 @@
+//! What the two ends of a link share.
+
+pub mod values;
+
+pub mod room;
+
+pub mod messages;

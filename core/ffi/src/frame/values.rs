@@ -1,0 +1,318 @@
+//! A frame, and the values that it lists.
+
+use core::ffi::c_char;
+
+use bitfall::Share;
+use bitfall::frame::{
+    Body, Error, Event, Exact, Header, NAME_MAX_BYTES, Name, Omitted, Particle, Precision, Tile,
+};
+
+use crate::number::{angle, bf_angle, bf_bool, bf_share, bf_vec2, narrow, unused};
+use crate::status::{Fault, Result};
+
+/// The longest name, without its closing zero.
+pub const BF_NAME_MAX_BYTES: usize = 31;
+
+const _: () = assert!(BF_NAME_MAX_BYTES == NAME_MAX_BYTES);
+
+pub(crate) fn name(text: [c_char; 32]) -> Result<Name> {
+    let bytes = text.map(|byte| u8::from_ne_bytes(byte.to_ne_bytes()));
+    let name = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
+    Ok(Name::new(str::from_utf8(name).map_err(|_| Error::NameNotUtf8)?)?)
+}
+
+/// A value in a frame's list, in the layout of C.
+pub(crate) trait Item: Copy + Default {
+    type Core: Copy + Default;
+
+    fn to_core(self) -> Result<Self::Core>;
+
+    fn of(core: &Self::Core) -> Self;
+}
+
+/// A thing with an identity, followed from frame to frame.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct bf_frame_body {
+    /// Below 65,536, and unique within a frame.
+    pub id: u32,
+    /// Tells apart the bodies that use one id in turn. Below 65,536.
+    pub generation: u32,
+    /// In pixels.
+    pub position: bf_vec2,
+    /// Whether the velocity is sent.
+    pub has_velocity: bf_bool,
+    /// In pixels a tick. Only Hermite interpolation needs it.
+    pub velocity: bf_vec2,
+    /// The heading.
+    pub angle: bf_angle,
+    /// A byte of yours.
+    pub flags: u32,
+    /// A count of jumps that wraps at 256. Nothing is blended where it differs.
+    pub teleports: u32,
+    /// Yours.
+    pub user: [u8; 4],
+    /// UTF-8, up to the first zero. It may hold any character, so show it as text.
+    pub name: [c_char; 32],
+    /// Zero.
+    pub reserved: [u32; 3],
+}
+
+impl Item for bf_frame_body {
+    type Core = Body;
+
+    fn to_core(self) -> Result<Body> {
+        unused(&self.reserved)?;
+        Ok(Body {
+            id: narrow(self.id, "id")?,
+            generation: narrow(self.generation, "generation")?,
+            position: self.position.into(),
+            velocity: (self.has_velocity != 0).then_some(self.velocity.into()),
+            angle: angle(self.angle),
+            flags: narrow(self.flags, "flags")?,
+            teleports: narrow(self.teleports, "teleports")?,
+            user: self.user,
+            name: name(self.name)?,
+        })
+    }
+
+    fn of(body: &Body) -> Self {
+        let mut name = [0; 32];
+        name.iter_mut().zip(body.name.as_bytes()).for_each(|(to, &from)| *to = from as c_char);
+        Self {
+            id: body.id.into(),
+            generation: body.generation.into(),
+            position: body.position.into(),
+            has_velocity: body.velocity.is_some().into(),
+            velocity: body.velocity.unwrap_or_default().into(),
+            angle: body.angle.raw().into(),
+            flags: body.flags.into(),
+            teleports: body.teleports.into(),
+            user: body.user,
+            name,
+            reserved: [0; 3],
+        }
+    }
+}
+
+/// A point with no identity, which is never blended.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct bf_frame_particle {
+    /// In pixels.
+    pub position: bf_vec2,
+    /// Rounded to 255ths on the wire.
+    pub brightness: bf_share,
+    /// A byte of yours.
+    pub user: u32,
+    /// Zero.
+    pub reserved: [u32; 2],
+}
+
+impl Item for bf_frame_particle {
+    type Core = Particle;
+
+    fn to_core(self) -> Result<Particle> {
+        unused(&self.reserved)?;
+        let (position, brightness) = (self.position.into(), Share::from_raw(self.brightness));
+        Ok(Particle { position, brightness, user: narrow(self.user, "user")? })
+    }
+
+    fn of(&Particle { position, brightness, user }: &Particle) -> Self {
+        Self {
+            position: position.into(),
+            brightness: brightness.raw(),
+            user: user.into(),
+            reserved: [0; 2],
+        }
+    }
+}
+
+/// Something that happened, such as a burst.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct bf_frame_event {
+    /// When.
+    pub tick: u32,
+    /// Where, in pixels.
+    pub position: bf_vec2,
+    /// What: your own numbering, below 240.
+    pub kind: u32,
+    /// Yours.
+    pub data: [u8; 8],
+    /// Zero.
+    pub reserved: [u32; 2],
+}
+
+impl Item for bf_frame_event {
+    type Core = Event;
+
+    fn to_core(self) -> Result<Event> {
+        unused(&self.reserved)?;
+        let Self { tick, position, kind, data, .. } = self;
+        Ok(Event { tick, position: position.into(), kind: narrow(kind, "kind")?, data })
+    }
+
+    fn of(&Event { tick, position, kind, data }: &Event) -> Self {
+        Self { tick, position: position.into(), kind: kind.into(), data, reserved: [0; 2] }
+    }
+}
+
+/// A body's motion to the last bit, from which a client can predict it.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct bf_exact {
+    /// The body's id.
+    pub id: u32,
+    /// The body's generation.
+    pub generation: u32,
+    /// In pixels.
+    pub position: bf_vec2,
+    /// In pixels a tick.
+    pub velocity: bf_vec2,
+    /// Zero.
+    pub reserved: [u32; 2],
+}
+
+impl Item for bf_exact {
+    type Core = Exact;
+
+    fn to_core(self) -> Result<Exact> {
+        unused(&self.reserved)?;
+        let (id, generation) = (narrow(self.id, "id")?, narrow(self.generation, "generation")?);
+        Ok(Exact { id, generation, position: self.position.into(), velocity: self.velocity.into() })
+    }
+
+    fn of(exact: &Exact) -> Self {
+        Self {
+            id: exact.id.into(),
+            generation: exact.generation.into(),
+            position: exact.position.into(),
+            velocity: exact.velocity.into(),
+            reserved: [0; 2],
+        }
+    }
+}
+
+/// A square of terrain, which replaces what the client has there.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct bf_tile {
+    /// The left edge, in tiles.
+    pub x: u32,
+    /// The top edge, in tiles.
+    pub y: u32,
+    /// From the top. Bit 0 is the leftmost pixel, and a set bit is solid.
+    pub rows: [u16; 16],
+}
+
+impl Item for bf_tile {
+    type Core = Tile;
+
+    fn to_core(self) -> Result<Tile> {
+        Ok(Tile { x: narrow(self.x, "x")?, y: narrow(self.y, "y")?, rows: self.rows })
+    }
+
+    fn of(tile: &Tile) -> Self {
+        Self { x: tile.x.into(), y: tile.y.into(), rows: tile.rows }
+    }
+}
+
+/// How many fraction bits the wire keeps, up to 16.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct bf_precision {
+    /// Of a pixel.
+    pub position: u32,
+    /// Of a turn.
+    pub angle: u32,
+    /// Of a pixel a tick.
+    pub velocity: u32,
+}
+
+/// The state of a game at one instant.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct bf_frame {
+    /// Counts a connection's frames from 1. A sender fills it in.
+    pub number: u32,
+    /// The sender's clock, which may start anywhere and wraps.
+    pub time_ms: u32,
+    /// The simulation's tick.
+    pub tick: u32,
+    /// The sequence number of the last steer applied, or 0.
+    pub steer: u32,
+    /// How finely it is rounded on the wire.
+    pub precision: bf_precision,
+    /// The first id of a wrapping run of bodies that did not fit. A sender fills it in.
+    pub omitted_first: u32,
+    /// How many ids that run spans.
+    pub omitted_span: u32,
+    /// The serial number of the first event, or 0. Playback hands out a numbered event once.
+    pub first_event: u32,
+    /// Zero.
+    pub reserved: [u32; 4],
+    /// In ascending order of id.
+    pub bodies: *const bf_frame_body,
+    /// How many.
+    pub bodies_length: usize,
+    /// Points with no identity.
+    pub particles: *const bf_frame_particle,
+    /// How many.
+    pub particles_length: usize,
+    /// What happened since the last frame.
+    pub events: *const bf_frame_event,
+    /// How many.
+    pub events_length: usize,
+    /// The unrounded motion of the bodies that a client predicts.
+    pub exact: *const bf_exact,
+    /// How many.
+    pub exact_length: usize,
+    /// Terrain that changed.
+    pub tiles: *const bf_tile,
+    /// How many.
+    pub tiles_length: usize,
+}
+
+impl bf_frame {
+    pub(crate) fn header(&self) -> Result<Header> {
+        unused(&self.reserved)?;
+        let bf_precision { position, angle, velocity } = self.precision;
+        let bits = |bits| narrow(bits, "precision");
+        let precision = Precision::new(bits(position)?, bits(angle)?, bits(velocity)?);
+        Ok(Header {
+            number: self.number,
+            time_ms: self.time_ms,
+            tick: self.tick,
+            steer: self.steer,
+            first_event: self.first_event,
+            precision: precision.map_err(|_| Fault::Range("precision"))?,
+            omitted: Omitted {
+                first: narrow(self.omitted_first, "omitted_first")?,
+                span: self.omitted_span,
+            },
+        })
+    }
+
+    /// A frame with empty lists.
+    pub(crate) fn of(header: &Header) -> Self {
+        let [position, angle, velocity] = header.precision.bits().map(u32::from);
+        Self {
+            number: header.number,
+            time_ms: header.time_ms,
+            tick: header.tick,
+            steer: header.steer,
+            first_event: header.first_event,
+            precision: bf_precision { position, angle, velocity },
+            omitted_first: header.omitted.first.into(),
+            omitted_span: header.omitted.span,
+            ..Self::default()
+        }
+    }
+}
+
+/// An empty frame of number 1, in steps of 1/16 px, 1/256 turn and 1/256 px a tick.
+#[unsafe(no_mangle)]
+pub extern "C" fn bf_default_frame() -> bf_frame {
+    bf_frame::of(&Header::default())
+}

@@ -1,0 +1,183 @@
+//! A world in the caller's block.
+
+pub mod setup;
+
+pub mod things;
+
+pub mod body;
+
+pub mod commands;
+
+pub mod reading;
+
+pub mod saved;
+
+pub mod connection;
+
+use core::ffi::c_void;
+
+use bitfall::storage::{
+    BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, PARTICLE_WORDS, SegmentSlot,
+};
+use bitfall::{Event, Setup, Storage, World};
+
+use self::setup::bf_setup;
+use crate::block::{self, Resident, Rest};
+use crate::number::to_size;
+use crate::pointer::{Out, read};
+use crate::status::{Result, attempt, bf_status};
+
+/// What a world of nothing takes of its block.
+pub const BF_WORLD_BASE_BYTES: usize = 1024;
+/// What a particle takes.
+pub const BF_PARTICLE_BYTES: usize = 20;
+/// What a material, emitter, event or segment takes.
+pub const BF_SLOT_BYTES: usize = 64;
+/// What a body takes.
+pub const BF_BODY_BYTES: usize = 320;
+/// Up to this many further bytes of a block make a desktop's step faster, and change no result.
+pub const BF_SCRATCH_BYTES: usize = 65536;
+
+// Programs hold the sizes above, so the core must go on fitting them.
+const _: () = {
+    assert!(block::head_bytes::<bf_world>() <= BF_WORLD_BASE_BYTES);
+    assert!(PARTICLE_WORDS * size_of::<i32>() <= BF_PARTICLE_BYTES);
+    assert!(
+        size_of::<MaterialSlot>() <= BF_SLOT_BYTES && size_of::<EmitterSlot>() <= BF_SLOT_BYTES
+    );
+    assert!(size_of::<Event>() <= BF_SLOT_BYTES && size_of::<SegmentSlot>() <= BF_SLOT_BYTES);
+    assert!(size_of::<BodySlot>() + size_of::<BodyScratch>() <= BF_BODY_BYTES);
+};
+
+/// A simulation.
+#[cfg_attr(not(feature = "solids"), allow(dead_code, reason = "some arrays are not lent"))]
+pub struct bf_world {
+    header: Header,
+    particles: &'static mut [i32],
+    materials: &'static mut [MaterialSlot],
+    emitters: &'static mut [EmitterSlot],
+    events: &'static mut [Event],
+    bodies: &'static mut [BodySlot],
+    body_scratch: &'static mut [BodyScratch],
+    segments: &'static mut [SegmentSlot],
+    sprites: &'static mut [u8],
+    terrain: &'static mut [u8],
+    clearance: &'static mut [u8],
+}
+
+impl Resident for bf_world {
+    const KIND: u8 = 1;
+}
+
+impl bf_world {
+    fn bytes(setup: &Setup<'_>) -> u64 {
+        let limits = setup.limits;
+        let slots = limits.materials + limits.emitters + limits.events + limits.segments;
+        let arrays = [
+            (limits.particles, BF_PARTICLE_BYTES),
+            (slots, BF_SLOT_BYTES),
+            (limits.bodies, BF_BODY_BYTES),
+            (limits.sprite_bytes, 1),
+            (1, BF_WORLD_BASE_BYTES + setup.terrain_bytes()),
+        ];
+        arrays.iter().map(|&(count, each)| u64::from(count) * each as u64).sum()
+    }
+
+    fn build(setup: &Setup<'_>, rest: &mut Rest) -> Result<Self> {
+        let limits = setup.limits;
+        let mut storage = Self {
+            header: Header::EMPTY,
+            particles: rest.take(limits.particles as usize * PARTICLE_WORDS, 0)?,
+            materials: rest.take(limits.materials as usize, MaterialSlot::EMPTY)?,
+            emitters: rest.take(limits.emitters as usize, EmitterSlot::EMPTY)?,
+            events: rest.take(limits.events as usize, Event::EMPTY)?,
+            bodies: rest.take(limits.bodies as usize, BodySlot::EMPTY)?,
+            body_scratch: rest.take(limits.bodies as usize, BodyScratch::EMPTY)?,
+            segments: rest.take(limits.segments as usize, SegmentSlot::EMPTY)?,
+            sprites: rest.take(limits.sprite_bytes as usize, 0)?,
+            terrain: rest.take(setup.terrain_bytes(), 0)?,
+            clearance: rest.take(setup.clearance_bytes().min(rest.len()), 0)?,
+        };
+        World::create(&mut storage, setup)?;
+        Ok(storage)
+    }
+}
+
+impl Storage for bf_world {
+    fn lend(&mut self) -> Memory<'_> {
+        let mut memory = Memory::new(&mut self.header);
+        memory.particles = self.particles;
+        memory.materials = self.materials;
+        memory.emitters = self.emitters;
+        memory.events = self.events;
+        memory.terrain = self.terrain;
+        memory.clearance = self.clearance;
+        #[cfg(feature = "solids")]
+        let memory =
+            memory.with_solids(self.bodies, self.body_scratch, self.sprites, self.segments);
+        memory
+    }
+}
+
+/// Runs a call on the world that a handle names.
+unsafe fn with(world: *mut bf_world, call: impl FnOnce(&mut World<'_>) -> Result) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { block::with(world, |storage| call(&mut World::open(storage))) }
+}
+
+/// Checks a set-up, and gives the size of its block: `BF_WORLD_BYTES` at run time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_world_bytes(setup: *const bf_setup, bytes: *mut usize) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    attempt(|| unsafe {
+        Out::required(bytes)?.give(to_size(bf_world::bytes(&read(setup)?.to_core()?))?)
+    })
+}
+
+/// Makes a world with no forces or materials in a block of `size` bytes, which may hold
+/// anything.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_world_init(
+    block: *mut c_void,
+    size: usize,
+    setup: *const bf_setup,
+    world: *mut *mut bf_world,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    attempt(|| unsafe {
+        let setup = read(setup)?.to_core()?;
+        let needed = bf_world::bytes(&setup);
+        block::settle((block, size), needed, world, |rest| bf_world::build(&setup, rest))
+    })
+}
+
+/// What did not fit within a world's limits in a step.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct bf_dropped {
+    /// Particles that emitters owed.
+    pub particles: u32,
+    /// Events after the last one kept.
+    pub events: u32,
+    /// Zero.
+    pub reserved: [u32; 2],
+}
+
+/// Advances by one tick. `dropped` is optional.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_world_step(
+    world: *mut bf_world,
+    dropped: *mut bf_dropped,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with(world, |world| {
+            let (out, dropped) = (Out::optional(dropped)?, world.step()?);
+            out.give(bf_dropped {
+                particles: dropped.particles,
+                events: dropped.events,
+                reserved: [0; 2],
+            })
+        })
+    }
+}

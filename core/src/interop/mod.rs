@@ -1,0 +1,6 @@
+//! Traits of other crates, each behind its feature.
+
+#[cfg(feature = "mint")]
+mod mint;
+#[cfg(feature = "serde")]
+mod serde;

@@ -1,0 +1,158 @@
+#!/usr/bin/env bash
+# Checks the C library, the ES module and the page: tests/embed.sh [PART...]
+#
+# The parts are header, c, lint, js, package and browser, and by default all run. `generate` writes
+# the header and the module's tables anew. What is lacking is installed.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=tests/firmware/tools.sh
+. tests/firmware/tools.sh
+
+root=$PWD ffi=$PWD/core/ffi
+PATH=$root/tests/embed/node_modules/.bin:$ffi/js/node_modules/.bin:$PATH
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+strict=(-Wall -Wextra -pedantic -Werror -I "$ffi/include")
+
+need_tools() {
+    need_program node nodejs
+    need_program npm npm
+    for folder in tests/embed core/ffi/js; do
+        [ "$folder/node_modules" -nt "$folder/package-lock.json" ] ||
+            { npm ci --silent --prefer-offline --no-audit --prefix "$folder" && touch "$folder/node_modules"; }
+    done
+}
+
+need_wasm() {
+    need_tools
+    [ -e "$work/wasm-built" ] || { "$ffi/build.sh" wasm && touch "$work/wasm-built"; }
+}
+
+# generate HEADER FOLDER
+generate() {
+    # Debian's plain cbindgen is too old for this edition of Rust.
+    need_program cbindgen cbindgen-web
+    need_program node nodejs
+    cbindgen -q --config "$ffi/cbindgen.toml" --output "$1" "$ffi/src/lib.rs"
+    node "$ffi/js/generate.js" "$1" "$2"
+}
+
+# agree LABEL COMMAND...: given a golden recording, the command prints Rust's digest.
+agree() {
+    local name expected digest count=0
+    while read -r name expected _; do
+        digest=$("${@:2}" "tests/golden/$name.bfr" </dev/null) || die "$1 failed on $name: $digest"
+        printf '%-10s %s %s\n' "$1" "$digest" "$name"
+        [ "$digest" = "$expected" ] || die "Rust gives $expected"
+        count=$((count + 1))
+    done <tests/golden/digests.txt
+    [ $count -gt 0 ] || die "there are no golden recordings"
+}
+
+# manual PAGE LANGUAGE EXTENSION: writes each block of code to a file in the current folder.
+manual() {
+    awk -v fence="\`\`\`$2" -v end="$3" '/^```/ { file = $0 == fence ? "manual-" ++n "." end : ""; next }
+        file { print > file } END { exit !n }' "$root/docs/$1"
+}
+
+part_generate() {
+    generate "$ffi/include/bitfall.h" "$ffi/js"
+}
+
+part_header() {
+    generate "$work/bitfall.h" "$work"
+    for file in include/bitfall.h js/abi{,-kernel}.js js/values.js; do
+        diff -u "$ffi/$file" "$work/${file#*/}" || die "$file is stale: run tests/embed.sh generate"
+    done
+}
+
+on_cortex_m() {
+    cp "$1" "$work/input"
+    (cd "$work" && "${arm_cc[@]}" -c "$root/tests/embed/cortex-m.c") &&
+        "$lld" -flavor gnu --gc-sections -L tests/firmware/memory -T tests/embed/cortex-m.ld \
+            "$work"/{cortex-m,replay}.o "$arm/libbitfall_ffi.a" -o "$work/replay.elf" &&
+        timeout 120 qemu-system-arm -M mps2-an386 -display none -serial none -monitor none -nic none \
+            -chardev stdio,id=out -semihosting-config enable=on,target=native,chardev=out \
+            -kernel "$work/replay.elf" 2>/dev/null
+}
+
+part_c() {
+    need_program c++ g++
+    need_program valgrind valgrind
+    need_program clang-14 clang-14
+    need_qemu
+    cargo build -q --locked -p bitfall-ffi
+    local lib=${CARGO_TARGET_DIR:-$root/target}/debug arm lld
+    local static=("$lib/libbitfall_ffi.a" -lpthread -ldl -lm "-Wl,--gc-sections,--strip-debug")
+    local shared=(-L "$lib" -lbitfall_ffi "-Wl,-rpath,$lib")
+    local valgrind=(valgrind -q --error-exitcode=1 --leak-check=full)
+
+    cc -std=c99 "${strict[@]}" tests/embed/abi.c "${static[@]}" -o "$work/abi"
+    "${valgrind[@]}" "$work/abi"
+    c++ -std=c++11 "${strict[@]}" -x c++ tests/embed/abi.c "${shared[@]}" -o "$work/abi"
+    "$work/abi"
+    cc -std=c99 "${strict[@]}" "$ffi/examples/replay.c" "${static[@]}" -o "$work/replay"
+    agree c "${valgrind[@]}" "$work/replay"
+    (cd "$work" && manual c.md c c)
+    for file in "$work"/manual-*.c; do
+        cc -std=c99 "${strict[@]}" "$file" "${shared[@]}" -o "$work/manual"
+        "$work/manual"
+    done
+
+    local arm_cc=(clang-14 --target=thumbv6m-none-eabi -ffreestanding -Os -std=c99 "${strict[@]}")
+    arm=$("$ffi/build.sh" thumbv6m-none-eabi)
+    lld=$(rustc --print target-libdir)/../bin/rust-lld
+    "${arm_cc[@]}" -c "$ffi/examples/replay.c" -o "$work/replay.o"
+    agree cortex-m on_cortex_m
+}
+
+part_lint() {
+    need_tools
+    biome ci --error-on-warnings core/ffi tests/embed
+    tsc -p core/ffi/js
+    tsc -p core/ffi/page
+}
+
+part_js() {
+    need_wasm
+    (cd "$ffi/js" && node --test --test-reporter=dot && bun test)
+    agree node node "$ffi/examples/replay.mjs"
+    agree bun bun "$ffi/examples/replay.mjs"
+}
+
+# Packs the module, and uses it in an empty project with only Node on the path.
+part_package() {
+    need_wasm
+    tsc -p core/ffi/js
+    mkdir "$work/project" "$work/bin"
+    ln -s "$(command -v node)" "$work/bin/node"
+    npm pack --silent --ignore-scripts --pack-destination "$work" "$ffi/js" >/dev/null
+    (
+        cd "$work/project"
+        echo '{"type": "module"}' >package.json
+        npm install --silent --offline --no-audit "$work"/bitfall-*.tgz
+        manual javascript.md js js
+        for file in manual-*.js; do PATH=$work/bin node "$file"; done
+        tsc --noEmit --allowJs --checkJs --strict --module nodenext --target es2022 manual-*.js
+    )
+    gzipped() { for file; do gzip -9 <"$ffi/js/$file"; done | wc -c; }
+    local wasm client
+    wasm=$(gzipped client.wasm) client=$(gzipped client.wasm client.js library.js abi.js)
+    echo "bytes gzipped: client.wasm $wasm, with its scripts $client, the rest $(gzipped kernel.wasm {abi-kernel,bitfall,kernel,server,world}.js) more," \
+        "package $(cat "$work"/bitfall-*.tgz | wc -c)"
+    [ "$wasm" -le 32768 ] || die "client.wasm is larger than 32 KiB"
+    [ "$client" -le 38912 ] || die "the client with its scripts is larger than 38 KiB"
+}
+
+part_browser() {
+    need_wasm
+    need_program chromium chromium
+    CHROMIUM=$(command -v chromium) node --test --test-reporter=spec tests/embed/browser.test.js
+}
+
+[ $# -gt 0 ] || set -- header c lint js package browser
+for part; do
+    declare -F "part_$part" >/dev/null || die "no part is named '$part'"
+    echo "-- $part"
+    "part_$part"
+done

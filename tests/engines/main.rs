@@ -1,0 +1,32 @@
+//! The `mint` and `serde` features.
+
+use bitfall::{Command, Material, Scalar, Share, Vec2};
+use bitfall_tests::script::Script;
+
+#[test]
+fn mint_vectors_convert_exactly_and_saturate() {
+    let point: mint::Point2<f32> = Vec2::from_raw(3 << 15, -1).into();
+    assert_eq!((point.x, point.y), (1.5, -1.0 / 65536.0));
+    let wild = Vec2::from(mint::Vector2 { x: f32::NAN, y: 1e9 });
+    assert_eq!(wild, Vec2::new(Scalar::ZERO, Scalar::MAX));
+    let fine = Vec2::from_raw(i32::MAX, 12_345_679);
+    assert_eq!(Vec2::from(mint::Vector2::<f64>::from(fine)), fine);
+}
+
+#[test]
+fn commands_come_back_from_json_with_the_same_bits() {
+    let commands: Vec<_> =
+        (0..20).flat_map(|seed| Script::random(seed, 100).ticks.concat()).collect();
+    assert!(commands.len() > 100);
+    let json = serde_json::to_string(&commands).unwrap();
+    assert_eq!(serde_json::from_str::<Vec<Command>>(&json).unwrap(), commands);
+}
+
+#[test]
+fn values_are_read_through_their_constructors() {
+    let json = r#"{"mass":-5,"bounce":4294967295,"friction":0,"grip":-1,"life":null,"fade":9}"#;
+    let material: Material = serde_json::from_str(json).unwrap();
+    assert_eq!((material.mass(), material.bounce()), (Scalar::ONE, Share::ONE));
+    assert_eq!((material.grip(), material.fade()), (Scalar::ZERO, 0));
+    assert_eq!(serde_json::from_str::<Scalar>("-2147483648").unwrap(), Scalar::MIN);
+}
