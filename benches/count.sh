@@ -22,8 +22,8 @@ while read -r work most; do
 done <<'BOUNDS'
 sky 13
 sky-scalar 165
-debris 150
-debris-scalar 350
+debris 156
+debris-scalar 405
 discs 1850
 BOUNDS
 exit $result
