@@ -1316,9 +1316,7 @@ bf_status bf_receiver_init(void *block,
                            const struct bf_room *room,
                            struct bf_receiver **receiver);
 
-// Checks, keeps and decodes a frame. An expired one has empty lists. One with more tiles than
-// there is room for is an error but is kept, so that its tiles are lost: do not go on after
-// that.
+// Checks, keeps and decodes a frame. An expired one has empty lists.
 bf_status bf_receiver_receive(struct bf_receiver *receiver,
                               const uint8_t *bytes,
                               size_t length,

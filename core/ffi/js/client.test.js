@@ -39,6 +39,14 @@ test("a decode returns what was encoded", () => {
   assert.deepEqual(decodeFrame(encodeFrame(frame)), frame);
 });
 
+test("a frame with more tiles than there is room for is refused whole", () => {
+  const tile = (x) => ({ x, y: 0, rows: Array(16).fill(1) });
+  const playback = new bitfall.Playback({ tiles: 1 });
+  assert.throws(() => playback.receive(encodeFrame({ tiles: [tile(0), tile(1)] }), 0), /tiles/);
+  assert.equal(playback.view(0), undefined);
+  assert.equal(playback.receive(encodeFrame({ tiles: [tile(0)] }), 0).frame.tiles.length, 1);
+});
+
 test("a frame larger than the usual budget is encoded whole", () => {
   const name = "n".repeat(bitfall.NAME_MAX_BYTES);
   const bodies = Array.from({ length: 3000 }, (_, id) => ({ id, position: at(id, -id), name }));

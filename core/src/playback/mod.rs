@@ -138,7 +138,12 @@ impl<S: Storage> Playback<S> {
 
     /// The newest frame, with no delay.
     pub fn newest(&self) -> Option<Frame<'_>> {
-        self.storage.shelf().find(self.ack())
+        self.frame(self.ack())
+    }
+
+    /// The frame of this number, if it is kept.
+    pub fn frame(&self, number: u32) -> Option<Frame<'_>> {
+        self.storage.shelf().find(number)
     }
 
     /// The delay that playback is steering for, as [`Settings`] counts it.

@@ -7,7 +7,7 @@ use bitfall::frame::{Frame, Slices};
 use bitfall::playback::{Playback, Settings};
 
 use super::interpolate::{BF_CURVE_LINEAR, bf_curve, curve_of};
-use super::receiver::{arrival_of, bf_arrival, bf_received};
+use super::receiver::{arrival_of, bf_arrival, bf_received, check_tiles};
 use crate::block::{Resident, with};
 use crate::frame::room::{Stage, bf_room, settle};
 use crate::frame::values::bf_frame;
@@ -110,9 +110,10 @@ pub unsafe extern "C" fn bf_playback_receive(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(playback, |bf_playback { core, stage }| {
-            let (out, received) =
-                (Out::required(received)?, core.receive(items(bytes, length)?, now_ms)?);
-            out.give(bf_received::of(received, None, core.ack(), stage)?)
+            let (out, bytes) = (Out::required(received)?, items(bytes, length)?);
+            check_tiles(bytes, |number| core.frame(number), stage)?;
+            let received = core.receive(bytes, now_ms)?;
+            out.give(bf_received::of(received, None, core.ack(), stage))
         })
     }
 }

@@ -51,12 +51,21 @@ impl bf_received {
         kept: Option<Frame<'_>>,
         ack: u32,
         stage: &mut Stage,
-    ) -> Result<Self> {
-        stage.check_tiles(received.tiles.len())?;
+    ) -> Self {
         let bare = Frame { header: received.header, ..Frame::default() };
         let frame = stage.export(&kept.unwrap_or(bare), received.tiles);
-        Ok(Self { arrival: arrival_of(received.arrival), ack, reserved: [0; 4], frame })
+        Self { arrival: arrival_of(received.arrival), ack, reserved: [0; 4], frame }
     }
+}
+
+/// Refuses a frame with more tiles than there is room for, before it is kept and so acknowledged.
+pub(super) fn check_tiles<'a>(
+    bytes: &[u8],
+    kept: impl FnOnce(u32) -> Option<Frame<'a>>,
+    stage: &Stage,
+) -> Result {
+    let baseline = Packet::baseline_number(bytes)?.and_then(kept);
+    stage.check_tiles(Packet::parse(bytes, baseline.as_ref())?.tiles().len())
 }
 
 /// Decodes frames in any order, and keeps the latest as baselines.
@@ -86,9 +95,7 @@ pub unsafe extern "C" fn bf_receiver_init(
     }
 }
 
-/// Checks, keeps and decodes a frame. An expired one has empty lists. One with more tiles than
-/// there is room for is an error but is kept, so that its tiles are lost: do not go on after
-/// that.
+/// Checks, keeps and decodes a frame. An expired one has empty lists.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_receiver_receive(
     receiver: *mut bf_receiver,
@@ -100,9 +107,10 @@ pub unsafe extern "C" fn bf_receiver_receive(
     unsafe {
         with(receiver, |bf_receiver { core, stage }| {
             let (out, bytes) = (Out::required(received)?, items(bytes, length)?);
+            check_tiles(bytes, |number| core.frame(number), stage)?;
             let received = core.receive(bytes)?;
             let kept = core.frame(received.header.number);
-            out.give(bf_received::of(received, kept, core.ack(), stage)?)
+            out.give(bf_received::of(received, kept, core.ack(), stage))
         })
     }
 }
