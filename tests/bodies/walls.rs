@@ -120,6 +120,22 @@ fn a_step_is_climbed_up_to_the_set_height() {
 }
 
 #[test]
+fn a_still_walker_is_pushed_along_and_climbs_nothing() {
+    for side in [-1, 1] {
+        let mut storage = with_gravity(arena(200, 100, surface(0.0, 0.0)));
+        let mut world = storage.world();
+        let id = add(&mut world, block(8, 100, 96).with_step_height(s(2)));
+        let press = block(20, 100 - 20 * side, 90).with_kinematic(true);
+        add(&mut world, press.with_velocity(v(side, 0)));
+        for _ in 0..30 {
+            world.step().unwrap();
+            assert_eq!(get(&world, id).position.y, s(96), "pushed towards {side}");
+        }
+        assert_near(get(&world, id).position.x.to_f64(), f64::from(100 + 24 * side), 0.001);
+    }
+}
+
+#[test]
 fn a_walker_goes_up_a_slope_but_not_under_a_low_roof() {
     let hill = |x: i32, y: i32| y >= 90 - (x - 30).clamp(0, 40) || (x >= 60 && y < 45);
     let mut storage = with_gravity(level(&Drawing::new(200, 100, hill), surface(0.0, 0.2)));

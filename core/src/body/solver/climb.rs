@@ -26,7 +26,7 @@ impl Solver<'_, '_> {
         let walking =
             body.blocked.contains(Sides::BOTTOM) && !body.is_ghost() && !slot.course.halted;
         let at_wall = outward.x.abs() > outward.y.abs()
-            && (outward.x < Scalar::ZERO) == (body.velocity.x > Scalar::ZERO);
+            && outward.x.raw().signum() == -body.velocity.x.raw().signum();
         if body.step_height == Scalar::ZERO
             || !walking
             || !at_wall
