@@ -18,25 +18,25 @@ as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
-# Runs a command while no other script installs anything.
+# locked LOCK COMMAND...: runs a command while no other script holds that lock.
 locked() {
     (
         if command -v flock >/dev/null; then flock 9; fi
-        "$@"
-    ) 9>"$cache/lock" >&2
+        "${@:2}"
+    ) 9>"$cache/$1.lock" >&2
 }
 
 apt_install() {
     command -v apt-get >/dev/null || die "this system has no apt-get; please install: $*"
     # Without --no-remove, apt would settle a conflict by removing what the user has installed.
     local install=(env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-remove
-        --no-install-recommends)
+        --no-install-recommends -o DPkg::Lock::Timeout=600)
     as_root "${install[@]}" "$@" || { as_root apt-get update -qq && as_root "${install[@]}" "$@"; }
 }
 
 # need_program PROGRAM PACKAGE
 need_program() {
-    command -v "$1" >/dev/null || locked apt_install "$2" || die "could not install $1"
+    command -v "$1" >/dev/null || locked apt apt_install "$2" || die "could not install $1"
 }
 
 has_qemu() {
@@ -61,7 +61,7 @@ install_qemu() {
 }
 
 need_qemu() {
-    has_qemu || locked install_qemu ||
+    has_qemu || locked apt install_qemu ||
         die "could not install qemu-system-arm, qemu-system-riscv32 and qemu-armeb"
 }
 
@@ -111,7 +111,7 @@ install_core() {
 # Lets cargo build for these targets: with the toolchain's own `core` where it has one.
 need_targets() {
     local target name
-    locked install_core "$@" || die "could not build core; try: rustup target add $*"
+    locked core install_core "$@" || die "could not build core; try: rustup target add $*"
     for target; do
         has_core "$(rustc --print sysroot)" "$target" && continue
         name=$(tr 'a-z-' 'A-Z_' <<<"$target")
