@@ -36,14 +36,14 @@ impulse = { body = "b", amount = [1, 0] }
 teleport = { body = 3, position = [20, 9] }
 explode = { center = [30, 20], radius = 3, push = 1, reach = 9, debris = { speed = 2 } }
 shatter = { body = "b", debris = { material = "a" } }
-despawn = 1
+despawn_body = 1
 clear_shapes = true
 add_shape = { polyline = [[0, 9], [48, 12]] }
 [[event]]
 tick = 1
 fill = { area = [0, 20, 48, 4] }
 carve = { center = [9, 20], radius = 6 }
-burst = { center = [9, 9], count = 5, speed = 2, radius = 9, push = 1 }
+burst = { center = [9, 9], count = 5, speed = 2, reach = 9, push = 1 }
 start_emitter = "e"
 set_force = { index = 0, type = "air" }
 "##;

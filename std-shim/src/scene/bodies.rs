@@ -95,7 +95,7 @@ impl<'a> Cast<'a> {
         type Read = fn(&Table<'_>, &mut Things) -> Result<Order>;
         let (key, read): (_, Read) = match action.key {
             "spawn_body" => return Ok(Some((self.add(action, things)?, Order::Spawn))),
-            "despawn" => return Ok(Some((self.number(action)?, Order::Despawn))),
+            "despawn_body" => return Ok(Some((self.number(action)?, Order::Despawn))),
             "steer" => {
                 ("direction", |table, _| table.need("direction")?.vector(STEER).map(Order::Steer))
             }

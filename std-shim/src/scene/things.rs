@@ -41,7 +41,7 @@ impl Things {
 
     pub(super) fn burst(&mut self, value: Value<'_>) -> Result<Command> {
         let table =
-            value.table(&["center", "count", "speed", "material", "tag", "radius", "push"])?;
+            value.table(&["center", "count", "speed", "material", "tag", "push", "reach"])?;
         let mut burst = Burst::new(self.position(table.need("center")?)?).with_tag(tag(&table)?);
         burst.count = table.whole_or("count", 0..=Limits::MAX.particles, 0)?;
         burst.speed = table.scalar_or("speed", SPEED, Scalar::ONE)?;
@@ -49,9 +49,9 @@ impl Things {
             burst.material = self.materials.of(&table)?;
         }
         burst.push = table.scalar_or("push", VELOCITY, Scalar::ZERO)?;
-        burst.radius = table.scalar_or("radius", LENGTH, Scalar::ZERO)?;
-        if burst.push != Scalar::ZERO && table.get("radius").is_none() {
-            return Err(table.missing("radius", "it says how far the push reaches"));
+        burst.radius = table.scalar_or("reach", LENGTH, Scalar::ZERO)?;
+        if burst.push != Scalar::ZERO && table.get("reach").is_none() {
+            return Err(table.missing("reach", "it says how far the push goes"));
         }
         Ok(Command::Burst(burst))
     }

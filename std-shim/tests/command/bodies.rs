@@ -50,7 +50,7 @@ fn events_find_bodies_by_name_or_number() {
             { tick = 3, teleport = { body = 'late', position = [70, 70] } },
             { tick = 0, steer = { body = 0, direction = [1, 0] } },
             { tick = 0, impulse = { body = 1, amount = [2, 0] } },
-            { tick = 2, despawn = 0, spawn_body = { name = 'late', disc = 1, position = [5, 5] } },
+            { tick = 2, despawn_body = 0, spawn_body = { name = 'late', disc = 1, position = [5, 5] } },
             { tick = 3, set_velocity = { body = 2, velocity = [0, -1] } }]";
     let folder = Folder::new("body-events");
     let motion = |tick| -> Vec<_> {
@@ -67,7 +67,7 @@ fn an_event_for_a_body_that_has_left_warns_and_spares_its_successor() {
         "s.toml",
         "size = [9, 9]\nedges = 'open'
          body = [{ name = 'ball', disc = 1, position = [4, 4], velocity = [9, 0] }]
-         event = [{ tick = 5, spawn_body = { disc = 1, position = [4, 4] }, despawn = 'ball' }]",
+         event = [{ tick = 5, spawn_body = { disc = 1, position = [4, 4] }, despawn_body = 'ball' }]",
     );
     let output = folder.command("run s.toml").output().unwrap();
     assert!(output.status.success());

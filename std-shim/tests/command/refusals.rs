@@ -21,6 +21,10 @@ fn a_bad_value_is_named_with_its_file_line_and_key() {
         ("cloud = [{ count = 16777217 }]", "cloud[0].count: must be"),
         ("cloud = [{ count = 16777216 }, { count = 1 }]", "cloud[1]: brings the count"),
         ("cloud = [{ count = 1, material = 'x' }]", "cloud[0].material: no material is named"),
+        (
+            "event = [{ tick = 1, burst = { center = [1, 1], push = 1 } }]",
+            "event[0].burst.reach: is",
+        ),
         ("event = [{ tick = 1 }]", "event[0]: does nothing"),
         ("body = [{ position = [1, 1] }]", "body[0]: needs exactly one of box, disc and sprite"),
         ("body = [{ disc = 1, box = [1, 1] }]", "body[0]: needs exactly one of"),
@@ -35,7 +39,10 @@ fn a_bad_value_is_named_with_its_file_line_and_key() {
         ("shape = [{ polygon = [[0, 0], [1, 1]] }]", "shape[0].polygon: needs at least 3"),
         ("shape = [{ polyline = [[1, 1], [1, 1]] }]", "shape[0].polyline: needs at least 2"),
         ("shape = [{ polyline = [[0, 0], [0, 3e4]] }]", "shape[0].polyline[1]: must be a number"),
-        ("event = [{ tick = 1, despawn = 0 }]", "event[0].despawn: the scene has no body"),
+        (
+            "event = [{ tick = 1, despawn_body = 0 }]",
+            "event[0].despawn_body: the scene has no body",
+        ),
         ("event = [{ tick = 1, shatter.body = 'x' }]", "event[0].shatter.body: no body is named"),
         ("terrain.image = 'gone.png'", "terrain.image: gone.png"),
         ("terrain.image = 'cut.png'", "terrain.image: cut.png"),
@@ -52,6 +59,7 @@ fn bad_files_and_arguments_are_refused() {
     std::fs::File::create(folder.0.join("big.toml")).unwrap().set_len((64 << 20) + 1).unwrap();
     folder.refuses("run big.toml", "big.toml: it is longer than the limit of 64 MiB");
     folder.refuses("run gone.toml", "gone.toml: cannot be read");
+    folder.refuses("run debris --trace -", "--trace: for standard output, give /dev/stdout");
     folder.refuses("run", "SCENE is missing");
     folder.refuses("run debris --threads 0", "--threads: must be a whole number from 1");
     folder.refuses("run debris --tick 5", "\"--tick\" is not an option");

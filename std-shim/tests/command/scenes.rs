@@ -20,7 +20,7 @@ fn a_fall_follows_its_closed_form_in_about_a_second_at_any_rate() {
 fn ids_follow_the_file_and_events_come_before_their_step() {
     let scene = "size = [16, 16]\nticks = 9\n[[particle]]\nposition = [1, 1]
                  [[cloud]]\ncount = 2\nposition = [2, 1]\n[[particle]]\nposition = [3, 1]
-                 [[event]]\ntick = 2\nclear = { area = [0, 0, 16, 16] }\nspawn.position = [4, 1]";
+                 [[event]]\ntick = 2\nclear_particles = { area = [0, 0, 16, 16] }\nspawn.position = [4, 1]";
     let folder = Folder::new("order");
     let xs = |options, tick| -> Vec<f64> {
         folder.rows(scene, options, tick).iter().map(|row| row[0]).collect()
