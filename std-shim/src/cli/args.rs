@@ -57,6 +57,9 @@ pub(crate) fn number<T: FromStr + PartialOrd + Display>(
 /// The value of `option`, as the name of a file to write.
 pub(crate) fn path(parser: &mut Parser, option: &str) -> Result<PathBuf> {
     let path = parser.value()?;
+    if path == "-" {
+        return Err(Failure::input(format!("{option}: for standard output, give /dev/stdout")));
+    }
     if path.is_empty() || path.as_encoded_bytes().starts_with(b"--") {
         return Err(Failure::input(format!("{option}: must be a file's name, not {path:?}")));
     }

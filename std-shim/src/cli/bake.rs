@@ -5,7 +5,7 @@ use bitfall_std::scene::Options;
 use lexopt::Parser;
 
 use crate::failure::{Failure, Result};
-use crate::{Subcommand, args, destination, outputs, print, run, tell};
+use crate::{Subcommand, args, destination, outputs, print, run, scenes_help, tell};
 
 pub(crate) const SUBCOMMAND: Subcommand =
     Subcommand { name: "bake", about: "turn a scene into bytes for firmware", main };
@@ -16,8 +16,12 @@ Saves a scene's world at tick 0, for `include_bytes!` and `World::restore_in_pla
 Usage: bitfall bake SCENE -o FILE [OPTIONS]
 
 Options:
-  -o FILE        where to write it
+  -o FILE        where to write it; also --output
   --ticks N      leave room for the particles of N ticks, in place of the scene's length";
+
+const EXAMPLE: &str = "\
+Example:
+  bitfall bake feathers --read-only -o feathers.bfs";
 
 fn main(parser: &mut Parser) -> Result<()> {
     let (mut options, mut output) = (Options::default(), None);
@@ -30,7 +34,9 @@ fn main(parser: &mut Parser) -> Result<()> {
             Some(_) => Err(Failure::usage(format!("{name} is given twice"))),
         }
     })?;
-    let Some([path]) = paths else { return print(format!("{HELP}\n{}", run::SCENE_HELP)) };
+    let Some([path]) = paths else {
+        return print(format!("{HELP}\n{}\n\n{}\n{EXAMPLE}", run::SCENE_HELP, scenes_help()));
+    };
     let output = output.ok_or_else(|| Failure::usage("-o FILE is missing"))?;
 
     let scene = args::scene(&path)?;

@@ -57,7 +57,7 @@ pub(crate) fn open<'a>(
 /// Puts finished files in their places. None is moved until all have been written out.
 pub(crate) fn commit(mut files: Vec<Destination>) -> Result<()> {
     for file in &mut files {
-        file.flush().map_err(|error| file.failure(&error))?;
+        file.write_out().map_err(|error| file.failure(&error))?;
     }
     // Held throughout, so that an interrupt cannot come between two renames.
     let mut drafts = interrupt::drafts();
@@ -94,6 +94,22 @@ impl Destination {
             Err(error) => return Err(error),
         };
         Ok(Self { name: path.display().to_string(), file: BufWriter::new(file), draft })
+    }
+
+    fn write_out(&mut self) -> io::Result<()> {
+        self.flush()?;
+        if self.draft.is_none() {
+            return Ok(());
+        }
+        // A network file system or a quota may report a full disk only now.
+        match self.file.get_ref().sync_data() {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) =>
+            {
+                Ok(())
+            }
+            result => result,
+        }
     }
 
     /// What messages call it.

@@ -21,7 +21,12 @@ const HELP: &str = "\
 Names the first tick, thing and field in which two saved states or two recordings differ.
 Exits with status 1 if there is one.
 
-Usage: bitfall diff A B";
+Usage: bitfall diff A B
+
+Example:
+  bitfall run debris --seed 1 --save a.bfs
+  bitfall run debris --seed 2 --save b.bfs
+  bitfall diff a.bfs b.bfs";
 
 fn main(parser: &mut Parser) -> Result<()> {
     let Some(paths) = args::read(parser, ["A", "B"], |_, _| Ok(false))? else { return print(HELP) };

@@ -13,18 +13,16 @@ pub(crate) fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
 /// From now on, a signal removes the [`drafts`] before it takes its usual course.
 #[cfg(unix)]
 pub(crate) fn watch() -> io::Result<()> {
-    use std::io::IsTerminal;
     use std::sync::atomic::{AtomicBool, Ordering};
 
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 
     static WATCHING: AtomicBool = AtomicBool::new(false);
     if WATCHING.swap(true, Ordering::Relaxed) {
         return Ok(());
     }
-    // Under `nohup`, which takes standard error off the terminal, a hang-up must stay ignored.
-    let hang_up = io::stderr().is_terminal().then_some(SIGHUP);
-    let watched = [SIGINT, SIGTERM, SIGXFSZ].into_iter().chain(hang_up);
+    let hang_up = (!ignores_hang_up()).then_some(SIGHUP);
+    let watched = [SIGINT, SIGQUIT, SIGTERM, SIGXFSZ].into_iter().chain(hang_up);
     let mut signals = signal_hook::iterator::Signals::new(watched)?;
     std::thread::Builder::new().spawn(move || {
         // Once SIGXFSZ is caught, a write past the size limit fails like any other.
@@ -37,6 +35,20 @@ pub(crate) fn watch() -> io::Result<()> {
         }
     })?;
     Ok(())
+}
+
+/// Whether it runs under `nohup`, where a hang-up must stay ignored.
+#[cfg(unix)]
+fn ignores_hang_up() -> bool {
+    use std::io::IsTerminal;
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
+        Some(ignored) => ignored & 1 << (signal_hook::consts::SIGHUP - 1) != 0,
+        // Only Linux tells. But `nohup` takes standard error off the terminal.
+        None => !io::stderr().is_terminal(),
+    }
 }
 
 /// Elsewhere an interrupt leaves its temporary files, but never a half-written output.

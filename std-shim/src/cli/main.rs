@@ -48,7 +48,11 @@ fn main() -> ExitCode {
 fn dispatch(parser: &mut Parser) -> Result<()> {
     let name = match parser.next()? {
         Some(Arg::Value(name)) if name != "help" => name,
-        Some(Arg::Value(_) | Arg::Short('h') | Arg::Long("help")) => return print(help()),
+        Some(Arg::Value(_) | Arg::Short('h') | Arg::Long("help")) => {
+            let Ok(name) = parser.value() else { return print(help()) };
+            *parser = Parser::from_args(["--help"]);
+            name
+        }
         Some(Arg::Short('V') | Arg::Long("version")) => {
             return print(concat!("bitfall ", env!("CARGO_PKG_VERSION")));
         }
@@ -63,7 +67,7 @@ fn dispatch(parser: &mut Parser) -> Result<()> {
 
 fn help() -> String {
     let mut text = String::from(
-        "Runs 2D particle scenes, with the same bits on every machine.\n\n\
+        "Runs 2D scenes of particles and bodies, with the same bits on every machine.\n\n\
          Usage: bitfall COMMAND [OPTIONS]\n\nCommands:\n",
     );
     for Subcommand { name, about, .. } in SUBCOMMANDS {
@@ -71,6 +75,7 @@ fn help() -> String {
     }
     format!(
         "{text}\n{}\n{}\n\n`bitfall COMMAND --help` lists a command's options.\n\
+         `bitfall --version` prints the version.\n\
          Exit status: 0 done, 1 a mismatch was found, 2 bad input or a failed read or write.",
         scenes_help(),
         run::EXAMPLES
@@ -85,7 +90,8 @@ fn scenes_help() -> String {
 /// Writes a line to standard output. Unlike `println!`, it does not panic on a closed pipe.
 fn print(line: impl Display) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    (writeln!(stdout, "{line}").and_then(|()| stdout.flush()))
+    // In one write, so that a reader of the first line alone does not make the rest fail.
+    (stdout.write_all(format!("{line}\n").as_bytes()).and_then(|()| stdout.flush()))
         .map_err(|error| Failure::write("standard output", &error))
 }
 

@@ -26,6 +26,11 @@ Usage: bitfall replay RECORDING [OPTIONS]
 Options:
   --rate HZ      the ticks a second at which a GIF plays (default: 60)";
 
+const EXAMPLE: &str = "\
+Example:
+  bitfall run crates --record crates.bfr
+  bitfall replay crates.bfr --gif crates.gif";
+
 fn main(parser: &mut Parser) -> Result<()> {
     let (mut runner, mut wanted, mut rate_hz) = (Runner::default(), Wanted::default(), 60);
     let paths = args::read(parser, ["RECORDING"], |name, parser| {
@@ -36,7 +41,7 @@ fn main(parser: &mut Parser) -> Result<()> {
         Ok(runner.option(name, parser)? || wanted.option(name, parser)?)
     })?;
     let Some(paths) = paths else {
-        return print(format!("{HELP}\n{}\n{}", runner::HELP, outputs::HELP));
+        return print(format!("{HELP}\n{}\n{}\n\n{EXAMPLE}", runner::HELP, outputs::HELP));
     };
     let bytes = read(&paths[0])?;
     let (mut replay, mut storage) = Replay::open(&paths[0], &bytes)?;

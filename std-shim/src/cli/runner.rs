@@ -156,7 +156,8 @@ impl Report {
         print(if json {
             format!(
                 "{{\"digest\":\"{digest:016x}\",\"ticks\":{ticks},\"particles\":{particles},\
-                 \"bodies\":{bodies},\"segments\":{segments},\"dropped\":{dropped}}}"
+                 \"bodies\":{bodies},\"segments\":{segments},\
+                 \"particles_dropped\":{dropped},\"events_dropped\":{dropped_events}}}"
             )
         } else {
             let bodies =

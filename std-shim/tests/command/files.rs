@@ -44,20 +44,3 @@ fn a_bad_output_is_found_before_the_run_and_spares_other_files() {
     folder.refuses("run s.toml --trace s.toml", "it is also an input");
     assert_eq!((folder.read("t.csv"), folder.file_count()), (b"old".to_vec(), 2));
 }
-
-#[cfg(target_os = "linux")]
-#[test]
-fn devices_are_written_in_place_and_a_full_one_or_a_signal_leaves_nothing() {
-    let folder = Folder::new("devices");
-    assert!(folder.ok("run debris --ticks 2 --trace /dev/stdout").starts_with("tick,kind,"));
-    folder.refuses("run debris --trace /dev/full --png p.png", "/dev/full: cannot be written");
-    assert_eq!(folder.file_count(), 0);
-
-    let mut child = folder.command("run debris --ticks 4000000000 --png p.png").spawn().unwrap();
-    while folder.file_count() == 0 && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-    let interrupt = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
-    assert_eq!((child.wait().unwrap().code(), folder.file_count()), (None, 0));
-}

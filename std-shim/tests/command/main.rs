@@ -1,8 +1,11 @@
 //! The `bitfall` program, run as a user runs it.
 
 mod bodies;
+#[cfg(target_os = "linux")]
+mod endings;
 mod files;
 mod golden;
+mod help;
 #[cfg(all(feature = "import-pcx", feature = "import-tiled", feature = "import-svg"))]
 mod levels;
 mod link;

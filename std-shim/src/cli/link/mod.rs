@@ -16,7 +16,7 @@ use crate::failure::{Failure, Result};
 use crate::progress::Progress;
 use crate::run::scene_option;
 use crate::trace::Trace;
-use crate::{Subcommand, args, destination, print, tell};
+use crate::{Subcommand, args, destination, print, scenes_help, tell};
 use film::Film;
 use session::Session;
 use tally::Tally;
@@ -44,8 +44,9 @@ Options:
   --particles N       send up to N particles a frame, in place of bursts (default: 0)
   --trace F.csv       write a row for each body in the client's view at each tick
   --gif F             write an animation: the server on the left, the client on the right
-  --json              print the result as one JSON object
+  --json              print the result as one JSON object";
 
+const EXAMPLE: &str = "\
 Example:
   bitfall link crates --loss 0.1 --latency 80 --jitter 40 --gif link.gif";
 
@@ -101,7 +102,9 @@ fn main(parser: &mut Parser) -> Result<()> {
         json: false,
     };
     let paths = args::read(parser, ["SCENE"], |name, parser| plan.option(name, parser))?;
-    let Some([path]) = paths else { return print(HELP) };
+    let Some([path]) = paths else {
+        return print(format!("{HELP}\n\n{}\n{EXAMPLE}", scenes_help()));
+    };
 
     let scene = args::scene(&path)?;
     let paths = plan.trace.iter().chain(&plan.gif).map(PathBuf::as_path);
