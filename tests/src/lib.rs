@@ -2,6 +2,8 @@
 
 mod dice;
 pub mod drawing;
+#[cfg(doctest)]
+mod manual;
 pub mod script;
 pub mod shorthand;
 
@@ -13,24 +15,3 @@ use proptest::test_runner::{Config, RngSeed};
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
-
-/// Runs the manual's code.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/client.md")]
-struct ClientManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/networking.md")]
-struct NetworkingManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/bodies.md")]
-struct BodiesManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct Readme;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/engines.md")]
-struct EnginesManual;

@@ -1,0 +1,22 @@
+//! The manual's pages, whose Rust examples run as doctests.
+
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
+#[doc = include_str!("../../docs/bodies.md")]
+struct Bodies;
+
+#[doc = include_str!("../../docs/client.md")]
+struct Client;
+
+#[doc = include_str!("../../docs/determinism.md")]
+struct Determinism;
+
+#[doc = include_str!("../../docs/embedding.md")]
+struct Embedding;
+
+#[doc = include_str!("../../docs/networking.md")]
+struct Networking;
+
+#[doc = include_str!("../../docs/tutorial.md")]
+struct Tutorial;
