@@ -123,6 +123,10 @@ impl Share {
     #[cfg_attr(narrow, inline(never))]
     #[cfg_attr(not(narrow), inline)]
     pub(crate) const fn of_wide(self, value: i64) -> i64 {
+        if !cfg!(narrow) {
+            let product = value as i128 * self.0 as i128;
+            return ((product + (value >> 63 & i32::MAX as i64) as i128) >> 31) as i64;
+        }
         let (high, low) = ((value.unsigned_abs() >> 32) as u32, value.unsigned_abs() as u32);
         let size = ((wide::mul(high, self.0) << 1) + (wide::mul(low, self.0) >> 31)) as i64;
         if value < 0 { size.wrapping_neg() } else { size }

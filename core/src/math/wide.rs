@@ -27,8 +27,9 @@ pub(crate) const fn scale(value: i32, share: u32, bias: u32) -> i32 {
     if NARROW {
         return scale_by_halves(value, share, bias);
     }
-    let size = ((value.unsigned_abs() as u64 * share as u64 + ((bias as u64) << 16)) >> 31) as i32;
-    if value < 0 { size.wrapping_neg() } else { size }
+    // No branch on the sign, which is as good as random.
+    let (product, bias) = (value as i64 * share as i64, (bias as i64) << 16);
+    ((product + bias + (product >> 63 & (i32::MAX as i64 - 2 * bias))) >> 31) as i32
 }
 
 #[inline(never)]
@@ -163,6 +164,9 @@ quotient_by_bits!(short_quotient: u32, long_quotient: u64);
 #[cfg_attr(narrow, inline(never))]
 #[cfg_attr(not(narrow), inline)]
 pub(crate) const fn div_trunc(a: i64, b: i64) -> i64 {
+    if !NARROW && b > 0 && a > i64::MIN {
+        return a / b;
+    }
     let size = match quotient(a.unsigned_abs(), b.unsigned_abs()) {
         Some(size) if size <= i64::MAX as u64 => size as i64,
         _ if a == 0 => 0,
@@ -201,7 +205,7 @@ pub(crate) const fn round_f64(value: f64) -> i64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::Random;
+    use crate::math::{Random, Share};
 
     #[test]
     fn the_narrow_routines_equal_the_wide_ones() {
@@ -216,6 +220,9 @@ mod tests {
             assert_eq!(fraction_by_bits(part, whole), fraction(part, whole));
             let (share, bias) = (b.min(1 << 31), (a & 1) << 14);
             assert_eq!(scale_by_halves(long, share, bias), scale(long, share, bias));
+            let signed = (mul(a, b) >> 1) as i64 * i64::from(long.signum());
+            let exact = i128::from(signed) * i128::from(share) / (1 << 31);
+            assert_eq!(i128::from(Share::from_raw(share).of_wide(signed)), exact);
             let (big, other) = (mul(a, sample()), mul(b, sample()) / 2 + 1);
             assert_eq!(root_by_bits(big), root(big));
             assert_eq!(long_quotient(big, other), big / other);
