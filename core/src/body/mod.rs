@@ -1,5 +1,7 @@
 //! Bodies: boxes, discs and sprites that move without rotating, and never pass through each other.
 
+mod agenda;
+mod area;
 pub(crate) mod grid;
 pub(crate) mod slot;
 pub(crate) mod solver;
@@ -280,19 +282,23 @@ impl Body {
         }
     }
 
-    /// Its material, with its own mass if it has one.
-    #[inline]
-    pub(crate) fn material_slot(
+    /// Lends `read` its material, with its own mass if it has one.
+    #[inline(always)]
+    pub(crate) fn with_material_slot<T>(
         &self,
         materials: &[MaterialSlot],
         forces: &[Force],
-    ) -> MaterialSlot {
-        let mut slot = *MaterialSlot::of(materials, self.material);
+        read: impl FnOnce(&MaterialSlot) -> T,
+    ) -> T {
+        let (mut slot, mut own);
+        slot = MaterialSlot::of(materials, self.material);
         if let Some(mass) = self.mass {
-            slot.material = slot.material.with_mass(mass);
-            slot.refresh(forces);
+            own = *slot;
+            own.material = own.material.with_mass(mass);
+            own.refresh(forces);
+            slot = &own;
         }
-        slot
+        read(slot)
     }
 
     #[inline]
@@ -306,10 +312,10 @@ impl Body {
         self.layers & other.mask != 0 && other.layers & self.mask != 0
     }
 
-    /// Whether the two stop each other where they meet, and do not just report it.
+    /// Whether the two meet and stop each other, and do not just report it.
     #[inline]
     pub(crate) fn stops(&self, other: &Self) -> bool {
-        !(self.sensor || other.sensor || (self.kinematic && other.kinematic))
+        self.meets(other) && !(self.sensor || other.sensor || (self.kinematic && other.kinematic))
     }
 
     /// Whether it passes through terrain and segments, and reports them.

@@ -16,6 +16,18 @@ pub struct BodySlot {
     /// Where its sprite starts. Sprites lie end to end, in the order of their bodies.
     pub(crate) sprite_at: u32,
     pub(crate) course: Course,
+    /// What it will meet first, while it is in the agenda.
+    pub(crate) next: Forecast,
+    /// Two nodes of the [agenda](super::agenda).
+    pub(crate) agenda: [u64; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Forecast {
+    pub(super) surface: Surface,
+    /// The other's [`Course::revision`], if it is a body.
+    pub(super) revision: u8,
+    pub(super) touch: Touch,
 }
 
 /// A body's way through one tick. It is set anew in each step, and never saved.
@@ -40,11 +52,8 @@ pub(crate) struct Course {
     pub(crate) active: bool,
     /// Whether it overlaps something that should stop it.
     pub(crate) tangled: bool,
-
-    /// Links the bodies that one search woke.
-    pub(crate) woken_before: Option<u16>,
-    /// What it will meet first, and that thing's revision if it is a body.
-    pub(crate) next: (Surface, u8, Touch),
+    /// The body below it in the stack of those that are being woken.
+    pub(super) under: Option<u16>,
 }
 
 impl Course {
@@ -59,9 +68,7 @@ impl Course {
         halted: false,
         active: false,
         tangled: false,
-        woken_before: None,
-
-        next: (Surface::Terrain, 0, Touch::NONE),
+        under: None,
     };
 }
 
@@ -73,6 +80,8 @@ impl BodySlot {
         generation: 0,
         sprite_at: 0,
         course: Course::STILL,
+        next: Forecast { surface: Surface::Terrain, revision: 0, touch: Touch::NONE },
+        agenda: [0; 2],
     };
 
     pub(crate) fn id(&self, index: usize) -> BodyId {
@@ -115,11 +124,7 @@ impl BodySlot {
     #[inline]
     pub(crate) fn position_at(&self, time: Share) -> Vec2 {
         let Course { since, motion, .. } = self.course;
-        self.body.position.plus(match time.saturating_sub(since) {
-            Share::ZERO => Vec2::ZERO,
-            Share::ONE => motion,
-            share => motion.part(share),
-        })
+        self.body.position.plus(motion.part(time.saturating_sub(since)))
     }
 
     /// All that it could touch in the rest of the tick.

@@ -10,7 +10,7 @@ pub(crate) mod segment;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use figure::Figure;
-pub(crate) use rounded::Rounded;
+pub(crate) use rounded::{Rounded, may_close};
 pub use segment::Segment;
 
 use crate::math::{Normal, Scalar, Share, Vec2, wide};

@@ -200,24 +200,22 @@ fn circle(offset: Vec2, radius: i32, sweep: &Sweep) -> Option<Touch> {
     if end.dot_wide(sweep.velocity) <= 0 && end.dot_wide(end) >= squared {
         return None;
     }
-    // Scaled up, so that a slow point's direction is as fine as a fast one's.
-    let shift = (sweep.velocity.max_abs().raw() as u32).leading_zeros().saturating_sub(2);
-    let heading = Vec2::in_range(sweep.velocity.x.raw() << shift, sweep.velocity.y.raw() << shift);
-    let length = i64::from(wide::root(heading.dot_wide(heading) as u64));
-    let aside = wide::div_trunc(cross(offset, heading), length).abs();
-    if aside >= i64::from(radius) {
+    let (speed, aside) =
+        (sweep.velocity.dot_wide(sweep.velocity) as u64, cross(offset, sweep.velocity));
+    let [aside, speed_by] = [aside.unsigned_abs(), speed].map(u128::from);
+    if aside * aside >= speed_by * squared as u128 {
         return None;
     }
-    // Half a side's margin, so that a disc meets a flat floor before the corners of its pixels.
-    let chord =
-        i64::from(wide::root((i64::from(radius + MARGIN / 2).pow(2) - aside * aside) as u64));
-    let ahead = wide::saturate(wide::div_trunc(-offset.dot_wide(heading), length) - chord);
-    let near = offset.dot_wide(offset) <= i64::from(radius + MARGIN).pow(2);
-    let time = if near {
-        Share::ZERO
-    } else {
-        sweep.time_to_cover(ahead, wide::saturate(length >> shift), 0)
-    };
+    let mut time = Share::ZERO;
+    // What stopped at the margin does not creep by a rounding error when it is tested again.
+    if offset.dot_wide(offset) > i64::from(radius + MARGIN).pow(2) {
+        // Half a side's margin, so that a disc meets a flat floor before the corners of its pixels.
+        let chord = speed_by * i64::from(radius + MARGIN / 2).pow(2) as u128 - aside * aside;
+        let shift = 65u32.saturating_sub(chord.leading_zeros()) / 2;
+        let chord = (u64::from(wide::root((chord >> (2 * shift)) as u64)) + 1) << shift;
+        let ahead = offset.dot_wide(sweep.velocity).unsigned_abs().saturating_sub(chord);
+        time = Share::from_wide_ratio(ahead, speed).min(sweep.span);
+    }
     let outward = offset + sweep.velocity.part(time);
     (outward.dot_wide(sweep.velocity) < 0).then_some(Touch {
         time,
@@ -225,4 +223,15 @@ fn circle(offset: Vec2, radius: i32, sweep: &Sweep) -> Option<Touch> {
         outward,
         ..Touch::NONE
     })
+}
+
+/// False only if a point at `offset` stays outside a circle about the origin, by the margin at least.
+/// Its squared distance falls no faster than it does at first.
+#[inline(always)]
+pub(crate) fn may_close(offset: Vec2, velocity: Vec2, span: Share, radius: i32) -> bool {
+    let fall = (offset.dot_wide(velocity).min(0) >> 16) * i64::from((span.raw() >> 16) + 1);
+    let squared = offset.dot_wide(offset);
+    // Two that touch and part are of no account, unless they overlap.
+    let reach = if fall < 0 { radius + MARGIN } else { radius - SLOP };
+    squared + 4 * fall <= i64::from(reach).pow(2)
 }

@@ -183,7 +183,7 @@ fn copy_things(to: &mut Memory<'_>, from: &Memory<'_>) {
     copy(to.emitters, first(from.emitters, header.limits.emitters));
     copy(to.events, first(from.events, header.events));
     for (to, from) in to.bodies.iter_mut().zip(first(from.bodies, header.bodies)) {
-        let BodySlot { body, live, generation, sprite_at, course: _ } = *from;
+        let BodySlot { body, live, generation, sprite_at, .. } = *from;
         (to.body, to.live, to.generation, to.sprite_at) = (body, live, generation, sprite_at);
     }
 }

@@ -156,7 +156,8 @@ impl Retime {
         if self.from_hz == self.to_hz {
             return body;
         }
-        let material = body.material_slot(world.material_slots(), world.forces());
+        let material =
+            body.with_material_slot(world.material_slots(), world.forces(), |slot| *slot);
         body.velocity = match body.kinematic {
             true => self.velocity(body.velocity),
             false => self.launch(world, &material, body.position, body.velocity),

@@ -6,28 +6,23 @@
 
 mod climb;
 mod foresee;
+mod launch;
 mod report;
 mod respond;
 mod rest;
+mod scenery;
 mod untangle;
 
+pub(crate) use scenery::Scenery;
+
 use super::grid::Grid;
-use super::slot::{BodySlot, Course};
-use super::{Body, Sides};
+use super::slot::{BodySlot, Forecast};
+use super::{Sides, agenda};
 use crate::event::{Event, EventQueue, Surface};
-use crate::force::{Field, MAX_SPEED, MaterialSlot};
+use crate::force::{Field, MaterialSlot};
 use crate::geometry::Bounds;
-use crate::geometry::segment::Segments;
 use crate::math::{Share, Vec2};
 use crate::terrain::{Edges, Ground};
-
-/// What bodies move among, and cannot change.
-#[derive(Clone, Copy)]
-pub(crate) struct Scenery<'a> {
-    pub(crate) ground: Ground<'a>,
-    pub(crate) segments: Segments<'a>,
-    pub(crate) sprites: &'a [u8],
-}
 
 pub(crate) struct Solver<'a, 'events> {
     pub(crate) slots: &'a mut [BodySlot],
@@ -44,55 +39,36 @@ pub(crate) struct Solver<'a, 'events> {
 
 impl Solver<'_, '_> {
     pub(crate) fn step(&mut self) {
-        self.start();
-        for index in 0..self.slots.len() {
-            if self.slots.get(index).is_some_and(|slot| slot.course.active) {
-                self.foresee(index, true);
-            }
-        }
+        let awake = self.start();
+        self.foresee_pairs(awake);
         // Each turn uses up a body's contact, or renews a forecast that such a contact voided.
-        while let Some(index) = self.grid.first() {
+        while let Some(index) = agenda::first(self.slots) {
             self.take_turn(index);
         }
         self.finish();
     }
 
-    fn start(&mut self) {
-        let restless = self.field.is_restless();
-        for index in 0..self.slots.len() {
-            let Some(slot) = self.slots.get_mut(index) else { continue };
-            slot.course = Course { start: slot.body.position, ..Course::STILL };
-            if slot.live {
-                slot.body.turn();
-                self.has_ghosts |= slot.body.is_ghost();
-                if restless || !slot.body.resting {
-                    launch(slot, &self.field, self.materials);
-                }
-            }
-        }
-        self.list(BodySlot::reach);
-        if self.has_ghosts {
-            self.wake_the_carried();
-        }
-    }
-
     /// Fills the grid anew, with each body under `area`.
     pub(crate) fn list(&mut self, area: impl Fn(&BodySlot) -> Bounds) {
+        self.grid.fill(self.usual_side(), |index| {
+            self.slots.get(index).filter(|slot| slot.live).map(|slot| area(slot).pixels())
+        });
+    }
+
+    /// How far across most bodies reach in a tick, in pixels.
+    fn usual_side(&self) -> i32 {
         let (mut sides, mut count) = (0u32, 0u32);
         // A sample is enough, and a mean of logarithms is not swayed by a few giants.
-        for slot in self.slots.iter().filter(|slot| slot.live).take(32) {
-            let Bounds { min, max } = area(slot);
-            sides += (((max - min).max_abs().floor() as u32 + 1) * 2).checked_ilog2().unwrap_or(0);
-            count += 1;
+        let sample = self.slots.iter().step_by(self.slots.len() / 16 + 1);
+        for BodySlot { body, .. } in sample.filter(|slot| slot.live) {
+            let side = (body.shape.size().max_abs() + body.velocity.max_abs()).floor();
+            (sides, count) = (sides + ((side as u32 + 1) * 2).ilog2(), count + 1);
         }
-        self.grid.clear(1 << (sides + count / 2).checked_div(count).unwrap_or(0).min(14));
-        for (index, slot) in self.slots.iter().enumerate().filter(|(_, slot)| slot.live) {
-            self.grid.place(index, area(slot).pixels());
-        }
+        1 << (sides + count / 2).checked_div(count).unwrap_or(4).min(14)
     }
 
     fn take_turn(&mut self, index: usize) -> Option<()> {
-        let (surface, revision, touch) = self.slots.get(index)?.course.next;
+        let Forecast { surface, revision, touch } = self.slots.get(index)?.next;
         self.now = touch.time;
         let other =
             if let Surface::Body(id) = surface { Some(usize::from(id.index)) } else { None };
@@ -102,7 +78,7 @@ impl Solver<'_, '_> {
         if !void {
             self.respond(index, other, surface, &touch);
         }
-        self.foresee(index, false)
+        self.foresee(index)
     }
 
     /// Brings a body's position up to now.
@@ -131,20 +107,22 @@ impl Solver<'_, '_> {
                 self.catch_up(index);
             }
         }
-        let mut any_supported = false;
+        let (mut any_supported, mut any_tangled) = (false, false);
         for slot in self.slots.iter_mut().filter(|slot| slot.live) {
             (slot.body.position, slot.course.since) = (slot.position_at(Share::ONE), Share::ONE);
             if slot.course.active && !slot.body.resting {
                 slot.settle();
             }
             any_supported |= slot.body.resting && slot.body.blocked != Sides::NONE;
+            any_tangled |= slot.course.tangled;
         }
-        for index in 0..self.slots.len() {
+        let is_open = self.scenery.ground.edges != Edges::Wall;
+        for index in 0..if any_supported || any_tangled || is_open { self.slots.len() } else { 0 } {
             self.untangle(index);
             if any_supported {
                 self.wake_the_deserted(index);
             }
-            if self.scenery.ground.edges != Edges::Wall
+            if is_open
                 && let Some(slot) =
                     self.slots.get(index).filter(|slot| slot.has_left(&self.scenery.ground))
             {
@@ -162,26 +140,4 @@ impl BodySlot {
                 .bounds(self.body.position)
                 .meets(&Bounds::of_world(ground.width, ground.height))
     }
-}
-
-/// Applies this tick's steer and forces.
-#[inline]
-fn launch(slot: &mut BodySlot, field: &Field<'_>, materials: &[MaterialSlot]) {
-    let before = slot.body.velocity;
-    if !slot.body.kinematic {
-        let Body { position, steer, thrust, material, mass, .. } = slot.body;
-        let thrust = if steer == Vec2::ZERO { steer } else { steer * thrust };
-        let steered = before.plus(thrust).clamp_axes(MAX_SPEED);
-        let driven = match mass {
-            None => field.drive(position, steered, MaterialSlot::of(materials, material)),
-            Some(_) => {
-                field.drive(position, steered, &slot.body.material_slot(materials, field.forces))
-            }
-        };
-        slot.body.velocity = driven.velocity;
-        slot.course.pull = driven.pull.plus(thrust).clamp_axes(MAX_SPEED);
-        slot.course.push = driven.velocity.plus(-before).max_abs();
-    }
-    (slot.body.resting, slot.body.blocked) = (false, Sides::NONE);
-    (slot.course.motion, slot.course.active) = (slot.body.velocity, true);
 }

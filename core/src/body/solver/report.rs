@@ -1,7 +1,7 @@
 //! Meetings that stop nothing: those of sensors, and of kinematic bodies with what is fixed.
 
 use super::Solver;
-use super::foresee::First;
+use super::scenery::First;
 use crate::body::BodyId;
 use crate::event::{Contact, Event, Surface};
 use crate::geometry::{Found, Sweep, normal_of};
@@ -61,7 +61,7 @@ impl Solver<'_, '_> {
                 .into_iter()
                 .for_each(|event| self.events.push(event));
         }
-        self.grid.near(self.grid.area(index), |other_index| {
+        self.grid.near_in_order(self.grid.area(index), |other_index| {
             let Some(other) = self.slots.get(other_index) else { return };
             let from = since.max(other.course.since);
             if other_index == index

@@ -96,7 +96,7 @@ impl Solver<'_, '_> {
         if (theirs.firm && self.climb(index, touch.outward))
             || (own.firm && self.climb(other?, -touch.outward))
         {
-            return other.filter(|_| own.firm).and_then(|other| self.foresee(other, false));
+            return other.filter(|_| own.firm).and_then(|other| self.foresee(other));
         }
         let (body, velocity) =
             (self.slots.get(index)?.id(index), own.velocity.plus(-theirs.velocity));
@@ -125,7 +125,7 @@ impl Solver<'_, '_> {
         let own_change = change.part(share);
         self.affect(&own, own_change, &theirs);
         self.affect(&theirs, own_change - change, &own);
-        other.filter(|_| !theirs.firm || own.halted).and_then(|other| self.foresee(other, false))
+        other.filter(|_| !theirs.firm || own.halted).and_then(|other| self.foresee(other))
     }
 
     /// The first party's velocity against the second's, after the contact.

@@ -1,6 +1,6 @@
 //! Coming to rest, and waking.
 
-use super::{Solver, launch};
+use super::Solver;
 use crate::body::slot::BodySlot;
 use crate::body::{Body, Sides};
 use crate::geometry::{Bounds, normal_of};
@@ -16,6 +16,10 @@ impl BodySlot {
     #[inline]
     pub(super) fn settle(&mut self) {
         let Self { body, course, .. } = self;
+        if course.push == Scalar::ZERO && body.velocity != Vec2::ZERO {
+            body.wedged = 0;
+            return;
+        }
         let moved = body.position.plus(-course.start).max_abs();
         let idle =
             body.velocity == Vec2::ZERO && course.push == Scalar::ZERO && moved == Scalar::ZERO;
@@ -37,48 +41,12 @@ impl BodySlot {
     }
 
     /// Whether it rests, and may do so on a body that took up `place`.
-    fn may_rest_on(&self, body: &Body, place: &Bounds) -> bool {
-        self.body.resting
-            && self.body.meets(body)
-            && self.body.stops(body)
-            && self.bounds(self.body.position).meets(place)
+    pub(super) fn may_rest_on(&self, body: &Body, place: &Bounds) -> bool {
+        self.body.resting && self.body.stops(body) && self.bounds(self.body.position).meets(place)
     }
 }
 
 impl Solver<'_, '_> {
-    /// Wakes all that a moving kinematic body carries or will push, in time for this tick's forces.
-    /// The agenda, which is still empty, lists those whose neighbours are yet to be woken.
-    pub(super) fn wake_the_carried(&mut self) -> Option<()> {
-        for (index, slot) in self.slots.iter().enumerate() {
-            if slot.body.kinematic && slot.course.motion != Vec2::ZERO {
-                self.grid.schedule(index, Some(0));
-            }
-        }
-        while let Some(index) = self.grid.first() {
-            self.grid.schedule(index, None);
-            let slot = self.slots.get(index)?;
-            let (body, place) = (slot.body, slot.reach());
-            let mut woken = None;
-            self.grid.near(place.pixels(), |other| {
-                if let Some(slot) = self.slots.get_mut(other)
-                    && !slot.body.kinematic
-                    && slot.may_rest_on(&body, &place)
-                {
-                    launch(slot, &self.field, self.materials);
-                    slot.course.woken_before = woken.replace(other as u16);
-                }
-            });
-            // The grid cannot change while it is searched.
-            while let Some(other) = woken.map(usize::from) {
-                let slot = self.slots.get(other)?;
-                self.grid.place(other, slot.reach().pixels());
-                self.grid.schedule(other, Some(0));
-                woken = slot.course.woken_before;
-            }
-        }
-        Some(())
-    }
-
     /// Wakes what may have rested on a body that has moved.
     pub(super) fn wake_the_deserted(&mut self, index: usize) -> Option<()> {
         let mover = self.slots.get(index)?;
@@ -105,13 +73,15 @@ impl Solver<'_, '_> {
     /// Brings a body to rest on a still surface, if it is slow and the surface can hold it.
     pub(super) fn grip(&mut self, index: usize, outward: Vec2) -> Option<()> {
         let slot = self.slots.get_mut(index).filter(|slot| !slot.course.tangled)?;
-        let (material, normal) =
-            (slot.body.material_slot(self.materials, self.field.forces), normal_of(outward));
-        let push = self.field.push_at_rest(slot.body.position, &material);
+        let (position, normal) = (slot.body.position, normal_of(outward));
+        let (material, push) =
+            slot.body.with_material_slot(self.materials, self.field.forces, |slot| {
+                (slot.material, self.field.push_at_rest(position, slot))
+            });
         // On level ground friction alone slows it, nearly to a stop: a body may be meant to crawl.
         let crawls = normal.along(push) == 0
             && slot.body.velocity.max_abs().raw() > push.max_abs().raw() / 16;
-        if !crawls && material.material.holds(normal, slot.body.velocity, push) {
+        if !crawls && material.holds(normal, slot.body.velocity, push) {
             (slot.body.velocity, slot.body.resting, slot.course.pull) =
                 (Vec2::ZERO, true, Vec2::ZERO);
         }

@@ -1,8 +1,8 @@
 //! Parting a body from what it overlaps, after a spawn, a teleport, a fill or a crush.
 
 use super::Solver;
-use super::foresee::First;
 use super::report::Pass;
+use super::scenery::First;
 use crate::body::slot::BodySlot;
 use crate::event::Surface;
 use crate::geometry::{Found, SLOP};
@@ -70,10 +70,9 @@ impl Solver<'_, '_> {
         let own = *self.slots.get(index)?;
         let figure = own.figure(pass.center, self.scenery.sprites);
         let mut sum = None;
-        self.grid.near(figure.bounds().pixels(), |other_index| {
+        self.grid.near_in_order(figure.bounds().pixels(), |other_index| {
             if let Some(other) = self.slots.get_mut(other_index)
                 && other_index != index
-                && own.body.meets(&other.body)
                 && own.body.stops(&other.body)
                 && !(own.body.one_way || other.body.one_way)
                 && figure.overlaps(&other.figure(other.body.position, self.scenery.sprites), 0)
