@@ -4,6 +4,7 @@ use bitfall::frame::{self, Buffers, Exact, Slot};
 use bitfall::state::{self, FormatError};
 use bitfall::storage::{
     BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, PARTICLE_WORDS, SegmentSlot,
+    SurfaceSlot,
 };
 use bitfall::{Error, Event, Setup, Storage, World};
 
@@ -27,6 +28,7 @@ pub struct HeapStorage {
     events: Box<[Event]>,
     terrain: Box<[u8]>,
     clearance: Box<[u8]>,
+    surfaces: Box<[SurfaceSlot]>,
     bodies: Box<[BodySlot]>,
     body_scratch: Box<[BodyScratch]>,
     sprites: Box<[u8]>,
@@ -64,6 +66,7 @@ impl HeapStorage {
             events: vec![Event::EMPTY; limits.events as usize].into(),
             terrain: vec![0; setup.terrain_bytes()].into(),
             clearance: vec![0; setup.clearance_bytes()].into(),
+            surfaces: vec![SurfaceSlot::default(); setup.surface_slots()].into(),
             bodies: vec![BodySlot::EMPTY; limits.bodies as usize].into(),
             body_scratch: vec![BodyScratch::EMPTY; limits.bodies as usize].into(),
             sprites: vec![0; limits.sprite_bytes as usize].into(),
@@ -81,6 +84,7 @@ impl Storage for HeapStorage {
         memory.events = &mut self.events;
         memory.terrain = &mut self.terrain;
         memory.clearance = &mut self.clearance;
+        memory.surfaces = &mut self.surfaces;
         memory.with_solids(
             &mut self.bodies,
             &mut self.body_scratch,

@@ -3,9 +3,10 @@
 use bitfall::force::Subject;
 use bitfall::math::Random;
 use bitfall::particle::Executor;
+use bitfall::rollback::Snapshot;
 use bitfall::{
-    Air, Attractor, Command, Edges, Force, Gravity, Limits, MaterialId, Path, Region, Share, Spray,
-    Terrain, Vec2, Wind,
+    Air, Attractor, Command, Edges, Force, Gravity, Limits, MaterialId, Path, Region, Segment,
+    Share, Spray, Terrain, Vec2, Wind, World,
 };
 use bitfall_std::{HeapStorage, Threads};
 use bitfall_tests::drawing::Drawing;
@@ -65,6 +66,57 @@ proptest! {
                 (outcome, world.digest(), world.events().to_vec())
             });
             prop_assert!(others.iter().all(|other| *other == scalar), "tick {}", tick);
+        }
+    }
+}
+
+/// The vector path keeps a map and normals between ticks, and the scalar path reads neither.
+#[test]
+fn no_change_of_the_ground_leaves_the_scratch_behind() {
+    for seed in 0..6 {
+        let (level, random) = (Drawing::caves(seed, 64), &mut Random::new(seed));
+        let mut setup = level.setup(Limits::new(640).with_segments(2).with_events(640));
+        if seed % 3 == 0 {
+            setup.terrain = Terrain::Blank;
+        }
+        let mut storage = HeapStorage::new(&setup).unwrap();
+        let mut runs = [Path::Scalar, Path::Vector]
+            .map(|path| (path, storage.clone(), Snapshot::new(storage.clone())));
+        let mut saved = vec![0; storage.world().saved_len()];
+        for tick in 0..400 {
+            let (center, radius) = (v(random.below(64), random.below(64)), s(1 + random.below(9)));
+            let choice = random.below(40);
+            let [scalar, vector] = runs.each_mut().map(|(path, storage, snapshot)| {
+                if tick % 200 == 0 {
+                    let mut world = World::create(storage, &setup).unwrap();
+                    let spray =
+                        Spray::new(Vec2::ZERO, world.add_material(surface(1.0, 0.0)).unwrap());
+                    world.spray(spray.with_size(v(64, 64)).with_spread(s(5)), 640).unwrap();
+                }
+                let mut world = storage.world();
+                let dot =
+                    |at: i32| Region::Disc { center: center + v(at - 10, at % 3), radius: s(1) };
+                match if tick == 0 { 0 } else { choice } {
+                    0 => {
+                        snapshot.take(&world).unwrap();
+                        saved.resize(world.saved_len(), 0);
+                        world.save(&mut saved[..]).unwrap();
+                    }
+                    1 => snapshot.restore(&mut world).unwrap(),
+                    2 => world.restore(&saved[..]).unwrap(),
+                    3 => drop(world.add_segment(Segment::new(center, v(20, 30.5)))),
+                    4 | 5 => world.clear_segments(),
+                    // More changes than the world's history tells apart.
+                    6 => (0..20).for_each(|at| world.fill(dot(at)).unwrap()),
+                    7..12 => world.carve(Region::Disc { center, radius }).unwrap(),
+                    12..16 => {
+                        [dot(0), dot(30)].into_iter().for_each(|dot| world.fill(dot).unwrap())
+                    }
+                    _ => {}
+                }
+                (world.step_with(&[], path), world.digest(), world.events().to_vec())
+            });
+            assert!(scalar == vector, "seed {seed}, tick {tick}");
         }
     }
 }

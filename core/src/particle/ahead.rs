@@ -2,9 +2,10 @@
 
 use core::convert::Infallible;
 
+use super::flight::Flight;
 use crate::event::Surface;
 use crate::math::{Share, Vec2};
-use crate::terrain::Ground;
+
 use crate::terrain::trace::Crossing;
 
 /// A touch on a body or a segment.
@@ -61,14 +62,14 @@ impl<B: Copy> Ahead<B> {
     /// The first thing on `path`, which is `left` of `velocity`.
     #[inline(always)]
     pub(super) fn look<A: Among<Brush = B>>(
-        ground: &Ground<'_>,
+        flight: &Flight<'_>,
         among: &A,
         from: Vec2,
         velocity: Vec2,
         path: Vec2,
         left: Share,
     ) -> Option<Self> {
-        match (ground.trace(from, path), among.first(from, velocity, left)) {
+        match (flight.trace(from, path), among.first(from, velocity, left)) {
             (Some(hit), Some(brush)) => {
                 let sooner =
                     hit.approach(from, velocity, left).1 > left.saturating_sub(A::open(brush).time);

@@ -46,9 +46,11 @@ impl Batch<'_> {
         match path {
             #[cfg(feature = "simd")]
             Path::Vector => super::vector::advance(flight, columns, events),
+            #[cfg(all(feature = "simd", not(narrow)))]
+            Path::Scalar => Flight { survey: None, ..*flight }.advance_all(columns, events),
             #[cfg(narrow)]
             _ => super::narrow::advance(flight, &mut columns, events),
-            #[cfg(not(narrow))]
+            #[cfg(not(any(feature = "simd", narrow)))]
             _ => flight.advance_all(columns, events),
         }
     }

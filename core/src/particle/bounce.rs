@@ -59,7 +59,7 @@ impl<'a, A: Among> Journey<'a, A> {
                         journey.row.position = point;
                     }
                     journey.left = left;
-                    let Some(normal) = flight.ground.surface(hit) else {
+                    let Some(normal) = flight.surface(hit) else {
                         die(&mut journey.row, Cause::Left, events);
                         break;
                     };
@@ -90,8 +90,7 @@ impl<'a, A: Among> Journey<'a, A> {
             }
             let Row { position, velocity, .. } = journey.row;
             let path = velocity.part(journey.left);
-            let Some(next) =
-                Ahead::look(&flight.ground, among, position, velocity, path, journey.left)
+            let Some(next) = Ahead::look(flight, among, position, velocity, path, journey.left)
             else {
                 journey.row.position = position.plus(path);
                 break;

@@ -6,8 +6,9 @@ use super::escape::escape;
 use super::store::{ColumnsMut, Row, Status};
 use crate::event::{Cause, Death, Event, EventQueue};
 use crate::force::{Field, MaterialSlot};
-use crate::math::{Share, Vec2};
+use crate::math::{Normal, Share, Vec2};
 use crate::terrain::Ground;
+use crate::terrain::trace::Crossing;
 
 /// All that particles read during a step.
 #[derive(Clone, Copy)]
@@ -19,9 +20,9 @@ pub(crate) struct Flight<'a> {
     pub(crate) obstacles: Option<&'a dyn Obstacles>,
     /// Whether resting particles can be passed over.
     pub(crate) may_sleep: bool,
-    /// The map of empty space. It is empty if nothing fixed can be hit, and `None` if it is unknown.
+    /// What the vector path knows of the ground. The scalar path does without.
     #[cfg(feature = "simd")]
-    pub(crate) clearance: Option<&'a [u8]>,
+    pub(crate) survey: Option<crate::terrain::survey::Survey<'a>>,
 }
 
 /// Bodies and segments. They are behind a pointer, so that a firmware without any links none of
@@ -42,6 +43,26 @@ pub(crate) trait Obstacles: Sync {
 }
 
 impl Flight<'_> {
+    /// As [`Ground::trace`].
+    #[inline(always)]
+    pub(super) fn trace(&self, from: Vec2, path: Vec2) -> Option<Crossing> {
+        #[cfg(feature = "simd")]
+        if let Some(survey) = &self.survey {
+            return survey.trace(&self.ground, from, path);
+        }
+        self.ground.trace(from, path)
+    }
+
+    /// As [`Ground::surface`].
+    #[inline(always)]
+    pub(super) fn surface(&self, hit: Crossing) -> Option<Normal> {
+        #[cfg(feature = "simd")]
+        if let Some(survey) = &self.survey {
+            return survey.surface(&self.ground, hit);
+        }
+        self.ground.surface(hit)
+    }
+
     /// Moves each of `columns` through its tick, one at a time.
     #[inline]
     #[cfg_attr(narrow, allow(dead_code))]
@@ -92,14 +113,7 @@ impl Flight<'_> {
             }
         } else if let Some(slot) = self.materials.get(usize::from(row.status.material().0)) {
             let driven = self.field.drive(from, row.velocity, slot);
-            match Ahead::look(
-                &self.ground,
-                among,
-                from,
-                driven.velocity,
-                driven.velocity,
-                Share::ONE,
-            ) {
+            match Ahead::look(self, among, from, driven.velocity, driven.velocity, Share::ONE) {
                 None => {
                     (row.position, row.velocity) = (from.plus(driven.velocity), driven.velocity)
                 }

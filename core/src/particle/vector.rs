@@ -15,7 +15,8 @@ use crate::event::EventQueue;
 use crate::force::MAX_SPEED;
 use crate::math::Vec2;
 use crate::terrain::Ground;
-use crate::terrain::clearance::Grid;
+use crate::terrain::clearance::{WINDOW, window};
+use crate::terrain::survey::Survey;
 
 pub(super) const LANES: usize = 8;
 
@@ -38,10 +39,10 @@ pub(super) fn advance(
     mut columns: ColumnsMut<'_>,
     events: &mut EventQueue<'_>,
 ) {
-    if let Some(clearance) = flight.clearance {
+    if let Some(survey) = &flight.survey {
         let whole = columns.take_front(columns.len() / BLOCK * BLOCK);
         let level = Level::try_detect().unwrap_or(Level::baseline());
-        dispatch!(level, simd => advance_blocks(simd, flight, clearance, whole, events));
+        dispatch!(level, simd => advance_blocks(simd, flight, survey, whole, events));
     }
     flight.advance_all(columns, events);
 }
@@ -55,14 +56,13 @@ fn blocks(column: &mut [i32]) -> core::slice::IterMut<'_, Column> {
 fn advance_blocks<S: Simd>(
     simd: S,
     flight: &Flight<'_>,
-    clearance: &[u8],
+    survey: &Survey<'_>,
     columns: ColumnsMut<'_>,
     events: &mut EventQueue<'_>,
 ) {
-    let grid = Grid::new(flight.ground.width, flight.ground.height);
     let motion =
         blocks(columns.x).zip(blocks(columns.y)).zip(blocks(columns.vx).zip(blocks(columns.vy)));
-    let (mut velocity, mut doubt) = ([Column::default(); 2], Column::default());
+    let mut velocity = [Column::default(); 2];
     for (((x, y), (vx, vy)), status) in motion.zip(blocks(columns.status)) {
         let mut block = Block { x, y, vx, vy, status };
         // The bits that some, and that all, of the statuses have.
@@ -78,14 +78,20 @@ fn advance_blocks<S: Simd>(
             let one_material = ((some ^ all) & Status::MATERIAL == 0).then_some(Status(all));
             drive(simd, flight, &block, one_material, &mut velocity);
         }
-        let left_over = if clearance.is_empty() && flight.obstacles.is_none() {
+        let left_over = if survey.map.is_empty() && flight.obstacles.is_none() {
             match some & (Status::TICKS | Status::RESTING) {
-                0 => fly::<S, false, false>(simd, flight, &mut block, &velocity, &doubt),
-                _ => fly::<S, true, false>(simd, flight, &mut block, &velocity, &doubt),
+                0 => fly::<S, false, false>(simd, flight, &mut block, &velocity, Doubt::default()),
+                _ => fly::<S, true, false>(simd, flight, &mut block, &velocity, Doubt::default()),
             }
         } else {
-            look_around(simd, flight, (&grid, clearance), &block, &velocity, &mut doubt);
-            fly::<S, true, true>(simd, flight, &mut block, &velocity, &doubt)
+            let mut doubt = near_bodies(simd, flight, &block, &velocity);
+            if !survey.map.is_empty() && !Status(all).is_resting() {
+                doubt.in_flight |= near_ground(simd, survey, &block, &velocity);
+            }
+            match some & (Status::TICKS | Status::RESTING) {
+                0 => fly::<S, false, true>(simd, flight, &mut block, &velocity, doubt),
+                _ => fly::<S, true, true>(simd, flight, &mut block, &velocity, doubt),
+            }
         };
         if left_over != 0 {
             advance_each(flight, &mut block, &velocity, left_over, events);
@@ -93,48 +99,66 @@ fn advance_blocks<S: Simd>(
     }
 }
 
-/// In `doubt`, a lane that may meet something in flight.
-const IN_FLIGHT: i32 = 1;
-/// A lane that a body may reach even if it is at rest.
-const AT_ALL: i32 = 3;
+/// A bit for each particle of a block.
+#[derive(Clone, Copy, Default)]
+struct Doubt {
+    /// Those that may meet something in flight.
+    in_flight: u64,
+    /// Those that a body may reach even if they are at rest.
+    at_rest: u64,
+}
 
-/// Marks the lanes that are near terrain, a segment or a body.
+/// Adds the bits of a block's next group.
 #[inline(always)]
-fn look_around<S: Simd>(
+fn push_group(bits: u64, group: u64) -> u64 {
+    bits >> LANES | group << (BLOCK - LANES)
+}
+
+#[inline(always)]
+fn near_bodies<S: Simd>(
     simd: S,
     flight: &Flight<'_>,
-    (grid, clearance): (&Grid, &[u8]),
     block: &Block<'_>,
     [vx, vy]: &[Column; 2],
-    doubt: &mut Column,
-) {
-    let (shift, load) = (16 + grid.shift, |group| i32x8::load_array_ref(simd, group));
-    for (((x_lanes, y_lanes), (vx, vy)), doubt) in
-        block.x.iter().zip(&*block.y).zip(vx.iter().zip(vy)).zip(doubt)
-    {
-        let (x, y, vx, vy) = (load(x_lanes), load(y_lanes), load(vx), load(vy));
-        let mut near = mask32x8::splat(simd, false);
-        if !clearance.is_empty() {
-            // From the middle of the path, which is half as far from its ends. A path that leaves
-            // the world reads the wrong cell or none, and is caught later.
-            let (column, row) = ((x + (vx >> 1)) >> shift, (y + (vy >> 1)) >> shift);
-            let across = ((x >> shift) - column).abs().max((((x + vx) >> shift) - column).abs());
-            let down = ((y >> shift) - row).abs().max((((y + vy) >> shift) - row).abs());
-            let mut clear = (row * grid.columns as i32 + column).to_array();
-            for cell in &mut clear {
-                *cell = clearance.get(*cell as u32 as usize).map_or(0, |&distance| distance.into());
-            }
-            near = across.max(down).simd_ge(i32x8::load_array(simd, clear));
-        }
-        let mut marks = near.to_vector() & IN_FLIGHT;
-        if let Some(obstacles) = flight.obstacles {
-            let crowded =
-                mask32x8::from_bitmask(simd, obstacles.lanes_near_a_body(x_lanes, y_lanes));
-            let fast = vx.abs().max(vy.abs()).simd_gt(NEAR.raw());
-            marks |= (crowded.to_vector() & AT_ALL) | (fast.to_vector() & IN_FLIGHT);
-        }
-        marks.store_array(doubt);
+) -> Doubt {
+    let mut doubt = Doubt::default();
+    let Some(obstacles) = flight.obstacles else { return doubt };
+    for ((x, y), (vx, vy)) in block.x.iter().zip(&*block.y).zip(vx.iter().zip(vy)) {
+        let speed = |group| i32x8::load_array_ref(simd, group).abs();
+        let fast = speed(vx).max(speed(vy)).simd_gt(NEAR.raw()).to_bitmask();
+        let crowded = obstacles.lanes_near_a_body(x, y);
+        doubt.in_flight = push_group(doubt.in_flight, crowded | fast);
+        doubt.at_rest = push_group(doubt.at_rest, crowded);
     }
+    doubt
+}
+
+/// A bit for each move whose box holds a marked cell, or is larger than a window. One that leaves
+/// the world reads the wrong cells or none, and is caught later.
+#[inline(always)]
+fn near_ground<S: Simd>(
+    simd: S,
+    survey: &Survey<'_>,
+    block: &Block<'_>,
+    [vx, vy]: &[Column; 2],
+) -> u64 {
+    let (shift, limit) = (16 + survey.grid.shift, MAX_SPEED.raw());
+    let (mut indices, mut corners, mut long) = (Column::default(), Column::default(), 0);
+    let moves = block.x.iter().zip(vx).zip(block.y.iter().zip(vy));
+    for (((x, vx), (y, vy)), (index, corner)) in moves.zip(indices.iter_mut().zip(&mut corners)) {
+        let load = |group| i32x8::load_array_ref(simd, group);
+        let (x, y) = (load(x), load(y));
+        let (vx, vy) = (load(vx).max(-limit).min(limit), load(vy).max(-limit).min(limit));
+        let (x, y, end_x, end_y) = (x >> shift, y >> shift, (x + vx) >> shift, (y + vy) >> shift);
+        let (across, down) = ((end_x - x).abs(), (end_y - y).abs());
+        (x.min(end_x) * survey.grid.rows + y.min(end_y)).store_array(index);
+        (across + (down << WINDOW.ilog2())).store_array(corner);
+        long = push_group(long, (across | down).simd_ge(WINDOW).to_bitmask());
+    }
+    let boxes = indices.as_flattened().iter().zip(corners.as_flattened()).rev();
+    long | boxes.fold(0, |bits, (&index, &corner)| {
+        2 * bits + u64::from(window(survey.map, index, corner) != 0)
+    })
 }
 
 /// Moves the lanes that are in free flight, and ages those at rest. Returns a bit for each of the
@@ -145,7 +169,7 @@ fn fly<S: Simd, const AGES: bool, const DOUBTS: bool>(
     flight: &Flight<'_>,
     block: &mut Block<'_>,
     [vx, vy]: &[Column; 2],
-    doubt: &Column,
+    mut doubt: Doubt,
 ) -> u64 {
     let splat = |value: i32| i32x8::splat(simd, value);
     let last = |side: u16| splat((i32::from(side) << 16) - 1);
@@ -155,8 +179,8 @@ fn fly<S: Simd, const AGES: bool, const DOUBTS: bool>(
     let positions = block.x.iter_mut().zip(block.y.iter_mut());
     let velocities = block.vx.iter_mut().zip(block.vy.iter_mut()).zip(vx.iter().zip(vy));
     let mut left_over = 0;
-    for (((x_lanes, y_lanes), ((vx_lanes, vy_lanes), (vx, vy))), (status_lanes, doubt)) in
-        positions.zip(velocities).zip(block.status.iter_mut().zip(doubt))
+    for (((x_lanes, y_lanes), ((vx_lanes, vy_lanes), (vx, vy))), status_lanes) in
+        positions.zip(velocities).zip(block.status.iter_mut())
     {
         let load = |group: &[i32; LANES]| i32x8::load_array_ref(simd, group);
         let (vx, vy) = (load(vx).max(-limit).min(limit), load(vy).max(-limit).min(limit));
@@ -164,15 +188,21 @@ fn fly<S: Simd, const AGES: bool, const DOUBTS: bool>(
         let (end_x, end_y) = (x + vx, y + vy);
         // From here on, a lane's sign bit says no.
         let mut stays = end_x | end_y | (right - end_x) | (bottom - end_y);
-        let doubt = if DOUBTS { load(doubt) } else { splat(0) };
-        stays |= doubt << 31;
+        let next_group = |bits: &mut u64| {
+            let group = mask32x8::from_bitmask(simd, *bits & 0xff).to_vector();
+            *bits >>= LANES;
+            if DOUBTS { group } else { splat(0) }
+        };
+        stays |= next_group(&mut doubt.in_flight);
         let mut undone = stays;
         if AGES {
             let status = load(status_lanes);
             let (ticks, resting) =
                 (status & Status::TICKS, status << Status::RESTING.leading_zeros());
             let dies = ticks.simd_eq(1).to_vector();
-            undone = dies | (resting & (!may_sleep | doubt << 30)) | (!resting & stays);
+            undone = dies
+                | (resting & (!may_sleep | next_group(&mut doubt.at_rest)))
+                | (!resting & stays);
             stays |= dies | resting;
             (status - (ticks.min(1) & !(undone >> 31))).store_array(status_lanes);
         }
@@ -181,7 +211,7 @@ fn fly<S: Simd, const AGES: bool, const DOUBTS: bool>(
         stays.select(y, end_y).store_array(y_lanes);
         stays.select(load(vx_lanes), vx).store_array(vx_lanes);
         stays.select(load(vy_lanes), vy).store_array(vy_lanes);
-        left_over = left_over >> LANES | undone.simd_lt(0).to_bitmask() << (BLOCK - LANES);
+        left_over = push_group(left_over, undone.simd_lt(0).to_bitmask());
     }
     left_over
 }
@@ -202,15 +232,15 @@ fn advance_each(
         vy: block.vy.as_flattened_mut(),
         status: block.status.as_flattened_mut(),
     };
+    let coarse = flight.obstacles.is_none() && flight.survey.is_some_and(|survey| !survey.exact);
     while bits != 0 {
         let index = bits.trailing_zeros() as usize;
         bits &= bits - 1;
         let mut row = columns.get(index)?;
-        // Most are only near something, as a look at the pixels around their path shows.
+        // Where cells are coarse, most are only near something, as a look at the pixels around their path shows.
         let velocity =
             Vec2::in_range(*vx.as_flattened().get(index)?, *vy.as_flattened().get(index)?);
-        let plain =
-            flight.obstacles.is_none() && row.status.ticks() != 1 && !row.status.is_resting();
+        let plain = coarse && row.status.ticks() != 1 && !row.status.is_resting();
         if plain
             && velocity.max_abs() <= Ground::SHORT
             && flight.ground.is_clear(row.position, row.position.plus(velocity))

@@ -1,95 +1,188 @@
-//! A coarse map of how far each place is from anything solid, for skipping empty space.
+//! A map of the cells that hold anything solid, laid out so that one load tests a whole move.
 //!
-//! It is scratch: it may understate a distance, so it decides no result.
+//! It is scratch: a marked cell only sends a move to the exact code, so it decides no result.
+//!
+//! Each cell has a byte, with a bit for itself (the lowest) and for the seven cells to its right.
+//! The bytes run down the columns, so eight in a row are a window of 8 x 8 cells. All zero is a
+//! world with nothing in it.
 
-use super::PixelBox;
+use super::{Mask, PixelBox};
+use crate::MAX_SIDE;
 
-/// The most cells that a map has, so that it stays in the processor's cache.
-const MAX_CELLS: usize = 1 << 16;
+/// The most bytes that a map asks for, so that it stays in the processor's cache. A world of
+/// 640 x 480 still has a cell for each pixel.
+pub(crate) const MAX_BYTES: usize = 320 << 10;
 
-/// The farthest distance kept, in cells. It bounds the cost of an update.
-const FAR: u8 = 32;
+/// A window's side, in cells.
+pub(crate) const WINDOW: i32 = 8;
+
+/// Bytes after the cells, for the last one's window to reach into. The very last is not part of any
+/// window: it is set once a cell is marked.
+const TAIL: usize = WINDOW as usize;
+
+/// At `across + WINDOW * down`, the bits of a window from its first cell to that one.
+const BOXES: [u64; 64] = {
+    let (mut boxes, mut corner) = ([0; 64], 0);
+    while corner < 64 {
+        let rows = 0x0101_0101_0101_0101 >> (56 - corner / 8 * 8);
+        boxes[corner] = rows * (0xff >> (7 - corner % 8));
+        corner += 1;
+    }
+    boxes
+};
+
+/// The marked cells of the window at `index`, as far as its cell `corner`. Cell (x, y) of a window
+/// is bit `x + WINDOW * y`. Past the map, all are marked.
+#[inline(always)]
+pub(crate) fn window(map: &[u8], index: i32, corner: i32) -> u64 {
+    let index = index as u32 as usize;
+    let bytes = map.get(index..index.saturating_add(8)).and_then(|bytes| bytes.try_into().ok());
+    bytes.map_or(u64::MAX, u64::from_le_bytes) & BOXES[corner as usize % 64]
+}
+
+/// Whether no cell has been marked since the whole map was last made.
+pub(crate) fn is_blank(map: &[u8]) -> bool {
+    map.last() == Some(&0)
+}
 
 /// How a world is cut into square cells.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Grid {
     /// A cell's side is `1 << shift` pixels.
     pub(crate) shift: u32,
-    pub(crate) columns: usize,
-    rows: usize,
+    columns: i32,
+    pub(crate) rows: i32,
 }
 
 impl Grid {
-    pub(crate) const fn new(width: u16, height: u16) -> Self {
+    /// The finest whose map fits in `room` bytes, or else one of a single cell.
+    pub(crate) const fn new(width: u16, height: u16, room: usize) -> Self {
         let mut shift = 0;
         loop {
-            let columns = (width as usize).div_ceil(1 << shift);
-            let rows = (height as usize).div_ceil(1 << shift);
-            if columns * rows <= MAX_CELLS {
-                return Self { shift, columns, rows };
+            let (columns, rows) = (width.div_ceil(1 << shift), height.div_ceil(1 << shift));
+            let grid = Self { shift, columns: columns as i32, rows: rows as i32 };
+            if grid.bytes() <= room || 1 << shift >= MAX_SIDE {
+                return grid;
             }
             shift += 1;
         }
     }
 
-    pub(crate) const fn cells(&self) -> usize {
-        self.columns * self.rows
+    /// The length of its map.
+    pub(crate) const fn bytes(&self) -> usize {
+        (self.columns * self.rows) as usize + TAIL
     }
 
-    /// Brings `map` up to date after the pixels in `changed` did.
-    ///
-    /// A cell then holds the chessboard distance, in cells, to the nearest for which `occupied` is
-    /// true. From a cell that holds d, a move of at most d - 1 cells on each axis meets nothing.
+    /// Brings `map` up to date after the pixels in `changed` did. `crossed` tells whether a segment
+    /// touches some pixels.
     pub(crate) fn refresh(
         &self,
         map: &mut [u8],
+        mask: Mask<'_>,
         changed: PixelBox,
-        occupied: impl Fn(PixelBox) -> bool,
-    ) {
+        crossed: impl Fn(PixelBox) -> bool,
+    ) -> Option<()> {
+        /// Segments are first looked for in this many cells together.
+        const RUN: i32 = 16;
         let shift = self.shift;
-        let PixelBox { left, top, right, bottom } = changed;
-        let changed = PixelBox {
-            left: left >> shift,
-            top: top >> shift,
-            right: right >> shift,
-            bottom: bottom >> shift,
-        };
         let all = PixelBox::of_size(self.columns as u16, self.rows as u16);
-        let window = changed.grown(FAR.into()).clipped(all);
-        for y in window.top..=window.bottom {
-            for x in window.left..=window.right {
-                let Some(cell) = map.get_mut(y as usize * self.columns + x as usize) else {
-                    return;
-                };
-                let solid = if changed.contains(x, y) {
-                    let (left, top, last) = (x << shift, y << shift, (1 << shift) - 1);
-                    occupied(PixelBox { left, top, right: left + last, bottom: top + last })
+        let PixelBox { left, top, right, bottom } = changed;
+        let [left, top, right, bottom] = [left, top, right, bottom].map(|side| side >> shift);
+        let cells = PixelBox { left, top, right, bottom }.clipped(all);
+        let (marked, map) = map.split_last_mut()?;
+        if cells == all {
+            *marked = 0;
+        }
+        let mut squeezed = [0; MAX_SIDE as usize / 8];
+        for y in cells.top..cells.bottom + 1 {
+            let pixels = |left: i32, right: i32| PixelBox {
+                left: left << shift,
+                top: y << shift,
+                right: ((right + 1) << shift) - 1,
+                bottom: ((y + 1) << shift) - 1,
+            };
+            let row = squeeze(mask, pixels(cells.left, cells.right), &mut squeezed);
+            let index = |x: i32| (x * self.rows + y) as usize;
+            let past = Some(cells.right + 1).filter(|&x| x < self.columns);
+            let mut byte = past.and_then(|x| map.get(index(x))).copied().unwrap_or(0);
+            let mut near_a_segment = false;
+            for x in ((cells.left + 1 - WINDOW).max(0)..cells.right + 1).rev() {
+                if (cells.right - x) % RUN == 0 {
+                    near_a_segment = crossed(pixels((x + 1 - RUN).max(0), x));
+                }
+                let (cell, area) = (map.get_mut(index(x))?, pixels(x, x));
+                let solid = if x < cells.left {
+                    *cell & 1 != 0
                 } else {
-                    *cell == 0
+                    row.first(true, 0, area.left, area.right).is_some()
+                        || (near_a_segment && crossed(area))
                 };
-                *cell = if solid { 0 } else { FAR };
+                byte = byte << 1 | u8::from(solid);
+                (*cell, *marked) = (byte, *marked | byte);
             }
         }
-        self.spread(map, window, 1);
-        self.spread(map, window, -1);
+        Some(())
     }
+}
 
-    /// One pass of the chamfer distance transform: down and right if `step` is 1, else back.
-    fn spread(&self, map: &mut [u8], window: PixelBox, step: i32) {
-        let index = |x: i32, y: i32| {
-            let inside = (x as usize) < self.columns && (y as usize) < self.rows;
-            if inside { y as usize * self.columns + x as usize } else { usize::MAX }
-        };
-        let (first_x, first_y) =
-            if step > 0 { (window.left, window.top) } else { (window.right, window.bottom) };
-        for y in (0..=window.bottom - window.top).map(|row| first_y + row * step) {
-            for x in (0..=window.right - window.left).map(|column| first_x + column * step) {
-                let passed = [(x - step, y), (x - 1, y - step), (x, y - step), (x + 1, y - step)];
-                let nearest = (passed.iter().filter_map(|&(x, y)| map.get(index(x, y))))
-                    .fold(FAR, |nearest, &cell| nearest.min(cell));
-                if let Some(cell) = map.get_mut(index(x, y)) {
-                    *cell = (*cell).min(nearest + 1);
+/// The rows of `area` laid over each other, as a mask of one row. Only its columns are meant.
+fn squeeze<'a>(mask: Mask<'_>, area: PixelBox, buffer: &'a mut [u8]) -> Mask<'a> {
+    let stride = mask.stride();
+    let span = area.left as usize / 8..(area.right.max(0) as usize / 8 + 1).min(stride);
+    let Some(sum) = buffer.get_mut(span.clone()) else { return Mask::EMPTY };
+    sum.fill(0);
+    let rows = mask.bytes().chunks(stride.max(1)).take(area.bottom as usize + 1);
+    for row in rows.skip(area.top as usize).filter_map(|row| row.get(span.clone())) {
+        sum.iter_mut().zip(row).for_each(|(sum, byte)| *sum |= byte);
+    }
+    buffer.get(..stride).and_then(|row| Mask::new(mask.width(), 1, row)).unwrap_or(Mask::EMPTY)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::{Random, Scalar, Vec2};
+    use crate::terrain::{Region, paint};
+
+    #[test]
+    fn a_window_shows_just_the_cells_that_hold_something() {
+        for seed in 0..40 {
+            let random = &mut Random::new(seed);
+            let (width, height) = (1 + random.below(160) as u16, 1 + random.below(40) as u16);
+            let (mut bytes, mut map) = ([0; 800], [0; 6408]);
+            let bytes = &mut bytes[..Mask::byte_len(width, height)];
+            let grid = Grid::new(width, height, TAIL + (6400 >> random.below(10)));
+            let map = &mut map[..grid.bytes()];
+            let mut place =
+                || (random.below(width.into()) as i32, random.below(height.into()) as i32);
+            // It stands for a segment.
+            let dot = place();
+            let crossed = |area: PixelBox| area.contains(dot.0, dot.1);
+            grid.refresh(map, Mask::EMPTY, PixelBox::of_size(width, height), |_| false).unwrap();
+            assert!(is_blank(map));
+            grid.refresh(map, Mask::EMPTY, PixelBox::of_size(width, height), crossed).unwrap();
+            for change in 0..12 {
+                let ((x, y), radius) = (place(), Scalar::from_int(change % 5 + 1));
+                let region = Region::Disc { center: Vec2::from_int(x, y), radius };
+                if let Some(changed) = paint(bytes, (width, height), &region, change % 3 < 2) {
+                    grid.refresh(map, Mask::new(width, height, bytes).unwrap(), changed, crossed)
+                        .unwrap();
                 }
+            }
+            assert!(!is_blank(map));
+            let (mask, shift) = (Mask::new(width, height, bytes).unwrap(), grid.shift);
+            let holds = |x: i32, y: i32| {
+                let pixels = |cell: i32| cell << shift..(cell + 1) << shift;
+                pixels(x).any(|x| pixels(y).any(|y| mask.is_solid(x, y) || (x, y) == dot))
+            };
+            for index in 0..grid.columns * grid.rows {
+                let (x, y) = (index / grid.rows, index % grid.rows);
+                let across = random.below(8) as i32;
+                let down = random.below((grid.rows - y).min(8) as u32) as i32;
+                let cells = (0..64).filter(|at| at % 8 <= across && at / 8 <= down);
+                let held: u64 =
+                    cells.filter(|at| holds(x + at % 8, y + at / 8)).map(|at| 1 << at).sum();
+                assert_eq!(window(map, index, across + 8 * down), held, "seed {seed}");
             }
         }
     }

@@ -8,6 +8,10 @@ mod ground;
 mod hull;
 mod mask;
 mod region;
+#[cfg(feature = "simd")]
+pub(crate) mod surfaces;
+#[cfg(feature = "simd")]
+pub(crate) mod survey;
 pub(crate) mod trace;
 
 pub(crate) use carve::paint;
@@ -20,6 +24,9 @@ pub use trace::RayHit;
 /// How many pixel faces to each side of a hit shape the surface there. One straight stretch is
 /// followed up to twice as far.
 pub(crate) const SURFACE_REACH: usize = 5;
+
+/// A pixel shapes the surface this far away.
+pub(crate) const SURFACE_SPAN: i32 = 2 * SURFACE_REACH as i32 + 2;
 
 /// What the four sides of a world are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

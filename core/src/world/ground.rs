@@ -2,7 +2,7 @@
 
 use super::storage::{Header, TerrainHome};
 use super::{Error, Setup, Terrain, World};
-use crate::terrain::{Ground, Mask, PixelBox, Region, SURFACE_REACH, paint};
+use crate::terrain::{Ground, Mask, PixelBox, Region, SURFACE_SPAN, paint};
 
 impl Header {
     /// `stored` is the storage's terrain array.
@@ -21,7 +21,7 @@ impl Header {
         Ground { mask, width, height, edges }
     }
 
-    /// Notes that the clearance map is behind in these pixels too.
+    /// Notes that the scratch is behind in these pixels too.
     pub(crate) fn mark_stale(&mut self, changed: PixelBox) {
         let (stale, area) = self.stale;
         self.stale = (true, if stale { area.joined(changed) } else { changed });
@@ -70,8 +70,7 @@ impl World<'_> {
     /// Must follow every change to what is solid.
     pub(crate) fn ground_changed(&mut self, changed: PixelBox) {
         self.memory.header.mark_stale(changed);
-        // A pixel shapes the surface this far away.
-        self.wake(changed.grown(2 * SURFACE_REACH as i32 + 2));
+        self.wake(changed.grown(SURFACE_SPAN));
     }
 
     pub(super) fn load_terrain(&mut self, setup: &Setup<'_>) {

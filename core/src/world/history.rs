@@ -13,12 +13,34 @@ pub(crate) struct History {
     pub(crate) terrain: u32,
     /// Counts changes to segments, and wraps.
     pub(crate) segments: u32,
+    /// Those two counts when the scratch was last up to date.
+    #[cfg(feature = "simd")]
+    pub(crate) surveyed: (u32, u32),
+    /// Whether the storage has ever held a world.
+    #[cfg(feature = "simd")]
+    used: bool,
     /// Left, top, right and bottom of change `n`, at `n % KEPT`.
     areas: [[i16; 4]; KEPT as usize],
 }
 
 impl History {
-    pub(crate) const EMPTY: Self = Self { terrain: 0, segments: 0, areas: [[0; 4]; KEPT as usize] };
+    pub(crate) const EMPTY: Self = Self {
+        terrain: 0,
+        segments: 0,
+        #[cfg(feature = "simd")]
+        surveyed: (0, 0),
+        #[cfg(feature = "simd")]
+        used: false,
+        areas: [[0; 4]; KEPT as usize],
+    };
+
+    /// Whether the storage's arrays are known to be as they started out.
+    pub(crate) const fn is_new(&self) -> bool {
+        #[cfg(feature = "simd")]
+        return !self.used;
+        #[cfg(not(feature = "simd"))]
+        false
+    }
 
     /// Notes a change to pixels that lie in the world.
     pub(crate) fn note(&mut self, area: PixelBox) {
@@ -37,6 +59,10 @@ impl World<'_> {
         *header = super::Header::EMPTY;
         header.history.terrain = terrain.wrapping_add(KEPT + 1);
         header.history.segments = segments.wrapping_add(1);
+        #[cfg(feature = "simd")]
+        {
+            (header.history.surveyed, header.history.used) = ((terrain, segments), true);
+        }
     }
 
     /// Areas of the world that cover every pixel changed since [`History::terrain`] read `seen`.

@@ -15,6 +15,8 @@ pub(crate) mod solids;
 mod sprites;
 mod step;
 pub mod storage;
+#[cfg(feature = "simd")]
+mod survey;
 mod tables;
 
 pub use blast::{Debris, Explosion};
@@ -53,7 +55,14 @@ impl<'a> World<'a> {
     ) -> Result<Self, Error> {
         let mut world = Self::open(storage);
         world.check_room(setup)?;
+        #[cfg(feature = "simd")]
+        let is_new = world.memory.header.history.is_new();
         world.reset(setup);
+        // All zero is also the scratch of blank terrain.
+        #[cfg(feature = "simd")]
+        if is_new && setup.terrain == Terrain::Blank {
+            world.memory.header.mark_surveyed();
+        }
         Ok(world)
     }
 
@@ -88,6 +97,8 @@ impl<'a> World<'a> {
     /// Starts afresh from a set-up that passed [`check_room`](Self::check_room).
     pub(crate) fn reset(&mut self, setup: &Setup<'_>) {
         let Setup { width, height, limits, edges, seed, terrain } = *setup;
+        // New storage is all zero, which is blank terrain. Its pages need not be touched.
+        let is_blank = self.memory.header.history.is_new() && setup.terrain == Terrain::Blank;
         self.erase();
         let header = &mut *self.memory.header;
         (header.width, header.height, header.edges) = (width, height, edges);
@@ -99,7 +110,9 @@ impl<'a> World<'a> {
         };
         header.stale = (true, PixelBox::of_size(width, height));
         self.memory.emitters.fill(EmitterSlot::EMPTY);
-        self.load_terrain(setup);
+        if !is_blank {
+            self.load_terrain(setup);
+        }
     }
 
     /// Width and height, in pixels.

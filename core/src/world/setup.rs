@@ -162,12 +162,27 @@ impl<'a> Setup<'a> {
         }
     }
 
-    /// The bytes of optional scratch with which the vector path skips empty space: at most 64 KiB.
+    /// The bytes of optional scratch with which the vector path skips empty space: at most 320 KiB.
     pub const fn clearance_bytes(&self) -> usize {
         #[cfg(feature = "simd")]
         if !matches!(self.terrain, Terrain::None) || self.limits.segments > 0 {
-            return crate::terrain::clearance::Grid::new(self.width, self.height).cells();
+            use crate::terrain::clearance::{Grid, MAX_BYTES};
+            return Grid::new(self.width, self.height, MAX_BYTES).bytes();
         }
         0
+    }
+
+    /// The slots of optional scratch in which the vector path keeps normals: at most 256 KiB.
+    #[cfg(feature = "simd")]
+    #[doc(hidden)]
+    pub fn surface_slots(&self) -> usize {
+        use crate::terrain::surfaces::{MAX_SLOTS, MIN_SLOTS};
+        let particles = self.limits.particles;
+        if self.terrain == Terrain::None || particles < super::survey::FEWEST_PARTICLES {
+            return 0;
+        }
+        let pixels = usize::from(self.width) * usize::from(self.height);
+        let faces = pixels.min((particles as usize).saturating_mul(16));
+        faces.clamp(MIN_SLOTS, MAX_SLOTS).next_power_of_two()
     }
 }

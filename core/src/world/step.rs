@@ -43,7 +43,7 @@ impl World<'_> {
             }
         }
         #[cfg(feature = "simd")]
-        let cells = self.refresh_clearance();
+        self.refresh_survey();
         let memory = &mut self.memory;
         let header = &*memory.header;
         let field = Field { forces: &header.forces, user: user_forces, tick: header.tick };
@@ -54,7 +54,7 @@ impl World<'_> {
             obstacles: None,
             may_sleep: !field.is_restless(),
             #[cfg(feature = "simd")]
-            clearance: cells.and_then(|cells| memory.clearance.get(..cells)),
+            survey: header.survey(memory.terrain, memory.clearance, memory.surfaces),
         };
         let mut events = EventQueue::new(first_mut(memory.events, header.limits.events));
         let solids = memory.solids.filter(|_| header.bodies > 0 || header.segments > 0);
@@ -102,32 +102,5 @@ impl World<'_> {
             }
         }
         dropped
-    }
-
-    /// Brings the clearance map up to date, if that pays. Returns its length if it is: 0 where
-    /// nothing fixed can be hit.
-    #[cfg(feature = "simd")]
-    fn refresh_clearance(&mut self) -> Option<usize> {
-        /// Fewer particles are traced sooner than a map is mended.
-        const WORTH_IT: u32 = 64;
-        let header = &mut *self.memory.header;
-        let mask = header.ground(self.memory.terrain).mask;
-        let segments = Segments(first(self.memory.segments, header.segments));
-        if mask.bytes().is_empty() && segments.0.is_empty() {
-            return Some(0);
-        }
-        let grid = crate::terrain::clearance::Grid::new(header.width, header.height);
-        let map = self.memory.clearance.get_mut(..grid.cells())?;
-        if let (true, changed) = header.stale
-            && header.particles >= WORTH_IT
-        {
-            grid.refresh(map, changed, |cell| {
-                (cell.top..=cell.bottom)
-                    .any(|y| mask.first(true, y, cell.left, cell.right).is_some())
-                    || segments.touch(cell)
-            });
-            header.stale.0 = false;
-        }
-        (!header.stale.0).then_some(map.len())
     }
 }

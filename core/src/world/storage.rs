@@ -17,6 +17,8 @@ pub use crate::geometry::segment::SegmentSlot;
 use crate::math::Random;
 pub use crate::particle::source::EmitterSlot;
 use crate::particle::store::WORDS;
+#[cfg(feature = "simd")]
+pub use crate::terrain::surfaces::SurfaceSlot;
 use crate::terrain::{Edges, PixelBox};
 
 /// The 32-bit words that one particle takes.
@@ -60,7 +62,7 @@ pub struct Header {
     /// No body slot below this one is free.
     pub(crate) first_free_body: u32,
     pub(crate) events: u32,
-    /// Whether the clearance map is behind, and the pixels in which it is.
+    /// Whether the scratch is behind, and the pixels in which it is.
     pub(crate) stale: (bool, PixelBox),
     pub(crate) history: History,
 }
@@ -105,6 +107,9 @@ pub struct Memory<'a> {
     /// [`Setup::clearance_bytes`](crate::Setup::clearance_bytes) or more. With fewer the world is
     /// slower, and gives the same results.
     pub clearance: &'a mut [u8],
+    /// [`Setup::surface_slots`](crate::Setup::surface_slots) or more, and as optional.
+    #[cfg(feature = "simd")]
+    pub surfaces: &'a mut [SurfaceSlot],
     pub(crate) bodies: &'a mut [BodySlot],
     pub(crate) body_scratch: &'a mut [BodyScratch],
     pub(crate) sprites: &'a mut [u8],
@@ -123,6 +128,8 @@ impl<'a> Memory<'a> {
             events: &mut [],
             terrain: &mut [],
             clearance: &mut [],
+            #[cfg(feature = "simd")]
+            surfaces: &mut [],
             bodies: &mut [],
             body_scratch: &mut [],
             sprites: &mut [],
