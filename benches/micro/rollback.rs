@@ -1,9 +1,9 @@
 //! A snapshot and a restore, beside a saved state and a step of the same world.
 
-use bitfall::math::Random;
 use bitfall::rollback::Snapshot;
 use bitfall::{
-    Body, Limits, Material, Region, Scalar, Setup, Shape, Share, Spray, Terrain, Vec2, World,
+    Body, Limits, Material, Random, Region, Scalar, Setup, Shape, Share, Spray, Terrain, Vec2,
+    World,
 };
 use bitfall_std::HeapStorage;
 use criterion::Criterion;
@@ -47,13 +47,18 @@ fn round_trip(
 fn main() {
     let criterion = &mut Criterion::default().configure_from_args();
     let small = |limits| Setup::new(512, 512, limits);
-    let (bodies, most) = (Limits::new(0).with_bodies(1024), Limits::new(0).with_bodies(65_535));
+    let (bodies, most) = (Limits::new().with_bodies(1024), Limits::new().with_bodies(65_535));
 
     let crowd = &mut discs(1024, &small(bodies));
     round_trip(criterion, "1024 discs", crowd, |_| {});
     round_trip(criterion, "1024 discs, room for 65535", &mut discs(1024, &small(most)), |_| {});
     round_trip(criterion, "16 discs, room for 65535", &mut discs(16, &small(most)), |_| {});
-    round_trip(criterion, "10000 particles", &mut discs(0, &small(Limits::new(10_000))), |_| {});
+    round_trip(
+        criterion,
+        "10000 particles",
+        &mut discs(0, &small(Limits::new().with_particles(10_000))),
+        |_| {},
+    );
 
     let vast = &mut discs(16, &Setup::new(16_384, 16_384, bodies).with_terrain(Terrain::Blank));
     round_trip(criterion, "16 discs, 32 MiB of terrain", vast, |_| {});

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use bitfall::{Path, Terrain, Vec2};
+use bitfall::{CodePath, Terrain, Vec2};
 use bitfall_benches::Level;
 use bitfall_benches::worlds::{debris, discs, run, sky};
 use bitfall_std::HeapStorage;
@@ -11,7 +11,7 @@ use criterion::{BatchSize, Criterion, Throughput};
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     let mut group = criterion.benchmark_group("step");
-    let mut bench = |name: String, count: u32, mut storage: HeapStorage, mut path: Path| {
+    let mut bench = |name: String, count: u32, mut storage: HeapStorage, mut path: CodePath| {
         const TICKS: u32 = 20;
         run(&mut storage, &mut path, 60);
         group.throughput(Throughput::Elements((count * TICKS).into())).bench_function(
@@ -25,12 +25,12 @@ fn main() {
             },
         );
     };
-    for path in [Path::Scalar, Path::Vector] {
+    for path in [CodePath::Scalar, CodePath::Vector] {
         bench(format!("debris/{path:?}"), 10_000, debris(10_000), path);
         bench(format!("sky/{path:?}"), 100_000, sky(100_000, Terrain::None), path);
     }
     for count in [100, 1000, 10_000] {
-        bench(format!("discs/{count}"), count, discs(count), Path::Vector);
+        bench(format!("discs/{count}"), count, discs(count), CodePath::Vector);
     }
     group.finish();
 

@@ -1,6 +1,6 @@
 //! Steps one world for `benches/count.sh`, and prints how many thing-ticks that was.
 
-use bitfall::{Path, Terrain};
+use bitfall::{CodePath, Terrain};
 use bitfall_benches::worlds::{debris, discs, run, sky};
 use bitfall_std::HeapStorage;
 
@@ -8,7 +8,7 @@ const TICKS: u32 = 30;
 
 /// The only function whose instructions are counted.
 #[inline(never)]
-fn counted(storage: &mut HeapStorage, mut path: Path) {
+fn counted(storage: &mut HeapStorage, mut path: CodePath) {
     run(storage, &mut path, TICKS);
     std::hint::black_box(storage);
 }
@@ -16,11 +16,11 @@ fn counted(storage: &mut HeapStorage, mut path: Path) {
 fn main() -> Result<(), &'static str> {
     const COUNT: u32 = 4096;
     let (mut storage, mut path) = match std::env::args().nth(1).as_deref() {
-        Some("sky") => (sky(COUNT, Terrain::None), Path::Vector),
-        Some("sky-scalar") => (sky(COUNT, Terrain::None), Path::Scalar),
-        Some("debris") => (debris(COUNT), Path::Vector),
-        Some("debris-scalar") => (debris(COUNT), Path::Scalar),
-        Some("discs") => (discs(COUNT), Path::Vector),
+        Some("sky") => (sky(COUNT, Terrain::None), CodePath::Vector),
+        Some("sky-scalar") => (sky(COUNT, Terrain::None), CodePath::Scalar),
+        Some("debris") => (debris(COUNT), CodePath::Vector),
+        Some("debris-scalar") => (debris(COUNT), CodePath::Scalar),
+        Some("discs") => (discs(COUNT), CodePath::Vector),
         _ => return Err("name sky, sky-scalar, debris, debris-scalar or discs"),
     };
     run(&mut storage, &mut path, TICKS);

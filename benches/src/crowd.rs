@@ -2,9 +2,8 @@
 
 use std::hint::black_box;
 
-use bitfall::frame::{Body, Encoder, Frame, Name, Packet};
-use bitfall::math::Random;
-use bitfall::{Angle, Scalar, Vec2};
+use bitfall::frame::{Encoder, Frame, FrameBody, Name, Packet};
+use bitfall::{Angle, Random, Scalar, Vec2};
 
 /// In a frame.
 pub const BODIES: usize = 256;
@@ -18,15 +17,15 @@ pub fn point(random: &mut Random, size: i32) -> Vec2 {
 }
 
 /// Random bodies with every field set.
-pub fn crowd(random: &mut Random, named: bool) -> Vec<Body> {
-    let body = |id| Body {
-        generation: random.below(4) as u16,
-        velocity: Some(point(random, 4)),
-        angle: Angle::from_raw(random.next_u32() as u16),
-        flags: random.below(8) as u8,
-        user: random.next_u32().to_le_bytes(),
-        name: if named { Name::truncated(&format!("player {id}")) } else { Name::EMPTY },
-        ..Body::new(id, point(random, 500))
+pub fn crowd(random: &mut Random, named: bool) -> Vec<FrameBody> {
+    let body = |id| {
+        FrameBody::new(id, point(random, 500))
+            .with_generation(random.below(4) as u16)
+            .with_velocity(Some(point(random, 4)))
+            .with_angle(Angle::from_raw(random.next_u32() as u16))
+            .with_flags(random.below(8) as u8)
+            .with_user(random.next_u32().to_le_bytes())
+            .with_name(if named { Name::truncated(&format!("player {id}")) } else { Name::EMPTY })
     };
     (0..BODIES as u16).map(body).collect()
 }
@@ -41,15 +40,15 @@ pub fn encode<'a>(frame: &Frame<'_>, baseline: Option<&Frame<'_>>, out: &'a mut 
 }
 
 /// Our decoder.
-pub fn decode(bytes: &[u8], baseline: Option<&Frame<'_>>, out: &mut [Body]) {
+pub fn decode(bytes: &[u8], baseline: Option<&Frame<'_>>, out: &mut [FrameBody]) {
     black_box(Packet::parse(black_box(bytes), baseline).unwrap().bodies(out).unwrap());
 }
 
 /// As postcard gets a body.
-pub fn fields(body: &Body) -> Fields<'_> {
+pub fn fields(body: &FrameBody) -> Fields<'_> {
     let steps = |point: Vec2, shift: u8| [point.x.raw() >> shift, point.y.raw() >> shift];
     let (position, velocity) = (steps(body.position, 12), body.velocity.map(|v| steps(v, 8)));
-    let (angle, Body { id, generation, flags, teleports, user, .. }) =
+    let (angle, FrameBody { id, generation, flags, teleports, user, .. }) =
         (body.angle.raw() >> 8, *body);
     (id, generation, position, velocity, angle as u8, flags, teleports, user, body.name.as_str())
 }

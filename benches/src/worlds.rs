@@ -1,10 +1,9 @@
 //! The worlds that are timed. None loses a thing or lets one rest.
 
-use bitfall::math::Random;
-use bitfall::particle::Executor;
+use bitfall::executor::Executor;
 use bitfall::{
-    Air, Body, Error, Gravity, Limits, MAX_SIDE, MAX_SPEED, Material, MaterialId, Scalar, Setup,
-    Shape, Share, Spray, Terrain, Vec2, World,
+    Air, Body, Error, Gravity, Limits, MAX_SIDE, MAX_SPEED, Material, MaterialId, Random, Scalar,
+    Setup, Shape, Share, Spray, Terrain, Vec2, World,
 };
 use bitfall_std::HeapStorage;
 
@@ -33,7 +32,7 @@ fn build(setup: &Setup<'_>, fill: impl FnOnce(&mut World<'_>) -> Result<(), Erro
 /// Elastic particles all over the level, which start at up to 2 px a tick on each axis and fall.
 pub fn debris(count: u32) -> HeapStorage {
     let level = Level::draw();
-    let setup = Setup::new(Level::WIDTH, Level::HEIGHT, Limits::new(count));
+    let setup = Setup::new(Level::WIDTH, Level::HEIGHT, Limits::new().with_particles(count));
     build(&setup.with_terrain(Terrain::Writable(level.mask())), |world| {
         world.add_force(Gravity::new(Vec2::from_f32(0.0, GRAVITY), MAX_SPEED))?;
         let all = Spray::new(Vec2::ZERO, FIRST)
@@ -44,19 +43,22 @@ pub fn debris(count: u32) -> HeapStorage {
 
 /// Particles in default air and gravity, which meet nothing for 3,000 ticks.
 pub fn sky(count: u32, terrain: Terrain<'_>) -> HeapStorage {
-    build(&Setup::new(MAX_SIDE, MAX_SIDE, Limits::new(count)).with_terrain(terrain), |world| {
-        world.add_force(Air::DEFAULT).and(world.add_force(Gravity::DEFAULT))?;
-        let high =
-            Spray::new(Vec2::from_int(200, 200), FIRST).with_size(Vec2::from_int(16_000, 4000));
-        world.spray(high.with_spread(Scalar::from_int(4)), count).map(drop)
-    })
+    build(
+        &Setup::new(MAX_SIDE, MAX_SIDE, Limits::new().with_particles(count)).with_terrain(terrain),
+        |world| {
+            world.add_force(Air::DEFAULT).and(world.add_force(Gravity::DEFAULT))?;
+            let high =
+                Spray::new(Vec2::from_int(200, 200), FIRST).with_size(Vec2::from_int(16_000, 4000));
+            world.spray(high.with_spread(Scalar::from_int(4)), count).map(drop)
+        },
+    )
 }
 
 /// Elastic discs in a square box, a fifth of which they cover, at up to 2 px a tick on each axis.
 pub fn discs(count: u32) -> HeapStorage {
     let columns = (count - 1).isqrt() as i32 + 1;
     let (side, random) = (4 * RADIUS * columns, &mut Random::new(1));
-    let limits = Limits::new(0).with_bodies(count).with_events(count);
+    let limits = Limits::new().with_bodies(count).with_events(count);
     build(&Setup::new(side as u16, side as u16, limits), |world| {
         (0..count as i32).try_for_each(|index| {
             let place = |cell: i32| (4 * cell + 2) * RADIUS;

@@ -1,11 +1,11 @@
 //! What happened in a tick, as data.
 
-use crate::body::BodyId;
 use crate::contact::MaterialId;
+use crate::id::BodyId;
 use crate::math::{Normal, Scalar, Share, Vec2};
 
 /// Something that happened in the last step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[repr(u8)] // So that `EMPTY` is all zero.
@@ -51,7 +51,7 @@ pub enum Surface {
 /// A body's meeting with something else. Two bodies get one event between them.
 ///
 /// A body that slides, or is pressed against something, has one in each tick until it rests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Contact {
@@ -89,7 +89,7 @@ impl Contact {
 }
 
 /// A particle's impact.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Hit {
@@ -115,7 +115,7 @@ impl Hit {
 }
 
 /// A particle's end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Death {
@@ -130,7 +130,7 @@ pub struct Death {
 }
 
 /// Why a particle died.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Cause {

@@ -5,17 +5,17 @@
 //! it.
 //!
 //! ```
-//! use bitfall::Vec2;
-//! use bitfall::frame::{Body, Frame};
+//! use bitfall::frame::{Frame, FrameBody};
 //! use bitfall::interpolate::Blend;
+//! use bitfall::Vec2;
 //!
-//! let (before, after) = ([Body::new(1, Vec2::ZERO)], [Body::new(1, Vec2::from_int(8, 4))]);
+//! let (before, after) = ([FrameBody::new(1, Vec2::ZERO)], [FrameBody::new(1, Vec2::from_int(8, 4))]);
 //! let (older, newer) = (Frame::new(0, 1000, &before), Frame::new(6, 1100, &after));
 //! let shown = Blend::at_time(older, newer, 1025).body(1).unwrap();
 //! assert_eq!(shown.position, Vec2::from_int(2, 1));
 //! ```
 
-use crate::frame::{Body, Frame};
+use crate::frame::{Frame, FrameBody};
 use crate::math::{Angle, Scalar, Share, Vec2, wide};
 
 /// Drops whole turns, leaving from -1/2 up to but not including 1/2: the short way round.
@@ -67,7 +67,7 @@ fn hermite(from: Scalar, to: Scalar, velocities: [Scalar; 2], ticks: u32, at: Sh
 }
 
 /// The path that a body takes between two frames.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Curve {
     /// A straight line at a steady speed.
@@ -106,7 +106,8 @@ impl<'a> Blend<'a> {
     }
 
     /// The same instant on another path.
-    pub const fn curve(self, curve: Curve) -> Self {
+    #[must_use]
+    pub const fn with_curve(self, curve: Curve) -> Self {
         Self { curve, ..self }
     }
 
@@ -117,7 +118,7 @@ impl<'a> Blend<'a> {
 
     /// Every body of the newer frame, in order of id. One that it has no news of stays as the
     /// older frame has it.
-    pub fn bodies(&self) -> impl ExactSizeIterator<Item = Body> + use<'a> {
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = FrameBody> + use<'a> {
         let (blend, mut older) = (*self, self.older.bodies);
         self.newer.bodies.iter().map(move |new| {
             while older.first().is_some_and(|old| old.id < new.id) {
@@ -128,11 +129,11 @@ impl<'a> Blend<'a> {
     }
 
     /// The body of this id, if the newer frame has it.
-    pub fn body(&self, id: u16) -> Option<Body> {
+    pub fn body(&self, id: u16) -> Option<FrameBody> {
         Some(self.between(self.older.body(id), self.newer.body(id)?))
     }
 
-    fn between(&self, old: Option<&Body>, new: &Body) -> Body {
+    fn between(&self, old: Option<&FrameBody>, new: &FrameBody) -> FrameBody {
         let Some(old) = old else { return *new };
         if self.newer.header.omitted.contains(new.id) {
             // The newer frame's copy is from its baseline, which is no fresher.
@@ -145,7 +146,12 @@ impl<'a> Blend<'a> {
 }
 
 /// One body between two states: on a cubic if they are known to be `ticks` apart.
-pub(crate) fn body(old: &Body, new: &Body, fraction: Share, ticks: Option<u32>) -> Body {
+pub(crate) fn body(
+    old: &FrameBody,
+    new: &FrameBody,
+    fraction: Share,
+    ticks: Option<u32>,
+) -> FrameBody {
     if (old.generation, old.teleports) != (new.generation, new.teleports) {
         return *new;
     }
@@ -157,7 +163,7 @@ pub(crate) fn body(old: &Body, new: &Body, fraction: Share, ticks: Option<u32>) 
         ),
         None => linear(from, to, fraction),
     };
-    Body {
+    FrameBody {
         position,
         velocity: velocities.map(|(start, end)| linear(start, end, fraction)).or(new.velocity),
         angle: angle(old.angle, new.angle, fraction),
@@ -199,7 +205,6 @@ impl Time {
         } else if part <= 0 {
             return Share::ZERO;
         }
-        let shift = 33u32.saturating_sub(whole.leading_zeros());
-        Share::from_ratio((part >> shift) as u32, (whole >> shift) as u32)
+        Share::from_wide_ratio(part as u64, whole as u64)
     }
 }

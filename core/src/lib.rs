@@ -7,7 +7,7 @@
 //! use bitfall::{Gravity, Limits, Material, Particle, Setup, StaticStorage, Vec2, World};
 //!
 //! let mut storage = StaticStorage::<64>::new();
-//! let mut world = World::create(&mut storage, &Setup::new(32, 32, Limits::new(64)))?;
+//! let mut world = World::create(&mut storage, &Setup::new(32, 32, Limits::new().with_particles(64)))?;
 //! world.add_force(Gravity::DEFAULT)?;
 //! let sand = world.add_material(Material::new())?;
 //! world.spawn(Particle::new(Vec2::from_int(4, 4), Vec2::from_int(1, 0), sand))?;
@@ -32,47 +32,57 @@
 
 #![no_std]
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations)]
 // The core never panics, so nothing that can is let in.
 #![cfg_attr(
     not(test),
     deny(clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used, clippy::panic)
 )]
 
-pub mod body;
+mod body;
 mod builders;
 mod contact;
 pub mod draw;
-pub mod event;
-pub mod force;
+mod event;
+pub mod executor;
+mod force;
 pub mod frame;
 mod geometry;
+mod id;
 mod interop;
 pub mod interpolate;
 #[cfg(feature = "defmt")]
 mod log;
-pub mod math;
+mod math;
+pub mod memory;
+// For the importers of `bitfall-std`. No part of the API.
+#[doc(hidden)]
 pub mod outline;
-pub mod particle;
+mod particle;
 pub mod playback;
 pub mod record;
 pub mod rollback;
 pub mod server;
 pub mod state;
 pub mod steer;
+// What the storage of `bitfall-std` and of the C library is made of. No part of the API.
+#[doc(hidden)]
+pub mod storage;
 mod terrain;
 pub mod time;
 mod world;
 
-pub use body::{Body, BodyId, Shape, Sides};
+pub use body::{Body, MAX_BODY_SIDE, MAX_CONTACTS, MAX_STEP_HEIGHT, Shape, Sides};
 pub use contact::{Material, MaterialId};
-pub use event::{Event, Surface};
-pub use force::{Air, Attractor, Force, Gravity, MAX_SPEED, Wind};
+pub use event::{Cause, Contact, Death, Event, Hit, Surface};
+pub use force::{Air, Attractor, Force, Gravity, MAX_FORCES, Subject, UserForce, Wind};
 pub use geometry::Segment;
-pub use math::{Angle, Normal, Scalar, Share, Vec2};
-pub use particle::{Burst, Emitter, Particle, Path, Spray};
-pub use terrain::{Edges, Mask, RayHit, Region};
-pub use world::storage::{self, Storage};
+pub use id::BodyId;
+pub use math::{Angle, MAX_SPEED, Normal, Random, Scalar, Share, Vec2};
+pub use particle::{Burst, CodePath, Columns, Emitter, MAX_BOUNCES, Particle, Spray};
+pub use storage::StaticStorage;
+pub use terrain::{ESCAPE_REACH, Edges, Mask, RayHit, Region};
 pub use world::{
     Command, Debris, Dropped, Error, Explosion, Limits, MAX_SIDE, Outcome, Setup, SpritePatch,
-    StaticStorage, Store, Terrain, World,
+    Storage, Store, Terrain, World, WorldRef,
 };

@@ -6,6 +6,7 @@ use crate::event::{Cause, Contact, Death, Hit};
 use crate::record::ReplayError;
 use crate::state::wire::{Visitor, Wire};
 use crate::state::{Difference, FormatError, Value};
+use crate::world::memory::Access;
 use crate::{
     Angle, Body, BodyId, Burst, Command, Dropped, Edges, Emitter, Error, Event, Force, Limits,
     Segment,
@@ -29,7 +30,7 @@ impl Format for Vec2 {
 }
 
 /// Its tick, size, count of particles and digest.
-impl Format for World<'_> {
+impl<M: Access> Format for World<'_, M> {
     fn format(&self, f: Formatter<'_>) {
         let ((width, height), particles) = (self.size(), self.particles().len());
         write!(f, "tick {=u32}: {=u16} x {=u16} px, ", self.tick(), width, height);

@@ -10,11 +10,12 @@
 //!
 //! assert_eq!(server.accept(&bytes)?.vector, Vec2::from_raw(46340, 46340));
 //! assert!(server.accept(&bytes).is_err());
-//! # Ok::<(), steer::Error>(())
+//! # Ok::<(), steer::SteerError>(())
 //! ```
 
 use core::{fmt, ops};
 
+use crate::builders::builders;
 use crate::math::{Scalar, Share, Vec2};
 
 /// No steer is longer.
@@ -84,7 +85,7 @@ impl ops::BitOr for Keys {
 }
 
 /// What the player is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Input {
     /// Dragging a pointer, or tilting a stick.
@@ -130,8 +131,9 @@ pub const fn clamp(vector: Vec2) -> Vec2 {
 }
 
 /// A message from client to server.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Steer {
     /// Counts a connection's steers from 1 to [`SEQ_MAX`].
     pub sequence: u32,
@@ -144,6 +146,15 @@ pub struct Steer {
 }
 
 impl Steer {
+    /// A steer with no buttons. An [`Outbox`] counts the sequence for you.
+    pub const fn new(sequence: u32, ack: u32, vector: Vec2) -> Self {
+        Self { sequence, ack, vector, buttons: 0 }
+    }
+
+    builders! {
+        with_buttons(buttons: u8);
+    }
+
     /// The wire form, with the vector clamped and the sequence number brought into its range.
     pub fn to_bytes(&self) -> [u8; STEER_MAX_BYTES] {
         let vector = clamp(self.vector);
@@ -155,20 +166,20 @@ impl Steer {
     }
 
     /// Reads the wire form, and clamps the vector whatever the client sent.
-    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, SteerError> {
         match *bytes {
             [TAG, s0, s1, s2, s3, a0, a1, a2, a3, x0, x1, x2, y0, y1, y2, buttons] => {
                 let sequence = u32::from_le_bytes([s0, s1, s2, s3]);
                 if !(1..=SEQ_MAX).contains(&sequence) {
-                    return Err(Error::BadSequence(sequence));
+                    return Err(SteerError::BadSequence(sequence));
                 }
                 let [x, y] = [[0, x0, x1, x2], [0, y0, y1, y2]].map(|v| i32::from_le_bytes(v) >> 8);
                 let ack = u32::from_le_bytes([a0, a1, a2, a3]);
                 Ok(Self { sequence, ack, vector: clamp(Vec2::from_raw(x, y)), buttons })
             }
-            [tag, ..] if tag != TAG => Err(Error::UnknownTag(tag)),
-            _ if bytes.len() < STEER_MAX_BYTES => Err(Error::Truncated),
-            _ => Err(Error::Padded),
+            [tag, ..] if tag != TAG => Err(SteerError::UnknownTag(tag)),
+            _ if bytes.len() < STEER_MAX_BYTES => Err(SteerError::Truncated),
+            _ => Err(SteerError::Padded),
         }
     }
 }
@@ -193,7 +204,7 @@ impl Outbox {
     /// The next steer, with no buttons. Its vector is the one that the server will apply.
     pub fn next(&mut self, vector: Vec2, ack: u32) -> Steer {
         self.last = self.last.saturating_add(1).min(SEQ_MAX);
-        Steer { sequence: self.last, ack, vector: clamp(vector), buttons: 0 }
+        Steer::new(self.last, ack, clamp(vector))
     }
 }
 
@@ -206,15 +217,15 @@ pub struct Inbox {
 impl Inbox {
     /// For a new connection.
     pub const fn new() -> Self {
-        Self { last: Steer { sequence: 0, ack: 0, vector: Vec2::ZERO, buttons: 0 } }
+        Self { last: Steer::new(0, 0, Vec2::ZERO) }
     }
 
     /// Parses a steer, and refuses it unless it is later than the last. Steers at [`SEQ_MAX`] are
     /// taken in order of arrival. After an error nothing has changed.
-    pub fn accept(&mut self, bytes: &[u8]) -> Result<Steer, Error> {
+    pub fn accept(&mut self, bytes: &[u8]) -> Result<Steer, SteerError> {
         let steer = Steer::parse(bytes)?;
         if steer.sequence <= self.last.sequence && steer.sequence != SEQ_MAX {
-            return Err(Error::Stale { sequence: steer.sequence, last: self.last.sequence });
+            return Err(SteerError::Stale { sequence: steer.sequence, last: self.last.sequence });
         }
         self.last = steer;
         Ok(steer)
@@ -227,9 +238,9 @@ impl Inbox {
 }
 
 /// Why a steer was refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Error {
+pub enum SteerError {
     /// The bytes end before the steer does.
     Truncated,
     /// Bytes follow the steer's end.
@@ -247,7 +258,7 @@ pub enum Error {
     },
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for SteerError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Truncated => f.write_str("the steer is cut short"),
@@ -261,4 +272,4 @@ impl fmt::Display for Error {
     }
 }
 
-impl core::error::Error for Error {}
+impl core::error::Error for SteerError {}

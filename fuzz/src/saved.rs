@@ -25,7 +25,8 @@ pub fn sample() -> (Storage, [Command; 11]) {
         Command::Burst(Burst::new(at).with_sparks(1, three, id).with_push(three, three)),
     ];
     let mut storage = Storage::new();
-    let limits = Limits::new(16).with_bodies(2).with_sprite_bytes(16).with_segments(2);
+    let limits =
+        Limits::new().with_particles(16).with_bodies(2).with_sprite_bytes(16).with_segments(2);
     let setup = Setup::new(13, 12, limits).with_terrain(Terrain::Blank);
     let mut world = World::create(&mut storage, &setup).unwrap();
     for command in commands {

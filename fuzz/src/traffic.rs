@@ -1,11 +1,12 @@
 //! Good frames for the fuzzer to start from.
 
-use bitfall::frame::{Arrays, Body, Event, Exact, Frame, Name, Particle, Precision, Sender, Tile};
-use bitfall::math::Random;
-use bitfall::{Angle, Scalar, Vec2};
+use bitfall::frame::{
+    Exact, Frame, FrameBody, FrameEvent, FrameParticle, Name, Precision, Sender, StaticFrames, Tile,
+};
+use bitfall::{Angle, Random, Scalar, Vec2};
 
 /// A client's storage, with room for all that [`frames`] sends.
-pub type Room = Arrays<4, 12, 4, 2, 2>;
+pub type Room = StaticFrames<4, 12, 4, 2, 2>;
 
 /// Six frames of a small game, 100 ms apart: whole, delta and over budget, with every section.
 pub fn frames(seed: u64) -> Vec<Vec<u8>> {
@@ -15,7 +16,8 @@ pub fn frames(seed: u64) -> Vec<Vec<u8>> {
     };
     let mut sender = Sender::new(Room::new());
     sender.encoder.budget = [60, 100, 250][seed as usize % 3];
-    let mut bodies: Vec<_> = (0..10).map(|i| Body::new(i * 3, point(&mut random, 200))).collect();
+    let mut bodies: Vec<_> =
+        (0..10).map(|i| FrameBody::new(i * 3, point(&mut random, 200))).collect();
     let frame = |step: u32| {
         for body in &mut bodies {
             match random.below(12) {
@@ -30,13 +32,13 @@ pub fn frames(seed: u64) -> Vec<Vec<u8>> {
         }
         bodies.retain(|_| random.below(10) != 0);
         let (position, count) = (point(&mut random, 200), random.below(2) as usize);
-        let particles = [Particle { position, brightness: random.share(), user: 1 }; 3];
-        let mut frame = Frame {
-            particles: &particles[..random.below(4) as usize],
-            events: &[Event { position, kind: 2, ..Event::default() }][..count],
-            exact: &[Exact { position, ..Exact::default() }][..random.below(2) as usize],
-            ..Frame::new(step * 6, step * 100, &bodies)
-        };
+        let particles = [FrameParticle::new(position).with_alpha(random.share()).with_tag(1); 3];
+        let (events, exact) =
+            ([FrameEvent::new(0, position, 2)], [Exact::new(0, position, Vec2::ZERO)]);
+        let mut frame = Frame::new(step * 6, step * 100, &bodies)
+            .with_particles(&particles[..random.below(4) as usize])
+            .with_events(&events[..count])
+            .with_exact(&exact[..random.below(2) as usize]);
         frame.header.steer = step;
         frame.header.precision = [Precision::DEFAULT, Precision::EXACT][seed as usize % 2];
         let (tiles, mut bytes) = ([Tile { x: 1, y: 2, rows: [0xf0; 16] }], [0; 250]);

@@ -3,7 +3,7 @@
 #![no_main]
 
 use bitfall::frame::{
-    Arrival, Body, Encoder, Error, Frame, Header, Omitted, Packet, Receiver, Tile,
+    Arrival, Encoder, Frame, FrameBody, FrameError, Omitted, Packet, Receiver, Tile,
 };
 use bitfall_fuzz::traffic::{Room, frames};
 use bitfall_fuzz::{join, seed, split};
@@ -33,8 +33,8 @@ fn round_trip(frame: &Frame<'_>, baseline: Option<&Frame<'_>>, tiles: &[Tile]) {
     encoder.budget = bytes.len();
     let sent = encoder.encode(frame, baseline, tiles, &mut bytes).unwrap();
     let packet = Packet::parse(&bytes[..sent.len], baseline).unwrap();
-    assert_eq!(packet.header(), Header { omitted: Omitted::NONE, ..frame.header });
-    assert_eq!(packet.bodies(&mut [Body::default(); 12]).unwrap(), frame.bodies);
+    assert_eq!(packet.header(), frame.header.with_omitted(Omitted::NONE));
+    assert_eq!(packet.bodies(&mut [FrameBody::default(); 12]).unwrap(), frame.bodies);
     assert_eq!(packet.particles().collect::<Vec<_>>(), frame.particles);
     assert_eq!(packet.events().collect::<Vec<_>>(), frame.events);
     assert_eq!(packet.exact().collect::<Vec<_>>(), frame.exact);
@@ -45,14 +45,14 @@ fn round_trip(frame: &Frame<'_>, baseline: Option<&Frame<'_>>, tiles: &[Tile]) {
 fn squeeze(frame: &Frame<'_>, baseline: Option<&Frame<'_>>, tiles: &[Tile], budget: usize) {
     let mut bytes = vec![0; budget];
     let sent = match Encoder::new().encode(frame, baseline, tiles, &mut bytes) {
-        Err(Error::Budget { needed }) => return assert!(needed as usize > budget),
+        Err(FrameError::Budget { needed }) => return assert!(needed as usize > budget),
         sent => sent.unwrap(),
     };
     let packet = Packet::parse(&bytes[..sent.len], baseline).unwrap();
-    let told = |bodies: &[Body]| -> Vec<Body> {
+    let told = |bodies: &[FrameBody]| -> Vec<FrameBody> {
         bodies.iter().filter(|body| !sent.omitted.contains(body.id)).copied().collect()
     };
-    let decoded = told(packet.bodies(&mut vec![Body::default(); frame.bodies.len()]).unwrap());
+    let decoded = told(packet.bodies(&mut vec![FrameBody::default(); frame.bodies.len()]).unwrap());
     assert_eq!(decoded, told(frame.bodies));
     assert_eq!(decoded.len() + sent.left_out.bodies, frame.bodies.len());
     assert_eq!(packet.tiles().len() + sent.left_out.tiles, tiles.len());

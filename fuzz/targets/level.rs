@@ -70,10 +70,10 @@ libfuzzer_sys::fuzz_target!(init: seed(seeds()), |input: &[u8]| {
         Err(error) => return assert!(!error.to_string().contains(char::is_control)),
     };
     assert!([level.width, level.height].iter().all(|side| (1..=16_384).contains(side)));
-    if let Some(mask) = &level.mask {
+    if let Some(mask) = level.mask().map(|mask| mask.bytes()) {
         let stride = level.width.div_ceil(8) as usize;
         assert_eq!(mask.len(), stride * level.height as usize);
-        let padding = level.width.wrapping_neg() % 8;
+        let padding = u32::from(level.width.wrapping_neg() % 8);
         assert!(mask.chunks(stride).all(|row| row[stride - 1].trailing_zeros() >= padding));
     }
     for outline in &level.outlines {

@@ -7,7 +7,7 @@
 
 use std::collections::BTreeMap;
 
-use bitfall::frame::{Arrays, Arrival, Receiver};
+use bitfall::frame::{Arrival, Receiver, StaticFrames};
 use bitfall::interpolate::Curve;
 use bitfall::playback::Playback;
 use bitfall_fuzz::traffic::{Room, frames};
@@ -18,7 +18,7 @@ fn timed(frames: Vec<Vec<u8>>) -> Vec<u8> {
 }
 
 libfuzzer_sys::fuzz_target!(init: seed((0..24).map(|n| timed(frames(n)))), |input: &[u8]| {
-    let mut playback = Playback::new(Arrays::<5, 12, 4, 2, 2>::new());
+    let mut playback = Playback::new(StaticFrames::<5, 12, 4, 2, 2>::new());
     let mut plain = Receiver::new(Room::new());
     let (mut now_ms, mut shown_ms, mut events) = (u32::MAX - 300, None, 0);
     // The least and the greatest x that frames gave for each body.
@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(init: seed((0..24).map(|n| timed(frames(n)))), |inpu
     for message in split(input) {
         let [step, shift, curve, bytes @ ..] = message else { continue };
         now_ms = now_ms.wrapping_add(u32::from(*step) << (shift % 32));
-        playback.settings_mut().curve = [Curve::Linear, Curve::Hermite][usize::from(curve % 2)];
+        playback.settings.curve = [Curve::Linear, Curve::Hermite][usize::from(curve % 2)];
 
         let before = playback.clone();
         let arrival = playback.receive(bytes, now_ms).map(|got| (got.arrival, got.header));
@@ -39,7 +39,7 @@ libfuzzer_sys::fuzz_target!(init: seed((0..24).map(|n| timed(frames(n)))), |inpu
                 let span = spans.entry((body.id, body.generation, body.teleports)).or_insert((x, x));
                 *span = (x.min(span.0), x.max(span.1));
             }
-            let since = before.newest().map_or(0, |old| header.time_ms.wrapping_sub(old.header.time_ms));
+            let since = before.receiver().newest().map_or(0, |old| header.time_ms.wrapping_sub(old.header.time_ms));
             if arrival == Arrival::Newest && (since as i32) < 0 {
                 shown_ms = None;
             }

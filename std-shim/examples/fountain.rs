@@ -6,7 +6,8 @@ use bitfall::{
 
 fn main() -> Result<(), bitfall::Error> {
     let mut storage = StaticStorage::<64>::new();
-    let mut world = World::create(&mut storage, &Setup::new(32, 32, Limits::new(64)))?;
+    let mut world =
+        World::create(&mut storage, &Setup::new(32, 32, Limits::new().with_particles(64)))?;
     world.add_force(Gravity::DEFAULT)?;
     let water = world.add_material(Material::new().with_life(30, 30))?;
     let jet = Spray::new(Vec2::from_int(16, 31), water).with_velocity(Vec2::from_int(0, -3));

@@ -31,7 +31,7 @@ impl ggrs::Config for Game {
 
 impl Game {
     fn new() -> Result<Self> {
-        let setup = Setup::new(128, 64, Limits::new(500).with_bodies(2));
+        let setup = Setup::new(128, 64, Limits::new().with_particles(500).with_bodies(2));
         let mut storage = HeapStorage::new(&setup.with_terrain(Terrain::Blank))?;
         let mut world = storage.world();
         world

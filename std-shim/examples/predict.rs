@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 use std::error::Error;
 
-use bitfall::frame::{Arrays, DEFAULT_BUDGET, Frame};
+use bitfall::frame::{DEFAULT_BUDGET, Frame, StaticFrames};
 use bitfall::playback::Playback;
 use bitfall::server::Connection;
 use bitfall::steer::{Outbox, Steer};
@@ -19,11 +19,11 @@ use bitfall_std::link::{Conditions, Link};
 
 type Room = StaticStorage<0, 0, 1>;
 /// 9 frames, each with room for a body and for its exact motion.
-type Frames = Arrays<9, 1, 0, 0, 1>;
+type Frames = StaticFrames<9, 1, 0, 0, 1>;
 
 /// The level, which both ends know.
 fn level(storage: &mut Room) -> Result<(World<'_>, BodyId), bitfall::Error> {
-    let mut world = World::create(storage, &Setup::new(320, 200, Limits::new(0).with_bodies(1)))?;
+    let mut world = World::create(storage, &Setup::new(320, 200, Limits::new().with_bodies(1)))?;
     world.add_force(Air::DEFAULT)?;
     let hull = world.add_material(Material::new())?;
     let shape = Shape::Disc(Scalar::from_int(4));
@@ -81,7 +81,9 @@ fn play(conditions: Conditions) -> Result<[f64; 2], Box<dyn Error>> {
             // A frame that is refused changes nothing.
             let _ = playback.receive(&bytes, now_ms as u32);
         }
-        if let Some(frame) = playback.newest().filter(|frame| frame.header.number > newest) {
+        if let Some(frame) =
+            playback.receiver().newest().filter(|frame| frame.header.number > newest)
+        {
             predictor.reconcile(&frame)?;
         }
         let stick = Vec2::from_angle(Angle::from_degrees(tick as i32 / 30 * 110), Scalar::ONE);

@@ -1,12 +1,11 @@
-//! The arrays of a world, and of frames, on the heap.
+//! The arrays of a world, on the heap.
 
-use bitfall::frame::{self, Buffers, Exact, Slot};
 use bitfall::state::{self, FormatError};
 use bitfall::storage::{
-    BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, PARTICLE_WORDS, SegmentSlot,
-    SurfaceSlot,
+    BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, MemoryRef, PARTICLE_WORDS,
+    SegmentSlot, SurfaceSlot,
 };
-use bitfall::{Error, Event, Setup, Storage, World};
+use bitfall::{Error, Event, Setup, Storage, World, WorldRef};
 
 /// Storage in boxed slices, sized for one set-up.
 ///
@@ -14,9 +13,9 @@ use bitfall::{Error, Event, Setup, Storage, World};
 /// use bitfall::{Limits, Setup};
 /// use bitfall_std::HeapStorage;
 ///
-/// let mut storage = HeapStorage::new(&Setup::new(640, 480, Limits::new(1_000_000)))?;
+/// let mut storage = HeapStorage::new(&Setup::new(640, 480, Limits::new().with_particles(1_000_000)))?;
 /// storage.world().step()?;
-/// assert_eq!(storage.world().tick(), 1);
+/// assert_eq!(storage.world_ref().tick(), 1);
 /// # Ok::<(), bitfall::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -56,6 +55,11 @@ impl HeapStorage {
         World::open(self)
     }
 
+    /// The world that it holds, only to be read.
+    pub fn world_ref(&self) -> WorldRef<'_> {
+        World::read(self)
+    }
+
     fn sized_for(setup: &Setup<'_>) -> Self {
         let limits = setup.limits;
         Self {
@@ -92,25 +96,13 @@ impl Storage for HeapStorage {
             &mut self.segments,
         )
     }
-}
 
-/// Storage for the frames of a connection, sender, receiver or playback.
-pub type HeapFrames =
-    Buffers<Vec<Slot>, Vec<frame::Body>, Vec<frame::Particle>, Vec<frame::Event>, Vec<Exact>>;
-
-/// Room for so many frames, each with lists of these lengths: [`frame::Arrays`] at run time.
-pub fn heap_frames(
-    frames: usize,
-    bodies: usize,
-    particles: usize,
-    events: usize,
-    exact: usize,
-) -> HeapFrames {
-    Buffers {
-        slots: vec![Slot::EMPTY; frames],
-        bodies: vec![Default::default(); frames * bodies],
-        particles: vec![Default::default(); frames * particles],
-        events: vec![Default::default(); frames * events],
-        exact: vec![Default::default(); frames * exact],
+    fn lend_ref(&self) -> MemoryRef<'_> {
+        let Self { header, particles, materials, emitters, events, terrain, .. } = self;
+        MemoryRef::new(header, particles, materials, emitters, events, terrain).with_solids(
+            &self.bodies,
+            &self.sprites,
+            &self.segments,
+        )
     }
 }

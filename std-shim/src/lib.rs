@@ -1,5 +1,6 @@
 //! Files, heap storage, threads and pictures for the [`bitfall`] kernel.
 
+mod frames;
 mod heap;
 pub mod import;
 pub mod link;
@@ -13,7 +14,8 @@ mod style;
 #[cfg(feature = "threads")]
 mod threads;
 
-pub use heap::{HeapFrames, HeapStorage, heap_frames};
+pub use frames::HeapFrames;
+pub use heap::HeapStorage;
 #[cfg(any(feature = "picture", feature = "scene"))]
 pub use style::{Ramp, Style};
 #[cfg(feature = "threads")]

@@ -11,8 +11,7 @@
 
 use std::collections::BTreeMap;
 
-use bitfall::Share;
-use bitfall::math::Random;
+use bitfall::{Random, Share};
 
 /// How a link treats each message.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

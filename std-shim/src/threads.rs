@@ -4,9 +4,8 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, PoisonError};
 
-use bitfall::event::EventQueue;
-use bitfall::particle::{Batch, Executor};
-use bitfall::{Event, Path};
+use bitfall::executor::{Batch, EventQueue, Executor};
+use bitfall::{CodePath, Event};
 
 /// The fewest particles that are worth handing to another thread.
 const MIN_PART: usize = 4096;
@@ -18,11 +17,11 @@ const PARTS_PER_THREAD: usize = 8;
 /// of one thread.
 ///
 /// ```
-/// use bitfall::{Limits, Path, Setup};
+/// use bitfall::{CodePath, Limits, Setup};
 /// use bitfall_std::{HeapStorage, Threads};
 ///
-/// let mut storage = HeapStorage::new(&Setup::new(640, 480, Limits::new(100_000)))?;
-/// let mut threads = Threads::new(std::thread::available_parallelism()?, Path::Vector)?;
+/// let mut storage = HeapStorage::new(&Setup::new(640, 480, Limits::new().with_particles(100_000)))?;
+/// let mut threads = Threads::new(std::thread::available_parallelism()?, CodePath::Vector)?;
 /// storage.world().step_with(&[], &mut threads)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -30,14 +29,14 @@ const PARTS_PER_THREAD: usize = 8;
 pub struct Threads {
     /// All threads but the caller's.
     pool: Option<rayon::ThreadPool>,
-    path: Path,
+    path: CodePath,
     /// Room for the events of each part.
     events: Vec<Vec<Event>>,
 }
 
 impl Threads {
     /// `count` threads in all, each running `path`. Fails if the system refuses to start them.
-    pub fn new(count: NonZeroUsize, path: Path) -> io::Result<Self> {
+    pub fn new(count: NonZeroUsize, path: CodePath) -> io::Result<Self> {
         let pool = (count.get() > 1)
             .then(|| rayon::ThreadPoolBuilder::new().num_threads(count.get() - 1).build())
             .transpose()

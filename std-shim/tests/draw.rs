@@ -33,7 +33,7 @@ fn a_blend_is_the_nearest_to_the_straight_line() {
 #[test]
 fn a_body_covers_the_pixels_that_a_query_finds() {
     let sprite = Mask::new(11, 3, &[0xa5, 0x60, 0xff, 0xe0, 0x18, 0x20]).unwrap();
-    let limits = Limits::new(0).with_bodies(1).with_sprite_bytes(6);
+    let limits = Limits::new().with_bodies(1).with_sprite_bytes(6);
     let mut storage =
         HeapStorage::new(&Setup::new(16, 12, limits).with_edges(Edges::Open)).unwrap();
     let mut world = storage.world();

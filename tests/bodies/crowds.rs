@@ -1,7 +1,6 @@
 //! What must hold for many bodies of all shapes, in caves, at any speed.
 
-use bitfall::math::Random;
-use bitfall::{Scalar, Vec2};
+use bitfall::{Random, Scalar, Vec2};
 use bitfall_tests::seeded;
 use proptest::prelude::*;
 

@@ -16,8 +16,12 @@ use bitfall_std::HeapStorage;
 use bitfall_tests::drawing::Drawing;
 use bitfall_tests::shorthand::*;
 
-const LIMITS: Limits =
-    Limits::new(600).with_bodies(64).with_sprite_bytes(2000).with_segments(200).with_events(4000);
+const LIMITS: Limits = Limits::new()
+    .with_particles(600)
+    .with_bodies(64)
+    .with_sprite_bytes(2000)
+    .with_segments(200)
+    .with_events(4000);
 
 /// The material that [`arena`] and [`level`] are given.
 const STUFF: MaterialId = MaterialId(0);

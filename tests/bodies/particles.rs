@@ -1,6 +1,6 @@
 //! Particles among bodies.
 
-use bitfall::{Event, Particle, Path, Segment, Spray, Surface, Vec2};
+use bitfall::{CodePath, Event, Particle, Segment, Spray, Surface, Vec2};
 use bitfall_tests::seeded;
 use proptest::prelude::*;
 
@@ -72,7 +72,7 @@ proptest! {
 let (mut world, mut scalar) = (storage.world(), copy.world());
         for tick in 0..60 {
             let sweep = v(if tick % 30 < 15 { 2 } else { -2 }, 0);
-            for (world, path) in [(&mut world, &mut Path::Vector), (&mut scalar, &mut Path::Scalar)] {
+            for (world, path) in [(&mut world, &mut CodePath::Vector), (&mut scalar, &mut CodePath::Scalar)] {
                 world.set_velocity(plough, sweep).unwrap();
                 world.step_with(&[], path).unwrap();
             }

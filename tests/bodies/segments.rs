@@ -2,8 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use bitfall::math::Random;
-use bitfall::{Error, Particle, Segment, Spray, Vec2};
+use bitfall::{Error, Particle, Random, Segment, Spray, Vec2};
 use bitfall_tests::seeded;
 use proptest::prelude::*;
 

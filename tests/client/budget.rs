@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use bitfall::Vec2;
 use bitfall::frame::{
-    Body, DEFAULT_BUDGET, Encoder, Error, Event, Exact, Frame, Name, Packet, Particle, Receiver,
-    Sender, Tile,
+    DEFAULT_BUDGET, Encoder, Exact, FrameBody, FrameError, FrameEvent, FrameParticle, Name, Packet,
+    Receiver, Sender, Tile,
 };
-use bitfall::math::Random;
+use bitfall::{Random, Share, Vec2};
 use bitfall_tests::seeded;
 use proptest::prelude::*;
 
@@ -21,10 +20,10 @@ proptest! {
     fn nothing_starves(seed: u64, budget in 70..400usize, lag in 0..6u32) {
         let random = &mut Random::new(seed);
         let name = Name::new("a long name").unwrap();
-        let mut bodies: Vec<_> = (0..30).map(|i| Body { name, ..at(i * 2200, 0) }).collect();
-        let particles: Vec<_> = (0..30).map(|user| Particle { user, ..Particle::default() }).collect();
-        let exact: Vec<_> = (0..30).map(|id| Exact { id, ..Exact::default() }).collect();
-        let mut events: VecDeque<_> = (0..30).map(|kind| Event { kind, ..Event::default() }).collect();
+        let mut bodies: Vec<_> = (0..30).map(|i| at(i * 2200, 0).with_name(name)).collect();
+        let particles: Vec<_> = (0..30).map(|user| FrameParticle::default().with_tag(user)).collect();
+        let exact: Vec<_> = (0..30).map(|id| Exact::default().with_id(id)).collect();
+        let mut events: VecDeque<_> = (0..30).map(|kind| FrameEvent::default().with_kind(kind)).collect();
         let mut tiles: VecDeque<_> =
             (0..30).map(|x| Tile { x, y: 0, rows: [(); 16].map(|()| random.next_u32() as u16) }).collect();
 
@@ -34,7 +33,7 @@ proptest! {
         for number in 1..=5 * 30 {
             bodies.iter_mut().for_each(|body| body.position = point(random, 100));
             let (events_due, tiles_due) = (events.make_contiguous(), tiles.make_contiguous());
-            let frame = Frame { particles: &particles, events: events_due, exact: &exact, ..nth(number, &bodies) };
+            let frame = nth(number, &bodies).with_particles(&particles).with_events(events_due).with_exact(&exact);
             let mut bytes = vec![0; budget];
             let sent = sender.send(&frame, tiles_due, &mut bytes).unwrap();
             events.rotate_right(sent.left_out.events);
@@ -46,7 +45,7 @@ proptest! {
             prop_assert_eq!(got.particles.len() + sent.left_out.particles, 30);
             prop_assert_eq!(got.exact.len() + sent.left_out.exact, 30);
             seen.extend(got.bodies.iter().map(|body| ('b', body.id)));
-            seen.extend(got.particles.iter().map(|particle| ('p', particle.user.into())));
+            seen.extend(got.particles.iter().map(|particle| ('p', particle.tag.into())));
             seen.extend(got.events.iter().map(|event| ('e', event.kind.into())));
             seen.extend(got.exact.iter().map(|exact| ('x', exact.id)));
         }
@@ -57,7 +56,7 @@ proptest! {
 #[test]
 fn a_crowd_fills_the_default_budget_and_takes_turns() {
     let random = &mut Random::new(1);
-    let bodies: Vec<_> = (0..1000).map(|id| Body::new(id, point(random, 500))).collect();
+    let bodies: Vec<_> = (0..1000).map(|id| FrameBody::new(id, point(random, 500))).collect();
     let (mut encoder, mut bytes, mut turns) = (Encoder::new(), [0; 5000], vec![0; 1000]);
     for _ in 0..20 {
         let sent = encoder.encode(&nth(1, &bodies), None, &[], &mut bytes).unwrap();
@@ -70,10 +69,10 @@ fn a_crowd_fills_the_default_budget_and_takes_turns() {
 #[test]
 fn a_cloud_does_not_crowd_out_the_bodies() {
     let random = &mut Random::new(1);
-    let bodies: Vec<_> = (0..150).map(|id| Body::new(id, point(random, 500))).collect();
+    let bodies: Vec<_> = (0..150).map(|id| FrameBody::new(id, point(random, 500))).collect();
     let particles =
-        vec![Particle { position: Vec2::from_int(99, 99), ..Particle::default() }; 100_000];
-    let frame = Frame { particles: &particles, ..nth(1, &bodies) };
+        vec![FrameParticle::new(Vec2::from_int(99, 99)).with_alpha(Share::ZERO); 100_000];
+    let frame = nth(1, &bodies).with_particles(&particles);
     let (mut encoder, mut bytes) = (Encoder::new(), [0; 1200]);
     let sent = encoder.encode(&frame, None, &[], &mut bytes).unwrap();
     assert_eq!(sent.left_out.bodies, 0);
@@ -98,9 +97,9 @@ fn a_frame_of_just_the_budget_goes_whole() {
 
 #[test]
 fn a_budget_that_is_too_small_names_one_that_will_do() {
-    let bodies = [1, 2].map(|id| Body { name: Name::truncated(&"x".repeat(99)), ..at(id, 5) });
+    let bodies = [1, 2].map(|id| at(id, 5).with_name(Name::truncated(&"x".repeat(99))));
     let encode = |len| Encoder::new().encode(&nth(1, &bodies), None, &[], &mut vec![0; len]);
-    let Err(Error::Budget { needed }) = encode(0) else { panic!("it cannot have fitted") };
+    let Err(FrameError::Budget { needed }) = encode(0) else { panic!("it cannot have fitted") };
     assert_eq!(encode(needed as usize).unwrap().left_out.bodies, 1);
-    assert_eq!(encode(needed as usize - 1), Err(Error::Budget { needed }));
+    assert_eq!(encode(needed as usize - 1), Err(FrameError::Budget { needed }));
 }

@@ -3,13 +3,13 @@
 //! It uses only `core` and `bitfall`, and a few KiB of stack, so that firmware can include it.
 
 use bitfall::frame::{
-    Arrays, Body, Error, Event, Exact, Frame, Name, Particle, Receiver, Sender, Tile,
+    Exact, Frame, FrameBody, FrameError, FrameEvent, FrameParticle, Name, Receiver, Sender,
+    StaticFrames, Tile,
 };
 use bitfall::interpolate::{Blend, Curve};
-use bitfall::math::Random;
 use bitfall::playback::Playback;
 use bitfall::steer::{self, DEAD_ZONE, Inbox, Input, Keys, Outbox};
-use bitfall::{Angle, Scalar, Vec2};
+use bitfall::{Angle, Random, Scalar, Vec2};
 
 /// What [`run`] must give.
 pub(crate) const DIGEST: u64 = 0x9584_efd7_1a2f_107f;
@@ -38,7 +38,7 @@ impl Outcome {
         self.fold([point.x.raw() as u32, point.y.raw() as u32]);
     }
 
-    fn fold_body(&mut self, body: &Body) {
+    fn fold_body(&mut self, body: &FrameBody) {
         self.fold([body.id, body.generation, body.angle.raw()].map(u32::from));
         self.fold_point(body.position);
         self.fold_point(body.velocity.unwrap_or_default());
@@ -47,10 +47,10 @@ impl Outcome {
         self.fold_bytes(body.name.as_bytes());
     }
 
-    fn fold_extras(&mut self, particles: &[Particle], events: &[Event], exact: &[Exact]) {
+    fn fold_extras(&mut self, particles: &[FrameParticle], events: &[FrameEvent], exact: &[Exact]) {
         for particle in particles {
             self.fold_point(particle.position);
-            self.fold([particle.brightness.raw(), particle.user.into()]);
+            self.fold([particle.alpha.raw(), particle.tag.into()]);
         }
         for event in events {
             self.fold_point(event.position);
@@ -68,7 +68,7 @@ fn point(random: &mut Random, size: i32) -> Vec2 {
     Vec2::new(random.spread(Scalar::from_int(size)), random.spread(Scalar::from_int(size)))
 }
 
-fn step(bodies: &mut [Body], steer: Vec2, random: &mut Random) {
+fn step(bodies: &mut [FrameBody], steer: Vec2, random: &mut Random) {
     for body in bodies {
         let push = if body.id == 0 { steer } else { point(random, 1) };
         let velocity = (body.velocity.unwrap_or_default() + push).clamp_length(Scalar::from_int(2));
@@ -85,16 +85,16 @@ fn step(bodies: &mut [Body], steer: Vec2, random: &mut Random) {
     }
 }
 
-pub(crate) fn run() -> Result<Outcome, Error> {
+pub(crate) fn run() -> Result<Outcome, FrameError> {
     let (mut outcome, mut random) = (Outcome::default(), Random::new(4));
-    let mut sent_frames = Arrays::<3, 3>::new();
-    let mut kept_frames = Arrays::<3, 3, 2, 1, 1>::new();
-    let mut played_frames = Arrays::<6, 3, 2, 1, 1>::new();
+    let mut sent_frames = StaticFrames::<3, 3>::new();
+    let mut kept_frames = StaticFrames::<3, 3, 2, 1, 1>::new();
+    let mut played_frames = StaticFrames::<6, 3, 2, 1, 1>::new();
     let mut sender = Sender::new(&mut sent_frames);
     let mut receiver = Receiver::new(&mut kept_frames);
     let mut playback = Playback::new(&mut played_frames);
     let (mut outbox, mut inbox) = (Outbox::new(), Inbox::new());
-    let mut bodies = [0, 300, 65535].map(|id| Body::new(id, point(&mut random, 300)));
+    let mut bodies = [0, 300, 65535].map(|id| FrameBody::new(id, point(&mut random, 300)));
     let mut bytes = [0; 160];
 
     for tick in 0..360u32 {
@@ -103,17 +103,16 @@ pub(crate) fn run() -> Result<Outcome, Error> {
             ((tick * 17).wrapping_sub(999), (tick * 17).wrapping_sub(2500));
         step(&mut bodies, inbox.last().vector, &mut random);
         if tick % 4 == 0 {
-            let [Body { position, velocity, .. }, ..] = bodies;
-            let mut frame = Frame {
-                particles: &[Particle { position, brightness: random.share(), user: 7 }; 2],
-                events: &[Event { tick, position, kind: 1, data: random.next_u64().to_le_bytes() }],
-                exact: &[Exact {
-                    position,
-                    velocity: velocity.unwrap_or_default(),
-                    ..Exact::default()
-                }],
-                ..Frame::new(tick, server_ms, &bodies)
-            };
+            let [FrameBody { position, velocity, .. }, ..] = bodies;
+            let particles =
+                [FrameParticle::new(position).with_alpha(random.share()).with_tag(7); 2];
+            let events =
+                [FrameEvent::new(tick, position, 1).with_data(random.next_u64().to_le_bytes())];
+            let exact = [Exact::new(0, position, velocity.unwrap_or_default())];
+            let mut frame = Frame::new(tick, server_ms, &bodies)
+                .with_particles(&particles)
+                .with_events(&events)
+                .with_exact(&exact);
             frame.header.steer = inbox.last().sequence;
             // For a while the bodies must take turns.
             sender.encoder.budget = if (120..200).contains(&tick) { 64 } else { bytes.len() };
@@ -129,7 +128,7 @@ pub(crate) fn run() -> Result<Outcome, Error> {
                     outcome.fold([tile.x, tile.y].into_iter().chain(tile.rows).map(u32::from));
                 }
                 if let Some((older, newer)) = receiver.frame(older).zip(receiver.newest()) {
-                    let blend = Blend::new(older, newer, random.share()).curve(Curve::Hermite);
+                    let blend = Blend::new(older, newer, random.share()).with_curve(Curve::Hermite);
                     blend.bodies().for_each(|body| outcome.fold_body(&body));
                 }
             }

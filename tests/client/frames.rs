@@ -1,11 +1,10 @@
 //! Round trips, sizes and refusals.
 
 use bitfall::frame::{
-    Arrays, Arrival, Body, Encoder, Error, Event, Exact, Frame, NAME_MAX_BYTES, Name, Packet,
-    Particle, Precision, Receiver, Section, Sender, Tile,
+    Arrival, Encoder, Exact, Frame, FrameBody, FrameError, FrameEvent, FrameParticle,
+    NAME_MAX_BYTES, Name, Packet, Precision, Receiver, Section, Sender, StaticFrames, Tile,
 };
-use bitfall::math::Random;
-use bitfall::{Angle, Share, Vec2};
+use bitfall::{Angle, Random, Share, Vec2};
 use bitfall_tests::seeded;
 use proptest::prelude::*;
 
@@ -19,15 +18,14 @@ fn rounded_point(point: Vec2, bits: u8) -> Vec2 {
     Vec2::from_f64(x, y)
 }
 
-fn rounded(body: &Body, precision: Precision) -> Body {
+fn rounded(body: &FrameBody, precision: Precision) -> FrameBody {
     let [position, angle, velocity] = precision.bits();
     let step = f64::from(1 << (16 - angle));
-    Body {
-        position: rounded_point(body.position, position),
-        velocity: body.velocity.map(|v| rounded_point(v, velocity)),
-        angle: Angle::from_raw(((f64::from(body.angle.raw()) / step).round() * step) as u32 as u16),
-        ..*body
-    }
+    body.with_position(rounded_point(body.position, position))
+        .with_velocity(body.velocity.map(|v| rounded_point(v, velocity)))
+        .with_angle(Angle::from_raw(
+            ((f64::from(body.angle.raw()) / step).round() * step) as u32 as u16,
+        ))
 }
 
 proptest! {
@@ -52,7 +50,7 @@ proptest! {
             }
             receiver.receive(&bytes[..sent.len]).unwrap();
             let got = receiver.newest().unwrap();
-            let told = |body: &Body| !got.header.omitted.contains(body.id);
+            let told = |body: &FrameBody| !got.header.omitted.contains(body.id);
             let wanted: Vec<_> = bodies.iter().map(|b| rounded(b, precision)).filter(told).collect();
             prop_assert_eq!(wanted.len() + sent.left_out.bodies, bodies.len());
             prop_assert_eq!(got.bodies.iter().copied().filter(told).collect::<Vec<_>>(), wanted);
@@ -71,14 +69,14 @@ proptest! {
             let (position, velocity) = (wild_point(random), wild_point(random));
             let (word, data) = (random.next_u32(), random.next_u64().to_le_bytes());
             let (low, high) = (word as u16, (word >> 16) as u16);
-            particles.push(Particle { position, brightness: random.share(), user: word as u8 });
-            events.push(Event { tick: word, position, kind: data[0], data });
-            exact.push(Exact { id: low, generation: high, position, velocity });
+            particles.push(FrameParticle::new(position).with_alpha(random.share()).with_tag(word as u8));
+            events.push(FrameEvent::new(word, position, data[0]).with_data(data));
+            exact.push(Exact::new(low, position, velocity).with_generation(high));
             let rows = [(); 16].map(|()| [0, 0xffff, low][random.below(3) as usize]);
             tiles.push(Tile { x: low, y: high, rows });
         }
         let mut frame =
-            Frame { particles: &particles, events: &events, exact: &exact, ..Frame::new(tick, !tick, &[]) };
+            Frame::new(tick, !tick, &[]).with_particles(&particles).with_events(&events).with_exact(&exact);
         frame.header.steer = steer;
         let mut bytes = [0; 1200];
         let sent = Encoder::new().encode(&frame, None, &tiles, &mut bytes).unwrap();
@@ -91,8 +89,8 @@ proptest! {
         prop_assert_eq!(packet.events().collect::<Vec<_>>(), events);
         prop_assert_eq!(packet.particles().len(), count);
         for (got, sent) in packet.particles().zip(particles) {
-            prop_assert_eq!((got.position, got.user), (rounded_point(sent.position, 4), sent.user));
-            prop_assert!((got.brightness.to_f64() - sent.brightness.to_f64()).abs() < 0.501 / 255.0);
+            prop_assert_eq!((got.position, got.tag), (rounded_point(sent.position, 4), sent.tag));
+            prop_assert!((got.alpha.to_f64() - sent.alpha.to_f64()).abs() < 0.501 / 255.0);
         }
     }
 
@@ -118,17 +116,17 @@ proptest! {
 #[test]
 fn no_and_full_brightness_are_exact() {
     let particles =
-        [Share::ZERO, Share::ONE].map(|brightness| Particle { brightness, ..Default::default() });
-    let bytes = encode(&Frame { particles: &particles, ..Frame::default() }, None);
+        [Share::ZERO, Share::ONE].map(|brightness| FrameParticle::default().with_alpha(brightness));
+    let bytes = encode(&Frame::default().with_particles(&particles), None);
     assert!(Packet::parse(&bytes, None).unwrap().particles().eq(particles));
 }
 
 /// The bytes of a delta, an hour into a game, of 64 named bodies that `change` has changed.
-fn delta_bytes(seed: u64, mut change: impl FnMut(&mut Body, &mut Random)) -> usize {
+fn delta_bytes(seed: u64, mut change: impl FnMut(&mut FrameBody, &mut Random)) -> usize {
     let random = &mut Random::new(seed);
     let name = Name::new("a player's name").unwrap();
     let before: Vec<_> =
-        (0..64).map(|i| Body { name, ..Body::new(i * 9, point(random, 8000)) }).collect();
+        (0..64).map(|i| FrameBody::new(i * 9, point(random, 8000)).with_name(name)).collect();
     let mut after = before.clone();
     after.iter_mut().for_each(|body| change(body, random));
     let mut frame = nth(36_002, &after);
@@ -136,7 +134,7 @@ fn delta_bytes(seed: u64, mut change: impl FnMut(&mut Body, &mut Random)) -> usi
     encode(&frame, Some(&nth(36_000, &before))).len()
 }
 
-fn wander(body: &mut Body, random: &mut Random) {
+fn wander(body: &mut FrameBody, random: &mut Random) {
     body.position += point(random, 7);
     body.angle = Angle::from_raw(random.next_u32() as u16);
 }
@@ -163,7 +161,7 @@ fn one_fast_body_does_not_widen_the_rest() {
 
 #[test]
 fn a_name_travels_only_when_new_or_changed() {
-    let named = |name, flags| [Body { name: Name::new(name).unwrap(), flags, ..at(1, 0) }];
+    let named = |name, flags| [at(1, 0).with_name(Name::new(name).unwrap()).with_flags(flags)];
     let old = named("Ada", 0);
     let has = |bytes: &[u8], name: &str| bytes.windows(3).any(|part| part == name.as_bytes());
     assert!(has(&encode(&nth(1, &old), None), "Ada"));
@@ -173,7 +171,7 @@ fn a_name_travels_only_when_new_or_changed() {
         assert_eq!(decode(&bytes, Some(&nth(1, &old))), new);
     }
     assert!(Name::new(&"x".repeat(NAME_MAX_BYTES)).is_ok());
-    assert_eq!(Name::new(&"x".repeat(NAME_MAX_BYTES + 1)), Err(Error::NameTooLong));
+    assert_eq!(Name::new(&"x".repeat(NAME_MAX_BYTES + 1)), Err(FrameError::NameTooLong));
 }
 
 #[test]
@@ -203,19 +201,19 @@ fn every_id_at_once_round_trips() {
 
 #[test]
 fn a_count_past_capacity_or_a_missing_baseline_changes_nothing() {
-    let mut receiver = Receiver::new(Arrays::<2, 2, 1, 1, 1>::new());
+    let mut receiver = Receiver::new(StaticFrames::<2, 2, 1, 1, 1>::new());
     receiver.receive(&encode(&nth(1, &[at(1, 1)]), None)).unwrap();
     receiver.receive(&encode(&nth(2, &[at(1, 2)]), None)).unwrap();
     let (before, bodies, empty) = (receiver.clone(), [at(1, 0), at(2, 0), at(3, 0)], nth(5, &[]));
     for (frame, section, capacity) in [
         (nth(5, &bodies), Section::Bodies, 2),
-        (Frame { particles: &[Particle::default(); 3], ..empty }, Section::Particles, 1),
-        (Frame { events: &[Event::default(); 3], ..empty }, Section::Events, 1),
-        (Frame { exact: &[Exact::default(); 3], ..empty }, Section::Exact, 1),
+        (empty.with_particles(&[FrameParticle::default(); 3]), Section::Particles, 1),
+        (empty.with_events(&[FrameEvent::default(); 3]), Section::Events, 1),
+        (empty.with_exact(&[Exact::default(); 3]), Section::Exact, 1),
     ] {
         for baseline in [None, before.newest()] {
             let error = receiver.receive(&encode(&frame, baseline.as_ref())).unwrap_err();
-            assert_eq!(error, Error::Capacity { section, needed: 3, capacity });
+            assert_eq!(error, FrameError::StorageTooSmall { section, needed: 3, room: capacity });
         }
     }
     let error = receiver.receive(&encode(&empty, Some(&nth(4, &[])))).unwrap_err();
@@ -225,9 +223,9 @@ fn a_count_past_capacity_or_a_missing_baseline_changes_nothing() {
 
 #[test]
 fn a_sender_refuses_bad_lists_and_is_unchanged() {
-    let (mut sender, mut bytes) = (Sender::new(Arrays::<2, 2>::new()), [0; 99]);
+    let (mut sender, mut bytes) = (Sender::new(StaticFrames::<2, 2>::new()), [0; 99]);
     let before = sender.clone();
-    let mut refusal = |bodies: &[Body], len| {
+    let mut refusal = |bodies: &[FrameBody], len| {
         sender.send(&nth(1, bodies), &[], &mut bytes[..len]).unwrap_err().to_string()
     };
     assert_eq!(refusal(&[at(2, 0), at(2, 0)], 99), "body 2 is repeated or out of ascending order");
@@ -271,6 +269,11 @@ fn only_the_newest_frame_yields_tiles() {
 
 #[test]
 fn stored_items_have_the_sizes_that_the_manual_gives() {
-    let sizes = [size_of::<Body>(), size_of::<Particle>(), size_of::<Event>(), size_of::<Exact>()];
+    let sizes = [
+        size_of::<FrameBody>(),
+        size_of::<FrameParticle>(),
+        size_of::<FrameEvent>(),
+        size_of::<Exact>(),
+    ];
     assert_eq!(sizes, [64, 16, 24, 20]);
 }

@@ -1,25 +1,24 @@
 //! The picture between two frames.
 
-use bitfall::frame::{Body, Frame, Name, Omitted};
+use bitfall::frame::{Frame, FrameBody, Name, Omitted};
 use bitfall::interpolate::{self, Blend, Curve, wrap};
-use bitfall::math::Random;
-use bitfall::{Angle, Scalar, Share, Vec2};
+use bitfall::{Angle, Random, Scalar, Share, Vec2};
 use bitfall_tests::seeded;
 use proptest::prelude::*;
 
 use crate::samples::{at, nth, point, wild_point};
 
 /// A body at `fraction` of the six ticks between two states.
-fn between(old: Body, new: Body, fraction: f64, curve: Curve) -> Body {
+fn between(old: FrameBody, new: FrameBody, fraction: f64, curve: Curve) -> FrameBody {
     let (old, new) = ([old], [new]);
     let blend = Blend::at_fraction(nth(1, &old), nth(2, &new), Scalar::from_f64(fraction));
-    let shown = blend.curve(curve).bodies().next().unwrap();
-    assert_eq!(blend.curve(curve).body(shown.id), Some(shown));
+    let shown = blend.with_curve(curve).bodies().next().unwrap();
+    assert_eq!(blend.with_curve(curve).body(shown.id), Some(shown));
     shown
 }
 
-fn moving(position: Vec2, velocity: Vec2) -> Body {
-    Body { velocity: Some(velocity), ..Body::new(1, position) }
+fn moving(position: Vec2, velocity: Vec2) -> FrameBody {
+    FrameBody::new(1, position).with_velocity(Some(velocity))
 }
 
 #[test]
@@ -57,17 +56,16 @@ fn a_lost_frame_spreads_motion_evenly_over_the_gap() {
 #[test]
 fn discrete_things_come_from_the_newer_frame() {
     let name = Name::new("beached").unwrap();
-    let new = Body { flags: 0b10, user: [200; 4], name, ..at(1, 8) };
+    let new = at(1, 8).with_flags(0b10).with_user([200; 4]).with_name(name);
     for fraction in [0.0, 0.25, 1.0] {
-        let shown = between(Body { flags: 0b01, ..at(1, 0) }, new, fraction, Curve::Linear);
-        assert_eq!(shown, Body { position: Vec2::from_f64(8.0 * fraction, 0.0), ..new });
+        let shown = between(at(1, 0).with_flags(0b01), new, fraction, Curve::Linear);
+        assert_eq!(shown, new.with_position(Vec2::from_f64(8.0 * fraction, 0.0)));
     }
 }
 
 #[test]
 fn angles_go_the_short_way_round() {
-    let [old, new] =
-        [30100i16, -32100].map(|raw| Body { angle: Angle::from_raw(raw as u16), ..at(1, 0) });
+    let [old, new] = [30100i16, -32100].map(|raw| at(1, 0).with_angle(Angle::from_raw(raw as u16)));
     assert_eq!(between(old, new, 0.5, Curve::Linear).angle.raw(), 31768);
     assert_eq!(between(new, old, 0.5, Curve::Linear).angle.raw(), 31768);
     let across_zero =
@@ -81,7 +79,7 @@ fn angles_go_the_short_way_round() {
 fn nothing_is_shown_in_between_after_a_teleport_or_a_reused_id() {
     let mut teleported = at(1, 10);
     teleported.teleport(Vec2::from_int(200, 0));
-    for new in [teleported, Body { generation: 1, ..at(1, 200) }] {
+    for new in [teleported, at(1, 200).with_generation(1)] {
         for step in 0..=20 {
             assert_eq!(between(at(1, 10), new, f64::from(step) / 20.0, Curve::Linear), new);
         }
@@ -110,7 +108,7 @@ fn hermite_follows_a_fall_that_a_line_cuts() {
     let fall = |t: f64| moving(Vec2::from_f64(t, t * t / 2.0), Vec2::from_f64(1.0, t));
     assert_eq!(between(fall(2.0), fall(8.0), 0.5, Curve::Hermite), fall(5.0));
     assert_eq!(between(fall(2.0), fall(8.0), 0.5, Curve::Linear).position.y.to_f64(), 17.0);
-    let unknown = Body { velocity: None, ..fall(2.0) };
+    let unknown = fall(2.0).with_velocity(None);
     assert_eq!(between(unknown, fall(8.0), 0.5, Curve::Hermite).position.y.to_f64(), 17.0);
 }
 

@@ -1,7 +1,7 @@
 //! Playback over a simulated link, of bodies that move 1 px a tick at 60 Hz.
 
-use bitfall::frame::{Error, Frame, Sender};
-use bitfall::math::Random;
+use bitfall::Random;
+use bitfall::frame::{Frame, FrameError, Sender};
 use bitfall::playback::Playback;
 
 use crate::samples::{at, room};
@@ -74,7 +74,7 @@ impl Link {
             for (_, bytes) in frames.extract_if(.., |(due, _)| *due <= ms) {
                 let outcome = playback.receive(&bytes, now_ms).map(drop);
                 assert!(
-                    matches!(outcome, Ok(()) | Err(Error::MissingBaseline { .. })),
+                    matches!(outcome, Ok(()) | Err(FrameError::MissingBaseline { .. })),
                     "{outcome:?}"
                 );
             }

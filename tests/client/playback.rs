@@ -1,18 +1,20 @@
 //! Playback, frame by frame.
 
 use bitfall::Vec2;
-use bitfall::frame::{Arrays, Arrival, Body, Event, Exact, Frame, Omitted, Particle, Storage};
+use bitfall::frame::{
+    Arrival, Exact, FrameBody, FrameEvent, FrameParticle, FrameStorage, Omitted, StaticFrames,
+};
 use bitfall::interpolate::Curve;
 use bitfall::playback::{Playback, Settings};
 
 use crate::samples::{at, encode, nth, room};
 
-fn x(playback: &mut Playback<impl Storage>, now_ms: u32) -> f64 {
+fn x(playback: &mut Playback<impl FrameStorage>, now_ms: u32) -> f64 {
     playback.view(now_ms).unwrap().bodies[0].position.x.to_f64()
 }
 
 /// Playback that got frames 1 to 4 on time, of a body at x = milliseconds, and shows x = 200.
-fn rolling() -> Playback<impl Storage + Clone + PartialEq + std::fmt::Debug> {
+fn rolling() -> Playback<impl FrameStorage + Clone + PartialEq + std::fmt::Debug> {
     let mut playback = Playback::new(room(9, 2));
     for number in 1..=4 {
         playback.insert(&nth(number, &[at(1, number as i32 * 100)]), number * 100).unwrap();
@@ -34,7 +36,7 @@ fn there_is_no_view_before_a_frame_and_none_after_a_reset() {
 
 #[test]
 fn too_few_slots_are_an_error() {
-    let error = Playback::new(Arrays::<2, 1>::new()).insert(&nth(1, &[]), 0).unwrap_err();
+    let error = Playback::new(StaticFrames::<2, 1>::new()).insert(&nth(1, &[]), 0).unwrap_err();
     assert_eq!(error.to_string(), "too little storage for frames: 3 needed, room for 2");
 }
 
@@ -120,16 +122,16 @@ fn a_teleport_in_a_lost_frame_is_not_smeared() {
 fn events_come_once_and_in_order_when_the_view_gets_to_them() {
     let mut playback = rolling();
     for number in [6, 5, 6] {
-        let events = [0, 1].map(|i| Event { kind: number as u8 * 10 + i, ..Event::default() });
-        let particles = [Particle { user: number as u8, ..Particle::default() }];
-        let frame = Frame { events: &events, particles: &particles, ..nth(number, &[]) };
+        let events = [0, 1].map(|i| FrameEvent::default().with_kind(number as u8 * 10 + i));
+        let particles = [FrameParticle::default().with_tag(number as u8)];
+        let frame = nth(number, &[]).with_events(&events).with_particles(&particles);
         playback.insert(&frame, 600).unwrap();
     }
     let mut shown = |ms| {
         let view = playback.view(ms).unwrap();
         (
             view.events.iter().map(|event| event.kind).collect(),
-            view.particles.first().map(|p| p.user),
+            view.particles.first().map(|p| p.tag),
         )
     };
     assert_eq!(shown(590), (vec![], None));
@@ -142,11 +144,11 @@ fn events_come_once_and_in_order_when_the_view_gets_to_them() {
 #[test]
 fn the_newest_exact_motion_is_at_hand_beside_the_delayed_view() {
     let (mut playback, bodies) = (rolling(), [at(1, 500)]);
-    let exact = [Exact { id: 1, position: Vec2::from_raw(32_768_001, 3), ..Exact::default() }];
-    let mut frame = Frame { exact: &exact, ..nth(5, &bodies) };
+    let exact = [Exact::default().with_id(1).with_position(Vec2::from_raw(32_768_001, 3))];
+    let mut frame = nth(5, &bodies).with_exact(&exact);
     frame.header.steer = 77;
     playback.receive(&encode(&frame, None), 500).unwrap();
-    assert_eq!(playback.newest(), Some(frame));
+    assert_eq!(playback.receiver().newest(), Some(frame));
     let view = playback.view(500).unwrap();
     assert_eq!((view.bodies, view.newest), (&[at(1, 300)][..], frame));
 }
@@ -154,7 +156,7 @@ fn the_newest_exact_motion_is_at_hand_beside_the_delayed_view() {
 #[test]
 fn an_omitted_body_waits_and_a_removed_one_goes() {
     let mut playback = rolling();
-    let mut ids_after = |number, bodies: &[Body], omitted| {
+    let mut ids_after = |number, bodies: &[FrameBody], omitted| {
         let mut frame = nth(number, bodies);
         frame.header.omitted = omitted;
         playback.insert(&frame, number * 100).unwrap();
@@ -173,7 +175,7 @@ fn the_settings_and_the_storage_bound_the_delay() {
     let delay = |slots, min_delay_ms, max_delay_ms, every: usize| {
         let mut settings = Settings::DEFAULT;
         (settings.min_delay_ms, settings.max_delay_ms) = (min_delay_ms, max_delay_ms);
-        let mut playback = Playback::with_settings(room(slots, 0), settings);
+        let mut playback = Playback::new(room(slots, 0)).with_settings(settings);
         for number in (1..40).step_by(every) {
             playback.insert(&nth(number, &[]), number * 100).unwrap();
         }
@@ -191,10 +193,10 @@ fn the_settings_and_the_storage_bound_the_delay() {
 fn the_curve_is_a_setting() {
     let mut playback = Playback::new(room(9, 1));
     for (number, x) in [(1, 0), (2, 64), (3, 64)] {
-        let body = Body { velocity: Some(Vec2::ZERO), ..at(1, x) };
+        let body = at(1, x).with_velocity(Some(Vec2::ZERO));
         playback.insert(&nth(number, &[body]), number * 100).unwrap();
     }
     assert_eq!(x(&mut playback, 325), 16.0);
-    playback.settings_mut().curve = Curve::Hermite;
+    playback.settings.curve = Curve::Hermite;
     assert_eq!(x(&mut playback, 325), 10.0);
 }

@@ -1,25 +1,28 @@
 //! Values and steps that the tests share.
 
-use bitfall::frame::{Body, Encoder, Frame, Header, Name, Packet, Storage};
-use bitfall::math::Random;
-use bitfall::{Angle, Scalar, Vec2};
+use bitfall::frame::{Encoder, Frame, FrameBody, FrameStorage, Name, Packet};
+use bitfall::{Angle, Random, Scalar, Vec2};
 
 /// Storage for `frames` frames of `items` items in each list.
 pub(crate) fn room(
     frames: usize,
     items: usize,
-) -> impl Storage + Clone + PartialEq + std::fmt::Debug {
-    bitfall_std::heap_frames(frames, items, items, items, items)
+) -> impl FrameStorage + Clone + PartialEq + std::fmt::Debug {
+    bitfall_std::HeapFrames::new(frames)
+        .with_bodies(items)
+        .with_particles(items)
+        .with_events(items)
+        .with_exact(items)
 }
 
 /// Frame `number` of a stream with one every 6 ticks and 100 ms.
-pub(crate) fn nth(number: u32, bodies: &[Body]) -> Frame<'_> {
+pub(crate) fn nth(number: u32, bodies: &[FrameBody]) -> Frame<'_> {
     let frame = Frame::new(number * 6, number * 100, bodies);
-    Frame { header: Header { number, ..frame.header }, ..frame }
+    frame.with_header(frame.header.with_number(number))
 }
 
-pub(crate) fn at(id: u16, x: i32) -> Body {
-    Body::new(id, Vec2::from_int(x, 0))
+pub(crate) fn at(id: u16, x: i32) -> FrameBody {
+    FrameBody::new(id, Vec2::from_int(x, 0))
 }
 
 /// The bytes of all of a frame, whatever its size.
@@ -31,9 +34,9 @@ pub(crate) fn encode(frame: &Frame<'_>, baseline: Option<&Frame<'_>>) -> Vec<u8>
     bytes[..sent.len].to_vec()
 }
 
-pub(crate) fn decode(bytes: &[u8], baseline: Option<&Frame<'_>>) -> Vec<Body> {
+pub(crate) fn decode(bytes: &[u8], baseline: Option<&Frame<'_>>) -> Vec<FrameBody> {
     let packet = Packet::parse(bytes, baseline).unwrap();
-    packet.bodies(&mut vec![Body::default(); packet.body_count()]).unwrap().to_vec()
+    packet.bodies(&mut vec![FrameBody::default(); packet.body_count()]).unwrap().to_vec()
 }
 
 pub(crate) fn point(random: &mut Random, size: i32) -> Vec2 {
@@ -51,12 +54,12 @@ pub(crate) fn wild_point(random: &mut Random) -> Vec2 {
 }
 
 /// Changes a list of up to 40 bodies in every way that a game might.
-pub(crate) fn churn(bodies: &mut Vec<Body>, random: &mut Random) {
+pub(crate) fn churn(bodies: &mut Vec<FrameBody>, random: &mut Random) {
     bodies.retain(|_| random.below(12) != 0);
     for _ in 0..random.below(8).min(40 - bodies.len() as u32) {
         let id = (random.below(80) as u16).wrapping_sub(20);
         if let Err(place) = bodies.binary_search_by_key(&id, |body| body.id) {
-            bodies.insert(place, Body::new(id, point(random, 500)));
+            bodies.insert(place, FrameBody::new(id, point(random, 500)));
         }
     }
     for body in bodies {

@@ -1,8 +1,7 @@
 //! From a drag or keys to the vector that the server applies.
 
-use bitfall::math::Random;
-use bitfall::steer::{self, DEAD_ZONE, Error, Inbox, Input, Keys, Outbox, SEQ_MAX, Steer};
-use bitfall::{Scalar, Share, Vec2};
+use bitfall::steer::{self, DEAD_ZONE, Inbox, Input, Keys, Outbox, SEQ_MAX, Steer, SteerError};
+use bitfall::{Random, Scalar, Share, Vec2};
 use bitfall_tests::seeded;
 use proptest::prelude::*;
 
@@ -68,8 +67,8 @@ fn stale_steers_are_refused() {
     let (mut outbox, mut inbox) = (Outbox::new(), Inbox::new());
     let [first, second] = [1, -1].map(|x| outbox.next(Vec2::from_int(x, 0), 7));
     assert_eq!(inbox.accept(&second.to_bytes()), Ok(second));
-    assert_eq!(inbox.accept(&first.to_bytes()), Err(Error::Stale { sequence: 1, last: 2 }));
-    assert_eq!(inbox.accept(&second.to_bytes()), Err(Error::Stale { sequence: 2, last: 2 }));
+    assert_eq!(inbox.accept(&first.to_bytes()), Err(SteerError::Stale { sequence: 1, last: 2 }));
+    assert_eq!(inbox.accept(&second.to_bytes()), Err(SteerError::Stale { sequence: 2, last: 2 }));
     assert_eq!(inbox.last(), second);
 }
 
@@ -88,13 +87,13 @@ fn the_sequence_number_stays_at_its_maximum_and_steers_still_count() {
 fn malformed_steers_are_refused() {
     let (good, mut inbox) = (Outbox::new().next(Vec2::ZERO, 0).to_bytes(), Inbox::new());
     for len in 0..good.len() {
-        assert_eq!(inbox.accept(&good[..len]), Err(Error::Truncated));
+        assert_eq!(inbox.accept(&good[..len]), Err(SteerError::Truncated));
     }
-    assert_eq!(inbox.accept(&[&good[..], &[0]].concat()), Err(Error::Padded));
-    assert_eq!(inbox.accept(&[b"{", &good[1..]].concat()), Err(Error::UnknownTag(b'{')));
+    assert_eq!(inbox.accept(&[&good[..], &[0]].concat()), Err(SteerError::Padded));
+    assert_eq!(inbox.accept(&[b"{", &good[1..]].concat()), Err(SteerError::UnknownTag(b'{')));
     for sequence in [0, SEQ_MAX + 1] {
         let bytes = [&good[..1], &sequence.to_le_bytes(), &good[5..]].concat();
-        assert_eq!(inbox.accept(&bytes), Err(Error::BadSequence(sequence)));
+        assert_eq!(inbox.accept(&bytes), Err(SteerError::BadSequence(sequence)));
     }
     assert_eq!(inbox, Inbox::new());
 }
@@ -104,7 +103,7 @@ proptest! {
 
     #[test]
     fn what_was_sent_is_what_is_applied(seed: u64, ack: u32, buttons: u8) {
-        let steer = Steer { buttons, ..Outbox::new().next(wild_point(&mut Random::new(seed)), ack) };
+        let steer = Outbox::new().next(wild_point(&mut Random::new(seed)), ack).with_buttons(buttons);
         prop_assert!(in_disc(steer.vector));
         prop_assert_eq!(Steer::parse(&steer.to_bytes()), Ok(steer));
     }

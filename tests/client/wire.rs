@@ -1,10 +1,11 @@
 //! The examples of `docs/formats.md`, in both directions, and frames that break its rules.
 
 use bitfall::frame::{
-    Body, Encoder, Error, Event, Exact, Frame, Name, Omitted, Packet, Particle, Receiver, Tile,
+    Encoder, Exact, Frame, FrameBody, FrameError, FrameEvent, FrameParticle, Name, Omitted, Packet,
+    Receiver, Tile,
 };
 use bitfall::steer::Steer;
-use bitfall::{Angle, Share, Vec2};
+use bitfall::{Angle, Vec2};
 
 use crate::samples::{at, decode, encode, nth, room};
 
@@ -20,15 +21,18 @@ fn example(name: &str) -> Vec<u8> {
 }
 
 /// The examples' frames are 100 ms and 6 ticks apart, from 1000 ms.
-fn frame(number: u32, bodies: &[Body]) -> Frame<'_> {
+fn frame(number: u32, bodies: &[FrameBody]) -> Frame<'_> {
     let mut frame = nth(number + 9, bodies);
     frame.header.number = number;
     frame
 }
 
-fn first_bodies() -> [Body; 2] {
+fn first_bodies() -> [FrameBody; 2] {
     let (name, place) = (Name::new("Al").unwrap(), Vec2::from_f64(10.5, -2.0));
-    [Body { generation: 1, angle: Angle::QUARTER, name, ..Body::new(3, place) }, at(7, 1)]
+    [
+        FrameBody::new(3, place).with_generation(1).with_angle(Angle::QUARTER).with_name(name),
+        at(7, 1),
+    ]
 }
 
 #[test]
@@ -44,14 +48,12 @@ fn a_whole_frame() {
 fn a_delta() {
     let (first, bytes) = (first_bodies(), example("delta"));
     let bodies = [
-        Body { position: Vec2::from_f64(12.0, -2.25), angle: Angle::from_raw(62 << 8), ..first[0] },
-        Body {
-            velocity: Some(Vec2::from_f64(1.0, -0.25)),
-            flags: 5,
-            teleports: 1,
-            user: [2, 0, 0, 0],
-            ..Body::new(9, Vec2::from_f64(0.5, 0.0))
-        },
+        first[0].with_position(Vec2::from_f64(12.0, -2.25)).with_angle(Angle::from_raw(62 << 8)),
+        FrameBody::new(9, Vec2::from_f64(0.5, 0.0))
+            .with_velocity(Some(Vec2::from_f64(1.0, -0.25)))
+            .with_flags(5)
+            .with_teleports(1)
+            .with_user([2, 0, 0, 0]),
     ];
     let (baseline, mut third) = (frame(1, &first), frame(3, &bodies));
     third.header.steer = 300;
@@ -65,12 +67,10 @@ fn a_delta() {
 fn the_other_sections() {
     let (position, velocity) = (Vec2::from_raw(786_433, -5), Vec2::from_raw(100, 0));
     let data = [1, 2, 0, 0, 0, 0, 0, 0];
-    let sent = Frame {
-        exact: &[Exact { id: 3, generation: 1, position, velocity }],
-        events: &[Event { tick: 76, position: Vec2::from_int(4, 5), kind: 6, data }],
-        particles: &[Particle { position: Vec2::from_int(1, 2), brightness: Share::ONE, user: 9 }],
-        ..frame(4, &[])
-    };
+    let exact = [Exact::new(3, position, velocity).with_generation(1)];
+    let events = [FrameEvent::new(76, Vec2::from_int(4, 5), 6).with_data(data)];
+    let particles = [FrameParticle::new(Vec2::from_int(1, 2)).with_tag(9)];
+    let sent = frame(4, &[]).with_exact(&exact).with_events(&events).with_particles(&particles);
     let tile = Tile { x: 2, y: 130, rows: std::array::from_fn(|y| if y < 8 { 0 } else { 0xff }) };
     let (mut receiver, mut bytes) = (Receiver::new(room(2, 1)), [0; 99]);
     let len = Encoder::new().encode(&sent, None, &[tile], &mut bytes).unwrap().len;
@@ -88,7 +88,7 @@ fn a_partial_delta() {
     assert_eq!(decode(&bytes, Some(&baseline)), first);
 
     // Body 7 has a name too long to share the frame, though not too long to have one to itself.
-    let bodies = [first[0], Body { name: Name::truncated(&"x".repeat(31)), ..first[1] }];
+    let bodies = [first[0], first[1].with_name(Name::truncated(&"x".repeat(31)))];
     let written = (0..99).find_map(|budget| {
         let mut out = vec![0; budget];
         let sent =
@@ -100,7 +100,7 @@ fn a_partial_delta() {
 
 #[test]
 fn a_steer() {
-    let steer = Steer { sequence: 300, ack: 3, vector: Vec2::from_raw(46340, -46340), buttons: 1 };
+    let steer = Steer::new(300, 3, Vec2::from_raw(46340, -46340)).with_buttons(1);
     assert_eq!(steer.to_bytes()[..], example("steer"));
     assert_eq!(Steer::parse(&example("steer")), Ok(steer));
 }
@@ -112,10 +112,10 @@ fn a_cut_padded_or_unknown_frame_is_refused_and_changes_nothing() {
     let before = receiver.clone();
     for good in ["whole", "delta", "extras", "partial"].map(example) {
         let mut refusal = |bytes: &[u8]| receiver.receive(bytes).unwrap_err();
-        (0..good.len()).for_each(|len| assert_eq!(refusal(&good[..len]), Error::Truncated));
-        assert_eq!(refusal(&[&good[..], &[0]].concat()), Error::Padded);
+        (0..good.len()).for_each(|len| assert_eq!(refusal(&good[..len]), FrameError::Truncated));
+        assert_eq!(refusal(&[&good[..], &[0]].concat()), FrameError::Padded);
         for tag in (0..=255).filter(|tag| ![0xb1, 0xb2].contains(tag)) {
-            assert_eq!(refusal(&[&[tag], &good[1..]].concat()), Error::UnknownTag(tag));
+            assert_eq!(refusal(&[&[tag], &good[1..]].concat()), FrameError::UnknownTag(tag));
         }
     }
     assert_eq!(receiver, before);
@@ -127,23 +127,23 @@ fn a_frame_that_breaks_a_rule_is_refused() {
     // Two records whose only columns are an id of 2 bits and a name of 6.
     const NAMED: &str = "40 02 02 00 00 00 00 00 00 00 18";
     for (text, error) in [
-        ("b1 00 00 00 00 00 00 04 08 08 00".into(), Error::BadNumber),
-        ("b2 02 00 00 00 00 00 02 00 00 00 00".into(), Error::BadNumber),
-        ("b1 81 00 00 00 00 00 00 04 08 08 00".into(), Error::OutOfRange),
-        ("b1 ff ff ff ff 1f 00 00 00 00 00 04 08 08 00".into(), Error::OutOfRange),
-        ("b1 01 00 00 00 00 00 11 08 08 00".into(), Error::OutOfRange),
-        (format!("{START} 80"), Error::Truncated),
-        (format!("{START} 20 00 00 00 00"), Error::OutOfRange),
-        (format!("{START} 20 81 80 04 00 00 00"), Error::OutOfRange),
-        (format!("{START} 20 01 21 00 00 00 00 00 00 00"), Error::OutOfRange),
-        (format!("{START} 20 01 01 00 00 02"), Error::Padded),
-        (format!("{START} {NAMED} 01 01"), Error::Unsorted { id: 1 }),
-        (format!("{START} {NAMED} 84 01"), Error::NameTooLong),
-        (format!("{START} {NAMED} 08 01 ff"), Error::NameNotUtf8),
+        ("b1 00 00 00 00 00 00 04 08 08 00".into(), FrameError::BadNumber),
+        ("b2 02 00 00 00 00 00 02 00 00 00 00".into(), FrameError::BadNumber),
+        ("b1 81 00 00 00 00 00 00 04 08 08 00".into(), FrameError::OutOfRange),
+        ("b1 ff ff ff ff 1f 00 00 00 00 00 04 08 08 00".into(), FrameError::OutOfRange),
+        ("b1 01 00 00 00 00 00 11 08 08 00".into(), FrameError::OutOfRange),
+        (format!("{START} 80"), FrameError::Truncated),
+        (format!("{START} 20 00 00 00 00"), FrameError::OutOfRange),
+        (format!("{START} 20 81 80 04 00 00 00"), FrameError::OutOfRange),
+        (format!("{START} 20 01 21 00 00 00 00 00 00 00"), FrameError::OutOfRange),
+        (format!("{START} 20 01 01 00 00 02"), FrameError::Padded),
+        (format!("{START} {NAMED} 01 01"), FrameError::Unsorted { id: 1 }),
+        (format!("{START} {NAMED} 84 01"), FrameError::NameTooLong),
+        (format!("{START} {NAMED} 08 01 ff"), FrameError::NameNotUtf8),
         // The two halves of one character.
-        (format!("{START} {NAMED} 08 09 c3 a9"), Error::NameNotUtf8),
+        (format!("{START} {NAMED} 08 09 c3 a9"), FrameError::NameNotUtf8),
         // A record of an omitted id.
-        (format!("{START} 42 01 01 00 {} 00 01", &NAMED[3..]), Error::OutOfRange),
+        (format!("{START} 42 01 01 00 {} 00 01", &NAMED[3..]), FrameError::OutOfRange),
     ] {
         assert_eq!(Packet::parse(&hex(&text), None).err(), Some(error), "{text}");
     }

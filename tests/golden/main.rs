@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use bitfall::record::{self, Player};
 use bitfall::state::SliceSource;
-use bitfall::{Event, Path};
+use bitfall::{CodePath, Event};
 use bitfall_std::HeapStorage;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/golden");
@@ -25,7 +25,7 @@ fn kept(name: &str, fresh: &[u8]) -> Vec<u8> {
 }
 
 /// Plays a recording. Returns its digest, and facts that a person can judge a change by.
-fn facts(recording: &[u8], mut path: Path) -> String {
+fn facts(recording: &[u8], mut path: CodePath) -> String {
     let mut storage = HeapStorage::restore(record::inspect(recording).unwrap().state).unwrap();
     let mut world = storage.world();
     let mut player = Player::start(SliceSource::new(recording), &mut world).unwrap();
@@ -49,8 +49,8 @@ fn the_scripts_still_give_the_golden_recordings() {
     let mut changed = Vec::new();
     for (name, script) in &scripts {
         let fresh = script.record(10);
-        assert_eq!(facts(&fresh, Path::Scalar), facts(&fresh, Path::Vector));
-        writeln!(table, "{name:10} {}", facts(&fresh, Path::Scalar)).unwrap();
+        assert_eq!(facts(&fresh, CodePath::Scalar), facts(&fresh, CodePath::Vector));
+        writeln!(table, "{name:10} {}", facts(&fresh, CodePath::Scalar)).unwrap();
         if kept(&format!("{name}.bfr"), &fresh) != fresh {
             changed.push(name);
         }

@@ -36,7 +36,8 @@ fn cloud(side: i32, speed: i32, count: u32) -> Command {
 /// An emitter, air, fading and rest, on read-only slopes; then a tilt.
 fn fountain() -> Script {
     let valley = lasting(Drawing::new(61, 64, |x, y| y >= 44 + x || 3 * y >= 210 - x));
-    let setup = Setup::new(61, 64, Limits::new(128)).with_terrain(Terrain::ReadOnly(valley));
+    let setup = Setup::new(61, 64, Limits::new().with_particles(128))
+        .with_terrain(Terrain::ReadOnly(valley));
     let jet = Spray::new(v(30, 40), FIRST).with_velocity(v(0, -3)).with_spread(s(1));
     let opening = [
         AddForce(Air::new(Share::from_ratio(1, 64)).into()),
@@ -52,7 +53,7 @@ fn fountain() -> Script {
 fn caves() -> Script {
     let caves = Terrain::Writable(lasting(Drawing::caves(7, 64)));
     let blast = Burst::new(v(20.5, 50.5)).with_sparks(28, s(6), FIRST).with_push(s(30), s(9));
-    Script::new(Setup::new(64, 64, Limits::new(128)).with_terrain(caves), 400)
+    Script::new(Setup::new(64, 64, Limits::new().with_particles(128)).with_terrain(caves), 400)
         .at(0, [AddForce(FREE_FALL.into()), AddMaterial(surface(0.9, 0.05)), cloud(64, 12, 100)])
         .at(100, [Carve(Region::Disc { center: v(20.5, 50.5), radius: s(11) })])
         .at(101, [Command::Burst(blast)])
@@ -67,7 +68,11 @@ fn storm() -> Script {
         AddMaterial(surface(0.5, 0.2).with_mass(s(2.5))),
         cloud(200, 2, 128),
     ];
-    Script::new(Setup::new(200, 200, Limits::new(128)).with_edges(Edges::Open), 400).at(0, opening)
+    Script::new(
+        Setup::new(200, 200, Limits::new().with_particles(128)).with_edges(Edges::Open),
+        400,
+    )
+    .at(0, opening)
 }
 
 /// The largest world at the highest speed, where a 32-bit intermediate result would overflow.
@@ -78,13 +83,14 @@ fn vast() -> Script {
         AddMaterial(surface(1.0, 0.0)),
         cloud(16_384, 256, 128),
     ];
-    Script::new(Setup::new(16_384, 16_384, Limits::new(128)), 200).at(0, opening)
+    Script::new(Setup::new(16_384, 16_384, Limits::new().with_particles(128)), 200).at(0, opening)
 }
 
 /// Every shape of body among segments and particles, steered, pushed, blasted and shattered.
 fn bodies() -> Script {
     let hills = lasting(Drawing::new(64, 64, |x, y| y >= 52 + (x - 32).abs() / 4));
-    let limits = Limits::new(128).with_bodies(4).with_sprite_bytes(8).with_segments(4);
+    let limits =
+        Limits::new().with_particles(128).with_bodies(4).with_sprite_bytes(8).with_segments(4);
     let ring = Mask::new(6, 4, &[0x78, 0xcc, 0xcc, 0x78]).unwrap();
     let id = |index| BodyId { index, generation: 0 };
     let spawn = |shape, x: i32, vx: i32| {

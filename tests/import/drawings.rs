@@ -17,7 +17,7 @@ fn path(data: &str) -> Level {
 fn subpaths_are_open_unless_they_close_or_return() {
     let level = path("m1 1 4 0v3z l0 9 M9 9 M20,20H30V30L20 20 M5 5h1z");
     assert_eq!(outlines(&level), ["1,1 5,1 5,4 z", "1,1 1,10", "20,20 30,20 30,30 z", "5,5 6,5"]);
-    assert_eq!((level.width, level.height, level.mask), (64, 48, None));
+    assert_eq!((level.width, level.height, level.mask()), (64, 48, None));
 }
 
 #[test]

@@ -14,7 +14,7 @@ use bitfall_std::import::{self, ErrorKind, Level, Options, Outline};
 
 /// The mask as rows of `#` and `.`. Checks that the padding is zero.
 fn picture(level: &Level) -> Vec<String> {
-    let mask = level.mask.as_ref().expect("a mask");
+    let mask = level.mask().expect("a mask").bytes();
     let (width, stride) = (level.width as usize, level.width.div_ceil(8) as usize);
     assert_eq!(mask.len(), stride * level.height as usize);
     let draw = |row: &[u8]| {

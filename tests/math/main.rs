@@ -2,8 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use bitfall::math::Random;
-use bitfall::{Angle, Scalar, Share, Vec2};
+use bitfall::{Angle, Random, Scalar, Share, Vec2};
 use bitfall_tests::seeded;
 use proptest::prelude::*;
 

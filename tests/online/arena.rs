@@ -1,10 +1,9 @@
 //! A game for two, with bodies, particles, and terrain and segments that change.
 
-use bitfall::math::Random;
 use bitfall::rollback::{Game, Rollback, Slot};
 use bitfall::{
-    Body, BodyId, Debris, Error, Explosion, Gravity, Limits, MaterialId, Region, Segment, Setup,
-    Shape, Terrain, Vec2, World,
+    Body, BodyId, Debris, Error, Explosion, Gravity, Limits, MaterialId, Random, Region, Segment,
+    Setup, Shape, Terrain, Vec2, World,
 };
 use bitfall_std::HeapStorage;
 use bitfall_tests::shorthand::{s, surface, v};
@@ -39,7 +38,8 @@ pub(crate) fn ring<G: Game>(game: G, storage: &HeapStorage, slots: usize) -> Rin
 
 impl Arena {
     pub(crate) fn start(seed: u64) -> (Self, HeapStorage) {
-        let limits = Limits::new(200).with_bodies(6).with_sprite_bytes(32).with_segments(4);
+        let limits =
+            Limits::new().with_particles(200).with_bodies(6).with_sprite_bytes(32).with_segments(4);
         let setup = Setup::new(157, 90, limits.with_events(64)).with_terrain(Terrain::Blank);
         let mut storage = HeapStorage::new(&setup.with_seed(seed)).unwrap();
         let mut world = storage.world();

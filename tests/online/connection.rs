@@ -1,11 +1,10 @@
 //! Bodies, particles and steers between a world and a client.
 
-use bitfall::frame::{Arrays, Error, Name, Section};
-use bitfall::math::Random;
+use bitfall::frame::{FrameError, Name, Section, StaticFrames};
 use bitfall::playback::Playback;
 use bitfall::server::{Connection, terrain_bytes};
 use bitfall::steer::{self, Outbox};
-use bitfall::{MaterialId, Particle, Vec2};
+use bitfall::{MaterialId, Particle, Random, Vec2};
 use bitfall_std::link::{Conditions, Link};
 use bitfall_tests::shorthand::v;
 
@@ -31,7 +30,7 @@ fn a_steer_moves_the_clients_body_and_no_other() {
     assert_eq!(heir.index, own.index);
     assert_eq!([other, heir].map(|id| world.body(id).unwrap().position), [v(10, 10), v(10, 40)]);
     assert!(session.server.acknowledged() > acknowledged);
-    assert_eq!(session.client.newest().unwrap().exact, []);
+    assert_eq!(session.client.receiver().newest().unwrap().exact, []);
 }
 
 #[test]
@@ -47,7 +46,7 @@ fn a_frame_tells_of_the_world() {
         world.spawn(Particle::new(v(x, 1), Vec2::ZERO, MaterialId::default())).unwrap();
     }
     session.run(7);
-    let frame = session.client.newest().unwrap();
+    let frame = session.client.receiver().newest().unwrap();
     let ([body], [exact]) = (frame.bodies, frame.exact) else { panic!("{frame:?}") };
     assert_eq!((frame.header.tick, frame.header.time_ms, frame.header.steer), (6, 100, 6));
     assert_eq!((body.position, body.velocity), (v(23, 30), Some(v(0.5, 0))));
@@ -63,14 +62,14 @@ fn bodies_can_be_named_and_hidden_and_too_many_are_an_error() {
     let mut session = Session::new(blank(200, 64), Conditions::CLEAN, 0);
     (1..=10).for_each(|place| _ = session.spawn(v(10 * place, 10)));
     let (world, bytes) = (session.storage.world(), &mut [0; 1200]);
-    let crowded = Error::Capacity { section: Section::Bodies, needed: 10, capacity: 8 };
+    let crowded = FrameError::StorageTooSmall { section: Section::Bodies, needed: 10, room: 8 };
     assert_eq!(session.server.send(&world, 0, bytes), Err(crowded));
     let sent = session.server.send_with(&world, 0, bytes, |id, body| {
         body.name = Name::truncated("Zoë");
         id.index == 9
     });
     session.client.receive(&bytes[..sent.unwrap().len], 0).unwrap();
-    let [body] = session.client.newest().unwrap().bodies else { panic!() };
+    let [body] = session.client.receiver().newest().unwrap().bodies else { panic!() };
     assert_eq!((body.id, body.name.as_str()), (9, "Zoë"));
 }
 
@@ -80,15 +79,15 @@ fn bad_steers_and_failed_sends_lose_nothing() {
     let (mut world, bytes) = (storage.world(), &mut [0; 1200]);
     scribble(&mut world, &mut Random::new(1), 5);
     let mut server = Connection::new(frames(), vec![0; terrain_bytes(64, 64)]);
-    assert!(matches!(server.send(&world, 0, &mut bytes[..9]), Err(Error::Budget { .. })));
+    assert!(matches!(server.send(&world, 0, &mut bytes[..9]), Err(FrameError::Budget { .. })));
     let pending = server.pending_tiles();
     assert_eq!(server.send(&world, 0, bytes).unwrap().number, 1);
 
     let mut outbox = Outbox::new();
     let [early, unsent, right] = [1, 2, 1].map(|ack| outbox.next(Vec2::ZERO, ack).to_bytes());
-    assert_eq!(server.receive(&mut world, &early[..9]), Err(steer::Error::Truncated));
+    assert_eq!(server.receive(&mut world, &early[..9]), Err(steer::SteerError::Truncated));
     server.receive(&mut world, &unsent).unwrap();
-    assert!(matches!(server.receive(&mut world, &early), Err(steer::Error::Stale { .. })));
+    assert!(matches!(server.receive(&mut world, &early), Err(steer::SteerError::Stale { .. })));
     assert!(pending > 0 && server.pending_tiles() == pending);
     server.receive(&mut world, &right).unwrap();
     assert_eq!(server.pending_tiles(), 0);
@@ -99,10 +98,10 @@ fn serving_takes_no_heap() {
     let mut storage = blank(64, 64);
     let (mut world, bytes) = (storage.world(), &mut [0; 1200]);
     let counted = allocation_counter::measure(|| {
-        let mut server = Connection::new(Arrays::<3, 1>::new(), [0; terrain_bytes(64, 64)]);
+        let mut server = Connection::new(StaticFrames::<3, 1>::new(), [0; terrain_bytes(64, 64)]);
         scribble(&mut world, &mut Random::new(1), 5);
         let len = server.send(&world, 0, bytes).unwrap().len;
-        let mut client = Playback::new(Arrays::<3, 1>::new());
+        let mut client = Playback::new(StaticFrames::<3, 1>::new());
         assert!(client.receive(&bytes[..len], 0).unwrap().tiles.len() > 0);
     });
     assert_eq!(counted.count_total, 0);

@@ -1,18 +1,18 @@
 //! Bursts get through a lossy link, once each.
 
-use bitfall::frame::{Error, Event, Section, Sparks};
+use bitfall::frame::{FrameError, FrameEvent, Section, Sparks};
 use bitfall::{Burst, Command, Debris, Explosion, MaterialId};
 use bitfall_std::link::Conditions;
 use bitfall_tests::shorthand::{s, v};
 
 use crate::session::{DEAD, LOSSY, Session, WRETCHED, blank};
 
-fn announce(session: &mut Session, count: u32) -> Result<(), Error> {
+fn announce(session: &mut Session, count: u32) -> Result<(), FrameError> {
     let tick = session.storage.world().tick();
     session.server.announce(Sparks::new(v(8, 9), count, s(2)).to_event(tick))
 }
 
-fn counts(events: &[Event]) -> Vec<u32> {
+fn counts(events: &[FrameEvent]) -> Vec<u32> {
     events.iter().map(|event| Sparks::from_event(event).unwrap().count).collect()
 }
 
@@ -34,7 +34,7 @@ fn each_event_is_shown_once_and_in_order() {
 fn a_flood_is_spread_over_frames_and_a_full_queue_is_an_error() {
     let mut session = Session::new(blank(64, 64), Conditions::CLEAN, 0);
     (0..72).for_each(|count| announce(&mut session, count).unwrap());
-    let full = Error::Capacity { section: Section::Events, needed: 73, capacity: 72 };
+    let full = FrameError::StorageTooSmall { section: Section::Events, needed: 73, room: 72 };
     assert_eq!(announce(&mut session, 72), Err(full));
     session.run(120);
     assert_eq!(counts(&session.events), Vec::from_iter(0..72));

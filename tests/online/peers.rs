@@ -4,8 +4,7 @@
 
 use std::panic::catch_unwind;
 
-use bitfall::Share;
-use bitfall::math::Random;
+use bitfall::{Random, Share};
 use bitfall_std::HeapStorage;
 use bitfall_std::link::{Conditions, Link};
 

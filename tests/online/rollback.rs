@@ -1,6 +1,6 @@
 //! The ring: corrections, errors and marked events.
 
-use bitfall::rollback::{Error, Game, Mark, Marked, Rollback, Slot};
+use bitfall::rollback::{Game, Mark, Marked, Rollback, RollbackError, Slot};
 use bitfall::{
     Body, BodyId, Command, Event, Limits, Material, Setup, Shape, StaticStorage, Store, Vec2, World,
 };
@@ -40,7 +40,7 @@ fn the_input_of_tick_10_is_corrected_at_tick_14() {
     inputs[10][1] = Pad { steer: v(-1, 0), action: 1 };
     assert_eq!(rollback.correct(10, inputs[10]), Ok(true));
     assert_eq!(rollback.input(10), Ok(&inputs[10]));
-    assert_eq!(rollback.world_at(11).err(), Some(Error::Unsettled(11)));
+    assert_eq!(rollback.world_at(11).err(), Some(RollbackError::Unsettled(11)));
     assert_eq!(rollback.replay(&mut world, |_| {}), Ok(4));
 
     let clean = clean_run(1, &inputs);
@@ -108,7 +108,7 @@ proptest! {
 
 /// Two balls, each of which hits a wall in the step from tick 3.
 fn billiards() -> (HeapStorage, [BodyId; 2], Ring<Scripted>) {
-    let mut storage = HeapStorage::new(&Setup::new(64, 64, Limits::new(0).with_bodies(2))).unwrap();
+    let mut storage = HeapStorage::new(&Setup::new(64, 64, Limits::new().with_bodies(2))).unwrap();
     let mut world = storage.world();
     let ivory = world.add_material(surface(1.0, 0.0)).unwrap();
     let balls = [10, 40].map(|y| {
@@ -141,18 +141,18 @@ fn a_sound_is_not_played_twice() {
 fn a_correction_outside_the_ring_is_an_error() {
     let (mut storage, _, mut rollback) = billiards();
     let mut world = storage.world();
-    assert_eq!(rollback.correct(0, vec![]), Err(Error::NotPlayed(0)));
+    assert_eq!(rollback.correct(0, vec![]), Err(RollbackError::NotPlayed(0)));
     (0..20).for_each(|_| rollback.advance(&mut world, vec![], |_| {}).unwrap());
     let too_old = rollback.correct(12, vec![Command::ClearSegments]).unwrap_err();
     assert_eq!(too_old.to_string(), "tick 12 is older than the ring, which goes back to tick 13");
-    assert_eq!(rollback.correct(20, vec![]), Err(Error::NotPlayed(20)));
-    assert_eq!(rollback.world_at(21).err(), Some(Error::NotPlayed(21)));
+    assert_eq!(rollback.correct(20, vec![]), Err(RollbackError::NotPlayed(20)));
+    assert_eq!(rollback.world_at(21).err(), Some(RollbackError::NotPlayed(21)));
     assert_eq!(rollback.replay(&mut world, |_| {}), Ok(0));
     assert_eq!(rollback.correct(13, vec![Command::ClearSegments]), Ok(true));
     assert_eq!(rollback.replay(&mut world, |_| {}), Ok(7));
 
     world.step().unwrap();
-    let meddled = Err(Error::WrongTick { expected: 20, found: 21 });
+    let meddled = Err(RollbackError::WrongTick { expected: 20, found: 21 });
     assert_eq!(rollback.advance(&mut world, vec![], |_| {}), meddled);
     rollback.reset(Scripted(true));
     rollback.advance(&mut world, vec![], |_| {}).unwrap();
@@ -165,7 +165,7 @@ fn a_step_that_fails_is_not_half_applied() {
     let mut world = storage.world();
     (0..5).for_each(|_| rollback.advance(&mut world, vec![], |_| {}).unwrap());
     let (before, bad) = (world.digest(), vec![Command::DespawnBody(ball); 2]);
-    let refused = Error::World(bitfall::Error::Unknown(Store::Bodies));
+    let refused = RollbackError::World(bitfall::Error::Unknown(Store::Bodies));
     assert_eq!(rollback.advance(&mut world, bad.clone(), |_| {}), Err(refused));
     assert_eq!(world.digest(), before);
 
@@ -183,12 +183,12 @@ fn a_step_that_fails_is_not_half_applied() {
 fn a_ring_that_is_too_small_is_refused() {
     let (mut storage, ..) = billiards();
     let mut short = ring(Scripted(true), &storage, 1);
-    assert_eq!(short.advance(&mut storage.world(), vec![], |_| {}), Err(Error::ShortRing));
+    assert_eq!(short.advance(&mut storage.world(), vec![], |_| {}), Err(RollbackError::ShortRing));
     let slots = [const { Slot::new(StaticStorage::<0, 0, 1>::new()) }; 2];
     let outcome =
         Rollback::new(Scripted(true), slots).advance(&mut storage.world(), vec![], |_| {});
     let cramped = bitfall::Error::StorageTooSmall { store: Store::Bodies, needed: 2, room: 1 };
-    assert_eq!((outcome, storage.world().tick()), (Err(Error::World(cramped)), 0));
+    assert_eq!((outcome, storage.world().tick()), (Err(RollbackError::World(cramped)), 0));
 }
 
 #[test]
@@ -206,7 +206,7 @@ fn a_ring_takes_no_heap() {
 
     type Room = StaticStorage<0, 0, 1>;
     let counted = allocation_counter::measure(|| {
-        let (mut storage, setup) = (Room::new(), Setup::new(64, 64, Limits::new(0).with_bodies(1)));
+        let (mut storage, setup) = (Room::new(), Setup::new(64, 64, Limits::new().with_bodies(1)));
         let mut world = World::create(&mut storage, &setup).unwrap();
         let body =
             Body::new(Shape::Disc(s(1)), v(8, 8), world.add_material(Material::new()).unwrap());

@@ -1,6 +1,6 @@
 //! A server and one client, joined by a simulated link.
 
-use bitfall::frame::{self, Error, Sent, TileMap};
+use bitfall::frame::{FrameError, FrameEvent, Sent, TileMap};
 use bitfall::playback::Playback;
 use bitfall::server::{Connection, terrain_bytes};
 use bitfall::steer::Outbox;
@@ -8,7 +8,7 @@ use bitfall::{
     Body, BodyId, Limits, Mask, Material, MaterialId, Setup, Shape, Share, Terrain, Vec2,
 };
 use bitfall_std::link::{Conditions, Link};
-use bitfall_std::{HeapFrames, HeapStorage, heap_frames};
+use bitfall_std::{HeapFrames, HeapStorage};
 use bitfall_tests::shorthand::s;
 
 pub(crate) const LOSSY: Conditions =
@@ -20,12 +20,12 @@ pub(crate) const DEAD: Conditions = Conditions::CLEAN.with_loss(Share::ONE);
 
 /// 9 frames of 8 bodies, 16 particles, 8 events and 1 exact motion.
 pub(crate) fn frames() -> HeapFrames {
-    heap_frames(9, 8, 16, 8, 1)
+    HeapFrames::new(9).with_bodies(8).with_particles(16).with_events(8).with_exact(1)
 }
 
 /// A world with blank terrain, one material and no forces.
 pub(crate) fn blank(width: u16, height: u16) -> HeapStorage {
-    let setup = Setup::new(width, height, Limits::new(100).with_bodies(16));
+    let setup = Setup::new(width, height, Limits::new().with_particles(100).with_bodies(16));
     let mut storage = HeapStorage::new(&setup.with_terrain(Terrain::Blank)).unwrap();
     storage.world().add_material(Material::new()).unwrap();
     storage
@@ -41,7 +41,7 @@ pub(crate) struct Session {
     pub(crate) steer_every: u64,
     /// Each frame that the server sent, and each event that the client's view handed out.
     pub(crate) sent: Vec<Sent>,
-    pub(crate) events: Vec<frame::Event>,
+    pub(crate) events: Vec<FrameEvent>,
     pub(crate) tiles_received: usize,
     outbox: Outbox,
     down: Link<Vec<u8>>,
@@ -96,7 +96,7 @@ impl Session {
                 match self.client.receive(&bytes, now as u32) {
                     Ok(received) => self.tiles_received += self.terrain.apply(received.tiles),
                     Err(error) => {
-                        assert!(matches!(error, Error::MissingBaseline { .. }), "{error}")
+                        assert!(matches!(error, FrameError::MissingBaseline { .. }), "{error}")
                     }
                 }
             }

@@ -1,9 +1,8 @@
 //! Snapshots against saved states, and what they leave uncopied.
 
-use bitfall::math::Random;
+use bitfall::memory::{Memory, MemoryRef};
 use bitfall::rollback::{Game, Snapshot};
-use bitfall::storage::Memory;
-use bitfall::{Error, Limits, Region, Setup, StaticStorage, Storage, Terrain, World};
+use bitfall::{Error, Limits, Random, Region, Setup, StaticStorage, Storage, Terrain, World};
 use bitfall_std::HeapStorage;
 use bitfall_tests::script::saved;
 use bitfall_tests::seeded;
@@ -62,6 +61,10 @@ impl Storage for Marked {
         (memory.terrain[0], memory.particles[499]) = (0xff, 7);
         memory
     }
+
+    fn lend_ref(&self) -> MemoryRef<'_> {
+        self.0.lend_ref()
+    }
 }
 
 #[test]
@@ -69,6 +72,8 @@ fn unchanged_terrain_and_unused_room_are_not_copied() {
     let mut storage = blank(256, 256);
     let mut snapshot = Snapshot::new(Marked(storage.clone()));
     let mut world = storage.world();
+    snapshot.take(&world).unwrap();
+    // The first copy wiped the marks, and the second must leave them.
     snapshot.take(&world).unwrap();
     let before = world.digest();
     for x in 0..12 {
@@ -89,7 +94,7 @@ fn a_snapshot_serves_other_worlds_and_other_sizes() {
     snapshot.restore(&mut second.world()).unwrap();
     assert_eq!(second.world().digest(), digest);
 
-    let setup = Setup::new(20, 99, Limits::new(1)).with_terrain(Terrain::Blank);
+    let setup = Setup::new(20, 99, Limits::new().with_particles(1)).with_terrain(Terrain::Blank);
     let mut world = World::create(&mut second, &setup).unwrap();
     snapshot.restore(&mut world).unwrap();
     assert_eq!(world.digest(), digest);

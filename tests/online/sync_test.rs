@@ -2,9 +2,8 @@
 
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-use bitfall::force::Subject;
-use bitfall::rollback::{Error, Game};
-use bitfall::{Force, MaterialId, Particle, Path, Vec2, World};
+use bitfall::rollback::{Game, RollbackError};
+use bitfall::{CodePath, Force, MaterialId, Particle, Subject, Vec2, World};
 use bitfall_std::HeapStorage;
 use bitfall_tests::shorthand::v;
 
@@ -50,7 +49,7 @@ impl Game for Faulty<'_> {
         };
         let gust = |subject: &Subject| v(0, count(Fault::Force, subject.tick));
         let score = count(Fault::Score, world.tick());
-        world.step_with(&[&gust], &mut Path::Scalar)?;
+        world.step_with(&[&gust], &mut CodePath::Scalar)?;
         self.score = score;
         Ok(())
     }
@@ -61,7 +60,7 @@ impl Game for Faulty<'_> {
 }
 
 /// The first error in ten ticks, and the world then.
-fn run(fault: Fault, sync_ticks: u32) -> (Option<Error>, HeapStorage) {
+fn run(fault: Fault, sync_ticks: u32) -> (Option<RollbackError>, HeapStorage) {
     let (mut storage, hidden) = (blank(64, 64), AtomicI32::new(0));
     let mut rollback = ring(Faulty { fault, hidden: &hidden, score: 0 }, &storage, 4);
     let mut world = storage.world();
@@ -82,7 +81,10 @@ fn a_force_with_hidden_state_is_caught() {
 
 #[test]
 fn hidden_state_in_the_games_own_fields_is_caught() {
-    assert_eq!(run(Fault::Score, 1).0, Some(Error::GameDiffers { tick: 6, field: "score" }));
+    assert_eq!(
+        run(Fault::Score, 1).0,
+        Some(RollbackError::GameDiffers { tick: 6, field: "score" })
+    );
 }
 
 #[test]

@@ -1,10 +1,9 @@
 //! A client ends with exactly the server's terrain.
 
-use bitfall::frame::{Error, Section, Tile, TileMap};
-use bitfall::math::Random;
+use bitfall::frame::{FrameError, Section, Tile, TileMap};
 use bitfall::rollback::Snapshot;
 use bitfall::server::{Connection, terrain_bytes};
-use bitfall::{Mask, Region, Setup, World};
+use bitfall::{Mask, Random, Region, Setup, World};
 use bitfall_std::link::Conditions;
 use bitfall_tests::script::saved;
 use bitfall_tests::seeded;
@@ -208,7 +207,7 @@ fn a_world_in_new_storage_is_caught_up_with() {
 fn too_little_room_and_another_size_are_errors() {
     let (mut storage, bytes) = (blank(64, 64), &mut [0; 1200]);
     let refused = Connection::new(frames(), [0; 512]).send(&storage.world(), 0, bytes);
-    assert!(matches!(refused, Err(Error::Capacity { section: Section::Terrain, .. })));
+    assert!(matches!(refused, Err(FrameError::StorageTooSmall { section: Section::Terrain, .. })));
     assert!(TileMap::new(64, 64, [0; 511]).is_err());
 
     let mut server = Connection::new(frames(), [0xff; terrain_bytes(64, 64)]);
@@ -216,7 +215,7 @@ fn too_little_room_and_another_size_are_errors() {
     assert_eq!(server.pending_tiles(), 0);
     let limits = storage.world().limits();
     let smaller = World::create(&mut storage, &Setup::new(32, 32, limits)).unwrap();
-    assert_eq!(server.send(&smaller, 1, bytes), Err(Error::TerrainSize));
+    assert_eq!(server.send(&smaller, 1, bytes), Err(FrameError::TerrainSize));
     server.reset();
     assert_eq!(server.send(&smaller, 1, bytes).unwrap().number, 1);
 }

@@ -1,7 +1,6 @@
 //! Reflections on flat ground, where the right answer is exact.
 
-use bitfall::particle::MAX_BOUNCES;
-use bitfall::{Event, Limits, Vec2};
+use bitfall::{Event, Limits, MAX_BOUNCES, Vec2};
 use bitfall_tests::drawing::Drawing;
 use bitfall_tests::seeded;
 use bitfall_tests::shorthand::*;
@@ -11,7 +10,7 @@ use crate::{empty, first, throw};
 
 /// The end of one tick of an elastic particle, and how many hits it had.
 fn shoot(drawing: &Drawing, position: Vec2, velocity: Vec2) -> (Vec2, Vec2, usize) {
-    let mut storage = drawing.storage(Limits::new(1));
+    let mut storage = drawing.storage(Limits::new().with_particles(1));
     let mut world = storage.world();
     throw(&mut world, surface(1.0, 0.0), position, velocity);
     world.step().unwrap();
@@ -64,7 +63,8 @@ fn bounce_and_friction_take_their_shares_and_the_hit_is_reported() {
 #[test]
 fn an_elastic_drop_keeps_its_height() {
     for start in [10.5, 33.25, 70.0, 95.0] {
-        let mut storage = Drawing::new(9, 110, |_, y| y == 100).storage(Limits::new(1));
+        let mut storage =
+            Drawing::new(9, 110, |_, y| y == 100).storage(Limits::new().with_particles(1));
         let mut world = storage.world();
         world.add_force(FREE_FALL).unwrap();
         throw(&mut world, surface(1.0, 0.0), v(4.5, start), Vec2::ZERO);

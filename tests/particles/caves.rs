@@ -13,7 +13,7 @@ const SIDE: u16 = 64;
 const COUNT: u32 = 200;
 
 fn populate(caves: &Drawing, material: Material, speed: f64, forces: &[Force]) -> HeapStorage {
-    let mut storage = caves.storage(Limits::new(COUNT));
+    let mut storage = caves.storage(Limits::new().with_particles(COUNT));
     let mut world = storage.world();
     for &force in forces {
         world.add_force(force).unwrap();
@@ -121,7 +121,7 @@ still_for[index] = if still && on_face { still_for[index] + 1 } else { 0 };
         let caves = Drawing::caves(seed, SIDE);
         let snap = |vector: Vec2| if on_grid { v(vector.x.floor(), vector.y.floor()) } else { vector };
         let starts = snapshot(&mut populate(&Drawing::caves(!seed, SIDE), material, speed, &[]));
-        let [mut left, mut right] = [&caves, &caves.mirrored()].map(|caves| caves.storage(Limits::new(COUNT)));
+        let [mut left, mut right] = [&caves, &caves.mirrored()].map(|caves| caves.storage(Limits::new().with_particles(COUNT)));
         let (mut left, mut right) = (left.world(), right.world());
         for (a, b) in forces(v(1, 0), v(20, 30)).into_iter().zip(forces(v(-1, 0), mirror(v(20, 30)))) {
             if !on_grid {

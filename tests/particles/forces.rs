@@ -1,8 +1,8 @@
 //! Forces in free flight.
 
-use bitfall::force::Subject;
 use bitfall::{
-    Air, Attractor, Error, Force, Gravity, MAX_SPEED, Material, Path, Scalar, Share, Vec2, Wind,
+    Air, Attractor, CodePath, Error, Force, Gravity, MAX_SPEED, Material, Scalar, Share, Subject,
+    Vec2, Wind,
 };
 use bitfall_tests::seeded;
 use bitfall_tests::shorthand::*;
@@ -103,7 +103,7 @@ fn a_users_force_keeps_its_place_in_the_list_and_needs_its_code() {
     assert_eq!(world.step(), Err(Error::MissingForce(0)));
     assert_eq!((world.tick(), first(&world).position), (0, v(50, 50)));
     let swerve = |subject: &Subject| Vec2::new(subject.velocity.y * subject.mass, Scalar::ZERO);
-    world.step_with(&[&swerve], &mut Path::Vector).unwrap();
+    world.step_with(&[&swerve], &mut CodePath::Vector).unwrap();
     assert_eq!(first(&world).velocity, v(0.5, 0.5));
 }
 

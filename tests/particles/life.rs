@@ -1,9 +1,8 @@
 //! Spawning, fading, dying and escaping, and the commands that cause them.
 
-use bitfall::event::Cause;
 use bitfall::{
-    Burst, Edges, Emitter, Error, Event, Limits, Material, MaterialId, Particle, Region, Setup,
-    Spray, StaticStorage, Store, Terrain, Vec2, World,
+    Burst, Cause, Edges, Emitter, Error, Event, Limits, Material, MaterialId, Particle, Region,
+    Setup, Spray, StaticStorage, Store, Terrain, Vec2, World,
 };
 use bitfall_std::HeapStorage;
 use bitfall_tests::drawing::Drawing;
@@ -39,8 +38,10 @@ fn a_particle_shines_fades_and_dies() {
 
 #[test]
 fn what_leaves_an_open_world_dies_and_the_rest_live() {
-    let mut storage =
-        HeapStorage::new(&Setup::new(10, 10, Limits::new(9)).with_edges(Edges::Open)).unwrap();
+    let mut storage = HeapStorage::new(
+        &Setup::new(10, 10, Limits::new().with_particles(9)).with_edges(Edges::Open),
+    )
+    .unwrap();
     let mut world = storage.world();
     let material = world.add_material(Material::new()).unwrap();
     for (tag, (x, y)) in
@@ -56,7 +57,8 @@ fn what_leaves_an_open_world_dies_and_the_rest_live() {
 #[test]
 fn a_buried_particle_escapes_or_dies() {
     let escape = |solid: Region, position, velocity| {
-        let mut storage = Drawing::new(100, 100, |_, _| false).storage(Limits::new(1));
+        let mut storage =
+            Drawing::new(100, 100, |_, _| false).storage(Limits::new().with_particles(1));
         let mut world = storage.world();
         throw(&mut world, Material::new(), position, velocity);
         world.fill(solid).unwrap();
@@ -102,7 +104,8 @@ fn a_bursts_sparks_fill_a_disc_and_the_surplus_is_counted() {
 
 #[test]
 fn a_spray_finds_the_only_free_pixel() {
-    let mut storage = Drawing::new(64, 64, |x, y| (x, y) != (9, 40)).storage(Limits::new(50));
+    let mut storage =
+        Drawing::new(64, 64, |x, y| (x, y) != (9, 40)).storage(Limits::new().with_particles(50));
     let mut world = storage.world();
     let spray = Spray::new(v(-10, -10), world.add_material(Material::new()).unwrap());
     assert_eq!(world.spray(spray.with_size(v(30, 30)), 20), Ok(20));
@@ -133,13 +136,20 @@ fn bad_set_ups_and_commands_are_refused() {
     let mut storage = StaticStorage::<8, 4>::new();
     let mut refusal = |setup: Setup<'_>| World::create(&mut storage, &setup).err();
     let too_small = |store, needed, room| Some(Error::StorageTooSmall { store, needed, room });
-    assert_eq!(refusal(Setup::new(16_385, 1, Limits::new(8))), Some(Error::BadSize));
-    assert_eq!(refusal(Setup::new(8, 8, Limits::new(9))), too_small(Store::Particles, 9, 8));
     assert_eq!(
-        refusal(Setup::new(8, 8, Limits::new(8)).with_terrain(Terrain::Blank)),
+        refusal(Setup::new(16_385, 1, Limits::new().with_particles(8))),
+        Some(Error::BadSize)
+    );
+    assert_eq!(
+        refusal(Setup::new(8, 8, Limits::new().with_particles(9))),
+        too_small(Store::Particles, 9, 8)
+    );
+    assert_eq!(
+        refusal(Setup::new(8, 8, Limits::new().with_particles(8)).with_terrain(Terrain::Blank)),
         too_small(Store::Terrain, 8, 4)
     );
-    let mut world = World::create(&mut storage, &Setup::new(8, 8, Limits::new(8))).unwrap();
+    let mut world =
+        World::create(&mut storage, &Setup::new(8, 8, Limits::new().with_particles(8))).unwrap();
     let particle = Particle::new(v(1, 1), Vec2::ZERO, MaterialId(0));
     assert_eq!(world.spawn(particle), Err(Error::Unknown(Store::Materials)));
     let material = world.add_material(Material::new()).unwrap();
@@ -159,7 +169,7 @@ proptest! {
     ) {
         let (point, size) = (v(x, y) * s(0.25), v(a, b) * s(0.25));
         let region = if disc { Region::Disc { center: point, radius: size.x } } else { Region::Rect { origin: point, size } };
-        let mut storage = Drawing::new(29, 31, |_, _| !solid).storage(Limits::new(0));
+        let mut storage = Drawing::new(29, 31, |_, _| !solid).storage(Limits::new());
         let mut world = storage.world();
         if solid { world.fill(region) } else { world.carve(region) }.unwrap();
         let wanted = Drawing::new(29, 31, |x, y| region.contains(v(x, y) + v(0.5, 0.5)) == solid);

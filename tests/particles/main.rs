@@ -15,7 +15,7 @@ use bitfall_std::HeapStorage;
 
 /// A walled world with no terrain.
 fn empty(width: u16, height: u16) -> HeapStorage {
-    HeapStorage::new(&Setup::new(width, height, Limits::new(1000))).unwrap()
+    HeapStorage::new(&Setup::new(width, height, Limits::new().with_particles(1000))).unwrap()
 }
 
 /// Adds a particle of a new material.

@@ -2,8 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use bitfall::math::Random;
-use bitfall::{Limits, MaterialId, Particle, Vec2};
+use bitfall::{Limits, MaterialId, Particle, Random, Vec2};
 use bitfall_tests::drawing::Drawing;
 use bitfall_tests::shorthand::*;
 
@@ -17,7 +16,7 @@ struct Shot {
 
 /// The mean angle, in degrees, between each shot's true normal and its change of velocity.
 fn mean_error(drawing: &Drawing, shots: &[Shot]) -> f64 {
-    let mut storage = drawing.storage(Limits::new(shots.len() as u32));
+    let mut storage = drawing.storage(Limits::new().with_particles(shots.len() as u32));
     let mut world = storage.world();
     world.add_material(surface(1.0, 0.0)).unwrap();
     for shot in shots {

@@ -1,12 +1,10 @@
 //! Scalar, vector and threaded steps give the same world and the same events.
 
-use bitfall::force::Subject;
-use bitfall::math::Random;
-use bitfall::particle::Executor;
+use bitfall::executor::Executor;
 use bitfall::rollback::Snapshot;
 use bitfall::{
-    Air, Attractor, Command, Edges, Force, Gravity, Limits, MaterialId, Path, Region, Segment,
-    Share, Spray, Terrain, Vec2, Wind, World,
+    Air, Attractor, CodePath, Command, Edges, Force, Gravity, Limits, MaterialId, Random, Region,
+    Segment, Share, Spray, Subject, Terrain, Vec2, Wind, World,
 };
 use bitfall_std::{HeapStorage, Threads};
 use bitfall_tests::drawing::Drawing;
@@ -36,7 +34,7 @@ proptest! {
     ) {
         let grit = Drawing::caves(seed, 64);
         let level = Drawing::new(side, side, |x, y| grit.mask().is_solid(x - 30, y + 40 - i32::from(side)));
-        let mut setup = level.setup(Limits::new(9000).with_events(300)).with_seed(seed);
+        let mut setup = level.setup(Limits::new().with_particles(9000).with_events(300)).with_seed(seed);
         setup.edges = if open { Edges::Open } else { Edges::Wall };
         if terrain == 0 {
             setup.terrain = Terrain::None;
@@ -51,8 +49,8 @@ proptest! {
             world.spray(spray.with_size(v(side, side)).with_spread(s(speed)), 2900).unwrap();
         }
 
-        let mut threads = Threads::new(3.try_into().unwrap(), Path::Vector).unwrap();
-        let executors: [&mut dyn Executor; 3] = [&mut Path::Scalar, &mut Path::Vector, &mut threads];
+        let mut threads = Threads::new(3.try_into().unwrap(), CodePath::Vector).unwrap();
+        let executors: [&mut dyn Executor; 3] = [&mut CodePath::Scalar, &mut CodePath::Vector, &mut threads];
         let mut runs = executors.map(|executor| (executor, storage.clone()));
         let (mut random, swirl) = (Random::new(seed), |subject: &Subject| v(0.1, 0) / subject.mass);
         for tick in 0..48 {
@@ -75,12 +73,13 @@ proptest! {
 fn no_change_of_the_ground_leaves_the_scratch_behind() {
     for seed in 0..6 {
         let (level, random) = (Drawing::caves(seed, 64), &mut Random::new(seed));
-        let mut setup = level.setup(Limits::new(640).with_segments(2).with_events(640));
+        let mut setup =
+            level.setup(Limits::new().with_particles(640).with_segments(2).with_events(640));
         if seed % 3 == 0 {
             setup.terrain = Terrain::Blank;
         }
         let mut storage = HeapStorage::new(&setup).unwrap();
-        let mut runs = [Path::Scalar, Path::Vector]
+        let mut runs = [CodePath::Scalar, CodePath::Vector]
             .map(|path| (path, storage.clone(), Snapshot::new(storage.clone())));
         let mut saved = vec![0; storage.world().saved_len()];
         for tick in 0..400 {

@@ -1,7 +1,6 @@
 //! Coming to rest, and waking.
 
-use bitfall::force::Subject;
-use bitfall::{Air, Force, Gravity, Limits, Path, Region, Share, Vec2, Wind};
+use bitfall::{Air, CodePath, Force, Gravity, Limits, Region, Share, Subject, Vec2, Wind};
 use bitfall_std::HeapStorage;
 use bitfall_tests::drawing::Drawing;
 use bitfall_tests::shorthand::*;
@@ -10,7 +9,8 @@ use crate::{empty, first, throw};
 
 /// A particle at rest on a floor at y = 40.
 fn settled() -> HeapStorage {
-    let mut storage = Drawing::new(200, 100, |_, y| y == 40).storage(Limits::new(1));
+    let mut storage =
+        Drawing::new(200, 100, |_, y| y == 40).storage(Limits::new().with_particles(1));
     let mut world = storage.world();
     world.add_force(Air::DEFAULT).and(world.add_force(Gravity::DEFAULT)).unwrap();
     throw(&mut world, surface(0.8, 0.2), v(20.5, 5.5), v(1, 0));
@@ -49,7 +49,7 @@ fn any_change_of_force_wakes_it() {
     world.add_force(Force::User(0)).unwrap();
     let late_lift = |subject: &Subject| if subject.tick < 310 { Vec2::ZERO } else { v(0, -1) };
     for tick in 300..312 {
-        world.step_with(&[&late_lift], &mut Path::Vector).unwrap();
+        world.step_with(&[&late_lift], &mut CodePath::Vector).unwrap();
         assert_eq!(first(&world).position == start, tick < 310);
     }
 }
@@ -70,7 +70,7 @@ fn grip_is_the_steepest_slope_that_holds() {
             for x in 20..30 {
                 let hill =
                     Drawing::new(120, 400, |x, y| f64::from(y) > 20.0 + slope * f64::from(x));
-                let mut storage = hill.storage(Limits::new(1));
+                let mut storage = hill.storage(Limits::new().with_particles(1));
                 let mut world = storage.world();
                 world.add_force(Gravity::DEFAULT).unwrap();
                 let top = (0..400).find(|&y| hill.mask().is_solid(x, y)).unwrap();

@@ -1,9 +1,8 @@
 //! Random commands, most of them sensible and some absurd.
 
-use bitfall::math::Random;
 use bitfall::{
     Air, Angle, Attractor, Body, BodyId, Burst, Command, Debris, Emitter, Explosion, Force,
-    Gravity, Mask, Material, MaterialId, Particle, Region, Scalar, Segment, Shape, Spray,
+    Gravity, Mask, Material, MaterialId, Particle, Random, Region, Scalar, Segment, Shape, Spray,
     SpritePatch, Vec2, Wind,
 };
 

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use bitfall::math::Random;
-use bitfall::{Limits, Mask, Setup, Terrain};
+use bitfall::{Limits, Mask, Random, Setup, Terrain};
 use bitfall_std::HeapStorage;
 
 /// An owned one-bit image. It prints as the rows that [`Drawing::rows`] reads.

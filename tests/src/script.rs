@@ -2,9 +2,9 @@
 
 use std::convert::Infallible;
 
-use bitfall::math::Random;
+use bitfall::memory::Access;
 use bitfall::record::Recorder;
-use bitfall::{Command, Edges, Gravity, Limits, Mask, Setup, Terrain, World};
+use bitfall::{Command, Edges, Gravity, Limits, Mask, Random, Setup, Terrain, World};
 use bitfall_std::HeapStorage;
 
 use crate::dice::Dice;
@@ -43,7 +43,7 @@ impl Script {
             1 => Terrain::ReadOnly(mask),
             _ => Terrain::Writable(mask),
         };
-        let limits = Limits::new(1 + dice.below(128)).with_events(dice.below(17));
+        let limits = Limits::new().with_particles(1 + dice.below(128)).with_events(dice.below(17));
         let solids = dice.below(4).min(1);
         let limits =
             limits.with_bodies(6 * solids).with_sprite_bytes(24 * solids).with_segments(5 * solids);
@@ -113,7 +113,7 @@ pub fn append(bytes: &mut Vec<u8>) -> impl FnMut(&[u8]) -> Result<(), Infallible
 }
 
 /// A world's saved state.
-pub fn saved(world: &World<'_>) -> Vec<u8> {
+pub fn saved(world: &World<'_, impl Access>) -> Vec<u8> {
     let mut bytes = Vec::new();
     let Ok(_) = world.save_with(append(&mut bytes));
     bytes

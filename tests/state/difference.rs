@@ -11,7 +11,7 @@ use crate::forge::edited;
 
 /// The difference that two commands make, which must be the same for live and saved worlds.
 fn between(first: Command, second: Command) -> String {
-    let setup = Setup::new(20, 20, Limits::new(4)).with_terrain(Terrain::Blank);
+    let setup = Setup::new(20, 20, Limits::new().with_particles(4)).with_terrain(Terrain::Blank);
     let [mut a, mut b] = [first, second].map(|command| {
         let mut storage = Script::new(setup, 0).storage();
         storage.world().add_material(Material::new()).unwrap();
@@ -61,8 +61,8 @@ fn the_thing_and_the_field_are_named() {
 #[test]
 fn bad_bytes_are_an_error_even_after_a_difference() {
     let [a, b] = [1, 2].map(|seed| saved(&Script::random(seed, 1).storage().world()));
-    assert_eq!(state::diff(&a, &b[..b.len() - 1]), Err(FormatError::Cut));
-    assert_eq!(state::diff(&a[..a.len() - 1], &b), Err(FormatError::Cut));
+    assert_eq!(state::diff(&a, &b[..b.len() - 1]), Err(FormatError::Truncated));
+    assert_eq!(state::diff(&a[..a.len() - 1], &b), Err(FormatError::Truncated));
 }
 
 proptest! {

@@ -98,9 +98,11 @@ fn read_only_terrain_is_the_same_in_flash_and_in_storage() {
     let make = |rows: &'static [u8]| {
         let terrain = Terrain::ReadOnly(Mask::new(5, 2, rows).unwrap());
         saved(
-            &HeapStorage::new(&Setup::new(5, 2, Limits::new(1)).with_terrain(terrain))
-                .unwrap()
-                .world(),
+            &HeapStorage::new(
+                &Setup::new(5, 2, Limits::new().with_particles(1)).with_terrain(terrain),
+            )
+            .unwrap()
+            .world(),
         )
     };
     let baked = make(&[0b0000_0000, 0b1101_1000]).leak();
@@ -129,7 +131,7 @@ fn read_only_terrain_is_the_same_in_flash_and_in_storage() {
 
 #[test]
 fn a_stopped_emitter_leaves_no_trace() {
-    let mut storage = HeapStorage::new(&Setup::new(8, 8, Limits::new(0))).unwrap();
+    let mut storage = HeapStorage::new(&Setup::new(8, 8, Limits::new())).unwrap();
     let mut world = storage.world();
     world.add_material(Material::new()).unwrap();
     let before = world.digest();

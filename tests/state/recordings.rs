@@ -41,7 +41,7 @@ proptest! {
 
 /// A recording of ten ticks, in which a change at `tick` went unrecorded.
 fn with_secret_change(tick: u32, digest_every: u16) -> Vec<u8> {
-    let mut storage = Script::new(Setup::new(8, 8, Limits::new(1)), 0).storage();
+    let mut storage = Script::new(Setup::new(8, 8, Limits::new().with_particles(1)), 0).storage();
     let (mut world, mut bytes) = (storage.world(), Vec::new());
     let Ok(recorder) = Recorder::start(&world, append(&mut bytes));
     let mut recorder = recorder.with_digest_every(digest_every);
@@ -79,7 +79,7 @@ fn nothing_cut_or_damaged_is_played() {
             24..28 => FormatError::NotA(Kind::State),
             _ => FormatError::Damaged,
         };
-        for (bytes, error) in [(&bytes[..at], FormatError::Cut), (&damaged, damage)] {
+        for (bytes, error) in [(&bytes[..at], FormatError::Truncated), (&damaged, damage)] {
             assert_eq!(record::inspect(bytes), Err(error.into()), "byte {at}");
             assert_eq!(replay(trickle(bytes, 64)).2, Err(error.into()), "byte {at}");
         }
@@ -92,7 +92,7 @@ fn nothing_cut_or_damaged_is_played() {
 fn a_lost_entry_is_damage() {
     const STEP: usize = 14 + 12;
     const END: usize = 14 + 9;
-    let mut bytes = Script::new(Setup::new(8, 8, Limits::new(1)), 3).record(1);
+    let mut bytes = Script::new(Setup::new(8, 8, Limits::new().with_particles(1)), 3).record(1);
     let end = bytes.len() - END;
     bytes.drain(end - 2 * STEP..end - STEP);
     assert_eq!(record::inspect(&bytes), Err(FormatError::Damaged.into()));
@@ -108,7 +108,7 @@ fn other_rules_and_later_versions_are_named() {
 
 #[test]
 fn a_users_force_needs_its_code() {
-    let mut storage = Script::new(Setup::new(8, 8, Limits::new(1)), 0).storage();
+    let mut storage = Script::new(Setup::new(8, 8, Limits::new().with_particles(1)), 0).storage();
     let (mut world, mut bytes) = (storage.world(), Vec::new());
     let Ok(mut recorder) = Recorder::start(&world, append(&mut bytes));
     let Ok(()) = recorder.applied(Command::AddForce(Force::User(0)));

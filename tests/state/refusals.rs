@@ -17,7 +17,8 @@ fn sample() -> Vec<u8> {
 /// The error for `bytes`, which must be the same however they are read.
 fn refusal(bytes: &[u8]) -> FormatError {
     let mut storage = Roomy::new();
-    let mut world = World::create(&mut storage, &Setup::new(9, 9, Limits::new(9))).unwrap();
+    let mut world =
+        World::create(&mut storage, &Setup::new(9, 9, Limits::new().with_particles(9))).unwrap();
     let before = world.digest();
     let error = world.restore(bytes).unwrap_err();
     assert_eq!(world.digest(), before, "a slice is checked before anything changes");
@@ -33,7 +34,7 @@ fn refusal(bytes: &[u8]) -> FormatError {
 fn every_truncation_is_cut() {
     let bytes = sample();
     for len in 0..bytes.len() {
-        assert_eq!(refusal(&bytes[..len]), FormatError::Cut, "{len} bytes");
+        assert_eq!(refusal(&bytes[..len]), FormatError::Truncated, "{len} bytes");
     }
 }
 
@@ -57,7 +58,9 @@ fn a_later_version_is_newer() {
 
 #[test]
 fn a_state_too_big_for_the_storage_names_the_store() {
-    let bytes = saved(&Script::new(Setup::new(8, 8, Limits::new(65)), 0).storage().world());
+    let bytes = saved(
+        &Script::new(Setup::new(8, 8, Limits::new().with_particles(65)), 0).storage().world(),
+    );
     let error = World::open(&mut StaticStorage::<64>::new()).restore(&bytes).unwrap_err();
     let too_small = Error::StorageTooSmall { store: Store::Particles, needed: 65, room: 64 };
     assert_eq!(error, FormatError::Refused(too_small));
@@ -94,7 +97,7 @@ fn a_source_that_fails_or_changes_leaves_a_valid_world() {
     let (bytes, mut storage) = (sample(), Roomy::new());
     let mut world = World::open(&mut storage);
     let mut source = Changing(SliceSource::new(&[]), vec![&bytes, &bytes[..bytes.len() - 20]]);
-    assert_eq!(world.restore_from(&mut source), Err(FormatError::Cut));
+    assert_eq!(world.restore_from(&mut source), Err(FormatError::Truncated));
     assert_eq!((world.size(), world.particles().len()), ((0, 0), 0));
 
     let mut broken = |_: &mut [u8]| Err(FormatError::ReadFailed);
@@ -105,7 +108,8 @@ fn a_source_that_fails_or_changes_leaves_a_valid_world() {
 
 #[test]
 fn what_no_world_can_hold_is_invalid() {
-    let setup = Setup::new(5, 1, Limits::new(1).with_emitters(0)).with_terrain(Terrain::Blank);
+    let setup = Setup::new(5, 1, Limits::new().with_particles(1).with_emitters(0))
+        .with_terrain(Terrain::Blank);
     let mut storage = Script::new(setup, 0).storage();
     let particle = Particle::new(Vec2::ZERO, Vec2::from_raw(1, 0), MaterialId(0));
     for command in [Command::AddMaterial(Material::new()), Command::Spawn(particle)] {

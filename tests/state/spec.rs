@@ -22,7 +22,8 @@ fn assert_example(name: &str, written: &[u8]) {
 
 fn setup() -> Setup<'static> {
     let terrain = Terrain::Writable(Mask::new(4, 2, &[0x00, 0xf0]).unwrap());
-    Setup::new(4, 2, Limits::new(1).with_materials(1).with_emitters(1)).with_terrain(terrain)
+    Setup::new(4, 2, Limits::new().with_particles(1).with_materials(1).with_emitters(1))
+        .with_terrain(terrain)
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! Debris the plain way, in `f32`: a Bresenham walk, then the hull of a 5 x 5 block at each hit.
 
-use bitfall::Mask;
-use bitfall::particle::MAX_BOUNCES;
+use bitfall::{MAX_BOUNCES, Mask};
 use bitfall_benches::worlds::GRAVITY;
 
 use crate::side::{Side, Thing};

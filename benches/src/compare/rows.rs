@@ -4,12 +4,11 @@ use std::cell::RefCell;
 use std::hint::black_box;
 use std::panic;
 
-use bitfall::frame::{Body, Frame};
-use bitfall::math::Random;
-use bitfall::particle::Executor;
+use bitfall::executor::Executor;
+use bitfall::frame::{Frame, FrameBody};
 use bitfall::rollback::Snapshot;
 use bitfall::storage::PARTICLE_WORDS;
-use bitfall::{Path, Storage, Terrain};
+use bitfall::{CodePath, Random, Storage, Terrain};
 use bitfall_benches::crowd::{self, BODIES, Fields};
 use bitfall_benches::{Level, worlds};
 use bitfall_std::{HeapStorage, Threads};
@@ -57,7 +56,7 @@ fn in_level(side: &mut dyn Side) -> Evidence {
 }
 
 fn debris_vs_rapier() -> Race {
-    let (mut ours, level) = (Ours(worlds::debris(10_000), Path::Vector), Level::draw());
+    let (mut ours, level) = (Ours(worlds::debris(10_000), CodePath::Vector), Level::draw());
     let things = ours.things();
     // Rapier 0.36 can panic on some forms of this level. Such a form is out, and the line says so.
     panic::set_hook(Box::new(|_| {}));
@@ -82,7 +81,7 @@ fn debris_vs_rapier() -> Race {
 }
 
 fn debris_vs_float() -> Race {
-    let mut ours = Ours(worlds::debris(10_000), Path::Vector);
+    let mut ours = Ours(worlds::debris(10_000), CodePath::Vector);
     let theirs = Float::new(Level::draw().mask(), ours.things());
     race(ours, theirs, [50, 50], in_level)
 }
@@ -96,7 +95,7 @@ fn only_move(storage: &mut HeapStorage, sign: i32) {
 }
 
 fn sky_vs_limit() -> Race {
-    let ours = RefCell::new(Ours(worlds::sky(MILLION, Terrain::None), Path::Vector));
+    let ours = RefCell::new(Ours(worlds::sky(MILLION, Terrain::None), CodePath::Vector));
     // There and back again, which leaves the world as it was.
     let bare = || {
         time(20 * MILLION, || {
@@ -116,16 +115,17 @@ fn against_itself<A: Executor, B: Executor>(world: HeapStorage, ours: A, theirs:
 }
 
 fn vector_vs_scalar() -> Race {
-    against_itself(worlds::sky(MILLION, Terrain::None), Path::Vector, Path::Scalar)
+    against_itself(worlds::sky(MILLION, Terrain::None), CodePath::Vector, CodePath::Scalar)
 }
 
 fn threads_vs_one() -> Race {
-    let two = Threads::new(2.try_into().expect("not zero"), Path::Vector).expect("a second thread");
-    against_itself(worlds::debris(100_000), two, Path::Vector)
+    let two =
+        Threads::new(2.try_into().expect("not zero"), CodePath::Vector).expect("a second thread");
+    against_itself(worlds::debris(100_000), two, CodePath::Vector)
 }
 
 fn discs_vs_rapier() -> Race {
-    let mut ours = Ours(worlds::discs(1024), Path::Vector);
+    let mut ours = Ours(worlds::discs(1024), CodePath::Vector);
     let size = ours.0.world().size();
     let theirs = Rapier::discs(size, &ours.things());
     let inside = |x: f32, y: f32| x.min(y) > 0.0 && x.max(y) < f32::from(size.0);
@@ -134,7 +134,7 @@ fn discs_vs_rapier() -> Race {
 
 fn rollback_vs_rapier() -> Race {
     const DISCS: u32 = 1024;
-    let mut ours = Ours(worlds::discs(DISCS), Path::Vector);
+    let mut ours = Ours(worlds::discs(DISCS), CodePath::Vector);
     let mut theirs = Rapier::discs(ours.0.world().size(), &ours.things());
     (0..60).for_each(|_| (_, _) = (ours.step(), theirs.step()));
     let mut snapshot = Snapshot::new(ours.0.clone());
@@ -163,7 +163,7 @@ fn decode_vs_postcard() -> Race {
         ([0; 1 << 14], bodies.iter().map(crowd::fields).collect::<Vec<_>>());
     let our_bytes = crowd::encode(&Frame::new(0, 0, &bodies), None, &mut our_bytes);
     let their_bytes = postcard::to_allocvec(&sent).expect("plain fields");
-    let (mut ours, mut theirs) = ([Body::default(); BODIES], [Fields::default(); BODIES]);
+    let (mut ours, mut theirs) = ([FrameBody::default(); BODIES], [Fields::default(); BODIES]);
     let items = TIMES * BODIES as u32;
     let race = Race::run(
         || {

@@ -1,6 +1,6 @@
 //! Time and memory by the count of things.
 
-use bitfall::{Path, Terrain};
+use bitfall::{CodePath, Terrain};
 use bitfall_benches::worlds::{debris, discs, sky};
 use bitfall_std::{HeapStorage, Threads};
 
@@ -32,7 +32,8 @@ pub(crate) fn print() {
     for (name, make, counts) in kinds {
         for &count in counts {
             let (before, mut made) = (resident(), None);
-            let set_up = time(1_000_000, || made.insert(Ours(make(count), Path::Vector)).step());
+            let set_up =
+                time(1_000_000, || made.insert(Ours(make(count), CodePath::Vector)).step());
             let memory = resident()
                 .zip(before)
                 .map_or("?".into(), |(after, before)| format!("{:.1}", after - before));
@@ -40,7 +41,7 @@ pub(crate) fn print() {
             let on_one = median((0..7).map(|_| one.time(ticks)).collect());
             let mut two = Ours(
                 one.0,
-                Threads::new(2.try_into().expect("not zero"), Path::Vector)
+                Threads::new(2.try_into().expect("not zero"), CodePath::Vector)
                     .expect("a second thread"),
             );
             let on_two = median((0..7).map(|_| two.time(ticks)).collect());

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use bitfall::Path;
-use bitfall::particle::Executor;
+use bitfall::CodePath;
+use bitfall::executor::Executor;
 use bitfall_benches::worlds;
 use bitfall_std::HeapStorage;
 
@@ -58,7 +58,7 @@ impl fmt::Display for Evidence {
     }
 }
 
-pub(crate) struct Ours<E = Path>(pub(crate) HeapStorage, pub(crate) E);
+pub(crate) struct Ours<E = CodePath>(pub(crate) HeapStorage, pub(crate) E);
 
 impl<E: Executor> Side for Ours<E> {
     fn step(&mut self) {

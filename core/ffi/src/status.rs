@@ -3,9 +3,10 @@
 use core::ffi::c_char;
 use core::fmt;
 
+use bitfall::frame::FrameError;
 use bitfall::record::ReplayError;
 use bitfall::state::FormatError;
-use bitfall::{frame, steer};
+use bitfall::steer::SteerError;
 
 /// `BF_OK`, or why a call failed. Later versions may add codes.
 pub type bf_status = i32;
@@ -128,8 +129,8 @@ pub(crate) enum Fault {
     World(bitfall::Error),
     #[cfg(feature = "world")]
     Replay(ReplayError),
-    Frame(frame::Error),
-    Steer(steer::Error),
+    Frame(FrameError),
+    Steer(SteerError),
 }
 
 impl Fault {
@@ -188,7 +189,7 @@ fn of_replay(error: ReplayError) -> bf_status {
     match error {
         ReplayError::Format(error) => match error {
             FormatError::NotA(_) | FormatError::Newer { .. } => BF_ERROR_UNKNOWN_FORMAT,
-            FormatError::Cut => BF_ERROR_TRUNCATED,
+            FormatError::Truncated => BF_ERROR_TRUNCATED,
             FormatError::Damaged => BF_ERROR_DAMAGED,
             FormatError::Invalid { .. } => BF_ERROR_INVALID,
             FormatError::Refused(error) => of_world(error),
@@ -202,32 +203,30 @@ fn of_replay(error: ReplayError) -> bf_status {
     }
 }
 
-fn of_frame(error: frame::Error) -> bf_status {
-    use frame::Error;
+fn of_frame(error: FrameError) -> bf_status {
     match error {
-        Error::Truncated => BF_ERROR_TRUNCATED,
-        Error::Padded => BF_ERROR_PADDED,
-        Error::TerrainSize => BF_ERROR_MASK_SIZE,
-        Error::UnknownTag(_) => BF_ERROR_UNKNOWN_FORMAT,
-        Error::OutOfRange => BF_ERROR_INVALID,
-        Error::BadNumber => BF_ERROR_BAD_NUMBER,
-        Error::NameTooLong | Error::NameNotUtf8 => BF_ERROR_BAD_NAME,
-        Error::Unsorted { .. } => BF_ERROR_UNSORTED,
-        Error::MissingBaseline { .. } => BF_ERROR_MISSING_BASELINE,
-        Error::Capacity { .. } => BF_ERROR_NO_ROOM,
-        Error::Budget { .. } => BF_ERROR_SHORT_BUFFER,
+        FrameError::Truncated => BF_ERROR_TRUNCATED,
+        FrameError::Padded => BF_ERROR_PADDED,
+        FrameError::TerrainSize => BF_ERROR_MASK_SIZE,
+        FrameError::UnknownTag(_) => BF_ERROR_UNKNOWN_FORMAT,
+        FrameError::OutOfRange => BF_ERROR_INVALID,
+        FrameError::BadNumber => BF_ERROR_BAD_NUMBER,
+        FrameError::NameTooLong | FrameError::NameNotUtf8 => BF_ERROR_BAD_NAME,
+        FrameError::Unsorted { .. } => BF_ERROR_UNSORTED,
+        FrameError::MissingBaseline { .. } => BF_ERROR_MISSING_BASELINE,
+        FrameError::StorageTooSmall { .. } => BF_ERROR_NO_ROOM,
+        FrameError::Budget { .. } => BF_ERROR_SHORT_BUFFER,
         _ => BF_ERROR_REFUSED,
     }
 }
 
-fn of_steer(error: steer::Error) -> bf_status {
-    use steer::Error;
+fn of_steer(error: SteerError) -> bf_status {
     match error {
-        Error::Truncated => BF_ERROR_TRUNCATED,
-        Error::Padded => BF_ERROR_PADDED,
-        Error::UnknownTag(_) => BF_ERROR_UNKNOWN_FORMAT,
-        Error::BadSequence(_) => BF_ERROR_BAD_NUMBER,
-        Error::Stale { .. } => BF_ERROR_STALE_STEER,
+        SteerError::Truncated => BF_ERROR_TRUNCATED,
+        SteerError::Padded => BF_ERROR_PADDED,
+        SteerError::UnknownTag(_) => BF_ERROR_UNKNOWN_FORMAT,
+        SteerError::BadSequence(_) => BF_ERROR_BAD_NUMBER,
+        SteerError::Stale { .. } => BF_ERROR_STALE_STEER,
         _ => BF_ERROR_REFUSED,
     }
 }
@@ -242,7 +241,7 @@ macro_rules! faults {
     )*};
 }
 
-faults!(bf_status => Self::Plain, frame::Error => Self::Frame, steer::Error => Self::Steer);
+faults!(bf_status => Self::Plain, FrameError => Self::Frame, SteerError => Self::Steer);
 #[cfg(feature = "world")]
 faults!(
     bitfall::Error => Self::World,

@@ -9,6 +9,7 @@ pub(crate) mod solver;
 use crate::builders::builders;
 use crate::contact::MaterialId;
 use crate::force::{Force, MAX_SPEED, MaterialSlot};
+pub(crate) use crate::id::BodyId;
 use crate::math::{Angle, Scalar, Vec2};
 use crate::terrain::Mask;
 
@@ -22,18 +23,8 @@ pub const MAX_BODY_SIDE: u16 = 8192;
 /// The highest step that a body can climb.
 pub const MAX_STEP_HEIGHT: Scalar = Scalar::from_int(64);
 
-/// Names a body. It goes stale when the body is removed, even if another takes the index.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct BodyId {
-    /// Its place in the world. A new body takes the lowest free one.
-    pub index: u16,
-    /// How many bodies had that place before. It wraps.
-    pub generation: u16,
-}
-
 /// A body's outline, about its position. Each side is from 1/16 px to [`MAX_BODY_SIDE`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[repr(u8)] // So that unused storage is all zero.
@@ -96,7 +87,7 @@ impl Shape {
 }
 
 /// A set of a body's four sides.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sides(pub(crate) u8);
 
 impl Sides {
@@ -133,7 +124,7 @@ impl Sides {
 /// use bitfall::{Body, Gravity, Limits, Material, Setup, Shape, Sides, StaticStorage, Vec2, World};
 ///
 /// let mut storage = StaticStorage::<0, 0, 1>::new();
-/// let mut world = World::create(&mut storage, &Setup::new(64, 64, Limits::new(0).with_bodies(1)))?;
+/// let mut world = World::create(&mut storage, &Setup::new(64, 64, Limits::new().with_bodies(1)))?;
 /// world.add_force(Gravity::DEFAULT)?;
 /// let wood = world.add_material(Material::new())?;
 /// let id = world.spawn_body(Body::new(Shape::Box(Vec2::from_int(8, 8)), Vec2::from_int(20, 10), wood))?;
@@ -144,7 +135,7 @@ impl Sides {
 /// assert!(world.body(id)?.blocked.contains(Sides::BOTTOM));
 /// # Ok::<(), bitfall::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Body {

@@ -16,7 +16,7 @@ pub struct MaterialId(pub u8);
 /// const SPARK: Material = Material::new().with_bounce(Share::from_f64(0.8)).with_life(120, 300);
 /// assert_eq!(SPARK.with_mass(Scalar::from_f32(f32::NAN)).mass(), Scalar::ONE);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Material {
     mass: Scalar,
     bounce: Share,

@@ -1,7 +1,7 @@
 //! The velocity after a contact.
 
 use super::Material;
-use crate::force::MAX_SPEED;
+use crate::math::MAX_SPEED;
 use crate::math::{Normal, Scalar, Share, Vec2, wide};
 
 /// The forces' part in a contact.

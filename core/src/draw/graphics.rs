@@ -8,7 +8,8 @@ use embedded_graphics_core::primitives::Rectangle;
 
 use super::Rgb;
 use crate::builders::builders;
-use crate::{MaterialId, World};
+use crate::world::memory::Access;
+use crate::{MaterialId, World, WorldRef};
 
 /// A world as a [`Drawable`]: its background, terrain and segments, fading particles, then bodies.
 ///
@@ -37,13 +38,13 @@ pub struct Sketch<'a, C> {
     pub terrain: Option<Rgb>,
     /// For each material. Those past the end are white.
     pub colors: &'a [Rgb],
-    world: &'a World<'a>,
+    world: WorldRef<'a>,
     color: PhantomData<C>,
 }
 
 impl<'a, C> Sketch<'a, C> {
     /// White particles and grey terrain on black, at the display's origin and its scale.
-    pub const fn new(world: &'a World<'a>) -> Self {
+    pub fn new(world: &'a World<'_, impl Access>) -> Self {
         Self {
             origin: Point::zero(),
             zoom: 1,
@@ -51,7 +52,7 @@ impl<'a, C> Sketch<'a, C> {
             clear: true,
             terrain: Some(Rgb::from_hex(0x90_9090)),
             colors: &[],
-            world,
+            world: world.to_ref(),
             color: PhantomData,
         }
     }
@@ -82,16 +83,16 @@ impl<C: PixelColor + From<Rgb888>> Drawable for Sketch<'_, C> {
             fill(0, 0, self.world.size(), self.background)?;
         }
         if let Some(color) = self.terrain {
-            let mut runs = super::terrain(self.world.terrain()).chain(super::segments(self.world));
+            let mut runs = super::terrain(self.world.terrain()).chain(super::segments(&self.world));
             runs.try_for_each(|run| fill(run.x, run.y, (run.width, 1), color))?;
         }
         let lit = |material: MaterialId| {
             self.colors.get(usize::from(material.0)).copied().unwrap_or(Rgb888::WHITE.into())
         };
-        for dot in super::particles(self.world) {
+        for dot in super::particles(&self.world) {
             fill(dot.x, dot.y, (1, 1), self.background.blend(lit(dot.material), dot.brightness))?;
         }
-        for figure in super::bodies(self.world) {
+        for figure in super::bodies(&self.world) {
             let color = lit(figure.body.material);
             figure.runs().try_for_each(|run| fill(run.x, run.y, (run.width, 1), color))?;
             figure

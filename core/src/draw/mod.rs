@@ -8,7 +8,7 @@
 //! use bitfall::{Limits, Material, Particle, Setup, StaticStorage, Vec2, World};
 //!
 //! let mut storage = StaticStorage::<8>::new();
-//! let mut world = World::create(&mut storage, &Setup::new(8, 8, Limits::new(8)))?;
+//! let mut world = World::create(&mut storage, &Setup::new(8, 8, Limits::new().with_particles(8)))?;
 //! let ember = world.add_material(Material::new().with_life(0, 2))?;
 //! world.spawn(Particle::new(Vec2::from_f64(3.5, 1.5), Vec2::ZERO, ember))?;
 //! world.step()?;
@@ -35,9 +35,10 @@ pub use solids::{Figure, bodies, line, segments};
 use crate::contact::MaterialId;
 use crate::terrain::Mask;
 use crate::world::World;
+use crate::world::memory::Access;
 
 /// The pixel that a particle lights.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Dot {
     /// Its column.
@@ -53,7 +54,7 @@ pub struct Dot {
 }
 
 /// Solid pixels side by side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Run {
     /// The column of the leftmost.
@@ -65,7 +66,9 @@ pub struct Run {
 }
 
 /// A dot for each live particle, in the order of [`World::particles`].
-pub fn particles<'a>(world: &'a World<'_>) -> impl ExactSizeIterator<Item = Dot> + Clone + 'a {
+pub fn particles<'a>(
+    world: &'a World<'_, impl Access>,
+) -> impl ExactSizeIterator<Item = Dot> + Clone + 'a {
     world.particles().map(|particle| Dot {
         x: particle.position.x.floor() as u16,
         y: particle.position.y.floor() as u16,

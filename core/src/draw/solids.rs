@@ -5,6 +5,7 @@ use crate::body::{Body, BodyId, Shape};
 use crate::math::{Angle, Scalar, Share, Vec2};
 use crate::terrain::{Mask, PixelBox, Region};
 use crate::world::World;
+use crate::world::memory::Access;
 
 /// A body as it is drawn. All that it gives lies within the world.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +14,7 @@ pub struct Figure<'a> {
     /// Which body it is.
     pub id: BodyId,
     /// The body.
-    pub body: &'a Body,
+    pub body: Body,
     sprite: Option<Mask<'a>>,
     world_size: (u16, u16),
 }
@@ -21,7 +22,7 @@ pub struct Figure<'a> {
 impl<'a> Figure<'a> {
     /// The pixels whose centres it covers, in reading order. A tiny body still gets one.
     pub fn runs(&self) -> impl Iterator<Item = Run> + Clone + use<'a> {
-        let (Body { shape, position: center, .. }, size) = (*self.body, self.world_size);
+        let (Body { shape, position: center, .. }, size) = (self.body, self.world_size);
         let region = if let Shape::Disc(radius) = shape {
             Region::Disc { center, radius: radius.max(Scalar::from_raw(3 << 14)) }
         } else {
@@ -40,7 +41,7 @@ impl<'a> Figure<'a> {
 
     /// A line from its centre along its heading. A body that has no angle and never turns has none.
     pub fn heading(&self) -> impl Iterator<Item = Run> + Clone + use<> {
-        let Body { shape, position, angle, spin, turn_rate, .. } = *self.body;
+        let Body { shape, position, angle, spin, turn_rate, .. } = self.body;
         let reach = shape.half().x.min(shape.half().y) - Scalar::from_raw(1 << 15);
         let tip = position + Vec2::from_angle(angle, reach.max(Scalar::ZERO));
         let turns = [angle, spin, turn_rate] != [Angle::ZERO; 3];
@@ -54,14 +55,16 @@ impl<'a> Figure<'a> {
 /// use bitfall::{Body, Limits, Material, Setup, Shape, StaticStorage, Vec2, World, draw};
 ///
 /// let mut storage = StaticStorage::<0, 0, 1>::new();
-/// let mut world = World::create(&mut storage, &Setup::new(8, 8, Limits::new(0).with_bodies(1)))?;
+/// let mut world = World::create(&mut storage, &Setup::new(8, 8, Limits::new().with_bodies(1)))?;
 /// let wood = world.add_material(Material::new())?;
 /// world.spawn_body(Body::new(Shape::Box(Vec2::from_int(4, 2)), Vec2::from_int(3, 5), wood))?;
 /// let runs = draw::bodies(&world).flat_map(|figure| figure.runs());
 /// assert!(runs.map(|run| (run.x, run.y, run.width)).eq([(1, 4, 4), (1, 5, 4)]));
 /// # Ok::<(), bitfall::Error>(())
 /// ```
-pub fn bodies<'a>(world: &'a World<'_>) -> impl Iterator<Item = Figure<'a>> + Clone + 'a {
+pub fn bodies<'a>(
+    world: &'a World<'_, impl Access>,
+) -> impl Iterator<Item = Figure<'a>> + Clone + 'a {
     world.bodies().map(|(id, body)| Figure {
         id,
         body,
@@ -71,7 +74,7 @@ pub fn bodies<'a>(world: &'a World<'_>) -> impl Iterator<Item = Figure<'a>> + Cl
 }
 
 /// The [`line`](fn@line) of each of a world's segments.
-pub fn segments<'a>(world: &'a World<'_>) -> impl Iterator<Item = Run> + Clone + 'a {
+pub fn segments<'a>(world: &'a World<'_, impl Access>) -> impl Iterator<Item = Run> + Clone + 'a {
     world.segments().flat_map(|segment| line(segment.from, segment.to, world.size()))
 }
 

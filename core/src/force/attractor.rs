@@ -5,7 +5,7 @@ use crate::math::{Scalar, Share, Vec2, wide};
 
 /// A pull towards a point, the same for every mass. It falls in a straight line from its full
 /// strength beside the centre to nothing at the radius, and is nothing on the centre itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Attractor {
     center: Vec2,
     strength: Scalar,

@@ -15,7 +15,7 @@ use crate::math::{Scalar, Share, Vec2, wide};
 /// air.set_density(Share::from_f32(9.0));
 /// assert_eq!(air.density(), Share::ONE);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Air {
     density: Share,
 }
@@ -47,7 +47,7 @@ impl Default for Air {
 }
 
 /// Moving air: the drag of [`Air`], on the difference from the wind's velocity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Wind {
     velocity: Vec2,
     density: Share,

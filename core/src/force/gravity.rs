@@ -11,7 +11,7 @@ use crate::math::{Scalar, Vec2};
 /// let mut gravity = Gravity::DEFAULT;
 /// gravity.set_acceleration(Vec2::from_f64(0.1, 0.2)); // the device was tilted
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Gravity {
     acceleration: Vec2,
     terminal: Scalar,

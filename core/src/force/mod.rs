@@ -9,16 +9,14 @@ pub use drag::{Air, Wind};
 pub use gravity::Gravity;
 
 use crate::contact::{Material, MaterialId};
+pub(crate) use crate::math::MAX_SPEED;
 use crate::math::{Scalar, Share, Vec2};
-
-/// The fastest that anything moves on an axis, in pixels a tick. Faster speeds saturate.
-pub const MAX_SPEED: Scalar = Scalar::from_int(256);
 
 /// How many forces a world holds.
 pub const MAX_FORCES: usize = 8;
 
 /// An entry in a world's list of forces, which are applied in order once a tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Force {
@@ -51,8 +49,7 @@ into_force!(Air, Gravity, Wind, Attractor);
 /// answer must depend on the [`Subject`] alone. While a world lists one, nothing in it sleeps.
 ///
 /// ```
-/// use bitfall::force::{Subject, UserForce};
-/// use bitfall::{Scalar, Vec2};
+/// use bitfall::{Scalar, Subject, UserForce, Vec2};
 ///
 /// /// Water below y = 100 lifts what is in it.
 /// struct Water;
@@ -76,7 +73,7 @@ impl<F: Fn(&Subject) -> Vec2 + Sync> UserForce for F {
 }
 
 /// What a [`UserForce`] is told of a particle or body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Subject {
     /// At the start of the tick.

@@ -1,6 +1,6 @@
 //! Streams of bits, least significant first.
 
-use super::{COUNT_MAX, Error};
+use super::{COUNT_MAX, FrameError};
 
 /// The bits needed to hold `value`.
 #[inline]
@@ -70,28 +70,28 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    pub(super) fn skip(&mut self, bits: usize) -> Result<(), Error> {
+    pub(super) fn skip(&mut self, bits: usize) -> Result<(), FrameError> {
         let end = self.used + bits;
         if end.div_ceil(8) > self.rest.len() {
-            return Err(Error::Truncated);
+            return Err(FrameError::Truncated);
         }
         (self.rest, self.used) = (self.rest.get(end / 8..).unwrap_or(&[]), end % 8);
         Ok(())
     }
 
     #[inline]
-    pub(super) fn bits(&mut self, width: u8) -> Result<u32, Error> {
+    pub(super) fn bits(&mut self, width: u8) -> Result<u32, FrameError> {
         let value = peek(self.rest, self.used, width);
         self.skip(width.into()).map(|()| value)
     }
 
     /// A field that may be at most `max`.
-    pub(super) fn bounded(&mut self, width: u8, max: u32) -> Result<u32, Error> {
+    pub(super) fn bounded(&mut self, width: u8, max: u32) -> Result<u32, FrameError> {
         at_most(self.bits(width)?, max)
     }
 
     /// LEB128 in its shortest form, at most `max`.
-    pub(super) fn varint(&mut self, max: u32) -> Result<u32, Error> {
+    pub(super) fn varint(&mut self, max: u32) -> Result<u32, FrameError> {
         let mut value = 0;
         for shift in [0, 7, 14, 21, 28] {
             let byte = self.bounded(8, if shift == 28 { 0x0f } else { 0xff })?;
@@ -102,30 +102,30 @@ impl<'a> Reader<'a> {
                 return at_most(value, max);
             }
         }
-        Err(Error::OutOfRange)
+        Err(FrameError::OutOfRange)
     }
 
     /// The length of a list. An empty list is left out instead.
-    pub(super) fn count(&mut self) -> Result<usize, Error> {
+    pub(super) fn count(&mut self) -> Result<usize, FrameError> {
         match self.varint(COUNT_MAX as u32)? {
-            0 => Err(Error::OutOfRange),
+            0 => Err(FrameError::OutOfRange),
             count => Ok(count as usize),
         }
     }
 
     /// Passes the zeros up to a byte boundary.
-    pub(super) fn align(&mut self) -> Result<(), Error> {
-        if self.bits((8 - self.used as u8) % 8)? == 0 { Ok(()) } else { Err(Error::Padded) }
+    pub(super) fn align(&mut self) -> Result<(), FrameError> {
+        if self.bits((8 - self.used as u8) % 8)? == 0 { Ok(()) } else { Err(FrameError::Padded) }
     }
 
-    pub(super) fn finish(mut self) -> Result<(), Error> {
+    pub(super) fn finish(mut self) -> Result<(), FrameError> {
         self.align()?;
-        if self.rest.is_empty() { Ok(()) } else { Err(Error::Padded) }
+        if self.rest.is_empty() { Ok(()) } else { Err(FrameError::Padded) }
     }
 }
 
-fn at_most(value: u32, max: u32) -> Result<u32, Error> {
-    if value <= max { Ok(value) } else { Err(Error::OutOfRange) }
+fn at_most(value: u32, max: u32) -> Result<u32, FrameError> {
+    if value <= max { Ok(value) } else { Err(FrameError::OutOfRange) }
 }
 
 /// Counts on past the end of its buffer, so that it also measures.

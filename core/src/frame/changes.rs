@@ -1,7 +1,7 @@
 //! How each body differs from its baseline, and the cheapest way to say so.
 
 use super::wire::{Code, Mark};
-use super::{Body, Name, Precision, bits};
+use super::{FrameBody, Name, Precision, bits};
 
 /// About what a record takes: the price of a move that is too large for a frame's widths.
 const RECORD_GUESS_BITS: u32 = 96;
@@ -12,20 +12,20 @@ pub(super) enum Change<'a> {
     /// A mark, and the moves that follow it if it is `Moved`.
     Mark(Mark, [u32; 5]),
     /// The whole body, and whether its name goes too.
-    Record(&'a Body, bool),
+    Record(&'a FrameBody, bool),
 }
 
 /// The change of every id that either list has, in ascending order.
 #[derive(Clone, Copy)]
 pub(super) struct Changes<'a> {
-    old: &'a [Body],
-    new: &'a [Body],
+    old: &'a [FrameBody],
+    new: &'a [FrameBody],
     precision: Precision,
     pub(super) code: Code,
 }
 
 impl<'a> Changes<'a> {
-    pub(super) fn new(old: &'a [Body], new: &'a [Body], precision: Precision) -> Self {
+    pub(super) fn new(old: &'a [FrameBody], new: &'a [FrameBody], precision: Precision) -> Self {
         let widest = Code { mostly_moved: false, widths: [32, 16, 32] };
         let mut changes = Self { old, new, precision, code: widest };
         if old.is_empty() {
@@ -56,16 +56,16 @@ impl<'a> Changes<'a> {
 
     /// The changes from `id` upwards, and then those below it.
     pub(super) fn round_from(self, id: u16) -> impl Iterator<Item = (u16, Change<'a>)> {
-        let split = |bodies: &'a [Body]| {
+        let split = |bodies: &'a [FrameBody]| {
             bodies.split_at_checked(bodies.partition_point(|body| body.id < id)).unwrap_or_default()
         };
         let ((old_low, old), (new_low, new)) = (split(self.old), split(self.new));
         Self { old, new, ..self }.chain(Self { old: old_low, new: new_low, ..self })
     }
 
-    fn compare(&self, old: &Body, new: &'a Body) -> Change<'a> {
+    fn compare(&self, old: &FrameBody, new: &'a FrameBody) -> Change<'a> {
         let discrete =
-            |b: &Body| (b.generation, b.flags, b.teleports, b.user, b.velocity.is_some());
+            |b: &FrameBody| (b.generation, b.flags, b.teleports, b.user, b.velocity.is_some());
         let renamed = old.name != new.name;
         if !renamed && discrete(old) == discrete(new) {
             let moves = self.precision.moves(old, new);
@@ -85,7 +85,7 @@ impl<'a> Iterator for Changes<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let id = [self.old.first(), self.new.first()].into_iter().flatten().map(|b| b.id).min()?;
-        let take = |list: &mut &'a [Body]| match list.first() {
+        let take = |list: &mut &'a [FrameBody]| match list.first() {
             Some(body) if body.id == id => list.split_off_first(),
             _ => None,
         };

@@ -4,22 +4,22 @@ use super::bits::Reader;
 use super::table::Table;
 use super::wire::{self, Code, Mark, RECORD_ID, RECORD_NAME};
 use super::{
-    Body, COUNT_MAX, Error, Event, Exact, Frame, Header, NAME_MAX_BYTES, Omitted, Particle,
-    Precision, Section, Tiles,
+    COUNT_MAX, Exact, Frame, FrameBody, FrameError, FrameEvent, FrameParticle, Header,
+    NAME_MAX_BYTES, Omitted, Precision, Section, Tiles,
 };
 
 /// The bytes of a frame, checked from end to end, so that reading them cannot fail halfway.
 ///
 /// ```
+/// use bitfall::frame::{Encoder, Frame, FrameBody, Packet};
 /// use bitfall::Vec2;
-/// use bitfall::frame::{Body, Encoder, Frame, Packet};
 ///
-/// let (bodies, mut bytes) = ([Body::new(3, Vec2::from_int(8, 9))], [0; 64]);
+/// let (bodies, mut bytes) = ([FrameBody::new(3, Vec2::from_int(8, 9))], [0; 64]);
 /// let sent = Encoder::new().encode(&Frame::new(0, 0, &bodies), None, &[], &mut bytes)?;
 ///
 /// let packet = Packet::parse(&bytes[..sent.len], None)?;
-/// assert_eq!(packet.bodies(&mut [Body::default(); 4])?, bodies);
-/// # Ok::<(), bitfall::frame::Error>(())
+/// assert_eq!(packet.bodies(&mut [FrameBody::default(); 4])?, bodies);
+/// # Ok::<(), bitfall::frame::FrameError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Packet<'a, 'b> {
@@ -32,7 +32,7 @@ pub struct Packet<'a, 'b> {
     names: &'a [u8],
     code: Code,
     marks: Reader<'a>,
-    baseline: &'b [Body],
+    baseline: &'b [FrameBody],
     /// The bodies that the frame tells of.
     told: usize,
     /// The bodies carried over from the baseline with no news.
@@ -46,10 +46,10 @@ pub(super) struct Start {
 }
 
 impl Start {
-    pub(super) fn read(from: &mut Reader<'_>) -> Result<Self, Error> {
+    pub(super) fn read(from: &mut Reader<'_>) -> Result<Self, FrameError> {
         let tag = from.bits(8)? as u8;
         if tag != wire::TAG_WHOLE && tag != wire::TAG_DELTA {
-            return Err(Error::UnknownTag(tag));
+            return Err(FrameError::UnknownTag(tag));
         }
         let mut header = Header {
             number: from.varint(u32::MAX)?,
@@ -58,7 +58,7 @@ impl Start {
             ..Header::FIRST
         };
         if header.number == 0 {
-            return Err(Error::BadNumber);
+            return Err(FrameError::BadNumber);
         }
         if tag == wire::TAG_WHOLE {
             let [position, angle, velocity, _] = from.bits(24)?.to_le_bytes();
@@ -67,7 +67,7 @@ impl Start {
         }
         let back = from.varint(u32::MAX)?;
         if back == 0 || back >= header.number {
-            return Err(Error::BadNumber);
+            return Err(FrameError::BadNumber);
         }
         Ok(Self { header, baseline: Some(header.number - back) })
     }
@@ -76,28 +76,28 @@ impl Start {
 /// Where the next body of a delta comes from.
 enum Source<'a, 'b> {
     /// A row of the records, and the body that it replaces.
-    Record(usize, Option<&'b Body>),
+    Record(usize, Option<&'b FrameBody>),
     /// The baseline, with moves to read if it has moved.
-    Kept(&'b Body, Option<Reader<'a>>),
+    Kept(&'b FrameBody, Option<Reader<'a>>),
     /// The baseline, with no news.
-    Omitted(&'b Body),
+    Omitted(&'b FrameBody),
 }
 
 impl<'a, 'b> Packet<'a, 'b> {
     /// The number of the frame that `bytes` is a delta against, or `None` if it is whole.
-    pub fn baseline_number(bytes: &[u8]) -> Result<Option<u32>, Error> {
+    pub fn baseline_number(bytes: &[u8]) -> Result<Option<u32>, FrameError> {
         Ok(Start::read(&mut Reader::new(bytes))?.baseline)
     }
 
     /// Checks all of `bytes`. A delta needs its baseline as it was decoded; a whole frame ignores
     /// `baseline`.
-    pub fn parse(bytes: &'a [u8], baseline: Option<&Frame<'b>>) -> Result<Self, Error> {
+    pub fn parse(bytes: &'a [u8], baseline: Option<&Frame<'b>>) -> Result<Self, FrameError> {
         let from = &mut Reader::new(bytes);
         let Start { mut header, baseline: wanted } = Start::read(from)?;
-        let mut old: &[Body] = &[];
+        let mut old: &[FrameBody] = &[];
         if let Some(number) = wanted {
             let baseline = baseline.filter(|frame| frame.header.number == number);
-            let baseline = baseline.ok_or(Error::MissingBaseline { number })?;
+            let baseline = baseline.ok_or(FrameError::MissingBaseline { number })?;
             baseline.check()?;
             (header.precision, old) = (baseline.header.precision, baseline.bodies);
         }
@@ -147,14 +147,14 @@ impl<'a, 'b> Packet<'a, 'b> {
     }
 
     /// Checks the ids and passes the names.
-    fn check_records(&self, from: &mut Reader<'a>) -> Result<(), Error> {
+    fn check_records(&self, from: &mut Reader<'a>) -> Result<(), FrameError> {
         let (records, mut least) = (&self.records, 0);
         for row in 0..records.count {
             let id = records.field(row, RECORD_ID);
             if id < least {
-                return Err(Error::Unsorted { id: id as u16 });
+                return Err(FrameError::Unsorted { id: id as u16 });
             } else if self.header.omitted.contains(id as u16) {
-                return Err(Error::OutOfRange);
+                return Err(FrameError::OutOfRange);
             }
             least = id + 1;
         }
@@ -166,21 +166,24 @@ impl<'a, 'b> Packet<'a, 'b> {
         for row in 0..records.count {
             let len = records.field(row, RECORD_NAME).saturating_sub(1) as usize;
             if len > NAME_MAX_BYTES {
-                return Err(Error::NameTooLong);
+                return Err(FrameError::NameTooLong);
             } else if len > 0 && self.names.get(end).is_some_and(|byte| byte & 0xc0 == 0x80) {
-                return Err(Error::NameNotUtf8);
+                return Err(FrameError::NameNotUtf8);
             }
             end += len;
         }
-        let names = self.names.get(..end).ok_or(Error::Truncated)?;
-        str::from_utf8(names).map_err(|_| Error::NameNotUtf8)?;
+        let names = self.names.get(..end).ok_or(FrameError::Truncated)?;
+        str::from_utf8(names).map_err(|_| FrameError::NameNotUtf8)?;
         from.skip(end * 8)
     }
 
     /// Visits the bodies up to the baseline's last, by id. Returns the end of the marks and the
     /// first record that was not visited.
     #[inline(always)]
-    fn walk(&self, mut visit: impl FnMut(Source<'a, 'b>)) -> Result<(Reader<'a>, usize), Error> {
+    fn walk(
+        &self,
+        mut visit: impl FnMut(Source<'a, 'b>),
+    ) -> Result<(Reader<'a>, usize), FrameError> {
         let id_at = |row| {
             if row < self.records.count { self.records.field(row, RECORD_ID) } else { u32::MAX }
         };
@@ -222,11 +225,11 @@ impl<'a, 'b> Packet<'a, 'b> {
 
     /// Writes the bodies to the start of `out` and returns them. If they are too many, `out` is
     /// left as it was.
-    pub fn bodies<'o>(&self, out: &'o mut [Body]) -> Result<&'o [Body], Error> {
+    pub fn bodies<'o>(&self, out: &'o mut [FrameBody]) -> Result<&'o [FrameBody], FrameError> {
         Section::Bodies.check(self.body_count(), out.len())?;
         let (precision, read_row) = (self.header.precision, self.records.reader());
         let (mut names, mut carried, mut places) = (self.names, self.carried, out.iter_mut());
-        let mut record = |index, old: Option<&Body>, body: &mut Body| {
+        let mut record = |index, old: Option<&FrameBody>, body: &mut FrameBody| {
             let row @ [.., name] = read_row(index);
             *body = precision.record(row);
             if let Some(len) = name.checked_sub(1) {
@@ -256,13 +259,13 @@ impl<'a, 'b> Packet<'a, 'b> {
     }
 
     /// The particles.
-    pub fn particles(&self) -> impl ExactSizeIterator<Item = Particle> + use<'a> {
+    pub fn particles(&self) -> impl ExactSizeIterator<Item = FrameParticle> + use<'a> {
         let precision = self.header.precision;
         self.particles.rows().map(move |row| precision.particle(row))
     }
 
     /// The events.
-    pub fn events(&self) -> impl ExactSizeIterator<Item = Event> + use<'a> {
+    pub fn events(&self) -> impl ExactSizeIterator<Item = FrameEvent> + use<'a> {
         let header = self.header;
         self.events.rows().map(move |row| header.event(row))
     }

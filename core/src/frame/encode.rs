@@ -7,7 +7,7 @@ use super::budget::{self, Claim};
 use super::changes::{Change, Changes};
 use super::table::Layout;
 use super::wire::{self, Code, Mark};
-use super::{COUNT_MAX, DEFAULT_BUDGET, Error, Exact, Frame, Omitted, Tile};
+use super::{COUNT_MAX, DEFAULT_BUDGET, Exact, Frame, FrameError, Omitted, Tile};
 
 /// No larger budget is used, which keeps counts of bits far from overflow on any target.
 const BUDGET_MAX: usize = 1 << 24;
@@ -15,7 +15,7 @@ const BUDGET_MAX: usize = 1 << 24;
 const LISTS: usize = 5;
 
 /// A number for each list of a frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Counts {
     /// Of bodies.
@@ -31,7 +31,7 @@ pub struct Counts {
 }
 
 /// What went into a frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Sent {
     /// The bytes written, from the start of the buffer.
@@ -92,13 +92,13 @@ impl Encoder {
         baseline: Option<&Frame<'_>>,
         tiles: &[Tile],
         out: &mut [u8],
-    ) -> Result<Sent, Error> {
+    ) -> Result<Sent, FrameError> {
         frame.check()?;
         let baseline = baseline.filter(|old| old.header.precision == frame.header.precision);
         if let Some(old) = baseline {
             old.check()?;
             if old.header.number >= frame.header.number {
-                return Err(Error::BadNumber);
+                return Err(FrameError::BadNumber);
             }
         }
         let budget = self.budget.min(out.len()).min(BUDGET_MAX);
@@ -198,7 +198,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Cuts the lists down to `budget` bytes. Bodies are taken in turn from `first_id`.
-    fn trim(&mut self, budget: usize, first_id: u16, turn: usize) -> Result<(), Error> {
+    fn trim(&mut self, budget: usize, first_id: u16, turn: usize) -> Result<(), FrameError> {
         let (counts, code) = (self.counts, self.changes.code);
         let mut start = Writer::new(&mut []);
         self.write_start(&mut start);
@@ -229,7 +229,8 @@ impl<'a> Plan<'a> {
             Claim::new(2, bits::varint_bits(counts.tiles as u32), tiles),
             Claim::new(4, self.particles.overhead_bits(counts.particles), particles),
         ];
-        let too_small = |bits: usize| Error::Budget { needed: (fixed + bits).div_ceil(8) as u32 };
+        let too_small =
+            |bits: usize| FrameError::Budget { needed: (fixed + bits).div_ceil(8) as u32 };
         budget::share(&mut claims, (budget * 8).saturating_sub(fixed), turn).map_err(too_small)?;
         if budget * 8 < fixed {
             return Err(too_small(0));

@@ -5,9 +5,9 @@ use core::fmt;
 use super::NAME_MAX_BYTES;
 
 /// Why a frame could not be written or read. No sender, receiver or decoded list has changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Error {
+pub enum FrameError {
     /// The bytes end before the frame does.
     Truncated,
     /// Bytes or set bits follow the frame's end.
@@ -33,13 +33,13 @@ pub enum Error {
         number: u32,
     },
     /// A list is longer than the storage for it.
-    Capacity {
+    StorageTooSmall {
         /// Which list.
         section: Section,
         /// Its length.
         needed: u32,
         /// The room for it.
-        capacity: u32,
+        room: u32,
     },
     /// The budget or buffer cannot hold a header and one item.
     Budget {
@@ -50,8 +50,8 @@ pub enum Error {
     TerrainSize,
 }
 
-/// A list that storage has a capacity for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A list that storage has room for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Section {
     /// The slots that each hold a frame.
@@ -64,17 +64,19 @@ pub enum Section {
     Events,
     /// A frame's exact motions.
     Exact,
+    /// A frame's terrain tiles.
+    Tiles,
     /// The bytes that hold terrain.
     Terrain,
 }
 
 impl Section {
-    pub(crate) fn check(self, needed: usize, capacity: usize) -> Result<(), Error> {
-        if needed <= capacity {
+    pub(crate) fn check(self, needed: usize, room: usize) -> Result<(), FrameError> {
+        if needed <= room {
             return Ok(());
         }
         let count = |count| u32::try_from(count).unwrap_or(u32::MAX);
-        Err(Error::Capacity { section: self, needed: count(needed), capacity: count(capacity) })
+        Err(FrameError::StorageTooSmall { section: self, needed: count(needed), room: count(room) })
     }
 }
 
@@ -86,12 +88,13 @@ impl fmt::Display for Section {
             Self::Particles => "particles",
             Self::Events => "events",
             Self::Exact => "exact motions",
+            Self::Tiles => "tiles",
             Self::Terrain => "terrain bytes",
         })
     }
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for FrameError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Truncated => f.write_str("the frame is cut short"),
@@ -103,8 +106,8 @@ impl fmt::Display for Error {
             Self::NameNotUtf8 => f.write_str("a name is not UTF-8"),
             Self::Unsorted { id } => write!(f, "body {id} is repeated or out of ascending order"),
             Self::MissingBaseline { number } => write!(f, "baseline frame {number} is missing"),
-            Self::Capacity { section, needed, capacity } => {
-                write!(f, "too little storage for {section}: {needed} needed, room for {capacity}")
+            Self::StorageTooSmall { section, needed, room } => {
+                write!(f, "too little storage for {section}: {needed} needed, room for {room}")
             }
             Self::TerrainSize => {
                 f.write_str("the terrain's size is not the one that the client has")
@@ -114,4 +117,4 @@ impl fmt::Display for Error {
     }
 }
 
-impl core::error::Error for Error {}
+impl core::error::Error for FrameError {}

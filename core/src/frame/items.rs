@@ -2,12 +2,14 @@
 
 use core::fmt;
 
-use super::{Error, NAME_MAX_BYTES};
+use super::{FrameError, NAME_MAX_BYTES};
+use crate::builders::builders;
 use crate::math::{Angle, Share, Vec2};
 
 /// A thing with an identity, followed from frame to frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Body {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct FrameBody {
     /// Unique within a frame.
     pub id: u16,
     /// Tells apart the bodies that use one id in turn.
@@ -29,7 +31,7 @@ pub struct Body {
     pub name: Name,
 }
 
-impl Body {
+impl FrameBody {
     /// A body with all else zero or empty.
     pub const fn new(id: u16, position: Vec2) -> Self {
         Self {
@@ -43,6 +45,18 @@ impl Body {
             user: [0; 4],
             name: Name::EMPTY,
         }
+    }
+
+    builders! {
+        with_id(id: u16);
+        with_generation(generation: u16);
+        with_position(position: Vec2);
+        with_velocity(velocity: Option<Vec2>);
+        with_angle(angle: Angle);
+        with_flags(flags: u8);
+        with_teleports(teleports: u8);
+        with_user(user: [u8; 4]);
+        with_name(name: Name);
     }
 
     /// Moves the body and marks the move as a jump.
@@ -72,9 +86,9 @@ impl Name {
     pub const EMPTY: Self = Self { bytes: [0; NAME_MAX_BYTES], len: 0 };
 
     /// All of `text`, or an error if it is too long.
-    pub fn new(text: &str) -> Result<Self, Error> {
+    pub fn new(text: &str) -> Result<Self, FrameError> {
         if text.len() > NAME_MAX_BYTES {
-            return Err(Error::NameTooLong);
+            return Err(FrameError::NameTooLong);
         }
         Ok(Self::truncated(text))
     }
@@ -113,20 +127,41 @@ impl fmt::Debug for Name {
 }
 
 /// A point with no identity, which is therefore never blended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Particle {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct FrameParticle {
     /// In pixels.
     pub position: Vec2,
-    /// Rounded to 255ths on the wire.
-    pub brightness: Share,
+    /// Its brightness, rounded to 255ths on the wire.
+    pub alpha: Share,
     /// The user's, such as a colour.
-    pub user: u8,
+    pub tag: u8,
+}
+
+impl FrameParticle {
+    /// At full brightness, with tag 0.
+    pub const fn new(position: Vec2) -> Self {
+        Self { position, alpha: Share::ONE, tag: 0 }
+    }
+
+    builders! {
+        with_position(position: Vec2);
+        with_alpha(alpha: Share);
+        with_tag(tag: u8);
+    }
+}
+
+impl Default for FrameParticle {
+    fn default() -> Self {
+        Self::new(Vec2::ZERO)
+    }
 }
 
 /// Something that happened, such as a burst. It is lost with its frame unless later ones
 /// [repeat](super::Header::first_event) it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Event {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct FrameEvent {
     /// When.
     pub tick: u32,
     /// Where, in pixels.
@@ -137,8 +172,23 @@ pub struct Event {
     pub data: [u8; 8],
 }
 
+impl FrameEvent {
+    /// An event whose data are zeros.
+    pub const fn new(tick: u32, position: Vec2, kind: u8) -> Self {
+        Self { tick, position, kind, data: [0; 8] }
+    }
+
+    builders! {
+        with_tick(tick: u32);
+        with_position(position: Vec2);
+        with_kind(kind: u8);
+        with_data(data: [u8; 8]);
+    }
+}
+
 /// A body's motion to the last bit, from which a client can step on as the server will.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Exact {
     /// The body's id.
     pub id: u16,
@@ -148,4 +198,18 @@ pub struct Exact {
     pub position: Vec2,
     /// In pixels a tick.
     pub velocity: Vec2,
+}
+
+impl Exact {
+    /// That of a body of generation 0.
+    pub const fn new(id: u16, position: Vec2, velocity: Vec2) -> Self {
+        Self { id, generation: 0, position, velocity }
+    }
+
+    builders! {
+        with_id(id: u16);
+        with_generation(generation: u16);
+        with_position(position: Vec2);
+        with_velocity(velocity: Vec2);
+    }
 }

@@ -2,11 +2,13 @@
 
 use super::bits::Reader;
 use super::decode::Start;
-use super::storage::{Lend, Shelf, fill};
-use super::{Error, Frame, Header, Packet, Section, Slices, Slot, Storage, Tiles};
+use super::storage::{Shelf, fill};
+use super::{
+    COUNT_MAX, Frame, FrameError, FrameStorage, Header, Packet, Section, Slices, Slot, Tiles,
+};
 
 /// Where a frame fell among those already received.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Arrival {
     /// It is the newest so far.
@@ -38,18 +40,27 @@ pub struct Received<'a> {
 /// that is not itself late.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Receiver<S> {
-    storage: S,
+    pub(crate) storage: S,
+    pub(crate) max_tiles: usize,
 }
 
-impl<S: Storage> Receiver<S> {
+impl<S: FrameStorage> Receiver<S> {
     /// A receiver over empty storage.
     pub const fn new(storage: S) -> Self {
-        Self { storage }
+        Self { storage, max_tiles: COUNT_MAX }
+    }
+
+    /// Refuses a frame with more tiles than this, for a caller that copies them to a list of its
+    /// own. By default any number is taken.
+    #[must_use]
+    pub const fn with_max_tiles(mut self, max_tiles: usize) -> Self {
+        self.max_tiles = max_tiles;
+        self
     }
 
     /// Checks and keeps a frame. After an error nothing has changed.
-    pub fn receive<'a>(&mut self, bytes: &'a [u8]) -> Result<Received<'a>, Error> {
-        self.storage.shelf_mut().receive(bytes)
+    pub fn receive<'a>(&mut self, bytes: &'a [u8]) -> Result<Received<'a>, FrameError> {
+        self.storage.shelf_mut().receive(bytes, self.max_tiles)
     }
 
     /// The number to acknowledge: that of the newest frame, or 0.
@@ -92,7 +103,11 @@ impl Shelf<'_> {
 }
 
 impl Slices<'_> {
-    pub(crate) fn receive<'a>(self, bytes: &'a [u8]) -> Result<Received<'a>, Error> {
+    pub(crate) fn receive<'a>(
+        self,
+        bytes: &'a [u8],
+        max_tiles: usize,
+    ) -> Result<Received<'a>, FrameError> {
         Section::Frames.check(2, self.slots.len())?;
         let Start { header, baseline } = Start::read(&mut Reader::new(bytes))?;
         let (shelf, number) = (self.shelf(), header.number);
@@ -112,6 +127,7 @@ impl Slices<'_> {
             events.len(),
             exact.len(),
         ])?;
+        Section::Tiles.check(packet.tiles().len(), max_tiles)?;
         if let Arrival::Newest | Arrival::Late = arrival {
             let bodies = packet.bodies(own.bodies)?.len();
             own.store(packet.header(), bodies, particles, events, exact);
@@ -121,7 +137,7 @@ impl Slices<'_> {
     }
 
     /// Keeps a frame that did not come over the wire.
-    pub(crate) fn insert(self, frame: &Frame<'_>) -> Result<Arrival, Error> {
+    pub(crate) fn insert(self, frame: &Frame<'_>) -> Result<Arrival, FrameError> {
         let Frame { header, bodies, particles, events, exact } = *frame;
         frame.check()?;
         self.shelf().check_room([bodies.len(), particles.len(), events.len(), exact.len()])?;

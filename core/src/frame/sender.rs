@@ -2,8 +2,9 @@
 
 use core::iter::empty;
 
-use super::storage::Lend;
-use super::{Encoder, Error, Frame, Header, Packet, Section, Sent, Slices, Slot, Storage, Tile};
+use super::{
+    Encoder, Frame, FrameError, FrameStorage, Header, Packet, Section, Sent, Slices, Slot, Tile,
+};
 
 /// Numbers one client's frames, and keeps the latest so that each can be a delta.
 ///
@@ -17,7 +18,7 @@ pub struct Sender<S> {
     numbers: Numbers,
 }
 
-impl<S: Storage> Sender<S> {
+impl<S: FrameStorage> Sender<S> {
     /// A sender that has sent nothing. Its storage needs a slot or more, with room for every body.
     pub const fn new(storage: S) -> Self {
         Self { encoder: Encoder::new(), storage, numbers: Numbers::NONE }
@@ -29,7 +30,7 @@ impl<S: Storage> Sender<S> {
         frame: &Frame<'_>,
         tiles: &[Tile],
         out: &mut [u8],
-    ) -> Result<Sent, Error> {
+    ) -> Result<Sent, FrameError> {
         self.numbers.send(&mut self.encoder, self.storage.shelf_mut(), frame, tiles, out)
     }
 
@@ -73,8 +74,8 @@ impl Numbers {
         frame: &Frame<'_>,
         tiles: &[Tile],
         out: &mut [u8],
-    ) -> Result<Sent, Error> {
-        let number = self.last.checked_add(1).ok_or(Error::BadNumber)?;
+    ) -> Result<Sent, FrameError> {
+        let number = self.last.checked_add(1).ok_or(FrameError::BadNumber)?;
         let frame = Frame { header: Header { number, ..frame.header }, ..*frame };
         if self.last == 0 {
             history.slots.fill(Slot::EMPTY);

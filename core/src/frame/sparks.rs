@@ -1,6 +1,6 @@
 //! A burst as an event.
 
-use super::Event;
+use super::FrameEvent;
 use crate::math::{Scalar, Vec2};
 
 /// A burst, as much of it as a client needs to make sparks of its own.
@@ -12,7 +12,7 @@ use crate::math::{Scalar, Vec2};
 /// let sparks = Sparks::new(Vec2::from_int(9, 4), 200, Scalar::from_int(3));
 /// assert_eq!(Sparks::from_event(&sparks.to_event(60)), Some(sparks));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Sparks {
     /// Where they start.
@@ -37,15 +37,15 @@ impl Sparks {
     }
 
     /// The event that tells of them.
-    pub fn to_event(&self, tick: u32) -> Event {
+    pub fn to_event(&self, tick: u32) -> FrameEvent {
         let [c0, c1, c2, _] = self.count.min(0xff_ffff).to_le_bytes();
         let [_, s0, s1, s2] = self.speed.abs().raw().to_le_bytes();
         let data = [self.material, c0, c1, c2, self.tag, s0, s1, s2];
-        Event { tick, position: self.center, kind: Self::KIND, data }
+        FrameEvent { tick, position: self.center, kind: Self::KIND, data }
     }
 
     /// The sparks of an event, or `None` if it is of another kind.
-    pub fn from_event(event: &Event) -> Option<Self> {
+    pub fn from_event(event: &FrameEvent) -> Option<Self> {
         let [material, c0, c1, c2, tag, s0, s1, s2] = event.data;
         let count = u32::from_le_bytes([c0, c1, c2, 0]);
         let speed = Scalar::from_raw(i32::from_le_bytes([0, s0, s1, s2 & 0x7f]));

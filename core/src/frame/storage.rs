@@ -1,16 +1,21 @@
 //! Room for a number of frames, and the ways to own it.
 
-use super::{Body, Error, Event, Exact, Frame, Header, Particle, Precision, Section};
+use super::{
+    Exact, Frame, FrameBody, FrameError, FrameEvent, FrameParticle, Header, Precision, Section,
+};
 use crate::math::{Share, Vec2};
 
-/// The memory behind a sender, receiver or playback: [`Arrays`], [`Buffers`], or a `&mut` to one.
-pub trait Storage: Lend {}
-
-/// Seals [`Storage`].
-pub trait Lend {
+/// The memory behind a sender, receiver, playback or connection: [`StaticFrames`], `HeapFrames` of
+/// the `bitfall-std` crate, or a `&mut` to one.
+///
+/// It is not for other types to implement, since the layout of frames may change in any release.
+pub trait FrameStorage {
     /// The lists, to read.
+    #[doc(hidden)]
     fn shelf(&self) -> Shelf<'_>;
+
     /// The lists, to write.
+    #[doc(hidden)]
     fn shelf_mut(&mut self) -> Slices<'_>;
 }
 
@@ -52,7 +57,7 @@ impl Default for Slot {
 ///
 /// A sender stores only bodies.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Arrays<
+pub struct StaticFrames<
     const FRAMES: usize,
     const BODIES: usize,
     const PARTICLES: usize = 0,
@@ -60,38 +65,38 @@ pub struct Arrays<
     const EXACT: usize = 0,
 > {
     slots: [Slot; FRAMES],
-    bodies: [[Body; BODIES]; FRAMES],
-    particles: [[Particle; PARTICLES]; FRAMES],
-    events: [[Event; EVENTS]; FRAMES],
+    bodies: [[FrameBody; BODIES]; FRAMES],
+    particles: [[FrameParticle; PARTICLES]; FRAMES],
+    events: [[FrameEvent; EVENTS]; FRAMES],
     exact: [[Exact; EXACT]; FRAMES],
 }
 
 impl<const F: usize, const B: usize, const P: usize, const E: usize, const X: usize>
-    Arrays<F, B, P, E, X>
+    StaticFrames<F, B, P, E, X>
 {
     /// Empty storage, fit for a `static`.
     pub const fn new() -> Self {
         let position = Vec2::ZERO;
         Self {
             slots: [Slot::EMPTY; F],
-            bodies: [[Body::new(0, position); B]; F],
-            particles: [[Particle { position, brightness: Share::ZERO, user: 0 }; P]; F],
-            events: [[Event { tick: 0, position, kind: 0, data: [0; 8] }; E]; F],
-            exact: [[Exact { id: 0, generation: 0, position, velocity: Vec2::ZERO }; X]; F],
+            bodies: [[FrameBody::new(0, position); B]; F],
+            particles: [[FrameParticle { position, alpha: Share::ZERO, tag: 0 }; P]; F],
+            events: [[FrameEvent::new(0, position, 0); E]; F],
+            exact: [[Exact::new(0, position, Vec2::ZERO); X]; F],
         }
     }
 }
 
 impl<const F: usize, const B: usize, const P: usize, const E: usize, const X: usize> Default
-    for Arrays<F, B, P, E, X>
+    for StaticFrames<F, B, P, E, X>
 {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<const F: usize, const B: usize, const P: usize, const E: usize, const X: usize> Lend
-    for Arrays<F, B, P, E, X>
+impl<const F: usize, const B: usize, const P: usize, const E: usize, const X: usize> FrameStorage
+    for StaticFrames<F, B, P, E, X>
 {
     fn shelf(&self) -> Shelf<'_> {
         Buffers {
@@ -116,47 +121,39 @@ impl<const F: usize, const B: usize, const P: usize, const E: usize, const X: us
 
 /// Storage of a size chosen at run time, in slices, boxes or vectors. Each list is split evenly
 /// among the slots, which must start [empty](Slot::EMPTY).
-///
-/// ```
-/// use bitfall::frame::{Body, Buffers, Receiver, Slot};
-///
-/// let (frames, bodies) = (8, 500);
-/// let receiver = Receiver::new(Buffers {
-///     slots: vec![Slot::EMPTY; frames],
-///     bodies: vec![Body::default(); frames * bodies],
-///     particles: [],
-///     events: [],
-///     exact: [],
-/// });
-/// assert_eq!(receiver.ack(), 0);
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Buffers<S, B, P, E, X> {
     /// A [`Slot`] for each frame.
     pub slots: S,
-    /// [`Body`] values.
+    /// [`FrameBody`] values.
     pub bodies: B,
-    /// [`Particle`] values.
+    /// [`FrameParticle`] values.
     pub particles: P,
-    /// [`Event`] values.
+    /// [`FrameEvent`] values.
     pub events: E,
     /// [`Exact`] values.
     pub exact: X,
 }
 
 /// Borrowed storage.
-pub type Slices<'a> =
-    Buffers<&'a mut [Slot], &'a mut [Body], &'a mut [Particle], &'a mut [Event], &'a mut [Exact]>;
+pub type Slices<'a> = Buffers<
+    &'a mut [Slot],
+    &'a mut [FrameBody],
+    &'a mut [FrameParticle],
+    &'a mut [FrameEvent],
+    &'a mut [Exact],
+>;
 
-pub(crate) type Shelf<'a> =
-    Buffers<&'a [Slot], &'a [Body], &'a [Particle], &'a [Event], &'a [Exact]>;
+/// Borrowed storage, to read.
+pub type Shelf<'a> =
+    Buffers<&'a [Slot], &'a [FrameBody], &'a [FrameParticle], &'a [FrameEvent], &'a [Exact]>;
 
-impl<S, B, P, E, X> Lend for Buffers<S, B, P, E, X>
+impl<S, B, P, E, X> FrameStorage for Buffers<S, B, P, E, X>
 where
     S: AsRef<[Slot]> + AsMut<[Slot]>,
-    B: AsRef<[Body]> + AsMut<[Body]>,
-    P: AsRef<[Particle]> + AsMut<[Particle]>,
-    E: AsRef<[Event]> + AsMut<[Event]>,
+    B: AsRef<[FrameBody]> + AsMut<[FrameBody]>,
+    P: AsRef<[FrameParticle]> + AsMut<[FrameParticle]>,
+    E: AsRef<[FrameEvent]> + AsMut<[FrameEvent]>,
     X: AsRef<[Exact]> + AsMut<[Exact]>,
 {
     fn shelf(&self) -> Shelf<'_> {
@@ -180,7 +177,7 @@ where
     }
 }
 
-impl<T: Lend> Lend for &mut T {
+impl<T: FrameStorage + ?Sized> FrameStorage for &mut T {
     fn shelf(&self) -> Shelf<'_> {
         T::shelf(self)
     }
@@ -189,8 +186,6 @@ impl<T: Lend> Lend for &mut T {
         T::shelf_mut(self)
     }
 }
-
-impl<T: Lend> Storage for T {}
 
 /// The room for one slot in a list.
 fn stride<T>(list: &[T], slots: usize) -> usize {
@@ -241,7 +236,7 @@ impl<'a> Shelf<'a> {
     }
 
     /// Fails unless one slot has room for this many bodies, particles, events and exact motions.
-    pub(crate) fn check_room(&self, counts: [usize; 4]) -> Result<(), Error> {
+    pub(crate) fn check_room(&self, counts: [usize; 4]) -> Result<(), FrameError> {
         let ([bodies, particles, events, exact], slots) = (counts, self.slots.len());
         Section::Bodies.check(bodies, stride(self.bodies, slots))?;
         Section::Particles.check(particles, stride(self.particles, slots))?;
@@ -287,8 +282,8 @@ impl<'a> Slices<'a> {
         &mut self,
         header: Header,
         bodies: usize,
-        particles: impl Iterator<Item = Particle>,
-        events: impl Iterator<Item = Event>,
+        particles: impl Iterator<Item = FrameParticle>,
+        events: impl Iterator<Item = FrameEvent>,
         exact: impl Iterator<Item = Exact>,
     ) {
         if let Some(slot) = self.slots.first_mut() {

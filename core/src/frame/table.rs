@@ -3,7 +3,7 @@
 //! Any field is found by arithmetic alone, so a list is checked without reading it, and read
 //! without a branch for each field.
 
-use super::Error;
+use super::FrameError;
 use super::bits::{self, Reader, Writer};
 use super::wire::WIDTH_BITS;
 
@@ -68,7 +68,7 @@ impl<'a, const N: usize> Table<'a, N> {
         from: &mut Reader<'a>,
         present: bool,
         limits: [u8; N],
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, FrameError> {
         let mut table = Self { bytes: &[], count: 0, row_bits: 0, offsets: [0; N], widths: [0; N] };
         if !present {
             return Ok(table);

@@ -1,10 +1,10 @@
 //! Squares of terrain.
 
 use super::bits::{self, Reader, Writer};
-use super::{Error, TILE_SIDE};
+use super::{FrameError, TILE_SIDE};
 
 /// A square of terrain, [`TILE_SIDE`] pixels wide, which replaces what the client has there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tile {
     /// The left edge, in tiles.
     pub x: u16,
@@ -36,7 +36,7 @@ impl Tile {
         }
     }
 
-    fn read(from: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(from: &mut Reader<'_>) -> Result<Self, FrameError> {
         let (x, y) = (from.varint(u16::MAX.into())? as u16, from.varint(u16::MAX.into())? as u16);
         let (changes, mut rows, mut above) = (from.bits(TILE_SIDE as u8)?, [0; TILE_SIDE], 0);
         for (i, row) in rows.iter_mut().enumerate() {
@@ -57,7 +57,7 @@ pub struct Tiles<'a> {
 }
 
 impl<'a> Tiles<'a> {
-    pub(super) fn read(from: &mut Reader<'a>) -> Result<Self, Error> {
+    pub(super) fn read(from: &mut Reader<'a>) -> Result<Self, FrameError> {
         let tiles = Self { count: from.count()?, from: *from };
         (0..tiles.count).try_for_each(|_| Tile::read(from).map(drop))?;
         Ok(tiles)

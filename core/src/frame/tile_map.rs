@@ -1,6 +1,6 @@
 //! Terrain, rebuilt from tiles.
 
-use super::{Error, Section, TILE_SIDE, Tile};
+use super::{FrameError, Section, TILE_SIDE, Tile};
 
 /// A client's copy of the server's terrain, in bytes of your own.
 ///
@@ -14,7 +14,7 @@ use super::{Error, Section, TILE_SIDE, Tile};
 /// let mut terrain = TileMap::new(40, 20, [0; 100])?;
 /// terrain.apply([Tile { x: 1, y: 0, rows: [1; 16] }]); // `Received::tiles`, as a rule
 /// assert!(terrain.is_solid(16, 5) && !terrain.is_solid(17, 5));
-/// # Ok::<(), bitfall::frame::Error>(())
+/// # Ok::<(), bitfall::frame::FrameError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TileMap<B> {
@@ -25,7 +25,7 @@ pub struct TileMap<B> {
 
 impl<B: AsRef<[u8]>> TileMap<B> {
     /// A map of this many pixels. Fails if `bytes` are too few; any spare ones are left alone.
-    pub fn new(width: u16, height: u16, bytes: B) -> Result<Self, Error> {
+    pub fn new(width: u16, height: u16, bytes: B) -> Result<Self, FrameError> {
         let map = Self { bytes, width, height };
         Section::Terrain.check(map.len(), map.bytes.as_ref().len()).map(|()| map)
     }

@@ -2,7 +2,7 @@
 
 use super::bits::{self, Reader, Writer, unzigzag, zigzag};
 use super::table::ROW_MAX_BITS;
-use super::{Body, Error, Event, Exact, Header, Name, Particle};
+use super::{Exact, FrameBody, FrameError, FrameEvent, FrameParticle, Header, Name};
 use crate::math::{Angle, Scalar, Share, Vec2};
 
 /// A frame's default size limit in bytes, which one UDP datagram carries on any IPv6 path.
@@ -56,7 +56,7 @@ const fn fits(mut columns: &[u8]) -> bool {
 }
 
 /// How many fraction bits the wire keeps. Rounding is to nearest, so the error is half a step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Precision {
     position: u8,
     angle: u8,
@@ -71,9 +71,9 @@ impl Precision {
     pub(super) const ZERO: Self = Self { position: 0, angle: 0, velocity: 0 };
 
     /// Steps of 2^-`position` px, 2^-`angle` turn and 2^-`velocity` px a tick. None is above 16.
-    pub const fn new(position: u8, angle: u8, velocity: u8) -> Result<Self, Error> {
+    pub const fn new(position: u8, angle: u8, velocity: u8) -> Result<Self, FrameError> {
         if position > 16 || angle > 16 || velocity > 16 {
-            return Err(Error::OutOfRange);
+            return Err(FrameError::OutOfRange);
         }
         Ok(Self { position, angle, velocity })
     }
@@ -85,7 +85,7 @@ impl Precision {
 
     /// x, y, angle, vx and vy, in steps.
     #[inline]
-    fn motion(self, body: &Body) -> [i32; 5] {
+    fn motion(self, body: &FrameBody) -> [i32; 5] {
         let [x, y] = to_steps(body.position, self.position);
         let [vx, vy] = to_steps(body.velocity.unwrap_or(Vec2::ZERO), self.velocity);
         let shift = 16 - self.angle;
@@ -94,7 +94,7 @@ impl Precision {
     }
 
     #[inline(always)]
-    fn set_motion(self, body: &mut Body, [x, y, angle, vx, vy]: [i32; 5]) {
+    fn set_motion(self, body: &mut FrameBody, [x, y, angle, vx, vy]: [i32; 5]) {
         body.position = from_steps([x, y], self.position);
         body.angle = Angle::from_raw((angle << (16 - self.angle)) as u16);
         body.velocity = body.velocity.map(|_| from_steps([vx, vy], self.velocity));
@@ -102,7 +102,7 @@ impl Precision {
 
     /// The zigzag change of each part of a body's motion. The angle goes the short way.
     #[inline]
-    pub(super) fn moves(self, old: &Body, new: &Body) -> [u32; 5] {
+    pub(super) fn moves(self, old: &FrameBody, new: &FrameBody) -> [u32; 5] {
         let mut change = self.motion(new);
         change.iter_mut().zip(self.motion(old)).for_each(|(to, from)| *to = to.wrapping_sub(from));
         let [x, y, angle, vx, vy] = change;
@@ -111,14 +111,14 @@ impl Precision {
     }
 
     #[inline]
-    pub(super) fn apply_moves(self, body: &mut Body, moves: [u32; 5]) {
+    pub(super) fn apply_moves(self, body: &mut FrameBody, moves: [u32; 5]) {
         let mut motion = self.motion(body);
         motion.iter_mut().zip(moves).for_each(|(at, by)| *at = at.wrapping_add(unzigzag(by)));
         self.set_motion(body, motion);
     }
 
     #[inline]
-    pub(super) fn record_row(self, body: &Body, named: bool) -> [u32; 12] {
+    pub(super) fn record_row(self, body: &FrameBody, named: bool) -> [u32; 12] {
         let [x, y, angle, vx, vy] = self.motion(body);
         [
             body.id.into(),
@@ -138,9 +138,9 @@ impl Precision {
 
     /// The body of a row, with no name yet.
     #[inline(always)]
-    pub(super) fn record(self, row: [u32; 12]) -> Body {
+    pub(super) fn record(self, row: [u32; 12]) -> FrameBody {
         let [id, generation, x, y, angle, has_velocity, vx, vy, flags, teleports, user, _] = row;
-        let mut body = Body {
+        let mut body = FrameBody {
             id: id as u16,
             generation: generation as u16,
             position: Vec2::ZERO,
@@ -156,17 +156,17 @@ impl Precision {
         body
     }
 
-    pub(super) fn particle_row(self, particle: &Particle) -> [u32; 4] {
+    pub(super) fn particle_row(self, particle: &FrameParticle) -> [u32; 4] {
         let [x, y] = to_steps(particle.position, self.position).map(zigzag);
-        [x, y, particle.brightness.of_round(255) as u32, particle.user.into()]
+        [x, y, particle.alpha.of_round(255) as u32, particle.tag.into()]
     }
 
-    pub(super) fn particle(self, [x, y, brightness, user]: [u32; 4]) -> Particle {
-        Particle {
+    pub(super) fn particle(self, [x, y, alpha, tag]: [u32; 4]) -> FrameParticle {
+        FrameParticle {
             position: from_steps([x, y].map(unzigzag), self.position),
-            // brightness * 2^31 / 255, rounded up, with no division.
-            brightness: Share::from_raw((brightness * 0x0101_0101).div_ceil(2)),
-            user: user as u8,
+            // alpha * 2^31 / 255, rounded up, with no division.
+            alpha: Share::from_raw((alpha * 0x0101_0101).div_ceil(2)),
+            tag: tag as u8,
         }
     }
 }
@@ -178,14 +178,14 @@ impl Default for Precision {
 }
 
 impl Header {
-    pub(super) fn event_row(&self, event: &Event) -> [u32; 6] {
+    pub(super) fn event_row(&self, event: &FrameEvent) -> [u32; 6] {
         let [x, y] = to_steps(event.position, self.precision.position).map(zigzag);
         let (age, data) = (self.tick.wrapping_sub(event.tick), u64::from_le_bytes(event.data));
         [age, x, y, event.kind.into(), data as u32, (data >> 32) as u32]
     }
 
-    pub(super) fn event(&self, [age, x, y, kind, low, high]: [u32; 6]) -> Event {
-        Event {
+    pub(super) fn event(&self, [age, x, y, kind, low, high]: [u32; 6]) -> FrameEvent {
+        FrameEvent {
             tick: self.tick.wrapping_sub(age),
             position: from_steps([x, y].map(unzigzag), self.precision.position),
             kind: kind as u8,
@@ -254,7 +254,7 @@ impl Code {
         self.widths.iter().for_each(|&width| out.bits(width.into(), WIDTH_BITS));
     }
 
-    pub(super) fn read(from: &mut Reader<'_>) -> Result<Self, Error> {
+    pub(super) fn read(from: &mut Reader<'_>) -> Result<Self, FrameError> {
         let mostly_moved = from.bits(1)? != 0;
         let mut width = |max| from.bounded(WIDTH_BITS, max).map(|width| width as u8);
         Ok(Self { mostly_moved, widths: [width(32)?, width(16)?, width(32)?] })
@@ -282,7 +282,7 @@ impl Code {
     }
 
     #[inline]
-    pub(super) fn read_mark(self, from: &mut Reader<'_>) -> Result<Mark, Error> {
+    pub(super) fn read_mark(self, from: &mut Reader<'_>) -> Result<Mark, FrameError> {
         let long = from.bits(1)? != 0;
         Ok(if long && from.bits(1)? != 0 {
             Mark::Gone

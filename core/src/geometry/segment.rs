@@ -7,7 +7,7 @@ use crate::math::{Scalar, Share, Vec2, wide};
 /// A fixed line of no thickness. Particles and bodies meet it from either side, at its true normal.
 ///
 /// Segments that share an end leave no gap there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Segment {

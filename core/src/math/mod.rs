@@ -17,3 +17,6 @@ pub use random::Random;
 pub use scalar::Scalar;
 pub use share::Share;
 pub use vector::Vec2;
+
+/// The fastest that anything moves on an axis, in pixels a tick. Faster speeds saturate.
+pub const MAX_SPEED: Scalar = Scalar::from_int(256);

@@ -5,7 +5,7 @@ use super::{Scalar, Share, wide};
 /// SplitMix64: eight bytes of state, any value of which is a good seed. Not for secrets.
 ///
 /// ```
-/// use bitfall::math::Random;
+/// use bitfall::Random;
 ///
 /// assert_eq!(Random::new(7).below(100), Random::new(7).below(100));
 /// ```

@@ -5,9 +5,9 @@ use super::store::ColumnsMut;
 use crate::event::EventQueue;
 
 /// Which code moves particles. Both give the same bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Path {
+pub enum CodePath {
     /// One at a time.
     Scalar,
     /// Free flight in SIMD. Without the `simd` feature it is the scalar path.
@@ -40,14 +40,14 @@ impl Batch<'_> {
 
     /// Moves its particles through the tick.
     #[cfg_attr(narrow, inline(always))]
-    pub fn run(self, path: Path, events: &mut EventQueue<'_>) {
+    pub fn run(self, path: CodePath, events: &mut EventQueue<'_>) {
         #[allow(unused_mut, reason = "only the narrow path borrows them")]
         let Self { flight, mut columns } = self;
         match path {
             #[cfg(feature = "simd")]
-            Path::Vector => super::vector::advance(flight, columns, events),
+            CodePath::Vector => super::vector::advance(flight, columns, events),
             #[cfg(all(feature = "simd", not(narrow)))]
-            Path::Scalar => Flight { survey: None, ..*flight }.advance_all(columns, events),
+            CodePath::Scalar => Flight { survey: None, ..*flight }.advance_all(columns, events),
             #[cfg(narrow)]
             _ => super::narrow::advance(flight, &mut columns, events),
             #[cfg(not(any(feature = "simd", narrow)))]
@@ -69,7 +69,7 @@ pub trait Executor {
     fn execute(&mut self, batch: Batch<'_>, events: &mut EventQueue<'_>);
 }
 
-impl Executor for Path {
+impl Executor for CodePath {
     fn execute(&mut self, batch: Batch<'_>, events: &mut EventQueue<'_>) {
         batch.run(*self, events);
     }

@@ -15,23 +15,21 @@ mod vector;
 #[cfg(feature = "simd")]
 mod vector_forces;
 
-pub use batch::{Batch, Executor, Path};
+pub use batch::{Batch, CodePath, Executor};
 pub use source::{Burst, Emitter, Spray};
 pub use store::Columns;
 
 use crate::builders::builders;
 use crate::contact::MaterialId;
 use crate::math::{Share, Vec2};
+use crate::terrain::ESCAPE_REACH;
 
 /// The most surfaces that a particle meets in one tick. After that it gives up the rest of the
 /// tick and keeps its velocity. An even bound would park a fast particle between two walls.
 pub const MAX_BOUNCES: u32 = 7;
 
-/// How far, in pixels on each axis, a particle inside a solid looks for a way out.
-pub const ESCAPE_REACH: i32 = 32;
-
 /// A particle, as it is spawned and as it is read back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Particle {

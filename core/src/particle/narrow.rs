@@ -135,7 +135,9 @@ mod tests {
     use super::*;
     use crate::math::Random;
     use crate::particle::{Batch, Executor};
-    use crate::{Air, Limits, Mask, Material, Path, Setup, Spray, StaticStorage, Terrain, World};
+    use crate::{
+        Air, CodePath, Limits, Mask, Material, Setup, Spray, StaticStorage, Terrain, World,
+    };
 
     struct Narrow;
 
@@ -153,7 +155,8 @@ mod tests {
             let bytes = [(); 512].map(|()| u8::from(random.below(9) == 0) << random.below(8));
             let mask = Mask::new(width, 64, &bytes[..Mask::byte_len(width, 64)]).unwrap();
             let terrain = if seed % 5 == 0 { Terrain::None } else { Terrain::Writable(mask) };
-            let setup = Setup::new(width, 64, Limits::new(99)).with_terrain(terrain);
+            let setup =
+                Setup::new(width, 64, Limits::new().with_particles(99)).with_terrain(terrain);
             let mut storage = StaticStorage::<99, 512>::new();
             let mut world = World::create(&mut storage, &setup).unwrap();
             let aslant = Vec2::new(random.spread(Scalar::ONE), random.spread(Scalar::ONE));
@@ -174,7 +177,7 @@ mod tests {
             let mut twin = storage.clone();
             let (mut world, mut twin) = (World::open(&mut storage), World::open(&mut twin));
             for _ in 0..40 {
-                world.step_with(&[], &mut Path::Scalar).unwrap();
+                world.step_with(&[], &mut CodePath::Scalar).unwrap();
                 twin.step_with(&[], &mut Narrow).unwrap();
                 assert_eq!((world.diff(&twin), world.events()), (None, twin.events()), "{seed}");
             }

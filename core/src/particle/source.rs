@@ -22,7 +22,7 @@ impl Space<'_> {
 }
 
 /// Particles at random free places of a rectangle, with random velocities.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Spray {
@@ -113,7 +113,7 @@ fn next_open(space: &Space<'_>, area: PixelBox, start: Vec2) -> Option<Vec2> {
 ///     .with_spread(Scalar::from_f64(0.5));
 /// const FOUNTAIN: Emitter = Emitter::new(JET, Scalar::from_f64(1.5));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Emitter {
@@ -165,7 +165,7 @@ impl EmitterSlot {
 }
 
 /// An explosion: it pushes what is near, then throws sparks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Burst {
@@ -180,17 +180,17 @@ pub struct Burst {
     /// Of each spark.
     pub tag: u8,
     /// How far the push reaches.
-    pub radius: Scalar,
+    pub reach: Scalar,
     /// The speed that a mass of 1 gains at the centre. It falls in a straight line to nothing at
-    /// the radius. A thing exactly on the centre goes up.
+    /// the reach. A thing exactly on the centre goes up.
     pub push: Scalar,
 }
 
 impl Burst {
     /// A burst with no sparks and no push.
     pub const fn new(center: Vec2) -> Self {
-        let (speed, radius, push) = (Scalar::ZERO, Scalar::ZERO, Scalar::ZERO);
-        Self { center, count: 0, speed, material: MaterialId(0), tag: 0, radius, push }
+        let (speed, reach, push) = (Scalar::ZERO, Scalar::ZERO, Scalar::ZERO);
+        Self { center, count: 0, speed, material: MaterialId(0), tag: 0, reach, push }
     }
 
     /// With [`count`](Self::count), [`speed`](Self::speed) and [`material`](Self::material) set.
@@ -199,10 +199,10 @@ impl Burst {
         Self { count, speed, material, ..self }
     }
 
-    /// With [`radius`](Self::radius) and [`push`](Self::push) set.
+    /// With [`reach`](Self::reach) and [`push`](Self::push) set.
     #[must_use]
-    pub const fn with_push(self, radius: Scalar, push: Scalar) -> Self {
-        Self { radius, push, ..self }
+    pub const fn with_push(self, reach: Scalar, push: Scalar) -> Self {
+        Self { reach, push, ..self }
     }
 
     builders! { with_tag(tag: u8); }
@@ -211,10 +211,10 @@ impl Burst {
     #[inline]
     pub(crate) fn kick(&self, position: Vec2, mass: Scalar) -> Vec2 {
         let offset = position - self.center;
-        if offset.max_abs() >= self.radius {
+        if offset.max_abs() >= self.reach {
             return Vec2::ZERO;
         }
-        let fallen = Share::from_ratio(offset.length().raw() as u32, self.radius.raw() as u32);
+        let fallen = Share::from_ratio(offset.length().raw() as u32, self.reach.raw() as u32);
         let away = if offset == Vec2::ZERO { Vec2::from_int(0, -1) } else { offset };
         away.with_length((self.push * fallen.complement() / mass).clamp_size(MAX_SPEED))
     }

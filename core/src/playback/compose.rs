@@ -1,7 +1,7 @@
 //! Builds the view from the frames in the buffer.
 
-use crate::frame::storage::{Lend, Shelf, fill};
-use crate::frame::{Body, Frame, Slices, Slot};
+use crate::frame::storage::{FrameStorage, Shelf, fill};
+use crate::frame::{Frame, FrameBody, Slices, Slot};
 use crate::interpolate::{self, Time};
 
 impl<'a> Shelf<'a> {
@@ -25,7 +25,7 @@ pub(super) fn follow(
     ring: &Shelf<'_>,
     heading: u32,
     (then, now): (Time, Time),
-    view: &mut [Body],
+    view: &mut [FrameBody],
     count: usize,
 ) -> usize {
     let source = |id| ring.nearest(heading, |slot| !slot.header.omitted.contains(id));

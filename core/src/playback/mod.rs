@@ -1,15 +1,15 @@
 //! Smooth motion from frames that come late, twice, out of order or never.
 //!
 //! ```
-//! use bitfall::Vec2;
-//! use bitfall::frame::{Arrays, Body, Frame, Sender};
+//! use bitfall::frame::{Frame, FrameBody, Sender, StaticFrames};
 //! use bitfall::playback::Playback;
+//! use bitfall::Vec2;
 //!
-//! let mut server = Sender::new(Arrays::<8, 16>::new());
-//! let mut client = Playback::new(Arrays::<9, 16>::new());
+//! let mut server = Sender::new(StaticFrames::<8, 16>::new());
+//! let mut client = Playback::new(StaticFrames::<9, 16>::new());
 //! let mut bytes = [0; 1200];
 //! for step in 0..20 {
-//!     let (now_ms, bodies) = (step * 100, [Body::new(1, Vec2::from_int(step as i32, 0))]);
+//!     let (now_ms, bodies) = (step * 100, [FrameBody::new(1, Vec2::from_int(step as i32, 0))]);
 //!     let sent = server.send(&Frame::new(step * 6, now_ms, &bodies), &[], &mut bytes)?;
 //!     client.receive(&bytes[..sent.len], now_ms)?;
 //!     server.acknowledge(client.ack());
@@ -17,15 +17,17 @@
 //!     // Two frames behind.
 //!     assert_eq!(view.bodies[0].position, Vec2::from_int(step.saturating_sub(2) as i32, 0));
 //! }
-//! # Ok::<(), bitfall::frame::Error>(())
+//! # Ok::<(), bitfall::frame::FrameError>(())
 //! ```
 
 mod compose;
 mod timing;
 
-use crate::frame::storage::{Lend, Shelf, fill};
+use crate::builders::builders;
+use crate::frame::storage::{Shelf, fill};
 use crate::frame::{
-    Arrival, Body, Error, Event, Frame, Header, Particle, Received, Section, Slices, Slot, Storage,
+    Arrival, Frame, FrameBody, FrameError, FrameEvent, FrameParticle, FrameStorage, Header,
+    Received, Receiver, Section, Slices, Slot,
 };
 use crate::interpolate::{Blend, Curve, Time};
 use timing::Timing;
@@ -41,7 +43,7 @@ const JUMP_MS: i64 = 500;
 ///
 /// The delay is counted from when the quickest frames arrive, so the link's own latency adds to
 /// it. It is never longer than the storage can hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Settings {
     /// The delay is at least this, and at least two send intervals. By default 0.
@@ -55,6 +57,12 @@ pub struct Settings {
 impl Settings {
     /// The defaults.
     pub const DEFAULT: Self = Self { min_delay_ms: 0, max_delay_ms: 450, curve: Curve::Linear };
+
+    builders! {
+        with_min_delay_ms(min_delay_ms: u32);
+        with_max_delay_ms(max_delay_ms: u32);
+        with_curve(curve: Curve);
+    }
 }
 
 impl Default for Settings {
@@ -64,17 +72,17 @@ impl Default for Settings {
 }
 
 /// What to draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct View<'a> {
     /// The instant shown, on the sender's clock, rounded down.
     pub time_ms: u32,
     /// The bodies at that instant, in order of id.
-    pub bodies: &'a [Body],
+    pub bodies: &'a [FrameBody],
     /// The particles of the frame that the view is heading for.
-    pub particles: &'a [Particle],
+    pub particles: &'a [FrameParticle],
     /// The events that have fallen due since the last view. Each is handed out once.
-    pub events: &'a [Event],
+    pub events: &'a [FrameEvent],
     /// Whether the view stands at the newest frame, waiting for another.
     pub stalled: bool,
     /// The newest frame, with no delay: what a client predicts its own body from.
@@ -89,37 +97,47 @@ pub struct View<'a> {
 /// Times are readings of the display's millisecond clock, which may start anywhere and wraps.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Playback<S> {
-    storage: S,
+    /// New delays take effect with the next frame.
+    pub settings: Settings,
+    receiver: Receiver<S>,
     player: Player,
 }
 
-impl<S: Storage> Playback<S> {
+impl<S: FrameStorage> Playback<S> {
     /// Playback over empty storage, with the default settings.
     pub const fn new(storage: S) -> Self {
-        Self::with_settings(storage, Settings::DEFAULT)
+        Self { settings: Settings::DEFAULT, receiver: Receiver::new(storage), player: Player::NEW }
     }
 
-    /// Playback over empty storage.
-    pub const fn with_settings(storage: S, settings: Settings) -> Self {
-        Self { storage, player: Player::new(settings) }
+    builders! { with_settings(settings: Settings); }
+
+    /// As [`Receiver::with_max_tiles`].
+    #[must_use]
+    pub const fn with_max_tiles(mut self, max_tiles: usize) -> Self {
+        self.receiver.max_tiles = max_tiles;
+        self
     }
 
     /// Checks and keeps a frame that arrived at `now_ms`. After an error nothing has changed.
-    pub fn receive<'a>(&mut self, bytes: &'a [u8], now_ms: u32) -> Result<Received<'a>, Error> {
-        let (mut ring, _) = open(self.storage.shelf_mut())?;
+    pub fn receive<'a>(
+        &mut self,
+        bytes: &'a [u8],
+        now_ms: u32,
+    ) -> Result<Received<'a>, FrameError> {
+        let (mut ring, _) = open(self.receiver.storage.shelf_mut())?;
         let before = ring.shelf().newest_header();
-        let received = ring.shelf_mut().receive(bytes)?;
-        self.player.note(ring, before, &received.header, received.arrival, now_ms);
+        let received = ring.shelf_mut().receive(bytes, self.receiver.max_tiles)?;
+        self.player.note(&self.settings, ring, before, &received.header, received.arrival, now_ms);
         Ok(received)
     }
 
     /// As [`receive`](Self::receive), for a frame that came in some other format. The caller
     /// numbers such frames.
-    pub fn insert(&mut self, frame: &Frame<'_>, now_ms: u32) -> Result<Arrival, Error> {
-        let (mut ring, _) = open(self.storage.shelf_mut())?;
+    pub fn insert(&mut self, frame: &Frame<'_>, now_ms: u32) -> Result<Arrival, FrameError> {
+        let (mut ring, _) = open(self.receiver.storage.shelf_mut())?;
         let before = ring.shelf().newest_header();
         let arrival = ring.shelf_mut().insert(frame)?;
-        self.player.note(ring, before, &frame.header, arrival, now_ms);
+        self.player.note(&self.settings, ring, before, &frame.header, arrival, now_ms);
         Ok(arrival)
     }
 
@@ -127,23 +145,18 @@ impl<S: Storage> Playback<S> {
     ///
     /// The view's time never runs backwards unless the sender's clock does.
     pub fn view(&mut self, now_ms: u32) -> Option<View<'_>> {
-        let (ring, view) = open(self.storage.shelf_mut()).ok()?;
-        self.player.view(ring, view, now_ms)
+        let (ring, view) = open(self.receiver.storage.shelf_mut()).ok()?;
+        self.player.view(ring, view, self.settings.curve, now_ms)
     }
 
     /// The number to acknowledge: that of the newest frame, or 0.
     pub fn ack(&self) -> u32 {
-        self.storage.shelf().newest_number()
+        self.receiver.ack()
     }
 
-    /// The newest frame, with no delay.
-    pub fn newest(&self) -> Option<Frame<'_>> {
-        self.frame(self.ack())
-    }
-
-    /// The frame of this number, if it is kept.
-    pub fn frame(&self, number: u32) -> Option<Frame<'_>> {
-        self.storage.shelf().find(number)
+    /// The frames that it keeps, with no delay.
+    pub const fn receiver(&self) -> &Receiver<S> {
+        &self.receiver
     }
 
     /// The delay that playback is steering for, as [`Settings`] counts it.
@@ -156,20 +169,15 @@ impl<S: Storage> Playback<S> {
         self.player.timing.interval_ms
     }
 
-    /// The settings, to change. New delays take effect with the next frame.
-    pub const fn settings_mut(&mut self) -> &mut Settings {
-        &mut self.player.settings
-    }
-
     /// Forgets every frame and measurement, for a new connection.
     pub fn reset(&mut self) {
-        self.storage.shelf_mut().slots.fill(Slot::EMPTY);
-        self.player = Player::new(self.player.settings);
+        self.receiver.reset();
+        self.player = Player::NEW;
     }
 }
 
 /// The slots for frames, and the one for the view, whose header stays empty.
-fn open(storage: Slices<'_>) -> Result<(Slices<'_>, Slices<'_>), Error> {
+fn open(storage: Slices<'_>) -> Result<(Slices<'_>, Slices<'_>), FrameError> {
     Section::Frames.check(3, storage.slots.len())?;
     let [_, view, ring] = storage.split(0);
     Ok((ring, view))
@@ -181,10 +189,9 @@ impl Shelf<'_> {
     }
 }
 
-/// All of playback but its storage.
+/// All of playback but its settings and its frames.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Player {
-    settings: Settings,
     timing: Timing,
     /// The display's time and the sender's at the last view.
     shown: Option<(u32, Time)>,
@@ -197,20 +204,13 @@ struct Player {
 }
 
 impl Player {
-    const fn new(settings: Settings) -> Self {
-        Self {
-            settings,
-            timing: Timing::NEW,
-            shown: None,
-            rolling: false,
-            heading: 0,
-            last_event: 0,
-        }
-    }
+    const NEW: Self =
+        Self { timing: Timing::NEW, shown: None, rolling: false, heading: 0, last_event: 0 };
 
     /// Learns from a frame that is now in `ring`, where `before` was the newest.
     fn note(
         &mut self,
+        settings: &Settings,
         ring: Slices<'_>,
         before: Option<Header>,
         header: &Header,
@@ -231,11 +231,7 @@ impl Player {
             let span_ms = header.time_ms.wrapping_sub(before.time_ms);
             if (span_ms as i32) < 0 {
                 hide(&|number| number != header.number);
-                *self = Self {
-                    heading: header.number,
-                    last_event: self.last_event,
-                    ..Self::new(self.settings)
-                };
+                *self = Self { heading: header.number, last_event: self.last_event, ..Self::NEW };
             } else {
                 // Where bodies take turns, the wait is from this turn's last frame.
                 let id = header.omitted.first.wrapping_add(header.omitted.span as u16);
@@ -249,7 +245,7 @@ impl Player {
             }
         }
         self.timing.arrived(now_ms.wrapping_sub(header.time_ms));
-        self.timing.choose(&self.settings, ring.slots.len());
+        self.timing.choose(settings, ring.slots.len());
     }
 
     /// The sender's time to show at `now_ms`, given the span of the frames at hand.
@@ -278,6 +274,7 @@ impl Player {
         &mut self,
         mut ring: Slices<'a>,
         mut view: Slices<'a>,
+        curve: Curve,
         now_ms: u32,
     ) -> Option<View<'a>> {
         let time = |header: &Header| Time::from_ms(header.time_ms);
@@ -296,10 +293,7 @@ impl Player {
         let count = &mut view.slots.first_mut()?.bodies;
         *count = if older.header.omitted.is_empty() && newer.header.omitted.is_empty() {
             let fraction = now.fraction(time(&older.header), time(&newer.header));
-            fill(
-                view.bodies,
-                Blend::new(older, newer, fraction).curve(self.settings.curve).bodies(),
-            )
+            fill(view.bodies, Blend::new(older, newer, fraction).with_curve(curve).bodies())
         } else {
             compose::follow(&shelf, heading, (then, now), view.bodies, *count as usize) as u32
         };

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::state::FormatError;
 
 /// Why a recording could not be played to its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ReplayError {
     /// Its bytes were refused.

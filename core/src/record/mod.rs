@@ -9,7 +9,7 @@
 //! use bitfall::{Command, Gravity, Limits, Setup, StaticStorage, World};
 //!
 //! let (mut here, mut there) = (StaticStorage::<8>::new(), StaticStorage::<8>::new());
-//! let mut world = World::create(&mut here, &Setup::new(32, 32, Limits::new(8)))?;
+//! let mut world = World::create(&mut here, &Setup::new(32, 32, Limits::new().with_particles(8)))?;
 //! let mut file = Vec::new();
 //! let mut recorder = Recorder::start(&world, |bytes| std::io::Write::write_all(&mut file, bytes))?;
 //! let command = Command::AddForce(Gravity::DEFAULT.into());

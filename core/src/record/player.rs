@@ -5,7 +5,8 @@ use super::{Entry, ReplayError};
 use crate::force::UserForce;
 use crate::particle::Executor;
 use crate::state::{FormatError, Source};
-use crate::{Command, Path, World};
+use crate::world::memory::Access;
+use crate::{CodePath, Command, World};
 
 /// Plays a recording on a world, a tick at a time, and checks its digests.
 #[derive(Debug)]
@@ -34,7 +35,7 @@ impl<S: Source> Player<S> {
     ///
     /// Playing may go on after a [`ReplayError::Mismatch`].
     pub fn advance(&mut self, world: &mut World<'_>) -> Result<bool, ReplayError> {
-        self.advance_with(world, &[], &mut Path::default())
+        self.advance_with(world, &[], &mut CodePath::default())
     }
 
     /// As [`advance`](Self::advance), with the arguments of [`World::step_with`].
@@ -87,7 +88,7 @@ impl<S: Source> Player<S> {
     }
 
     /// Counts the step that was due, and compares the world with the digest for it, if there is one.
-    pub fn check(&mut self, world: &World<'_>) -> Result<(), ReplayError> {
+    pub fn check(&mut self, world: &World<'_, impl Access>) -> Result<(), ReplayError> {
         self.ticks = self.ticks.saturating_sub(1);
         let Some(recorded) = self.digest.take_if(|_| self.ticks == 0) else { return Ok(()) };
         match world.digest() {

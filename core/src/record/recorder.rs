@@ -5,6 +5,7 @@ use crate::state::Kind;
 use crate::state::save::until_error;
 use crate::state::wire::Wire;
 use crate::state::writer::write_block;
+use crate::world::memory::Access;
 use crate::{Command, World};
 
 /// Writes down what is done to a world. It must be told of every change and every step.
@@ -23,10 +24,10 @@ pub struct Recorder<W> {
 
 impl<W: FnMut(&[u8]) -> Result<(), E>, E> Recorder<W> {
     /// Begins a recording with the world as it is. `write` is given the bytes, piece by piece.
-    pub fn start(world: &World<'_>, mut write: W) -> Result<Self, E> {
+    pub fn start(world: &World<'_, impl Access>, mut write: W) -> Result<Self, E> {
         let chain = until_error(&mut write, |sink| {
             write_block(sink, Some(Kind::Recording), 0, &|out| RULES.put(out));
-            world.write_state(sink)
+            world.to_ref().write_state(sink)
         })?;
         Ok(Self { write, chain, digest_every: 1, since_digest: 0, pending: 0 })
     }
@@ -44,7 +45,7 @@ impl<W: FnMut(&[u8]) -> Result<(), E>, E> Recorder<W> {
     }
 
     /// Notes a step, which the world has just taken.
-    pub fn stepped(&mut self, world: &World<'_>) -> Result<(), E> {
+    pub fn stepped(&mut self, world: &World<'_, impl Access>) -> Result<(), E> {
         self.pending = self.pending.saturating_add(1);
         self.since_digest += 1;
         if self.since_digest < self.digest_every {
@@ -55,7 +56,7 @@ impl<W: FnMut(&[u8]) -> Result<(), E>, E> Recorder<W> {
     }
 
     /// Ends the recording, and returns the world's digest.
-    pub fn finish(mut self, world: &World<'_>) -> Result<u64, E> {
+    pub fn finish(mut self, world: &World<'_, impl Access>) -> Result<u64, E> {
         let digest = world.digest();
         self.write_steps(None)?;
         self.write_entry(Entry::End { digest }).map(|()| digest)

@@ -5,7 +5,7 @@ use crate::state::reader::Reader;
 use crate::state::{self, FormatError, Kind, SliceSource, Source};
 
 /// What a valid recording holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Summary<'a> {
     /// The saved state that it starts from.

@@ -5,9 +5,9 @@ use core::fmt;
 use crate::state::Difference;
 
 /// Why a [`Rollback`](super::Rollback) refused something, or what its sync test found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Error {
+pub enum RollbackError {
     /// The tick has left the ring.
     TooOld {
         /// The tick asked for.
@@ -46,13 +46,13 @@ pub enum Error {
     },
 }
 
-impl From<crate::Error> for Error {
+impl From<crate::Error> for RollbackError {
     fn from(error: crate::Error) -> Self {
         Self::World(error)
     }
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for RollbackError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::TooOld { tick, oldest } => {
@@ -75,4 +75,4 @@ impl fmt::Display for Error {
     }
 }
 
-impl core::error::Error for Error {}
+impl core::error::Error for RollbackError {}

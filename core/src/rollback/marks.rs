@@ -3,7 +3,7 @@
 use crate::Event;
 
 /// What a game has been told of an event before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mark {
     /// Nothing: its tick is being played for the first time.
@@ -17,7 +17,7 @@ pub enum Mark {
 }
 
 /// An event of a game that rolls back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Marked {
     /// The tick that its step led from.

@@ -18,7 +18,7 @@
 //!
 //! type Room = StaticStorage<0, 0, 1>;
 //! let mut storage = Room::new();
-//! let mut world = World::create(&mut storage, &Setup::new(64, 64, Limits::new(0).with_bodies(1)))?;
+//! let mut world = World::create(&mut storage, &Setup::new(64, 64, Limits::new().with_bodies(1)))?;
 //! let steel = world.add_material(Material::new())?;
 //! let car = world.spawn_body(Body::new(Shape::Disc(Scalar::ONE), Vec2::from_int(8, 8), steel))?;
 //!
@@ -40,14 +40,14 @@ mod patches;
 mod snapshot;
 
 use core::marker::PhantomData;
-use core::ops::{Deref, Range};
+use core::ops::Range;
 
-pub use error::Error;
+pub use error::RollbackError;
 pub use marks::{Mark, Marked};
 pub use snapshot::Snapshot;
 
 use crate::world::first_mut;
-use crate::{Storage, World};
+use crate::{Storage, World, WorldRef};
 
 /// A game's rules, and whatever it keeps beside the world, such as the score. It is cloned with
 /// each snapshot, and so goes back with the world.
@@ -103,7 +103,7 @@ pub struct Rollback<G, S, R> {
     storage: PhantomData<S>,
 }
 
-impl<G: Game, S: Storage, R: AsMut<[Slot<S, G>]>> Rollback<G, S, R> {
+impl<G: Game, S: Storage, R: AsRef<[Slot<S, G>]> + AsMut<[Slot<S, G>]>> Rollback<G, S, R> {
     /// A game that has not been played yet.
     pub const fn new(game: G, ring: R) -> Self {
         Self {
@@ -144,7 +144,7 @@ impl<G: Game, S: Storage, R: AsMut<[Slot<S, G>]>> Rollback<G, S, R> {
         world: &mut World<'_>,
         input: G::Input,
         mut on_event: impl FnMut(Marked),
-    ) -> Result<(), Error> {
+    ) -> Result<(), RollbackError> {
         if self.kept == 0 {
             self.begin(world)?;
         }
@@ -163,14 +163,14 @@ impl<G: Game, S: Storage, R: AsMut<[Slot<S, G>]>> Rollback<G, S, R> {
     }
 
     /// The input of the step that led from `tick`.
-    pub fn input(&mut self, tick: u32) -> Result<&G::Input, Error> {
+    pub fn input(&self, tick: u32) -> Result<&G::Input, RollbackError> {
         let age = self.age(tick, 1)?;
-        self.slot(age)?.input.as_ref().ok_or(Error::NotPlayed(tick))
+        self.past(age)?.input.as_ref().ok_or(RollbackError::NotPlayed(tick))
     }
 
     /// Replaces the input of the step that led from `tick`, and returns whether it differs. The
     /// next [`replay`](Self::replay) or [`advance`](Self::advance) takes all corrections at once.
-    pub fn correct(&mut self, tick: u32, input: G::Input) -> Result<bool, Error> {
+    pub fn correct(&mut self, tick: u32, input: G::Input) -> Result<bool, RollbackError> {
         let age = self.age(tick, 1)?;
         let kept = &mut self.slot(age)?.input;
         let differs = kept.as_ref() != Some(&input);
@@ -189,7 +189,7 @@ impl<G: Game, S: Storage, R: AsMut<[Slot<S, G>]>> Rollback<G, S, R> {
         &mut self,
         world: &mut World<'_>,
         mut on_event: impl FnMut(Marked),
-    ) -> Result<u32, Error> {
+    ) -> Result<u32, RollbackError> {
         let steps = self.void;
         if self.kept > 0 {
             expect_tick(world, self.now.0.wrapping_sub(self.behind))?;
@@ -214,13 +214,13 @@ impl<G: Game, S: Storage, R: AsMut<[Slot<S, G>]>> Rollback<G, S, R> {
 
     /// The world as it was at `tick`, up to the present: for its digest, or to save it for a peer
     /// who joins. Its events are those of the step that led to it.
-    pub fn world_at(&mut self, tick: u32) -> Result<impl Deref<Target = World<'_>>, Error> {
+    pub fn world_at(&self, tick: u32) -> Result<WorldRef<'_>, RollbackError> {
         Ok(self.settled(tick)?.snapshot.world())
     }
 
     /// The game as it was at `tick`, up to the present.
-    pub fn game_at(&mut self, tick: u32) -> Result<&G, Error> {
-        self.settled(tick)?.game.as_ref().ok_or(Error::NotPlayed(tick))
+    pub fn game_at(&self, tick: u32) -> Result<&G, RollbackError> {
+        self.settled(tick)?.game.as_ref().ok_or(RollbackError::NotPlayed(tick))
     }
 
     /// Forgets the past, to start again with this game and any world.
@@ -228,9 +228,9 @@ impl<G: Game, S: Storage, R: AsMut<[Slot<S, G>]>> Rollback<G, S, R> {
         (self.game, self.kept, self.void, self.behind) = (game, 0, 0, 0);
     }
 
-    fn begin(&mut self, world: &World<'_>) -> Result<(), Error> {
+    fn begin(&mut self, world: &World<'_>) -> Result<(), RollbackError> {
         if self.ring.as_mut().len() < 2 {
-            return Err(Error::ShortRing);
+            return Err(RollbackError::ShortRing);
         }
         self.check_room(world)?;
         self.ring.as_mut().iter_mut().for_each(|slot| slot.snapshot.forget());
@@ -238,39 +238,46 @@ impl<G: Game, S: Storage, R: AsMut<[Slot<S, G>]>> Rollback<G, S, R> {
         self.keep(world, 0)
     }
 
-    fn check_room(&mut self, world: &World<'_>) -> Result<(), Error> {
-        let (mut slots, needs) = (self.ring.as_mut().iter_mut(), snapshot::needs(world));
+    fn check_room(&mut self, world: &World<'_>) -> Result<(), RollbackError> {
+        let (mut slots, needs) = (self.ring.as_mut().iter_mut(), snapshot::needs(&world.to_ref()));
         Ok(slots.try_for_each(|slot| slot.snapshot.open().check_room(&needs))?)
     }
 
     /// How many ticks ago `tick` was, if that is `least` or more and within the ring.
-    fn age(&self, tick: u32, least: u32) -> Result<u32, Error> {
+    fn age(&self, tick: u32, least: u32) -> Result<u32, RollbackError> {
         match self.now.0.wrapping_sub(tick) {
             age if self.kept == 0 || age < least || age.cast_signed() < 0 => {
-                Err(Error::NotPlayed(tick))
+                Err(RollbackError::NotPlayed(tick))
             }
-            age if age >= self.kept => Err(Error::TooOld { tick, oldest: self.ticks().start }),
+            age if age >= self.kept => {
+                Err(RollbackError::TooOld { tick, oldest: self.ticks().start })
+            }
             age => Ok(age),
         }
     }
 
-    fn settled(&mut self, tick: u32) -> Result<&mut Slot<S, G>, Error> {
+    fn settled(&self, tick: u32) -> Result<&Slot<S, G>, RollbackError> {
         let age = self.age(tick, 0)?;
-        if age < self.void { Err(Error::Unsettled(tick)) } else { self.slot(age) }
+        if age < self.void { Err(RollbackError::Unsettled(tick)) } else { self.past(age) }
     }
 
-    fn slot(&mut self, age: u32) -> Result<&mut Slot<S, G>, Error> {
+    fn past(&self, age: u32) -> Result<&Slot<S, G>, RollbackError> {
+        let ring = self.ring.as_ref();
+        ring.get(index(ring.len(), self.now.1, age)).ok_or(RollbackError::ShortRing)
+    }
+
+    fn slot(&mut self, age: u32) -> Result<&mut Slot<S, G>, RollbackError> {
         slot(self.ring.as_mut(), self.now.1, age)
     }
 
     /// Takes the step that leads from `age` ticks ago, where the world must be, or undoes it.
-    fn play(&mut self, world: &mut World<'_>, age: u32) -> Result<(), Error> {
-        let (tick, setup) = (world.tick(), snapshot::needs(world));
+    fn play(&mut self, world: &mut World<'_>, age: u32) -> Result<(), RollbackError> {
+        let (tick, setup) = (world.tick(), snapshot::needs(&world.to_ref()));
         let input = slot(self.ring.as_mut(), self.now.1, age)?.input.as_ref();
-        let stepped = self.game.step(world, input.ok_or(Error::NotPlayed(tick))?);
+        let stepped = self.game.step(world, input.ok_or(RollbackError::NotPlayed(tick))?);
         let mut outcome =
-            stepped.map_err(Error::World).and(expect_tick(world, tick.wrapping_add(1)));
-        if outcome.is_ok() && setup != snapshot::needs(world) {
+            stepped.map_err(RollbackError::World).and(expect_tick(world, tick.wrapping_add(1)));
+        if outcome.is_ok() && setup != snapshot::needs(&world.to_ref()) {
             outcome = self.check_room(world);
         }
         if outcome.is_err() {
@@ -279,7 +286,7 @@ impl<G: Game, S: Storage, R: AsMut<[Slot<S, G>]>> Rollback<G, S, R> {
         outcome
     }
 
-    fn keep(&mut self, world: &World<'_>, age: u32) -> Result<(), Error> {
+    fn keep(&mut self, world: &World<'_>, age: u32) -> Result<(), RollbackError> {
         self.follow(world);
         let slot = slot(self.ring.as_mut(), self.now.1, age)?;
         slot.snapshot.take(world)?;
@@ -290,7 +297,7 @@ impl<G: Game, S: Storage, R: AsMut<[Slot<S, G>]>> Rollback<G, S, R> {
         Ok(())
     }
 
-    fn go_back(&mut self, world: &mut World<'_>, age: u32) -> Result<(), Error> {
+    fn go_back(&mut self, world: &mut World<'_>, age: u32) -> Result<(), RollbackError> {
         let slot = slot(self.ring.as_mut(), self.now.1, age)?;
         slot.snapshot.restore(world)?;
         slot.game.iter().for_each(|game| self.game.clone_from(game));
@@ -299,10 +306,10 @@ impl<G: Game, S: Storage, R: AsMut<[Slot<S, G>]>> Rollback<G, S, R> {
     }
 
     fn follow(&mut self, world: &World<'_>) {
-        self.ring.as_mut().iter_mut().for_each(|slot| slot.snapshot.follow(world));
+        self.ring.as_mut().iter_mut().for_each(|slot| slot.snapshot.follow(&world.to_ref()));
     }
 
-    fn sync_test(&mut self, world: &mut World<'_>) -> Result<(), Error> {
+    fn sync_test(&mut self, world: &mut World<'_>) -> Result<(), RollbackError> {
         let steps = self.sync_ticks.min(self.kept - 1);
         if steps == 0 {
             return Ok(());
@@ -311,24 +318,26 @@ impl<G: Game, S: Storage, R: AsMut<[Slot<S, G>]>> Rollback<G, S, R> {
         let outcome = (1..=steps).rev().try_for_each(|age| {
             self.play(world, age)?;
             let (tick, first) = (world.tick(), slot(self.ring.as_mut(), self.now.1, age - 1)?);
-            if let Some(difference) = first.snapshot.open().diff(world) {
-                return Err(Error::WorldDiffers { tick, difference });
+            if let Some(difference) = first.snapshot.world().diff(world) {
+                return Err(RollbackError::WorldDiffers { tick, difference });
             }
             let field = first.game.as_ref().and_then(|game| game.diff(&self.game));
-            field.map_or(Ok(()), |field| Err(Error::GameDiffers { tick, field }))
+            field.map_or(Ok(()), |field| Err(RollbackError::GameDiffers { tick, field }))
         });
         self.go_back(world, 0).and(outcome)
     }
 }
 
 /// The slot of `age` ticks before that at index `now`.
-fn slot<T>(ring: &mut [T], now: usize, age: u32) -> Result<&mut T, Error> {
-    let index =
-        now.checked_sub(age as usize).unwrap_or((now + ring.len()).wrapping_sub(age as usize));
-    ring.get_mut(index).ok_or(Error::ShortRing)
+fn slot<T>(ring: &mut [T], now: usize, age: u32) -> Result<&mut T, RollbackError> {
+    ring.get_mut(index(ring.len(), now, age)).ok_or(RollbackError::ShortRing)
 }
 
-fn expect_tick(world: &World<'_>, expected: u32) -> Result<(), Error> {
+fn index(len: usize, now: usize, age: u32) -> usize {
+    now.checked_sub(age as usize).unwrap_or((now + len).wrapping_sub(age as usize))
+}
+
+fn expect_tick(world: &World<'_>, expected: u32) -> Result<(), RollbackError> {
     let found = world.tick();
-    if found == expected { Ok(()) } else { Err(Error::WrongTick { expected, found }) }
+    if found == expected { Ok(()) } else { Err(RollbackError::WrongTick { expected, found }) }
 }

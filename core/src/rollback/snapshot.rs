@@ -1,14 +1,14 @@
 //! A copy of a world that is cheap to bring up to date, in either direction.
 
 use core::mem::discriminant;
-use core::ops::Deref;
 
 use super::patches::{Patches, mend};
+use crate::body::slot::BodySlot;
 use crate::particle::store::{Columns, ColumnsMut};
-use crate::storage::{BodySlot, Header, Memory, Storage, TerrainHome};
 use crate::terrain::PixelBox;
 use crate::world::first;
-use crate::{Error, Setup, Terrain, World};
+use crate::world::memory::{Access, Header, Memory, MemoryRef, Storage, TerrainHome};
+use crate::{Error, Setup, Terrain, World, WorldRef};
 
 /// One moment of one world, in a second storage with room for the same limits.
 ///
@@ -21,7 +21,7 @@ use crate::{Error, Setup, Terrain, World};
 /// use bitfall::{Limits, Setup, StaticStorage, World};
 ///
 /// let mut storage = StaticStorage::<8>::new();
-/// let mut world = World::create(&mut storage, &Setup::new(32, 32, Limits::new(8)))?;
+/// let mut world = World::create(&mut storage, &Setup::new(32, 32, Limits::new().with_particles(8)))?;
 /// let mut snapshot = Snapshot::new(StaticStorage::<8>::new());
 /// snapshot.take(&world)?;
 /// world.step()?;
@@ -50,14 +50,14 @@ struct Bond {
 
 impl Bond {
     /// For a world that equals the snapshot.
-    fn to(world: &World<'_>) -> Self {
+    fn to(world: &WorldRef<'_>) -> Self {
         let history = &world.memory.header.history;
         let (terrain, segments) = (history.terrain, Some(history.segments));
         Self { address: address(world), terrain, patches: Patches::NONE, segments }
     }
 }
 
-fn address(world: &World<'_>) -> usize {
+fn address(world: &WorldRef<'_>) -> usize {
     core::ptr::from_ref::<Header>(world.memory.header).addr()
 }
 
@@ -68,7 +68,8 @@ impl<S: Storage> Snapshot<S> {
     }
 
     /// Becomes a copy of `world`. Fails, with nothing changed, if there is too little room.
-    pub fn take(&mut self, world: &World<'_>) -> Result<(), Error> {
+    pub fn take(&mut self, world: &World<'_, impl Access>) -> Result<(), Error> {
+        let world = &world.to_ref();
         self.follow(world);
         transfer(&mut World::open(&mut self.storage), world, self.bond.as_ref())?;
         self.bond = Some(Bond::to(world));
@@ -78,15 +79,15 @@ impl<S: Storage> Snapshot<S> {
     /// Makes `world` what it was, its last step's events included. Fails, with nothing changed, if
     /// the snapshot holds no world or there is too little room.
     pub fn restore(&mut self, world: &mut World<'_>) -> Result<(), Error> {
-        self.follow(world);
-        transfer(world, &World::open(&mut self.storage), self.bond.as_ref())?;
-        self.bond = Some(Bond::to(world));
+        self.follow(&world.to_ref());
+        transfer(world, &self.world(), self.bond.as_ref())?;
+        self.bond = Some(Bond::to(&world.to_ref()));
         Ok(())
     }
 
     /// The world as it was, to read, hash or save.
-    pub fn world(&mut self) -> impl Deref<Target = World<'_>> {
-        ReadOnly(self.open())
+    pub fn world(&self) -> WorldRef<'_> {
+        World::read(&self.storage)
     }
 
     /// Assumes nothing of the next world that it meets.
@@ -99,8 +100,8 @@ impl<S: Storage> Snapshot<S> {
     }
 
     /// Notes where the world's terrain has changed, while the world still remembers.
-    pub(super) fn follow(&mut self, world: &World<'_>) {
-        let (own, header) = (&*self.storage.lend().header, &*world.memory.header);
+    pub(super) fn follow(&mut self, world: &WorldRef<'_>) {
+        let (own, header) = (self.storage.lend_ref().header, world.memory.header);
         let alike = (own.width, own.height) == world.size()
             && discriminant(&own.terrain) == discriminant(&header.terrain);
         self.bond.take_if(|bond| !alike || bond.address != address(world));
@@ -112,18 +113,8 @@ impl<S: Storage> Snapshot<S> {
     }
 }
 
-struct ReadOnly<'a>(World<'a>);
-
-impl<'a> Deref for ReadOnly<'a> {
-    type Target = World<'a>;
-
-    fn deref(&self) -> &World<'a> {
-        &self.0
-    }
-}
-
 /// A set-up that needs as much room as `world` may come to.
-pub(super) fn needs(world: &World<'_>) -> Setup<'static> {
+pub(super) fn needs(world: &WorldRef<'_>) -> Setup<'static> {
     let Header { width, height, limits, terrain, .. } = *world.memory.header;
     let stored = matches!(terrain, TerrainHome::Writable | TerrainHome::Locked);
     let terrain = if stored { Terrain::Blank } else { Terrain::None };
@@ -131,13 +122,13 @@ pub(super) fn needs(world: &World<'_>) -> Setup<'static> {
 }
 
 /// Makes `to` equal to `from`. Nothing is woken, since what rests did so on this very ground.
-fn transfer(to: &mut World<'_>, from: &World<'_>, bond: Option<&Bond>) -> Result<(), Error> {
+fn transfer(to: &mut World<'_>, from: &WorldRef<'_>, bond: Option<&Bond>) -> Result<(), Error> {
     to.check_room(&needs(from))?;
     if bond.is_none() {
         to.erase();
     }
     let (to, sprites, from) = (&mut to.memory, from.sprite_bytes(), &from.memory);
-    let (header, own) = (&*from.header, &mut *to.header);
+    let (header, own) = (from.header, &mut *to.header);
     let (old_segments, segments) =
         (first(to.segments, own.segments), first(from.segments, header.segments));
     // Counting a change that is none would make every other snapshot copy them again.
@@ -170,8 +161,8 @@ fn transfer(to: &mut World<'_>, from: &World<'_>, bond: Option<&Bond>) -> Result
     Ok(())
 }
 
-fn copy_things(to: &mut Memory<'_>, from: &Memory<'_>) {
-    let header = &*from.header;
+fn copy_things(to: &mut Memory<'_>, from: &MemoryRef<'_>) {
+    let header = from.header;
     let old = Columns::of(from.particles, header.particles as usize);
     let new = ColumnsMut::of(to.particles, header.particles as usize);
     copy(new.x, old.x);

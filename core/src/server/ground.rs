@@ -8,7 +8,7 @@
 use crate::frame::storage::fill;
 use crate::frame::{TILE_SIDE, Tile, TileMap};
 use crate::terrain::PixelBox;
-use crate::{Mask, Scalar, Vec2, World};
+use crate::{Mask, Scalar, Vec2, WorldRef};
 
 /// The most tiles in a frame, which pass over the stack.
 pub(super) const TILES_A_FRAME: usize = 128;
@@ -100,7 +100,7 @@ pub(super) struct Ground<'a> {
 
 impl Ground<'_> {
     /// Brings the mirror up to date with a world of its size.
-    pub(super) fn observe(&mut self, world: &World<'_>) {
+    pub(super) fn observe(&mut self, world: &WorldRef<'_>) {
         let (terrain, (width, height)) = (world.terrain(), self.ledger.size);
         let rows = (PATROL_BYTES / usize::from(width.div_ceil(8)).max(1)) as i32;
         let (all, top) = (PixelBox::of_size(width, height), self.ledger.next_row);

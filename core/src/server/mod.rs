@@ -4,18 +4,20 @@
 //! and an [`Outbox`](crate::steer::Outbox), and no physics.
 //!
 //! ```
-//! use bitfall::frame::{Arrays, DEFAULT_BUDGET, TileMap};
+//! use bitfall::frame::{DEFAULT_BUDGET, StaticFrames, TileMap};
+//! use bitfall::playback::Playback;
 //! use bitfall::server::{Connection, terrain_bytes};
-//! use bitfall::{playback::Playback, steer::Outbox, *};
+//! use bitfall::steer::Outbox;
+//! use bitfall::*;
 //!
 //! let mut storage = StaticStorage::<0, 512, 1>::new();
-//! let setup = Setup::new(64, 64, Limits::new(0).with_bodies(1)).with_terrain(Terrain::Blank);
+//! let setup = Setup::new(64, 64, Limits::new().with_bodies(1)).with_terrain(Terrain::Blank);
 //! let mut world = World::create(&mut storage, &setup)?;
 //! let steel = world.add_material(Material::new())?;
 //! let ship = Body::new(Shape::Disc(Scalar::ONE), Vec2::from_int(8, 8), steel);
 //!
 //! // Both ends take the same storage: 9 frames, of 16 bodies and 1 exact motion.
-//! type Frames = Arrays<9, 16, 0, 0, 1>;
+//! type Frames = StaticFrames<9, 16, 0, 0, 1>;
 //! let mut server = Connection::new(Frames::new(), [0; terrain_bytes(64, 64)]);
 //! server.body = Some(world.spawn_body(ship)?);
 //! let (mut client, mut outbox) = (Playback::new(Frames::new()), Outbox::new());
@@ -41,16 +43,19 @@ pub use ground::terrain_bytes;
 use ground::{Ledger, TILES_A_FRAME};
 use notices::Notices;
 
+use crate::builders::builders;
 use crate::frame::sender::Numbers;
 use crate::frame::storage::fill;
 use crate::frame::{
-    self, Buffers, Encoder, Error, Event, Frame, Header, Precision, Section, Sent, Storage, Tile,
+    self, Buffers, Encoder, Frame, FrameBody, FrameError, FrameEvent, FrameStorage, Header,
+    Precision, Section, Sent, Tile,
 };
 use crate::steer::{self, Inbox, Steer};
+use crate::world::memory::Access;
 use crate::{BodyId, Command, Mask, World};
 
 /// What goes into a connection's frames.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Settings {
     /// The most bytes in a frame. By default [`DEFAULT_BUDGET`](frame::DEFAULT_BUDGET).
@@ -64,6 +69,13 @@ pub struct Settings {
 }
 
 impl Settings {
+    builders! {
+        with_budget(budget: usize);
+        with_precision(precision: Precision);
+        with_velocities(velocities: bool);
+        with_event_ticks(event_ticks: u32);
+    }
+
     /// The defaults.
     pub const DEFAULT: Self = Self {
         budget: frame::DEFAULT_BUDGET,
@@ -116,22 +128,29 @@ impl State {
     };
 }
 
-impl<S: Storage, T: AsMut<[u8]>> Connection<S, T> {
+impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
     /// A connection to a client that has no frames, no solid terrain and no body.
     pub const fn new(frames: S, terrain: T) -> Self {
         Self { settings: Settings::DEFAULT, body: None, frames, terrain, state: State::NEW }
     }
 
+    builders! { with_settings(settings: Settings); }
+
     /// Says that the client holds this terrain now, as when it has loaded the level itself. Only
     /// what differs is then sent. Call it before the first frame.
-    pub fn assume_terrain(&mut self, terrain: Mask<'_>) -> Result<(), Error> {
+    pub fn assume_terrain(&mut self, terrain: Mask<'_>) -> Result<(), FrameError> {
         self.start_terrain((terrain.width(), terrain.height()), terrain.bytes())
     }
 
     /// Writes the next frame to the start of `out`. `time_ms` is any steady clock, and may wrap.
     ///
     /// Fails if storage or budget is too small, or if the world's terrain has changed its size.
-    pub fn send(&mut self, world: &World<'_>, time_ms: u32, out: &mut [u8]) -> Result<Sent, Error> {
+    pub fn send(
+        &mut self,
+        world: &World<'_, impl Access>,
+        time_ms: u32,
+        out: &mut [u8],
+    ) -> Result<Sent, FrameError> {
         self.send_with(world, time_ms, out, |_, _| true)
     }
 
@@ -139,13 +158,14 @@ impl<S: Storage, T: AsMut<[u8]>> Connection<S, T> {
     /// the client is to see it. The ids that it leaves must ascend.
     pub fn send_with(
         &mut self,
-        world: &World<'_>,
+        world: &World<'_, impl Access>,
         time_ms: u32,
         out: &mut [u8],
-        mut edit: impl FnMut(BodyId, &mut frame::Body) -> bool,
-    ) -> Result<Sent, Error> {
+        mut edit: impl FnMut(BodyId, &mut FrameBody) -> bool,
+    ) -> Result<Sent, FrameError> {
+        let world = &world.to_ref();
         match &self.state.ledger {
-            Some(ledger) if ledger.size != world.size() => return Err(Error::TerrainSize),
+            Some(ledger) if ledger.size != world.size() => return Err(FrameError::TerrainSize),
             None if world.terrain() != Mask::EMPTY => self.start_terrain(world.size(), &[])?,
             _ => {}
         }
@@ -159,7 +179,7 @@ impl<S: Storage, T: AsMut<[u8]>> Connection<S, T> {
             Buffers { slots, bodies, particles, events: &mut [][..], exact }.split(0);
 
         let mut seen = world.bodies().filter_map(|(id, body)| {
-            let mut body = stage::body(id, body, settings.velocities);
+            let mut body = stage::body(id, &body, settings.velocities);
             edit(id, &mut body).then_some(body)
         });
         let bodies = fill(own.bodies, seen.by_ref()) as usize;
@@ -200,7 +220,11 @@ impl<S: Storage, T: AsMut<[u8]>> Connection<S, T> {
 
     /// Takes a message from the client: notes what it acknowledges, and steers its
     /// [`body`](Self::body), if that is alive. After an error nothing has changed.
-    pub fn receive(&mut self, world: &mut World<'_>, bytes: &[u8]) -> Result<Steer, steer::Error> {
+    pub fn receive(
+        &mut self,
+        world: &mut World<'_>,
+        bytes: &[u8],
+    ) -> Result<Steer, steer::SteerError> {
         let steer = self.accept(bytes)?;
         if let Some(id) = self.body {
             // A client whose body is gone may still watch.
@@ -211,7 +235,7 @@ impl<S: Storage, T: AsMut<[u8]>> Connection<S, T> {
 
     /// As [`receive`](Self::receive), but leaves the steer for you to apply: as a [`Command`] that
     /// you record, say.
-    pub fn accept(&mut self, bytes: &[u8]) -> Result<Steer, steer::Error> {
+    pub fn accept(&mut self, bytes: &[u8]) -> Result<Steer, steer::SteerError> {
         let State { inbox, numbers, notices, ledger, .. } = &mut self.state;
         let steer = inbox.accept(bytes)?;
         if numbers.acknowledge(steer.ack) {
@@ -224,15 +248,19 @@ impl<S: Storage, T: AsMut<[u8]>> Connection<S, T> {
     }
 
     /// Queues an event for the client. The queue holds as many as all of the storage's frames.
-    pub fn announce(&mut self, event: Event) -> Result<(), Error> {
+    pub fn announce(&mut self, event: FrameEvent) -> Result<(), FrameError> {
         self.state.notices.push(self.frames.shelf_mut().events, event)
     }
 
     /// Announces the [`Sparks`](frame::Sparks) of a burst, an explosion or a shattering that is
     /// about to be applied to `world`, and does nothing for other commands. The count of an
     /// explosion's or a body's debris is an estimate.
-    pub fn announce_command(&mut self, world: &World<'_>, command: &Command) -> Result<(), Error> {
-        stage::sparks(world, command)
+    pub fn announce_command(
+        &mut self,
+        world: &World<'_, impl Access>,
+        command: &Command,
+    ) -> Result<(), FrameError> {
+        stage::sparks(&world.to_ref(), command)
             .map_or(Ok(()), |sparks| self.announce(sparks.to_event(world.tick())))
     }
 
@@ -252,7 +280,7 @@ impl<S: Storage, T: AsMut<[u8]>> Connection<S, T> {
         (self.body, self.state) = (None, State::NEW);
     }
 
-    fn start_terrain(&mut self, size: (u16, u16), held: &[u8]) -> Result<(), Error> {
+    fn start_terrain(&mut self, size: (u16, u16), held: &[u8]) -> Result<(), FrameError> {
         let bytes = self.terrain.as_mut();
         Section::Terrain.check(terrain_bytes(size.0, size.1), bytes.len())?;
         self.state.ledger = Some(Ledger::new(size, held, bytes));

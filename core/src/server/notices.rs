@@ -1,6 +1,6 @@
 //! Events that wait for a client's acknowledgement.
 
-use crate::frame::{Error, Event, Section};
+use crate::frame::{FrameError, FrameEvent, Section};
 
 /// How many frames back an acknowledgement still tells which events arrived.
 const FRAMES: usize = 32;
@@ -20,7 +20,11 @@ pub(super) struct Notices {
 impl Notices {
     pub(super) const NONE: Self = Self { first: 1, len: 0, sent: 0, frames: [(0, 0); FRAMES] };
 
-    pub(super) fn push(&mut self, queue: &mut [Event], event: Event) -> Result<(), Error> {
+    pub(super) fn push(
+        &mut self,
+        queue: &mut [FrameEvent],
+        event: FrameEvent,
+    ) -> Result<(), FrameError> {
         Section::Events.check(self.len + 1, queue.len())?;
         queue.get_mut(self.len).into_iter().for_each(|place| *place = event);
         self.len += 1;
@@ -31,10 +35,10 @@ impl Notices {
     /// of the first of the rest, or 0 if there are none, and those events.
     pub(super) fn due<'a>(
         &mut self,
-        queue: &'a mut [Event],
+        queue: &'a mut [FrameEvent],
         tick: u32,
         life: u32,
-    ) -> (u32, &'a [Event]) {
+    ) -> (u32, &'a [FrameEvent]) {
         let stale = queue.iter().take(self.sent).take_while(|e| tick.wrapping_sub(e.tick) > life);
         let count = stale.count();
         self.pop(queue, count);
@@ -49,13 +53,13 @@ impl Notices {
         }
     }
 
-    pub(super) fn acknowledge(&mut self, queue: &mut [Event], number: u32) {
+    pub(super) fn acknowledge(&mut self, queue: &mut [FrameEvent], number: u32) {
         if let Some(&(_, end)) = self.frames.iter().find(|frame| frame.0 == number) {
             self.pop(queue, (end.saturating_sub(self.first) as usize).min(self.sent));
         }
     }
 
-    fn pop(&mut self, queue: &mut [Event], count: usize) {
+    fn pop(&mut self, queue: &mut [FrameEvent], count: usize) {
         (self.len, self.sent) = (self.len - count, self.sent - count);
         self.first = self.first.saturating_add(count as u32);
         for at in 0..if count == 0 { 0 } else { self.len } {

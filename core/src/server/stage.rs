@@ -1,18 +1,18 @@
 //! A world's things, as the values that a frame lists.
 
 use crate::frame::storage::fill;
-use crate::frame::{self, Exact, Sparks};
-use crate::{Body, BodyId, Command, Debris, Vec2, World};
+use crate::frame::{Exact, FrameBody, FrameParticle, Sparks};
+use crate::{Body, BodyId, Command, Debris, Vec2, WorldRef};
 
-pub(super) fn body(id: BodyId, body: &Body, with_velocity: bool) -> frame::Body {
-    frame::Body {
+pub(super) fn body(id: BodyId, body: &Body, with_velocity: bool) -> FrameBody {
+    FrameBody {
         generation: id.generation,
         velocity: with_velocity.then_some(body.velocity),
         angle: body.angle,
         flags: body.flags,
         teleports: body.teleports,
         user: body.user,
-        ..frame::Body::new(id.index, body.position)
+        ..FrameBody::new(id.index, body.position)
     }
 }
 
@@ -22,22 +22,21 @@ pub(super) fn exact(id: BodyId, Body { position, velocity, .. }: Body) -> Exact 
 
 /// All particles, or an even sample of them if `room` is too short.
 pub(super) fn particles<'a>(
-    world: &World<'_>,
-    room: &'a mut [frame::Particle],
-) -> &'a [frame::Particle] {
+    world: &WorldRef<'_>,
+    room: &'a mut [FrameParticle],
+) -> &'a [FrameParticle] {
     let rows = world.particle_columns().rows();
     let step = rows.len().div_ceil(room.len().max(1)).max(1);
     let sample = rows.step_by(step).map(|row| {
         let particle = row.view(world.material_slots());
-        let (position, brightness) = (particle.position, particle.alpha);
-        frame::Particle { position, brightness, user: particle.tag }
+        FrameParticle { position: particle.position, alpha: particle.alpha, tag: particle.tag }
     });
     let count = fill(room, sample);
     room.get(..count as usize).unwrap_or_default()
 }
 
 /// The sparks that `command` is about to make, if it is a burst, an explosion or a shattering.
-pub(super) fn sparks(world: &World<'_>, command: &Command) -> Option<Sparks> {
+pub(super) fn sparks(world: &WorldRef<'_>, command: &Command) -> Option<Sparks> {
     let pixels = |size: Vec2| size.x.floor().max(1) as u32 * size.y.floor().max(1) as u32;
     let of = |center, count, Debris { material, speed, tag }| Sparks {
         material: material.0,

@@ -6,11 +6,12 @@ use super::head::Head;
 use super::reader::Reader;
 use super::section::{Lead, Section};
 use super::{Difference, FormatError, Kind, Place, SliceSource, Value, compare_sections, inspect};
-use crate::{Command, World};
+use crate::world::memory::Access;
+use crate::world::{Command, World, WorldRef};
 
 /// One of the two worlds.
 pub(crate) enum Side<'a, 'b> {
-    Live(&'a World<'b>),
+    Live(WorldRef<'a>),
     /// Bytes that are known to be valid.
     Saved(&'a mut Reader<'b>, Lead),
 }
@@ -88,15 +89,15 @@ pub fn diff(first: &[u8], second: &[u8]) -> Result<Option<Difference>, FormatErr
         .transpose()
 }
 
-impl World<'_> {
+impl<M: Access> World<'_, M> {
     /// The first field in which it differs from `other`, or `None` if they save the same bytes.
-    pub fn diff(&self, other: &World<'_>) -> Option<Difference> {
-        compare(&mut Side::Live(self), &mut Side::Live(other))
+    pub fn diff(&self, other: &World<'_, impl Access>) -> Option<Difference> {
+        compare(&mut Side::Live(self.to_ref()), &mut Side::Live(other.to_ref()))
     }
 
     /// As [`diff`](Self::diff), against a saved state.
     pub fn diff_saved(&self, saved: &[u8]) -> Result<Option<Difference>, FormatError> {
-        with_saved(saved, |saved| compare(&mut Side::Live(self), saved))
+        with_saved(saved, |saved| compare(&mut Side::Live(self.to_ref()), saved))
     }
 }
 

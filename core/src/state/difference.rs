@@ -9,7 +9,7 @@ use crate::math::{Scalar, Share};
 const DEPTH: usize = 6;
 
 /// The contents of one field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Value {
     /// A count, an index or an id.
@@ -40,7 +40,7 @@ impl fmt::Display for Value {
 }
 
 /// Which of a world's things is meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Place {
     /// There is only one, or all are meant.
@@ -53,7 +53,7 @@ pub enum Place {
 
 /// The first field in which two worlds or two commands differ. It prints as, say,
 /// `particle 3, velocity.x: 1.5 against 2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Difference {
     /// What kind of thing differs: `"world"`, `"particle"`, `"terrain"` and so on.

@@ -6,7 +6,7 @@ use super::VERSION;
 use crate::Error;
 
 /// A kind of file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kind {
     /// A saved world.
@@ -39,13 +39,13 @@ impl fmt::Display for Kind {
 }
 
 /// Why a state or a recording could not be written or read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FormatError {
     /// The bytes do not begin as this kind of file does.
     NotA(Kind),
     /// The bytes end too soon.
-    Cut,
+    Truncated,
     /// A checksum is wrong.
     Damaged,
     /// The format is of a later version than this library reads.
@@ -81,7 +81,7 @@ impl fmt::Display for FormatError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotA(kind) => write!(f, "this is not a bitfall {kind}"),
-            Self::Cut => f.write_str("the data is cut short"),
+            Self::Truncated => f.write_str("the data is cut short"),
             Self::Damaged => f.write_str("the data is damaged: a checksum is wrong"),
             Self::Newer { version } => {
                 write!(f, "the format is newer (version {version}) than this build's ({VERSION})")

@@ -1,8 +1,8 @@
 //! The part of a saved state that comes before its sections.
 
 use super::wire::wire;
-use crate::storage::TerrainHome;
-use crate::{Edges, Limits, Setup, Terrain, World};
+use crate::world::memory::TerrainHome;
+use crate::{Edges, Limits, Setup, Terrain, WorldRef};
 
 /// Whether a world has terrain, and whether that may change. Where it lives is not saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +27,8 @@ wire! { enum TerrainKind { 0 => None, 1 => ReadOnly, 2 => Writable } }
 wire! { struct Head { width, height, edges, terrain, tick, random, limits } }
 
 impl Head {
-    pub(crate) fn of(world: &World<'_>) -> Self {
-        let header = &*world.memory.header;
+    pub(crate) fn of(world: &WorldRef<'_>) -> Self {
+        let header = world.memory.header;
         Self {
             width: header.width,
             height: header.height,

@@ -7,7 +7,7 @@
 //! use bitfall::{Limits, Setup, StaticStorage, World};
 //!
 //! let (mut here, mut there) = (StaticStorage::<8>::new(), StaticStorage::<99>::new());
-//! let mut world = World::create(&mut here, &Setup::new(32, 32, Limits::new(8)))?;
+//! let mut world = World::create(&mut here, &Setup::new(32, 32, Limits::new().with_particles(8)))?;
 //! let mut buffer = [0; 256];
 //! let saved = world.save(&mut buffer)?;
 //!
@@ -44,7 +44,10 @@ pub use restore::{Summary, inspect};
 use section::Codec;
 pub use source::{SliceSource, Source};
 
-/// The version of the byte format of states and recordings that this build writes and reads.
+use crate::world::World;
+use crate::world::memory::Access;
+
+/// The newest version of the byte format of states and recordings that this build reads.
 pub const VERSION: u16 = 1;
 
 /// The bytes that pass through the stack at a time. It decides no result.
@@ -77,9 +80,10 @@ sections! {
     SOLID = [solids::Bodies, solids::Sprites, solids::Segments];
 }
 
-impl crate::World<'_> {
+impl<M: Access> World<'_, M> {
     /// The sections that its storage can hold.
     fn codecs(&self) -> Codecs {
-        [BASIC, self.memory.solids.map_or(&[], |solids| solids.codecs)]
+        let solid = self.memory.shared().codecs.and_then(|codecs| codecs.downcast_ref().copied());
+        [BASIC, solid.unwrap_or_default()]
     }
 }

@@ -7,8 +7,8 @@ use super::section::{Load, Section};
 use super::wire::Wire;
 use super::writer::Writer;
 use super::{Difference, FormatError, Place, Value};
-use crate::storage::TerrainHome;
-use crate::{Error, Mask, Store, World};
+use crate::world::memory::TerrainHome;
+use crate::{Error, Mask, Store, World, WorldRef};
 
 pub(crate) struct Pixels;
 
@@ -44,11 +44,11 @@ impl Section for Pixels {
     const ITEM_BYTES: Option<u32> = Some(1);
     type Item = u8;
 
-    fn count(world: &World<'_>) -> u32 {
+    fn count(world: &WorldRef<'_>) -> u32 {
         world.terrain().bytes().len() as u32
     }
 
-    fn get(world: &World<'_>, index: u32) -> Option<u8> {
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<u8> {
         let mask = world.terrain();
         let ends_row = (index as usize + 1).checked_rem(mask.stride())? == 0;
         let byte = *mask.bytes().get(index as usize)?;
@@ -68,7 +68,7 @@ impl Section for Pixels {
         world.memory.terrain.get_mut(index as usize).into_iter().for_each(|to| *to = byte);
     }
 
-    fn save(world: &World<'_>, out: &mut Writer<'_>) {
+    fn save(world: &WorldRef<'_>, out: &mut Writer<'_>) {
         let mask = world.terrain();
         let (mut rest, padding) = (mask.bytes(), padding(mask.width()));
         if padding == 0 {

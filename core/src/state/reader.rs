@@ -139,7 +139,7 @@ fn fetch(source: &mut dyn Source, hash: &mut Xxh64, buffer: &mut [u8]) -> Result
     let mut rest = &mut *buffer;
     while !rest.is_empty() {
         match source.read(rest)? {
-            0 => return Err(FormatError::Cut),
+            0 => return Err(FormatError::Truncated),
             count => rest = rest.get_mut(count..).ok_or(FormatError::ReadFailed)?,
         }
     }

@@ -8,7 +8,7 @@ use super::{ALL, Codecs, FormatError, Kind, SliceSource, Source};
 use crate::{Setup, World};
 
 /// What a valid saved state holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Summary {
     /// Storage with room for this set-up has room for the state.

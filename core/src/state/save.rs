@@ -4,18 +4,19 @@ use super::head::Head;
 use super::wire::Wire;
 use super::writer::{FRAMING, PREAMBLE, Sink, Writer, write_block};
 use super::{FormatError, Kind};
-use crate::World;
+use crate::world::memory::Access;
+use crate::world::{World, WorldRef};
 
-impl World<'_> {
+impl<M: Access> World<'_, M> {
     /// A hash of all that decides its future, and the same on every machine: the checksum of its
     /// saved state. It finds accidents, and is no defence against forgery.
     pub fn digest(&self) -> u64 {
-        self.write_state(&mut |_| {})
+        self.to_ref().write_state(&mut |_| {})
     }
 
     /// How many bytes its saved state takes.
     pub fn saved_len(&self) -> usize {
-        (PREAMBLE + FRAMING + Writer::measure(&|out| self.write_contents(out))) as usize
+        (PREAMBLE + FRAMING + Writer::measure(&|out| self.to_ref().write_contents(out))) as usize
     }
 
     /// Saves it into the front of `buffer`, and returns that part. A buffer that is shorter than
@@ -24,7 +25,7 @@ impl World<'_> {
         let len = self.saved_len();
         let saved = buffer.get_mut(..len).ok_or(FormatError::NoRoom { needed: len as u32 })?;
         let mut rest = &mut *saved;
-        self.write_state(&mut |piece| {
+        self.to_ref().write_state(&mut |piece| {
             let room = rest.split_off_mut(..piece.len()).unwrap_or_default();
             room.iter_mut().zip(piece).for_each(|(to, from)| *to = *from);
         });
@@ -33,9 +34,11 @@ impl World<'_> {
 
     /// Saves it piece by piece, and returns its digest. After an error, `write` is not called again.
     pub fn save_with<E>(&self, write: impl FnMut(&[u8]) -> Result<(), E>) -> Result<u64, E> {
-        until_error(write, |sink| self.write_state(sink))
+        until_error(write, |sink| self.to_ref().write_state(sink))
     }
+}
 
+impl WorldRef<'_> {
     pub(crate) fn write_state(&self, sink: &mut Sink<'_>) -> u64 {
         write_block(sink, Some(Kind::State), 0, &|out| self.write_contents(out))
     }

@@ -8,7 +8,7 @@ use super::reader::Reader;
 use super::wire::Wire;
 use super::writer::Writer;
 use super::{Difference, FormatError};
-use crate::World;
+use crate::{World, WorldRef};
 
 /// Tags run from 1 to below this.
 const TAGS: usize = 12;
@@ -24,9 +24,9 @@ pub(crate) trait Section: Sized {
     type Item: Wire + PartialEq;
 
     /// A section with no items is left out.
-    fn count(world: &World<'_>) -> u32;
+    fn count(world: &WorldRef<'_>) -> u32;
 
-    fn get(world: &World<'_>, index: u32) -> Option<Self::Item>;
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Self::Item>;
 
     /// The counts that a world of this head can have.
     fn counts(head: &Head) -> RangeInclusive<u32>;
@@ -43,7 +43,7 @@ pub(crate) trait Section: Sized {
     fn store(world: &mut World<'_>, index: u32, item: Self::Item);
 
     /// Writes all items.
-    fn save(world: &World<'_>, out: &mut Writer<'_>) {
+    fn save(world: &WorldRef<'_>, out: &mut Writer<'_>) {
         (0..Self::count(world)).filter_map(|i| Self::get(world, i)).for_each(|item| item.put(out));
     }
 
@@ -104,7 +104,7 @@ pub(crate) struct Load<'a, 'source, 'world> {
 #[derive(Debug)]
 pub(crate) struct Codec {
     pub(crate) tag: u8,
-    pub(crate) save: fn(&World<'_>, &mut Writer<'_>),
+    pub(crate) save: fn(&WorldRef<'_>, &mut Writer<'_>),
     pub(crate) load: fn(&mut Load<'_, '_, '_>, u32) -> Result<(), FormatError>,
 }
 
@@ -114,7 +114,7 @@ impl Codec {
     }
 }
 
-fn save<S: Section>(world: &World<'_>, out: &mut Writer<'_>) {
+fn save<S: Section>(world: &WorldRef<'_>, out: &mut Writer<'_>) {
     let count = S::count(world);
     if count > 0 {
         S::TAG.put(out);

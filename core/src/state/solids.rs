@@ -7,10 +7,11 @@ use super::head::Head;
 use super::section::{Load, Section, Seen};
 use super::wire::wire;
 use super::writer::Writer;
+use crate::body::slot::BodySlot;
 use crate::geometry::Bounds;
-use crate::storage::{BodySlot, SegmentSlot};
+use crate::geometry::segment::SegmentSlot;
 use crate::world::first;
-use crate::{Body, Segment, Vec2, World};
+use crate::{Body, Segment, Vec2, World, WorldRef};
 
 /// Every slot that holds a body or once did.
 pub(crate) struct Bodies;
@@ -28,11 +29,11 @@ impl Section for Bodies {
     const THING: &'static str = "body";
     type Item = Place;
 
-    fn count(world: &World<'_>) -> u32 {
+    fn count(world: &WorldRef<'_>) -> u32 {
         world.memory.header.bodies
     }
 
-    fn get(world: &World<'_>, index: u32) -> Option<Place> {
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Place> {
         let slot = world.body_slots().get(index as usize)?;
         Some(Place { generation: slot.generation, body: slot.live.then_some(slot.body) })
     }
@@ -76,11 +77,11 @@ impl Section for Sprites {
     const ITEM_BYTES: Option<u32> = Some(1);
     type Item = u8;
 
-    fn count(world: &World<'_>) -> u32 {
+    fn count(world: &WorldRef<'_>) -> u32 {
         world.sprite_bytes().len() as u32
     }
 
-    fn get(world: &World<'_>, index: u32) -> Option<u8> {
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<u8> {
         world.sprite_bytes().get(index as usize).copied()
     }
 
@@ -92,7 +93,7 @@ impl Section for Sprites {
         world.memory.sprites.get_mut(index as usize).into_iter().for_each(|to| *to = byte);
     }
 
-    fn save(world: &World<'_>, out: &mut Writer<'_>) {
+    fn save(world: &WorldRef<'_>, out: &mut Writer<'_>) {
         out.bytes(world.sprite_bytes());
     }
 
@@ -116,11 +117,11 @@ impl Section for Segments {
     const ITEM_BYTES: Option<u32> = Some(18);
     type Item = Segment;
 
-    fn count(world: &World<'_>) -> u32 {
+    fn count(world: &WorldRef<'_>) -> u32 {
         world.memory.header.segments
     }
 
-    fn get(world: &World<'_>, index: u32) -> Option<Segment> {
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Segment> {
         world.memory.segments.get(index as usize).map(|slot| slot.segment)
     }
 

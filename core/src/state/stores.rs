@@ -10,9 +10,9 @@ use super::wire::{Visitor, Wire, wire};
 use super::writer::Writer;
 use crate::force::{Force, MAX_FORCES, MAX_SPEED};
 use crate::math::{Scalar, Vec2};
+use crate::particle::source::EmitterSlot;
 use crate::particle::store::{ColumnsMut, Row, Status};
-use crate::storage::EmitterSlot;
-use crate::{Emitter, Material, MaterialId, World};
+use crate::{Emitter, Material, MaterialId, World, WorldRef};
 
 impl Seen {
     #[inline]
@@ -34,11 +34,11 @@ impl Section for Forces {
     const THING: &'static str = "force";
     type Item = Force;
 
-    fn count(world: &World<'_>) -> u32 {
+    fn count(world: &WorldRef<'_>) -> u32 {
         world.forces().len() as u32
     }
 
-    fn get(world: &World<'_>, index: u32) -> Option<Force> {
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Force> {
         world.forces().get(index as usize).copied()
     }
 
@@ -59,11 +59,11 @@ impl Section for Materials {
     const THING: &'static str = "material";
     type Item = Material;
 
-    fn count(world: &World<'_>) -> u32 {
+    fn count(world: &WorldRef<'_>) -> u32 {
         world.memory.header.materials
     }
 
-    fn get(world: &World<'_>, index: u32) -> Option<Material> {
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Material> {
         world.material_slots().get(index as usize).map(|slot| slot.material)
     }
 
@@ -93,11 +93,11 @@ impl Section for Emitters {
     const THING: &'static str = "emitter slot";
     type Item = Option<Running>;
 
-    fn count(world: &World<'_>) -> u32 {
+    fn count(world: &WorldRef<'_>) -> u32 {
         world.limits().emitters
     }
 
-    fn get(world: &World<'_>, index: u32) -> Option<Self::Item> {
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Self::Item> {
         let &EmitterSlot { emitter, running, owed } = world.memory.emitters.get(index as usize)?;
         Some(running.then_some(Running { emitter, owed }))
     }
@@ -150,11 +150,11 @@ impl Section for Particles {
     const ITEM_BYTES: Option<u32> = Some(20);
     type Item = Row;
 
-    fn count(world: &World<'_>) -> u32 {
+    fn count(world: &WorldRef<'_>) -> u32 {
         world.memory.header.particles
     }
 
-    fn get(world: &World<'_>, index: u32) -> Option<Row> {
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Row> {
         let (columns, at) = (world.particle_columns(), index as usize);
         Some(Row {
             position: Vec2::in_range(*columns.x.get(at)?, *columns.y.get(at)?),
@@ -181,7 +181,7 @@ impl Section for Particles {
         ColumnsMut::of(world.memory.particles, index as usize + 1).set(index as usize, row);
     }
 
-    fn save(world: &World<'_>, out: &mut Writer<'_>) {
+    fn save(world: &WorldRef<'_>, out: &mut Writer<'_>) {
         world.particle_columns().rows().for_each(|row| row.put(out));
     }
 }

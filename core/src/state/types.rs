@@ -20,7 +20,7 @@ wire! {
     struct Particle { position, velocity, material, tag, alpha, resting }
     struct Spray { origin, size, velocity, spread, material, tag }
     struct Emitter { spray, rate, ticks }
-    struct Burst { center, count, speed, material, tag, radius, push }
+    struct Burst { center, count, speed, material, tag, reach, push }
     struct Debris { material, speed, tag }
     struct Explosion { center, radius, debris, reach, push }
     struct BodyId { index, generation }

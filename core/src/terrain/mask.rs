@@ -11,7 +11,7 @@
 /// const CUP: Mask = Mask::new(4, 2, &[0b1001_0000, 0b1111_0000]).unwrap();
 /// assert!(CUP.is_solid(3, 0) && !CUP.is_solid(1, 0));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Mask<'a> {
     bytes: &'a [u8],
     width: u16,

@@ -3,7 +3,7 @@
 use crate::math::{Scalar, Vec2, wide};
 
 /// A part of the world. It covers the pixels whose centres lie in it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Region {

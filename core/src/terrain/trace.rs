@@ -18,7 +18,7 @@ pub(crate) struct Crossing {
 }
 
 /// Where a ray met a solid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RayHit {
     /// The last free point of the ray.

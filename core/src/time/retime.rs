@@ -8,6 +8,7 @@ use crate::math::Angle;
 use crate::math::{Scalar, Share, Vec2, wide};
 use crate::particle::Spray;
 use crate::world::Debris;
+use crate::world::memory::Access;
 use crate::world::{Command, World};
 
 /// Rewrites speeds, forces and durations so that a second looks the same at another tick rate.
@@ -23,7 +24,7 @@ use crate::world::{Command, World};
 /// assert_eq!(retime.speed(Scalar::from_int(4)), Scalar::from_int(2));
 /// assert_eq!(retime.ticks(600), 1200);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Retime {
     from_hz: i64,
     to_hz: i64,
@@ -88,7 +89,7 @@ impl Retime {
     }
 
     /// A command that is about to be applied to `world`, which already runs at the new rate.
-    pub fn command(&self, command: Command, world: &World<'_>) -> Command {
+    pub fn command(&self, command: Command, world: &World<'_, impl Access>) -> Command {
         let slot = |id| MaterialSlot::of(world.material_slots(), id);
         let spray = |mut spray: Spray| {
             let launch =
@@ -152,7 +153,7 @@ impl Retime {
     }
 
     /// A body that is about to be spawned in `world`, which already runs at the new rate.
-    pub fn body(&self, mut body: Body, world: &World<'_>) -> Body {
+    pub fn body(&self, mut body: Body, world: &World<'_, impl Access>) -> Body {
         if self.from_hz == self.to_hz {
             return body;
         }
@@ -178,7 +179,7 @@ impl Retime {
     /// same at every rate.
     fn launch(
         &self,
-        world: &World<'_>,
+        world: &World<'_, impl Access>,
         slot: &MaterialSlot,
         position: Vec2,
         velocity: Vec2,

@@ -1,6 +1,6 @@
 //! Explosions and shattering: pixels become particles.
 
-use super::storage::TerrainHome;
+use super::memory::TerrainHome;
 use super::{Error, World};
 use crate::body::BodyId;
 use crate::builders::builders;
@@ -11,7 +11,7 @@ use crate::particle::Burst;
 use crate::terrain::{PixelBox, Region, paint};
 
 /// What broken pixels turn into: a particle each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Debris {
@@ -34,7 +34,7 @@ impl Debris {
 }
 
 /// A blast that carves a hole, pushes what is near, and throws what it carved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Explosion {

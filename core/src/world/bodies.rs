@@ -1,5 +1,6 @@
 //! Adding, reading, changing and removing a world's bodies.
 
+use super::memory::Access;
 use super::{Error, Store, World, first, first_mut};
 use crate::body::slot::BodySlot;
 use crate::body::{Body, BodyId, Sides};
@@ -10,10 +11,10 @@ use crate::math::Vec2;
 use crate::particle::Burst;
 use crate::terrain::{Edges, PixelBox};
 
-impl World<'_> {
+impl<M: Access> World<'_, M> {
     /// Its live bodies, by index.
-    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &Body)> + Clone {
-        self.live_bodies().map(|(id, slot)| (id, &slot.body))
+    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, Body)> + Clone {
+        self.live_bodies().map(|(id, slot)| (id, slot.body))
     }
 
     /// One body. A stale id is an error, here and in every method that takes one.
@@ -30,13 +31,33 @@ impl World<'_> {
 
     /// The id that the next body will get, if there is room for one.
     pub fn next_body_id(&self) -> Option<BodyId> {
-        let mut slots =
-            self.body_slots().iter().enumerate().skip(self.memory.header.first_free_body as usize);
-        let fresh = BodyId { index: self.memory.header.bodies as u16, generation: 0 };
+        let mut slots = self
+            .body_slots()
+            .iter()
+            .enumerate()
+            .skip(self.memory.shared().header.first_free_body as usize);
+        let fresh = BodyId { index: self.memory.shared().header.bodies as u16, generation: 0 };
         let free = slots.find(|(_, slot)| !slot.live).map_or(fresh, |(index, slot)| slot.id(index));
         (u32::from(free.index) < self.limits().bodies).then_some(free)
     }
 
+    pub(crate) fn body_slots(&self) -> &[BodySlot] {
+        first(self.memory.shared().bodies, self.memory.shared().header.bodies)
+    }
+
+    pub(super) fn live_bodies(&self) -> impl Iterator<Item = (BodyId, &BodySlot)> + Clone {
+        let slots = self.body_slots().iter().enumerate();
+        slots.filter(|(_, slot)| slot.live).map(|(index, slot)| (slot.id(index), slot))
+    }
+
+    pub(super) fn body_slot(&self, id: BodyId) -> Result<&BodySlot, Error> {
+        let slot = self.body_slots().get(usize::from(id.index));
+        slot.filter(|slot| slot.live && slot.generation == id.generation)
+            .ok_or(Error::Unknown(Store::Bodies))
+    }
+}
+
+impl World<'_> {
     /// Adds a body, whose centre must be in the world. One that sticks out through a wall is moved
     /// in. One that overlaps something else works its way out in the next steps.
     pub fn spawn_body(&mut self, body: Body) -> Result<BodyId, Error> {
@@ -185,21 +206,6 @@ impl World<'_> {
                 let _ = self.despawn_body(slot.id(index));
             }
         }
-    }
-
-    pub(crate) fn body_slots(&self) -> &[BodySlot] {
-        first(self.memory.bodies, self.memory.header.bodies)
-    }
-
-    pub(super) fn live_bodies(&self) -> impl Iterator<Item = (BodyId, &BodySlot)> + Clone {
-        let slots = self.body_slots().iter().enumerate();
-        slots.filter(|(_, slot)| slot.live).map(|(index, slot)| (slot.id(index), slot))
-    }
-
-    pub(super) fn body_slot(&self, id: BodyId) -> Result<&BodySlot, Error> {
-        let slot = self.body_slots().get(usize::from(id.index));
-        slot.filter(|slot| slot.live && slot.generation == id.generation)
-            .ok_or(Error::Unknown(Store::Bodies))
     }
 
     fn body_slot_mut(&mut self, id: BodyId) -> Result<&mut BodySlot, Error> {

@@ -11,7 +11,7 @@ use crate::terrain::Region;
 
 /// A change to a world, for scripts, recordings and rollback. Each does what the method of
 /// [`World`] with the same name does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Command {
@@ -68,7 +68,7 @@ pub enum Command {
 }
 
 /// What a [`Command`]'s method returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outcome {
     /// Nothing.

@@ -7,7 +7,7 @@ use crate::body::MAX_BODY_SIDE;
 use crate::geometry::Segment;
 
 /// Why a set-up, command or step was refused. The world is then unchanged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Error {
     /// A side of the world is 0 or more than [`MAX_SIDE`].
@@ -44,7 +44,7 @@ pub enum Error {
 }
 
 /// A kind of thing that a world holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the names say it all")]
 pub enum Store {

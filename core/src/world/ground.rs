@@ -1,6 +1,6 @@
 //! A world's terrain: reading it and changing it.
 
-use super::storage::{Header, TerrainHome};
+use super::memory::{Access, Header, TerrainHome};
 use super::{Error, Setup, Terrain, World};
 use crate::terrain::{Ground, Mask, PixelBox, Region, SURFACE_SPAN, paint};
 
@@ -28,12 +28,19 @@ impl Header {
     }
 }
 
-impl World<'_> {
+impl<M: Access> World<'_, M> {
     /// Its solid pixels. A world with no terrain gives [`Mask::EMPTY`].
     pub fn terrain(&self) -> Mask<'_> {
         self.ground().mask
     }
 
+    pub(crate) fn ground(&self) -> Ground<'_> {
+        let memory = self.memory.shared();
+        memory.header.ground(memory.terrain)
+    }
+}
+
+impl World<'_> {
     /// Frees the pixels of a region. What rested on them falls.
     pub fn carve(&mut self, region: Region) -> Result<(), Error> {
         self.paint(&region, false)
@@ -49,10 +56,6 @@ impl World<'_> {
         if self.memory.header.terrain == TerrainHome::Writable {
             self.memory.header.terrain = TerrainHome::Locked;
         }
-    }
-
-    pub(crate) fn ground(&self) -> Ground<'_> {
-        self.memory.header.ground(self.memory.terrain)
     }
 
     pub(super) fn paint(&mut self, region: &Region, solid: bool) -> Result<(), Error> {

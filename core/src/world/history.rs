@@ -1,6 +1,7 @@
 //! Where a world's ground last changed, for those who keep a copy of it.
 
 use super::World;
+use super::memory::{Access, Header};
 use crate::terrain::PixelBox;
 
 /// How many changes are told apart: a power of two. Whoever is further behind compares everything.
@@ -51,23 +52,10 @@ impl History {
     }
 }
 
-impl World<'_> {
-    /// Empties its header, and tells those who keep a copy that everything changed.
-    pub(crate) fn erase(&mut self) {
-        let header = &mut *self.memory.header;
-        let History { terrain, segments, .. } = header.history;
-        *header = super::Header::EMPTY;
-        header.history.terrain = terrain.wrapping_add(KEPT + 1);
-        header.history.segments = segments.wrapping_add(1);
-        #[cfg(feature = "simd")]
-        {
-            (header.history.surveyed, header.history.used) = ((terrain, segments), true);
-        }
-    }
-
+impl<M: Access> World<'_, M> {
     /// Areas of the world that cover every pixel changed since [`History::terrain`] read `seen`.
     pub(crate) fn changed_since(&self, seen: Option<u32>) -> impl Iterator<Item = PixelBox> {
-        let (history, (width, height)) = (&self.memory.header.history, self.size());
+        let (history, (width, height)) = (&self.memory.shared().header.history, self.size());
         let behind = seen.map(|seen| history.terrain.wrapping_sub(seen)).filter(|&n| n <= KEPT);
         let known = (0..behind.unwrap_or(0)).filter_map(|age| {
             let area = history.areas.get((history.terrain.wrapping_sub(age) % KEPT) as usize)?;
@@ -75,5 +63,20 @@ impl World<'_> {
             Some(PixelBox { left, top, right, bottom })
         });
         known.chain(behind.is_none().then_some(PixelBox::of_size(width, height)))
+    }
+}
+
+impl World<'_> {
+    /// Empties its header, and tells those who keep a copy that everything changed.
+    pub(crate) fn erase(&mut self) {
+        let header = &mut *self.memory.header;
+        let History { terrain, segments, .. } = header.history;
+        *header = Header::EMPTY;
+        header.history.terrain = terrain.wrapping_add(KEPT + 1);
+        header.history.segments = segments.wrapping_add(1);
+        #[cfg(feature = "simd")]
+        {
+            (header.history.surveyed, header.history.used) = ((terrain, segments), true);
+        }
     }
 }

@@ -4,9 +4,9 @@ mod blast;
 mod bodies;
 mod command;
 mod error;
-mod fixed;
 mod ground;
 mod history;
+pub(crate) mod memory;
 mod particles;
 mod query;
 mod segments;
@@ -14,22 +14,25 @@ mod setup;
 pub(crate) mod solids;
 mod sprites;
 mod step;
-pub mod storage;
 #[cfg(feature = "simd")]
 mod survey;
 mod tables;
 
+use core::fmt;
+use core::marker::PhantomData;
+
 pub use blast::{Debris, Explosion};
 pub use command::{Command, Outcome};
 pub use error::{Error, Store};
-pub use fixed::StaticStorage;
+pub use memory::Storage;
+use memory::{Access, Memory, MemoryRef, TerrainHome};
 pub use setup::{Limits, Setup, Terrain};
 pub use sprites::SpritePatch;
 pub use step::Dropped;
-use storage::{EmitterSlot, Header, Memory, Storage, TerrainHome};
 
 use crate::event::Event;
 use crate::math::Random;
+use crate::particle::source::EmitterSlot;
 use crate::particle::store::capacity;
 use crate::terrain::{Edges, PixelBox};
 
@@ -38,12 +41,28 @@ pub const MAX_SIDE: u16 = 16_384;
 
 /// A simulation, as a view of the [`Storage`] that holds all of it.
 ///
-/// A view costs next to nothing, so keep the storage and [`open`](Self::open) it when needed.
-/// Every change is also available as a [`Command`].
-#[derive(Debug)]
-pub struct World<'a> {
-    pub(crate) memory: Memory<'a>,
+/// A view costs next to nothing, so keep the storage, and [`open`](World::open) or
+/// [`read`](World::read) it when needed. Every change is also available as a [`Command`], and a
+/// change that is refused leaves the world as it was.
+///
+/// ```
+/// use bitfall::{Limits, Setup, StaticStorage, World};
+///
+/// let mut storage = StaticStorage::<64>::new();
+/// World::create(&mut storage, &Setup::new(32, 32, Limits::new().with_particles(64)))?;
+///
+/// World::open(&mut storage).step()?; // in the game's update
+/// assert_eq!(World::read(&storage).tick(), 1); // in its renderer
+/// # Ok::<(), bitfall::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct World<'a, M = Memory<'a>> {
+    pub(crate) memory: M,
+    borrow: PhantomData<&'a ()>,
 }
+
+/// A [`World`] over shared storage. It has all the methods that take `&self`.
+pub type WorldRef<'a> = World<'a, MemoryRef<'a>>;
 
 impl<'a> World<'a> {
     /// Replaces the world in `storage` by a new one, with no forces or materials yet.
@@ -69,7 +88,7 @@ impl<'a> World<'a> {
     /// The world that `storage` holds. New storage holds one of no size.
     #[inline]
     pub fn open(storage: &'a mut (impl Storage + ?Sized)) -> Self {
-        Self { memory: storage.lend() }
+        Self { memory: storage.lend(), borrow: PhantomData }
     }
 
     /// Whether a world of this set-up is valid and fits the storage.
@@ -114,30 +133,58 @@ impl<'a> World<'a> {
             self.load_terrain(setup);
         }
     }
+}
+
+impl<'a> WorldRef<'a> {
+    /// The world that `storage` holds, only to be read. Any number of these can exist at once.
+    #[inline]
+    pub fn read(storage: &'a (impl Storage + ?Sized)) -> Self {
+        Self { memory: storage.lend_ref(), borrow: PhantomData }
+    }
+}
+
+impl<M: Access> World<'_, M> {
+    /// The same world, only to be read.
+    #[inline(always)]
+    pub fn to_ref(&self) -> WorldRef<'_> {
+        World { memory: self.memory.shared(), borrow: PhantomData }
+    }
 
     /// Width and height, in pixels.
     pub fn size(&self) -> (u16, u16) {
-        (self.memory.header.width, self.memory.header.height)
+        (self.memory.shared().header.width, self.memory.shared().header.height)
     }
 
     /// What its sides are.
     pub fn edges(&self) -> Edges {
-        self.memory.header.edges
+        self.memory.shared().header.edges
     }
 
     /// How many things it may hold.
     pub fn limits(&self) -> Limits {
-        self.memory.header.limits
+        self.memory.shared().header.limits
     }
 
     /// How many steps it has taken. It wraps at 2^32.
     pub fn tick(&self) -> u32 {
-        self.memory.header.tick
+        self.memory.shared().header.tick
     }
 
     /// What happened in the last step, in order.
     pub fn events(&self) -> &[Event] {
-        first(self.memory.events, self.memory.header.events)
+        first(self.memory.shared().events, self.memory.shared().header.events)
+    }
+}
+
+/// Its set-up and tick, and not the things that it holds.
+impl<M: Access> fmt::Debug for World<'_, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("size", &self.size())
+            .field("edges", &self.edges())
+            .field("limits", &self.limits())
+            .field("tick", &self.tick())
+            .finish_non_exhaustive()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Adding, reading, pushing and removing a world's particles.
 
+use super::memory::Access;
 use super::{Error, Store, World, first};
 use crate::contact::MaterialId;
 use crate::force::MAX_SPEED;
@@ -13,7 +14,7 @@ use crate::terrain::{PixelBox, Region};
 /// Gives the next new particle's position, which is in the world, and its velocity.
 type Source<'a> = dyn FnMut(&Space<'_>, &mut Random) -> Option<(Vec2, Vec2)> + 'a;
 
-impl World<'_> {
+impl<M: Access> World<'_, M> {
     /// Its live particles, in the order of spawning until one dies: the last then takes its place.
     pub fn particles(&self) -> impl ExactSizeIterator<Item = Particle> + Clone {
         let materials = self.material_slots();
@@ -22,9 +23,16 @@ impl World<'_> {
 
     /// The same particles as arrays.
     pub fn particle_columns(&self) -> Columns<'_> {
-        Columns::of(self.memory.particles, self.memory.header.particles as usize)
+        Columns::of(self.memory.shared().particles, self.memory.shared().header.particles as usize)
     }
 
+    pub(crate) fn check_inside(&self, position: Vec2) -> Result<(), Error> {
+        let inside = self.ground().contains(position.x.floor(), position.y.floor());
+        if inside { Ok(()) } else { Err(Error::OutsideWorld) }
+    }
+}
+
+impl World<'_> {
     /// Adds a particle. One placed inside a solid escapes in the next step.
     pub fn spawn(&mut self, particle: Particle) -> Result<(), Error> {
         let Particle { position, velocity, material, tag, .. } = particle;
@@ -68,11 +76,6 @@ impl World<'_> {
         });
         self.sweep_particles(dead);
         dead
-    }
-
-    pub(crate) fn check_inside(&self, position: Vec2) -> Result<(), Error> {
-        let inside = self.ground().contains(position.x.floor(), position.y.floor());
-        if inside { Ok(()) } else { Err(Error::OutsideWorld) }
     }
 
     /// Adds particles while there is room and `next` has one. Returns how many were not added.

@@ -1,13 +1,14 @@
 //! Asking what is at a point, in an area or along a ray. Each looks at every body once.
 
 use super::World;
+use super::memory::Access;
 use crate::body::BodyId;
 use crate::event::Surface;
 use crate::geometry::{Bounds, Figure, Found, Rounded, Segment, Sweep, normal_of};
 use crate::math::{Normal, Scalar, Share, Vec2};
 use crate::terrain::{RayHit, Region};
 
-impl World<'_> {
+impl<M: Access> World<'_, M> {
     /// Whether a point is in a solid pixel or inside a polygon.
     pub fn is_solid(&self, point: Vec2) -> bool {
         self.terrain().is_solid(point.x.floor(), point.y.floor())
@@ -58,7 +59,7 @@ impl World<'_> {
             .live_bodies()
             .filter(|(_, slot)| slot.body.layers & layers != 0 && !slot.body.sensor)
         {
-            let figure = slot.figure(slot.body.position, self.memory.sprites);
+            let figure = slot.figure(slot.body.position, self.memory.shared().sprites);
             if figure.bounds().meets(&Bounds::between(from, to)) {
                 let found = ray.sweep(&figure, &sweep);
                 if let Found::Touch(touch) = if slot.body.one_way { found.one_way() } else { found }
@@ -72,6 +73,6 @@ impl World<'_> {
 
     fn figures(&self, layers: u16) -> impl Iterator<Item = (BodyId, Figure<'_>)> + Clone {
         let chosen = self.live_bodies().filter(move |(_, slot)| slot.body.layers & layers != 0);
-        chosen.map(|(id, slot)| (id, slot.figure(slot.body.position, self.memory.sprites)))
+        chosen.map(|(id, slot)| (id, slot.figure(slot.body.position, self.memory.shared().sprites)))
     }
 }

@@ -1,16 +1,23 @@
 //! A world's authored lines.
 
+use super::memory::Access;
 use super::{Error, Store, World, first};
 use crate::geometry::Segment;
 use crate::geometry::segment::{SegmentSlot, Segments};
 use crate::terrain::PixelBox;
 
-impl World<'_> {
+impl<M: Access> World<'_, M> {
     /// Its segments, in the order of their indices.
     pub fn segments(&self) -> impl ExactSizeIterator<Item = Segment> + Clone {
         self.segment_tree().0.iter().map(|slot| slot.segment)
     }
 
+    pub(super) fn segment_tree(&self) -> Segments<'_> {
+        Segments(first(self.memory.shared().segments, self.memory.shared().header.segments))
+    }
+}
+
+impl World<'_> {
     /// Adds a segment, and returns its index. Add those of one outline in a row: the search for
     /// segments is quickest where neighbours in the list are neighbours in space.
     ///
@@ -18,7 +25,7 @@ impl World<'_> {
     /// use bitfall::{Limits, Segment, Setup, StaticStorage, Vec2, World};
     ///
     /// let mut storage = StaticStorage::<0, 0, 0, 0, 3>::new();
-    /// let mut world = World::create(&mut storage, &Setup::new(64, 64, Limits::new(0).with_segments(3)))?;
+    /// let mut world = World::create(&mut storage, &Setup::new(64, 64, Limits::new().with_segments(3)))?;
     /// let ramp = [(0, 32), (64, 64), (0, 64)].map(|(x, y)| Vec2::from_int(x, y));
     /// for side in Segment::polygon(&ramp) {
     ///     world.add_segment(side)?;
@@ -53,9 +60,5 @@ impl World<'_> {
         let count = &mut self.memory.header.history.segments;
         *count = count.wrapping_add(1);
         self.ground_changed(area);
-    }
-
-    pub(super) fn segment_tree(&self) -> Segments<'_> {
-        Segments(first(self.memory.segments, self.memory.header.segments))
     }
 }

@@ -9,7 +9,7 @@ use crate::terrain::{Edges, Mask};
 ///
 /// These are part of its state, and they alone decide what is dropped, so a chip and a server drop
 /// the same things. The size of the storage never does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Limits {
@@ -52,13 +52,14 @@ impl Limits {
         segments: 1 << 24,
     };
 
-    /// This many particles, 4 materials, 2 emitters and 16 events: what a
+    /// 4 materials, 2 emitters, 16 events and nothing else: what a
     /// [`StaticStorage`](crate::StaticStorage) has room for by default.
-    pub const fn new(particles: u32) -> Self {
-        Self { particles, materials: 4, emitters: 2, events: 16, ..Self::NONE }
+    pub const fn new() -> Self {
+        Self { materials: 4, emitters: 2, events: 16, ..Self::NONE }
     }
 
     builders! {
+        with_particles(particles: u32);
         with_materials(materials: u32);
         with_emitters(emitters: u32);
         with_events(events: u32);
@@ -93,8 +94,14 @@ impl Limits {
     }
 }
 
+impl Default for Limits {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 /// The terrain that a world starts with. A mask must be of the world's size.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Terrain<'a> {
     /// None, and no storage for it.
@@ -109,7 +116,7 @@ pub enum Terrain<'a> {
 }
 
 /// What [`World::create`](crate::World::create) needs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Setup<'a> {
     /// In pixels, from 1 to [`MAX_SIDE`].
@@ -163,6 +170,7 @@ impl<'a> Setup<'a> {
     }
 
     /// The bytes of optional scratch with which the vector path skips empty space: at most 320 KiB.
+    #[doc(hidden)]
     pub const fn clearance_bytes(&self) -> usize {
         #[cfg(feature = "simd")]
         if !matches!(self.terrain, Terrain::None) || self.limits.segments > 0 {

@@ -13,7 +13,6 @@ use crate::math::{Share, Vec2};
 use crate::particle::Burst;
 use crate::particle::flight::Flight;
 use crate::particle::obstacles::Surroundings;
-use crate::state::section::Codec;
 use crate::terrain::PixelBox;
 
 /// Moves all particles through their tick.
@@ -30,10 +29,9 @@ pub(crate) struct Solids {
     /// Returns how much debris was dropped.
     pub(super) carve: fn(&mut World<'_>, &Explosion) -> u32,
     pub(super) enclose: fn(Segments<'_>, Vec2) -> bool,
-    pub(crate) codecs: &'static [Codec],
 }
 
-pub(super) static SOLIDS: Solids = Solids {
+pub(crate) static SOLIDS: Solids = Solids {
     step,
     sweep: |world| world.remove_leavers(),
     apply: |world, command| world.apply_to_solids(command),
@@ -41,7 +39,6 @@ pub(super) static SOLIDS: Solids = Solids {
     push: |world, burst| world.push_bodies(burst),
     carve: |world, explosion| world.carve_sprites(explosion),
     enclose: |segments, point| segments.enclose(point),
-    codecs: crate::state::SOLID,
 };
 
 /// A world's solids, during a step.

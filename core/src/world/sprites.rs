@@ -1,11 +1,12 @@
 //! The masks of a world's sprites, which lie end to end in the order of their bodies.
 
+use super::memory::Access;
 use super::{Error, World, first, first_mut};
 use crate::body::{Body, BodyId, Shape};
 use crate::terrain::Mask;
 
 /// A piece of a sprite's mask that is small enough for a [`Command`](crate::Command).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SpritePatch {
     pub(crate) offset: u32,
@@ -25,12 +26,22 @@ impl SpritePatch {
     }
 }
 
-impl World<'_> {
+impl<M: Access> World<'_, M> {
     /// A body's mask as it is now, or `None` if it is no sprite.
     pub fn sprite(&self, id: BodyId) -> Result<Option<Mask<'_>>, Error> {
-        Ok(self.body_slot(id)?.sprite(self.memory.sprites))
+        Ok(self.body_slot(id)?.sprite(self.memory.shared().sprites))
     }
 
+    /// The bytes in use.
+    pub(crate) fn sprite_bytes(&self) -> &[u8] {
+        first(
+            self.memory.shared().sprites,
+            self.body_slots().last().map_or(0, |slot| slot.sprite_range().end as u32),
+        )
+    }
+}
+
+impl World<'_> {
     /// Adds a body whose shape is a copy of `mask`, whatever `body.shape` says.
     pub fn spawn_sprite(&mut self, body: Body, mask: Mask<'_>) -> Result<BodyId, Error> {
         let id = self.spawn_body(Body { shape: Shape::of(mask), ..body })?;
@@ -57,14 +68,6 @@ impl World<'_> {
         let target = target.filter(|target| !target.is_empty()).ok_or(Error::SpriteSize)?;
         target.iter_mut().zip(bytes).for_each(|(to, from)| *to = *from);
         Ok(())
-    }
-
-    /// The bytes in use.
-    pub(crate) fn sprite_bytes(&self) -> &[u8] {
-        first(
-            self.memory.sprites,
-            self.body_slots().last().map_or(0, |slot| slot.sprite_range().end as u32),
-        )
     }
 
     /// Gives body `index`, whose shape has just changed, an all solid sprite in place of its `old`

@@ -7,10 +7,10 @@ use crate::force::{Field, Force, UserForce};
 use crate::geometry::segment::Segments;
 use crate::particle::flight::Flight;
 use crate::particle::store::ColumnsMut;
-use crate::particle::{Batch, Executor, Path};
+use crate::particle::{Batch, CodePath, Executor};
 
 /// What did not fit within the world's limits in a step.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Dropped {
     /// Particles that emitters owed.
@@ -25,10 +25,10 @@ impl World<'_> {
     ///
     /// Fails only if the world lists a [`Force::User`].
     pub fn step(&mut self) -> Result<Dropped, Error> {
-        self.step_with(&[], &mut Path::default())
+        self.step_with(&[], &mut CodePath::default())
     }
 
-    /// As [`step`](Self::step), with the code of your own forces, and on a [`Path`] or another
+    /// As [`step`](Self::step), with the code of your own forces, and on a [`CodePath`] or another
     /// [`Executor`] of your choice. The executor never changes a result.
     pub fn step_with(
         &mut self,

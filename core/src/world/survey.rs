@@ -1,6 +1,6 @@
 //! Keeping a world's scratch in step with its ground.
 
-use super::storage::{Header, Memory};
+use super::memory::{Header, Memory};
 use super::{World, first};
 use crate::geometry::segment::Segments;
 use crate::terrain::PixelBox;

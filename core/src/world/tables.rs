@@ -1,18 +1,43 @@
 //! A world's forces, materials and emitters.
 
-use super::storage::{EmitterSlot, MaterialSlot};
+use super::memory::Access;
 use super::{Error, Store, World, first, first_mut};
 use crate::contact::{Material, MaterialId};
-use crate::force::Force;
+use crate::force::{Force, MaterialSlot};
 use crate::particle::Emitter;
+use crate::particle::source::EmitterSlot;
 use crate::terrain::PixelBox;
 
-impl World<'_> {
+impl<M: Access> World<'_, M> {
     /// Its forces, in the order in which they are applied.
     pub fn forces(&self) -> &[Force] {
-        &self.memory.header.forces
+        &self.memory.shared().header.forces
     }
 
+    /// Its materials, in the order of their ids.
+    pub fn materials(&self) -> impl ExactSizeIterator<Item = Material> + Clone {
+        self.material_slots().iter().map(|slot| slot.material)
+    }
+
+    /// One material.
+    pub fn material(&self, id: MaterialId) -> Result<Material, Error> {
+        let slot = self.material_slots().get(usize::from(id.0));
+        slot.map(|slot| slot.material).ok_or(Error::Unknown(Store::Materials))
+    }
+
+    /// The emitter that runs in a slot, with the ticks left to it.
+    pub fn emitter(&self, slot: u16) -> Option<Emitter> {
+        let slot =
+            first(self.memory.shared().emitters, self.limits().emitters).get(usize::from(slot))?;
+        slot.running.then_some(slot.emitter)
+    }
+
+    pub(crate) fn material_slots(&self) -> &[MaterialSlot] {
+        first(self.memory.shared().materials, self.memory.shared().header.materials)
+    }
+}
+
+impl World<'_> {
     /// Adds a force at the end of the list, and returns its index.
     pub fn add_force(&mut self, force: impl Into<Force>) -> Result<u8, Error> {
         let index = self.forces().len() as u8;
@@ -44,17 +69,6 @@ impl World<'_> {
         Ok(())
     }
 
-    /// Its materials, in the order of their ids.
-    pub fn materials(&self) -> impl ExactSizeIterator<Item = Material> + Clone {
-        self.material_slots().iter().map(|slot| slot.material)
-    }
-
-    /// One material.
-    pub fn material(&self, id: MaterialId) -> Result<Material, Error> {
-        let slot = self.material_slots().get(usize::from(id.0));
-        slot.map(|slot| slot.material).ok_or(Error::Unknown(Store::Materials))
-    }
-
     /// Adds a material.
     pub fn add_material(&mut self, material: Material) -> Result<MaterialId, Error> {
         let header = &mut *self.memory.header;
@@ -76,12 +90,6 @@ impl World<'_> {
         Ok(())
     }
 
-    /// The emitter that runs in a slot, with the ticks left to it.
-    pub fn emitter(&self, slot: u16) -> Option<Emitter> {
-        let slot = first(self.memory.emitters, self.limits().emitters).get(usize::from(slot))?;
-        slot.running.then_some(slot.emitter)
-    }
-
     /// Starts an emitter in a slot below [`Limits::emitters`](super::Limits::emitters), or
     /// replaces the one there without a break in its rhythm.
     pub fn set_emitter(&mut self, slot: u16, emitter: Emitter) -> Result<(), Error> {
@@ -101,10 +109,6 @@ impl World<'_> {
     fn emitter_slot(&mut self, slot: u16) -> Result<&mut EmitterSlot, Error> {
         let slots = first_mut(self.memory.emitters, self.memory.header.limits.emitters);
         slots.get_mut(usize::from(slot)).ok_or(Error::Unknown(Store::Emitters))
-    }
-
-    pub(crate) fn material_slots(&self) -> &[MaterialSlot] {
-        first(self.memory.materials, self.memory.header.materials)
     }
 
     fn tables_changed(&mut self) {

@@ -1,10 +1,8 @@
 //! The rules. The world moves everything and reports what met; the game says what that means.
 
-use bitfall::event::Contact;
-use bitfall::math::Random;
 use bitfall::{
-    Body, BodyId, Burst, Debris, Error, Explosion, Gravity, Limits, Mask, MaterialId, Region,
-    Scalar, Setup, Shape, Storage, Surface, Terrain, Vec2, World,
+    Body, BodyId, Burst, Contact, Debris, Error, Explosion, Gravity, Limits, Mask, MaterialId,
+    Random, Region, Scalar, Setup, Shape, Storage, Surface, Terrain, Vec2, World,
 };
 
 use crate::art;
@@ -14,8 +12,12 @@ const HEIGHT: u16 = 176;
 pub(crate) const GROUND: i32 = 164;
 
 pub(crate) const SETUP: Setup = Setup::new(WIDTH, HEIGHT, LIMITS).with_terrain(Terrain::Blank);
-const LIMITS: Limits =
-    Limits::new(1024).with_bodies(40).with_sprite_bytes(768).with_materials(8).with_events(256);
+const LIMITS: Limits = Limits::new()
+    .with_particles(1024)
+    .with_bodies(40)
+    .with_sprite_bytes(768)
+    .with_materials(8)
+    .with_events(256);
 
 // Each kind of body is on a layer of its own.
 const TANK: u16 = 1;
@@ -112,7 +114,7 @@ impl<'a> Game<'a> {
 
     /// The bodies of one kind.
     pub(crate) fn all(&self, kind: u16) -> impl Iterator<Item = (BodyId, Body)> + Clone {
-        self.world.bodies().filter(move |(_, body)| body.layers == kind).map(|(id, b)| (id, *b))
+        self.world.bodies().filter(move |(_, body)| body.layers == kind)
     }
 
     pub(crate) fn is_over(&self) -> bool {

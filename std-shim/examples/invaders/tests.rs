@@ -1,7 +1,6 @@
 //! What the game must do.
 
-use bitfall::event::Cause;
-use bitfall::{Body, BodyId, Event, MaterialId, Scalar, Spray, Surface, Vec2};
+use bitfall::{Body, BodyId, Cause, Event, MaterialId, Scalar, Spray, Surface, Vec2};
 use bitfall_std::HeapStorage;
 
 use crate::game::{BULLET, GROUND, Game, INVADER, Input, LASER, SETUP};

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::thread;
 
-use bitfall::{Command, Error, Outcome, Path, Store, World};
+use bitfall::{CodePath, Command, Error, Outcome, Store, World};
 use bitfall_std::Threads;
 use lexopt::Parser;
 
@@ -54,7 +54,7 @@ pub(crate) trait Output {
 /// How a world is stepped. None of it changes a result.
 #[derive(Default)]
 pub(crate) struct Runner {
-    path: Path,
+    path: CodePath,
     threads: Option<NonZeroUsize>,
 }
 
@@ -62,7 +62,7 @@ impl Runner {
     /// Takes an option, if it is one of [`HELP`].
     pub(crate) fn option(&mut self, name: &str, parser: &mut Parser) -> Result<bool> {
         match name {
-            "--scalar" => self.path = Path::Scalar,
+            "--scalar" => self.path = CodePath::Scalar,
             "--threads" => {
                 self.threads = Some(args::number(parser, name, NonZeroUsize::MIN..=MAX_THREADS)?);
             }

@@ -46,7 +46,7 @@ mod xml;
 
 use std::path::{Path, PathBuf};
 
-use bitfall::Vec2;
+use bitfall::{Mask, Vec2};
 
 use bitmap::Bitmap;
 pub use error::{ErrorKind, ImportError};
@@ -56,19 +56,17 @@ use solid::Rule;
 pub use solid::Solid;
 
 /// The longest side of a level, in pixels.
-const MAX_SIDE: u32 = 16_384;
+const MAX_SIDE: u32 = bitfall::MAX_SIDE as u32;
 
 /// What a file holds: solid pixels, outlines, or both.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Level {
     /// In pixels, from 1 to 16,384.
-    pub width: u32,
+    pub width: u16,
     /// In pixels, from 1 to 16,384.
-    pub height: u32,
-    /// Rows of `width.div_ceil(8)` bytes. The highest bit is leftmost, 1 is solid and padding is 0.
-    /// An SVG drawing has none.
-    pub mask: Option<Vec<u8>>,
+    pub height: u16,
+    pub(crate) bits: Option<Vec<u8>>,
     /// In the order of the file. They may reach outside the level.
     pub outlines: Vec<Outline>,
     /// The x and y that Tiled shows for the level's top left. Only an infinite map moves it from 0.
@@ -78,8 +76,16 @@ pub struct Level {
 }
 
 impl Level {
-    fn new((width, height): (u32, u32), mask: Option<Vec<u8>>, outlines: Vec<Outline>) -> Self {
-        Self { width, height, mask, outlines, origin: [0, 0], references: Vec::new() }
+    /// Its solid pixels, for a [`Terrain`](bitfall::Terrain) or a sprite. The bits past its width are
+    /// 0. An SVG drawing has none.
+    pub fn mask(&self) -> Option<Mask<'_>> {
+        Mask::new(self.width, self.height, self.bits.as_deref()?)
+    }
+
+    /// The size has been checked.
+    fn new((width, height): (u32, u32), bits: Option<Vec<u8>>, outlines: Vec<Outline>) -> Self {
+        let (width, height) = (width as u16, height as u16);
+        Self { width, height, bits, outlines, origin: [0, 0], references: Vec::new() }
     }
 }
 

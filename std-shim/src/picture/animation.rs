@@ -1,5 +1,6 @@
 //! A run as an animated GIF.
 
+use std::fmt;
 use std::io::{self, Write};
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
@@ -24,6 +25,12 @@ pub struct Gif<W: Write> {
     ticks: u64,
     /// How long the frames so far last, in hundredths of a second.
     written_cs: u64,
+}
+
+impl<W: Write> fmt::Debug for Gif<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Gif").field("ticks", &self.ticks).finish_non_exhaustive()
+    }
 }
 
 impl<W: Write> Gif<W> {

@@ -1,6 +1,6 @@
 //! The part of a picture that seldom changes: terrain, shapes, and the overlay that marks them.
 
-use bitfall::{Mask, Segment, Vec2, World, draw};
+use bitfall::{Mask, Segment, Vec2, WorldRef, draw};
 
 use super::grid::Grid;
 use super::palette::{BACKGROUND, NORMAL, RIM, SHAPE, TERRAIN};
@@ -26,7 +26,7 @@ impl Backdrop {
     }
 
     /// Draws it again if the world's terrain or segments have changed.
-    pub(super) fn refresh(&mut self, grid: Grid, world: &World<'_>, overlay: bool) {
+    pub(super) fn refresh(&mut self, grid: Grid, world: &WorldRef<'_>, overlay: bool) {
         let mask = world.terrain();
         if self.mask == mask.bytes() && world.segments().eq(self.segments.iter().copied()) {
             return;

@@ -5,7 +5,7 @@
 //! use bitfall_std::picture::Picture;
 //! use bitfall_std::{HeapStorage, Style};
 //!
-//! let mut storage = HeapStorage::new(&Setup::new(64, 32, Limits::new(16)))?;
+//! let mut storage = HeapStorage::new(&Setup::new(64, 32, Limits::new().with_particles(16)))?;
 //! let mut picture = Picture::new((64, 32), &Style::default());
 //! picture.draw(&storage.world());
 //! picture.write_png(Vec::new())?;
@@ -21,6 +21,7 @@ mod palette;
 use std::io::{self, Write};
 
 use bitfall::draw::{self, Figure, Run};
+use bitfall::memory::Access;
 use bitfall::{Shape, World};
 
 use crate::Style;
@@ -77,7 +78,8 @@ impl Picture {
     }
 
     /// Replaces what it shows by `world`. Of the particles in one cell, the brightest is seen.
-    pub fn draw(&mut self, world: &World<'_>) {
+    pub fn draw(&mut self, world: &World<'_, impl Access>) {
+        let world = &world.to_ref();
         self.backdrop.refresh(self.grid, world, self.overlay);
         self.cells.copy_from_slice(&self.backdrop.cells);
         for dot in draw::particles(world) {

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use bitfall::body::{MAX_BODY_SIDE, MAX_STEP_HEIGHT};
-use bitfall::{Angle, Body, Limits, Shape, Vec2};
+use bitfall::{Angle, Body, Limits, MAX_BODY_SIDE, MAX_STEP_HEIGHT, Shape, Vec2};
 
 use super::error::{Result, excerpt, hint};
 use super::sprites::{Sprite, Sprites};

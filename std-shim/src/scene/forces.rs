@@ -1,7 +1,6 @@
 //! `[[force]]`.
 
-use bitfall::force::MAX_FORCES;
-use bitfall::{Air, Attractor, Force, Gravity, Scalar, Vec2, Wind};
+use bitfall::{Air, Attractor, Force, Gravity, MAX_FORCES, Scalar, Vec2, Wind};
 
 use super::error::Result;
 use super::value::{COORDINATE, LENGTH, SPEED, Table, VELOCITY, Value};

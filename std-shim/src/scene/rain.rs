@@ -20,7 +20,7 @@ pub(super) fn is_level(path: &Path) -> bool {
 pub(super) fn scene(path: &Path) -> Result<Scene, SceneError> {
     let mut level = import::read(path, &Options::default())
         .map_err(|error| SceneError::new(path.display(), error))?;
-    let (width, height) = (level.width, level.height);
+    let (width, height) = (u32::from(level.width), u32::from(level.height));
     // A picture of any level is about as large, so drops are as dense and as fast in it.
     let rate = (width * height / 8192).clamp(1, 64);
     let pace = (width.max(height) / 512).max(1);

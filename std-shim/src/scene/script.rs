@@ -1,5 +1,6 @@
 //! The events of a scene, as commands for a running world.
 
+use bitfall::memory::Access;
 use bitfall::time::Retime;
 use bitfall::{BodyId, Command, SpritePatch, World};
 
@@ -32,7 +33,7 @@ impl<'a> Script<'a> {
 
     /// The next command that is due before `world` steps, at the rate of the run. Apply it before
     /// asking for another: a command depends on the forces and the bodies of the moment.
-    pub fn next_due(&mut self, world: &World<'_>) -> Option<Command> {
+    pub fn next_due(&mut self, world: &World<'_, impl Access>) -> Option<Command> {
         let mut command = self.patches.pop();
         while command.is_none() {
             let (cue, later) = self.cues.split_first()?;
@@ -53,7 +54,13 @@ impl<'a> Script<'a> {
         &self.skipped
     }
 
-    fn give(&mut self, tick: u32, number: usize, order: Order, world: &World) -> Option<Command> {
+    fn give(
+        &mut self,
+        tick: u32,
+        number: usize,
+        order: Order,
+        world: &World<'_, impl Access>,
+    ) -> Option<Command> {
         let Actor { body, sprite, name } = &self.scene.actors[number];
         let id = match order {
             Order::Spawn => {

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bitfall::Mask;
-use bitfall::body::MAX_BODY_SIDE;
+use bitfall::{MAX_BODY_SIDE, Mask};
 
 use super::error::Result;
 use super::value::Value;
@@ -74,7 +73,7 @@ impl<'a> Sprites<'a> {
         }
         let level = level::load(name, self.origin, &options, self.files)?;
         let bytes =
-            level.mask.ok_or_else(|| name.fault("a drawing has no pixels; export a PNG"))?;
+            level.bits.ok_or_else(|| name.fault("a drawing has no pixels; export a PNG"))?;
         let sprite = Sprite::new(name, level.width as usize, level.height as usize, bytes)?;
         known.push((options, sprite.clone()));
         Ok(sprite)

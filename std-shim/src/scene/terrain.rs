@@ -20,10 +20,10 @@ pub(super) struct Ground {
 impl Ground {
     /// Fails, with the cause, if segments cannot hold one of the level's shapes.
     pub(super) fn of(level: Level) -> std::result::Result<Self, String> {
-        let size = (level.width as u16, level.height as u16);
+        let size = (level.width, level.height);
         let shapes = shapes::of_level(&level.outlines, size)?;
         // A map of objects alone is the same level as a drawing of them.
-        let mask = level.mask.filter(|bytes| shapes.is_empty() || bytes.iter().any(|&b| b != 0));
+        let mask = level.bits.filter(|bytes| shapes.is_empty() || bytes.iter().any(|&b| b != 0));
         Ok(Self { size, mask, shapes })
     }
 }

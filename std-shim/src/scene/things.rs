@@ -49,7 +49,7 @@ impl Things {
             burst.material = self.materials.of(&table)?;
         }
         burst.push = table.scalar_or("push", VELOCITY, Scalar::ZERO)?;
-        burst.radius = table.scalar_or("reach", LENGTH, Scalar::ZERO)?;
+        burst.reach = table.scalar_or("reach", LENGTH, Scalar::ZERO)?;
         if burst.push != Scalar::ZERO && table.get("reach").is_none() {
             return Err(table.missing("reach", "it says how far the push goes"));
         }

@@ -22,7 +22,7 @@ fn every_key_reaches_its_field() {
     (body.hits_terrain, body.hits_particles, body.destructible) = (false, false, false);
     (body.flags, body.user) = (4, [1, 2, 0, 0]);
     let mut storage = scene.unwrap().start(&Options::default()).unwrap().storage;
-    assert!(storage.world().bodies().map(|(_, body)| *body).eq([body]));
+    assert!(storage.world().bodies().map(|(_, body)| body).eq([body]));
 }
 
 #[test]

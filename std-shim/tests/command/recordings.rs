@@ -63,7 +63,7 @@ fn diff_names_the_tick_the_thing_and_the_field() {
 #[test]
 fn a_replay_stops_at_the_first_digest_that_differs() {
     let folder = Folder::new("mismatch");
-    let setup = bitfall::Setup::new(8, 8, bitfall::Limits::new(1));
+    let setup = bitfall::Setup::new(8, 8, bitfall::Limits::new().with_particles(1));
     for (name, noted) in [("honest", true), ("wrong", false)] {
         let (mut storage, mut bytes) = (HeapStorage::new(&setup).unwrap(), Vec::new());
         let mut world = storage.world();

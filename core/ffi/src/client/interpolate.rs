@@ -1,7 +1,7 @@
 //! The picture between two frames.
 
 use bitfall::Scalar;
-use bitfall::frame::{Error, Frame};
+use bitfall::frame::{Frame, FrameError};
 use bitfall::interpolate::{Blend, Curve};
 
 use crate::frame::values::{Item, bf_frame, bf_frame_body};
@@ -33,10 +33,10 @@ unsafe fn open<'a>(frame: *const bf_frame) -> Result<(Frame<'a>, &'a [bf_frame_b
     for body in bodies {
         let id = body.to_core()?.id;
         if last.replace(id) >= Some(id) {
-            return Err(Error::Unsorted { id }.into());
+            return Err(FrameError::Unsorted { id }.into());
         }
     }
-    Ok((Frame { header: frame.header()?, ..Frame::default() }, bodies))
+    Ok((Frame::default().with_header(frame.header()?), bodies))
 }
 
 /// Blends a body at a time, so that no room is needed for frames in the core's layout.
@@ -58,9 +58,8 @@ unsafe fn blend(
             let place = before.binary_search_by_key(&body.id, |body| body.id).ok();
             let from = place.and_then(|place| before.get(place)?.to_core().ok());
             let to = [body.to_core().ok()?];
-            let blend =
-                instant(Frame { bodies: from.as_slice(), ..older }, Frame { bodies: &to, ..newer });
-            blend.curve(curve).bodies().next().as_ref().map(bf_frame_body::of)
+            let blend = instant(older.with_bodies(from.as_slice()), newer.with_bodies(&to));
+            blend.with_curve(curve).bodies().next().as_ref().map(bf_frame_body::of)
         }));
         Ok(())
     })

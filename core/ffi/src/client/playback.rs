@@ -3,11 +3,11 @@
 use core::ffi::c_void;
 use core::iter;
 
-use bitfall::frame::{Frame, Slices};
+use bitfall::frame::Slices;
 use bitfall::playback::{Playback, Settings};
 
 use super::interpolate::{BF_CURVE_LINEAR, bf_curve, curve_of};
-use super::receiver::{arrival_of, bf_arrival, bf_received, check_tiles};
+use super::receiver::{arrival_of, bf_arrival, bf_received};
 use crate::block::{Resident, with};
 use crate::frame::room::{Stage, bf_room, settle};
 use crate::frame::values::bf_frame;
@@ -72,7 +72,7 @@ pub unsafe extern "C" fn bf_playback_init(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         settle((block, size), room, 3, playback, |shelf, stage| bf_playback {
-            core: Playback::new(shelf),
+            core: Playback::new(shelf).with_max_tiles(stage.max_tiles()),
             stage,
         })
     }
@@ -87,7 +87,7 @@ pub unsafe extern "C" fn bf_playback_configure(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(playback, |playback| {
-            let (given, settings) = (read(settings)?, playback.core.settings_mut());
+            let (given, settings) = (read(settings)?, &mut playback.core.settings);
             unused(&given.reserved)?;
             settings.curve = curve_of(given.curve)?;
             (settings.min_delay_ms, settings.max_delay_ms) =
@@ -111,7 +111,6 @@ pub unsafe extern "C" fn bf_playback_receive(
     unsafe {
         with(playback, |bf_playback { core, stage }| {
             let (out, bytes) = (Out::required(received)?, items(bytes, length)?);
-            check_tiles(bytes, |number| core.frame(number), stage)?;
             let received = core.receive(bytes, now_ms)?;
             out.give(bf_received::of(received, None, core.ack(), stage))
         })
@@ -147,12 +146,11 @@ pub unsafe extern "C" fn bf_playback_view(
         with(playback, |bf_playback { core, stage }| {
             let (out, delay_ms) = (Out::required(view)?, core.delay_ms());
             let view = core.view(now_ms).ok_or(BF_ERROR_NO_FRAME)?;
-            let mut shown = Frame {
-                bodies: view.bodies,
-                particles: view.particles,
-                events: view.events,
-                ..view.newest
-            };
+            let mut shown = view
+                .newest
+                .with_bodies(view.bodies)
+                .with_particles(view.particles)
+                .with_events(view.events);
             shown.header.time_ms = view.time_ms;
             let frame = stage.export(&shown, iter::empty());
             out.give(bf_view { stalled: view.stalled.into(), delay_ms, reserved: [0; 4], frame })

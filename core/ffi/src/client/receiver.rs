@@ -52,20 +52,10 @@ impl bf_received {
         ack: u32,
         stage: &mut Stage,
     ) -> Self {
-        let bare = Frame { header: received.header, ..Frame::default() };
+        let bare = Frame::default().with_header(received.header);
         let frame = stage.export(&kept.unwrap_or(bare), received.tiles);
         Self { arrival: arrival_of(received.arrival), ack, reserved: [0; 4], frame }
     }
-}
-
-/// Refuses a frame with more tiles than there is room for, before it is kept and so acknowledged.
-pub(super) fn check_tiles<'a>(
-    bytes: &[u8],
-    kept: impl FnOnce(u32) -> Option<Frame<'a>>,
-    stage: &Stage,
-) -> Result {
-    let baseline = Packet::baseline_number(bytes)?.and_then(kept);
-    stage.check_tiles(Packet::parse(bytes, baseline.as_ref())?.tiles().len())
 }
 
 /// Decodes frames in any order, and keeps the latest as baselines.
@@ -89,7 +79,7 @@ pub unsafe extern "C" fn bf_receiver_init(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         settle((block, size), room, 2, receiver, |shelf, stage| bf_receiver {
-            core: Receiver::new(shelf),
+            core: Receiver::new(shelf).with_max_tiles(stage.max_tiles()),
             stage,
         })
     }
@@ -107,7 +97,6 @@ pub unsafe extern "C" fn bf_receiver_receive(
     unsafe {
         with(receiver, |bf_receiver { core, stage }| {
             let (out, bytes) = (Out::required(received)?, items(bytes, length)?);
-            check_tiles(bytes, |number| core.frame(number), stage)?;
             let received = core.receive(bytes)?;
             let kept = core.frame(received.header.number);
             out.give(bf_received::of(received, kept, core.ack(), stage))

@@ -82,12 +82,12 @@ impl bf_steer {
     pub(crate) fn to_core(self) -> Result<Steer> {
         unused(&self.reserved)?;
         let Self { sequence, ack, vector, buttons, .. } = self;
-        Ok(Steer { sequence, ack, vector: vector.into(), buttons: narrow(buttons, "buttons")? })
+        Ok(Steer::new(sequence, ack, vector.into()).with_buttons(narrow(buttons, "buttons")?))
     }
 }
 
 impl From<Steer> for bf_steer {
-    fn from(Steer { sequence, ack, vector, buttons }: Steer) -> Self {
+    fn from(Steer { sequence, ack, vector, buttons, .. }: Steer) -> Self {
         Self { sequence, ack, vector: vector.into(), buttons: buttons.into(), reserved: [0; 3] }
     }
 }

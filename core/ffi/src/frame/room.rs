@@ -3,7 +3,8 @@
 use core::ffi::c_void;
 
 use bitfall::frame::{
-    Body, Buffers, COUNT_MAX, Error, Event, Exact, Frame, Particle, Section, Slices, Slot, Tile,
+    Buffers, COUNT_MAX, Exact, Frame, FrameBody, FrameError, FrameEvent, FrameParticle, Section,
+    Slices, Slot, Tile,
 };
 
 use super::values::{
@@ -20,8 +21,10 @@ pub const BF_ROOM_BASE_BYTES: usize = 2048;
 pub const BF_ITEM_BYTES: usize = 40;
 
 const _: () = {
-    assert!(size_of::<Slot>() <= 2 * BF_ITEM_BYTES && size_of::<Body>() <= 2 * BF_ITEM_BYTES);
-    assert!(size_of::<Particle>() <= BF_ITEM_BYTES && size_of::<Event>() <= BF_ITEM_BYTES);
+    assert!(size_of::<Slot>() <= 2 * BF_ITEM_BYTES && size_of::<FrameBody>() <= 2 * BF_ITEM_BYTES);
+    assert!(
+        size_of::<FrameParticle>() <= BF_ITEM_BYTES && size_of::<FrameEvent>() <= BF_ITEM_BYTES
+    );
     assert!(size_of::<Exact>() <= BF_ITEM_BYTES && size_of::<Tile>() <= BF_ITEM_BYTES);
 };
 
@@ -63,9 +66,9 @@ impl bf_room {
         let all = |count: u32| (self.frames as usize).saturating_mul(count as usize);
         Ok(Buffers {
             slots: rest.take(all(1), Slot::EMPTY)?,
-            bodies: rest.take(all(self.bodies), Body::default())?,
-            particles: rest.take(all(self.particles), Particle::default())?,
-            events: rest.take(all(self.events), Event::default())?,
+            bodies: rest.take(all(self.bodies), FrameBody::default())?,
+            particles: rest.take(all(self.particles), FrameParticle::default())?,
+            events: rest.take(all(self.events), FrameEvent::default())?,
             exact: rest.take(all(self.exact), Exact::default())?,
         })
     }
@@ -104,17 +107,18 @@ impl<T: Item> List<T> {
         Ok(Self { core: rest.take(count, T::Core::default())?, c: rest.take(count, T::default())? })
     }
 
-    /// The caller's list in the core's layout. `section` is `None` for tiles.
+    /// The caller's list in the core's layout.
     unsafe fn import(
         &mut self,
         start: *const T,
         len: usize,
-        section: Option<Section>,
+        section: Section,
     ) -> Result<&[T::Core]> {
-        let (needed, capacity) = (len.try_into().unwrap_or(u32::MAX), self.core.len() as u32);
-        let list = self.core.get_mut(..len).ok_or(match section {
-            Some(section) => Error::Capacity { section, needed, capacity }.into(),
-            None => too_many_tiles(),
+        let (needed, room) = (len.try_into().unwrap_or(u32::MAX), self.core.len() as u32);
+        let list = self.core.get_mut(..len).ok_or(FrameError::StorageTooSmall {
+            section,
+            needed,
+            room,
         })?;
         // SAFETY: the caller vouches for its list, which may be `self.c` but never `self.core`.
         for (to, from) in list.iter_mut().zip(unsafe { items(start, len) }?) {
@@ -127,10 +131,6 @@ impl<T: Item> List<T> {
         let len = self.c.iter_mut().zip(list).map(|(to, from)| *to = T::of(&from)).count();
         (self.c.as_ptr(), len)
     }
-}
-
-fn too_many_tiles() -> Fault {
-    Fault::Range("the number of tiles")
 }
 
 /// Where one frame passes between the two layouts.
@@ -157,23 +157,22 @@ impl Stage {
         // SAFETY: the caller keeps the header's rules for pointers.
         unsafe {
             let c = read(frame)?;
-            let frame = Frame {
-                header: c.header()?,
-                bodies: self.bodies.import(c.bodies, c.bodies_length, Some(Section::Bodies))?,
-                particles: self.particles.import(
+            let frame = Frame::default()
+                .with_header(c.header()?)
+                .with_bodies(self.bodies.import(c.bodies, c.bodies_length, Section::Bodies)?)
+                .with_particles(self.particles.import(
                     c.particles,
                     c.particles_length,
-                    Some(Section::Particles),
-                )?,
-                events: self.events.import(c.events, c.events_length, Some(Section::Events))?,
-                exact: self.exact.import(c.exact, c.exact_length, Some(Section::Exact))?,
-            };
-            Ok((frame, self.tiles.import(c.tiles, c.tiles_length, None)?))
+                    Section::Particles,
+                )?)
+                .with_events(self.events.import(c.events, c.events_length, Section::Events)?)
+                .with_exact(self.exact.import(c.exact, c.exact_length, Section::Exact)?);
+            Ok((frame, self.tiles.import(c.tiles, c.tiles_length, Section::Tiles)?))
         }
     }
 
-    pub(crate) fn check_tiles(&self, count: usize) -> Result {
-        if count <= self.tiles.c.len() { Ok(()) } else { Err(too_many_tiles()) }
+    pub(crate) fn max_tiles(&self) -> usize {
+        self.tiles.c.len()
     }
 
     /// A frame whose lists lie here, until the next one is exported.

@@ -4,7 +4,8 @@ use core::ffi::c_char;
 
 use bitfall::Share;
 use bitfall::frame::{
-    Body, Error, Event, Exact, Header, NAME_MAX_BYTES, Name, Omitted, Particle, Precision, Tile,
+    Exact, FrameBody, FrameError, FrameEvent, FrameParticle, Header, NAME_MAX_BYTES, Name, Omitted,
+    Precision, Tile,
 };
 
 use crate::number::{angle, bf_angle, bf_bool, bf_share, bf_vec2, narrow, unused};
@@ -18,7 +19,7 @@ const _: () = assert!(BF_NAME_MAX_BYTES == NAME_MAX_BYTES);
 pub(crate) fn name(text: [c_char; 32]) -> Result<Name> {
     let bytes = text.map(|byte| u8::from_ne_bytes(byte.to_ne_bytes()));
     let name = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-    Ok(Name::new(str::from_utf8(name).map_err(|_| Error::NameNotUtf8)?)?)
+    Ok(Name::new(str::from_utf8(name).map_err(|_| FrameError::NameNotUtf8)?)?)
 }
 
 /// A value in a frame's list, in the layout of C.
@@ -59,24 +60,21 @@ pub struct bf_frame_body {
 }
 
 impl Item for bf_frame_body {
-    type Core = Body;
+    type Core = FrameBody;
 
-    fn to_core(self) -> Result<Body> {
+    fn to_core(self) -> Result<FrameBody> {
         unused(&self.reserved)?;
-        Ok(Body {
-            id: narrow(self.id, "id")?,
-            generation: narrow(self.generation, "generation")?,
-            position: self.position.into(),
-            velocity: (self.has_velocity != 0).then_some(self.velocity.into()),
-            angle: angle(self.angle),
-            flags: narrow(self.flags, "flags")?,
-            teleports: narrow(self.teleports, "teleports")?,
-            user: self.user,
-            name: name(self.name)?,
-        })
+        Ok(FrameBody::new(narrow(self.id, "id")?, self.position.into())
+            .with_generation(narrow(self.generation, "generation")?)
+            .with_velocity((self.has_velocity != 0).then_some(self.velocity.into()))
+            .with_angle(angle(self.angle))
+            .with_flags(narrow(self.flags, "flags")?)
+            .with_teleports(narrow(self.teleports, "teleports")?)
+            .with_user(self.user)
+            .with_name(name(self.name)?))
     }
 
-    fn of(body: &Body) -> Self {
+    fn of(body: &FrameBody) -> Self {
         let mut name = [0; 32];
         name.iter_mut().zip(body.name.as_bytes()).for_each(|(to, &from)| *to = from as c_char);
         Self {
@@ -110,15 +108,15 @@ pub struct bf_frame_particle {
 }
 
 impl Item for bf_frame_particle {
-    type Core = Particle;
+    type Core = FrameParticle;
 
-    fn to_core(self) -> Result<Particle> {
+    fn to_core(self) -> Result<FrameParticle> {
         unused(&self.reserved)?;
         let (position, brightness) = (self.position.into(), Share::from_raw(self.brightness));
-        Ok(Particle { position, brightness, user: narrow(self.user, "user")? })
+        Ok(FrameParticle::new(position).with_alpha(brightness).with_tag(narrow(self.user, "user")?))
     }
 
-    fn of(&Particle { position, brightness, user }: &Particle) -> Self {
+    fn of(&FrameParticle { position, alpha: brightness, tag: user, .. }: &FrameParticle) -> Self {
         Self {
             position: position.into(),
             brightness: brightness.raw(),
@@ -145,15 +143,15 @@ pub struct bf_frame_event {
 }
 
 impl Item for bf_frame_event {
-    type Core = Event;
+    type Core = FrameEvent;
 
-    fn to_core(self) -> Result<Event> {
+    fn to_core(self) -> Result<FrameEvent> {
         unused(&self.reserved)?;
         let Self { tick, position, kind, data, .. } = self;
-        Ok(Event { tick, position: position.into(), kind: narrow(kind, "kind")?, data })
+        Ok(FrameEvent::new(tick, position.into(), narrow(kind, "kind")?).with_data(data))
     }
 
-    fn of(&Event { tick, position, kind, data }: &Event) -> Self {
+    fn of(&FrameEvent { tick, position, kind, data, .. }: &FrameEvent) -> Self {
         Self { tick, position: position.into(), kind: kind.into(), data, reserved: [0; 2] }
     }
 }
@@ -180,7 +178,7 @@ impl Item for bf_exact {
     fn to_core(self) -> Result<Exact> {
         unused(&self.reserved)?;
         let (id, generation) = (narrow(self.id, "id")?, narrow(self.generation, "generation")?);
-        Ok(Exact { id, generation, position: self.position.into(), velocity: self.velocity.into() })
+        Ok(Exact::new(id, self.position.into(), self.velocity.into()).with_generation(generation))
     }
 
     fn of(exact: &Exact) -> Self {
@@ -280,18 +278,17 @@ impl bf_frame {
         let bf_precision { position, angle, velocity } = self.precision;
         let bits = |bits| narrow(bits, "precision");
         let precision = Precision::new(bits(position)?, bits(angle)?, bits(velocity)?);
-        Ok(Header {
-            number: self.number,
-            time_ms: self.time_ms,
-            tick: self.tick,
-            steer: self.steer,
-            first_event: self.first_event,
-            precision: precision.map_err(|_| Fault::Range("precision"))?,
-            omitted: Omitted {
+        Ok(Header::default()
+            .with_number(self.number)
+            .with_time_ms(self.time_ms)
+            .with_tick(self.tick)
+            .with_steer(self.steer)
+            .with_first_event(self.first_event)
+            .with_precision(precision.map_err(|_| Fault::Range("precision"))?)
+            .with_omitted(Omitted {
                 first: narrow(self.omitted_first, "omitted_first")?,
                 span: self.omitted_span,
-            },
-        })
+            }))
     }
 
     /// A frame with empty lists.

@@ -17,7 +17,8 @@ pub mod connection;
 use core::ffi::c_void;
 
 use bitfall::storage::{
-    BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, PARTICLE_WORDS, SegmentSlot,
+    BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, MemoryRef, PARTICLE_WORDS,
+    SegmentSlot,
 };
 use bitfall::{Event, Setup, Storage, World};
 
@@ -115,6 +116,14 @@ impl Storage for bf_world {
         #[cfg(feature = "solids")]
         let memory =
             memory.with_solids(self.bodies, self.body_scratch, self.sprites, self.segments);
+        memory
+    }
+
+    fn lend_ref(&self) -> MemoryRef<'_> {
+        let Self { header, particles, materials, emitters, events, terrain, .. } = self;
+        let memory = MemoryRef::new(header, particles, materials, emitters, events, terrain);
+        #[cfg(feature = "solids")]
+        let memory = memory.with_solids(self.bodies, self.sprites, self.segments);
         memory
     }
 }

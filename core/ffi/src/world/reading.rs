@@ -1,7 +1,6 @@
 //! Reading a world: its lists, its events and its queries.
 
-use bitfall::event::Cause;
-use bitfall::{Event, Surface, Vec2};
+use bitfall::{Cause, Event, Surface, Vec2};
 
 use super::body::{bf_body, bf_body_id, body_id, packed};
 use super::setup::bf_limits;
@@ -257,7 +256,7 @@ pub unsafe extern "C" fn bf_world_bodies(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(world, |world| {
-            let list = world.bodies().skip(first).map(|(id, body)| bf_body::of(id, body));
+            let list = world.bodies().skip(first).map(|(id, body)| bf_body::of(id, &body));
             copy(list, bodies, capacity, count)
         })
     }

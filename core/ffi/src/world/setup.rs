@@ -83,7 +83,8 @@ impl bf_setup {
         unused(&self.reserved)?;
         unused(&self.limits.reserved)?;
         let side = |side| u16::try_from(side).map_err(|_| Error::BadSize);
-        let limits = Limits::new(self.limits.particles)
+        let limits = Limits::new()
+            .with_particles(self.limits.particles)
             .with_materials(self.limits.materials)
             .with_emitters(self.limits.emitters)
             .with_events(self.limits.events)
@@ -131,5 +132,9 @@ impl bf_setup {
 /// A walled world with seed 1, no terrain, 4 materials, 2 emitters and 16 events.
 #[unsafe(no_mangle)]
 pub extern "C" fn bf_default_setup(width: u32, height: u32, particles: u32) -> bf_setup {
-    bf_setup { width, height, ..bf_setup::of(&Setup::new(0, 0, Limits::new(particles))) }
+    bf_setup {
+        width,
+        height,
+        ..bf_setup::of(&Setup::new(0, 0, Limits::new().with_particles(particles)))
+    }
 }

@@ -7,7 +7,7 @@ use crate::body::slot::BodySlot;
 use crate::event::Surface;
 use crate::geometry::{Found, SLOP};
 use crate::math::{Scalar, Share, Vec2};
-use crate::particle::ESCAPE_REACH;
+use crate::terrain::ESCAPE_REACH;
 
 /// How far a body moves in a tick to leave another, if that is more than a quarter of the way.
 const PARTING_SPEED: Scalar = Scalar::from_int(2);

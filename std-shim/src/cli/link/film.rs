@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use bitfall::frame::{self, Sparks, TILE_SIDE, Tile};
+use bitfall::frame::{FrameBody, FrameEvent, FrameParticle, Sparks, TILE_SIDE, Tile};
 use bitfall::rollback::Snapshot;
 use bitfall::{Body, Burst, Mask, MaterialId, Particle, Region, Shape, Vec2, World};
 use bitfall_std::picture::{Gif, Picture};
@@ -69,8 +69,8 @@ struct Stage {
     /// What waits for the view to reach its time.
     tiles: VecDeque<(u32, Tile)>,
     sparks: VecDeque<(u32, Sparks)>,
-    bodies: Vec<frame::Body>,
-    particles: Vec<frame::Particle>,
+    bodies: Vec<FrameBody>,
+    particles: Vec<FrameParticle>,
 }
 
 impl Stage {
@@ -92,13 +92,13 @@ impl Stage {
     fn advance(&mut self, server: &World<'_>, seen: &Seen<'_>) {
         for (id, body) in server.bodies() {
             let sprite = || server.sprite(id).ok().flatten().unwrap_or_default().bytes().to_vec();
-            self.looks.entry((id.index, id.generation)).or_insert_with(|| (*body, sprite()));
+            self.looks.entry((id.index, id.generation)).or_insert_with(|| (body, sprite()));
         }
         self.tiles.extend(&seen.tiles);
         let Some(view) = &seen.view else { return };
         view.bodies.clone_into(&mut self.bodies);
         view.particles.clone_into(&mut self.particles);
-        let timed = |event: &frame::Event| {
+        let timed = |event: &FrameEvent| {
             Some((time_ms(event.tick, self.rate_hz) as u32, Sparks::from_event(event)?))
         };
         self.sparks.extend(view.events.iter().filter_map(timed));
@@ -139,7 +139,7 @@ impl Stage {
         }
         for shown in &self.particles {
             let particle = Particle::new(shown.position, Vec2::ZERO, MaterialId(0));
-            let _ = world.spawn(particle.with_tag(shown.user));
+            let _ = world.spawn(particle.with_tag(shown.tag));
         }
         picture.draw(&world);
         self.bare.restore(&mut world).expect("it was just taken");

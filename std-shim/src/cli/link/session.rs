@@ -1,12 +1,12 @@
 //! A server and a client, and the link between them.
 
-use bitfall::frame::{Error, Tile, TileMap};
+use bitfall::frame::{FrameError, Tile, TileMap};
 use bitfall::playback::{self, Playback, View};
 use bitfall::server::{Connection, terrain_bytes};
 use bitfall::steer::{Outbox, STEER_MAX_BYTES};
 use bitfall::{Command, Vec2, World};
+use bitfall_std::HeapFrames;
 use bitfall_std::link::Link;
-use bitfall_std::{HeapFrames, heap_frames};
 
 use super::{Plan, time_ms};
 use crate::failure::{Failure, Result};
@@ -56,7 +56,12 @@ impl Session {
         let span_ms = u64::from(trip_ms.max(playback::Settings::DEFAULT.max_delay_ms));
         let wanted = (span_ms * u64::from(rate_hz)).div_ceil(1000 * u64::from(plan.send_every)) + 4;
         let slots = (wanted as usize).min((1 << 21) / (bodies + plan.particles + 1)).clamp(9, 256);
-        let frames = || heap_frames(slots, bodies, plan.particles, EVENTS, 0);
+        let frames = || {
+            HeapFrames::new(slots)
+                .with_bodies(bodies)
+                .with_particles(plan.particles)
+                .with_events(EVENTS)
+        };
 
         let mask = world.terrain();
         let (width, height) = (mask.width(), mask.height());
@@ -110,7 +115,7 @@ impl Session {
                     let since_ms = frame.header.time_ms.wrapping_sub(interval_ms);
                     tiles.extend(frame.tiles.map(|tile| (since_ms, tile)));
                 }
-                Err(Error::MissingBaseline { .. }) => {}
+                Err(FrameError::MissingBaseline { .. }) => {}
                 Err(error) => return Err(failed(error)),
             }
         }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use bitfall::frame::FrameBody;
 use bitfall::playback::View;
-use bitfall::{Scalar, Vec2, World, frame};
+use bitfall::{Scalar, Vec2, World};
 
 use super::session::Traffic;
 use super::time_ms;
@@ -27,7 +28,7 @@ struct Truth {
 }
 
 impl Truth {
-    fn of(&self, body: &frame::Body) -> Option<[f64; 2]> {
+    fn of(&self, body: &FrameBody) -> Option<[f64; 2]> {
         let stretch = (body.id, body.generation, body.teleports);
         let index = self.places.binary_search_by_key(&stretch, |place| place.0).ok()?;
         Some(self.places[index].1.to_f64())
@@ -63,7 +64,7 @@ pub(super) struct Tally {
     places: usize,
     /// The last view's time and bodies.
     shown_ms: Option<u32>,
-    shown: Vec<frame::Body>,
+    shown: Vec<FrameBody>,
     tick: u32,
     /// The ticks after the warm-up, and those of them that stalled.
     measured: u64,
@@ -136,7 +137,7 @@ impl Tally {
         }
     }
 
-    fn judge(&mut self, body: &frame::Body, then_ms: u64) {
+    fn judge(&mut self, body: &FrameBody, then_ms: u64) {
         if let Some(now) = self.truths.back().and_then(|truth| truth.of(body)) {
             self.lag.add(body.position, now);
         }
@@ -153,7 +154,7 @@ impl Tally {
         }
     }
 
-    fn write(&mut self, bodies: &[frame::Body]) -> Result<()> {
+    fn write(&mut self, bodies: &[FrameBody]) -> Result<()> {
         let Some(trace) = &mut self.trace else { return Ok(()) };
         bodies.iter().try_for_each(|body| {
             let last = self

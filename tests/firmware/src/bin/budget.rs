@@ -26,9 +26,12 @@ const GROUND: [u8; 512] = {
     bytes
 };
 
-const SETUP: Setup<'_> =
-    Setup::new(64, 64, Limits::new(128).with_materials(1).with_emitters(1).with_events(32))
-        .with_terrain(Terrain::ReadOnly(Mask::new(64, 64, &GROUND).unwrap()));
+const SETUP: Setup<'_> = Setup::new(
+    64,
+    64,
+    Limits::new().with_particles(128).with_materials(1).with_emitters(1).with_events(32),
+)
+.with_terrain(Terrain::ReadOnly(Mask::new(64, 64, &GROUND).unwrap()));
 const AIR: Air = Air::new(Share::from_ratio(1, 256));
 const RUBBER: Material = Material::new()
     .with_bounce(Share::from_f64(0.9))

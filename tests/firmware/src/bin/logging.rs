@@ -47,7 +47,7 @@ fn run(storage: &mut StaticStorage<1>) -> i32 {
     assert_logs(Scalar::from_ratio(-13, 4), &[3, 0, 0xa8, 0x61, 0, 0]);
     assert_logs(Command::StopEmitter(7), b"StopEmitter");
     assert_logs(Error::OutsideWorld, b"outside the world");
-    let world = World::create(storage, &Setup::new(8, 8, Limits::new(1))).unwrap();
+    let world = World::create(storage, &Setup::new(8, 8, Limits::new().with_particles(1))).unwrap();
     assert_logs(&world, &world.digest().to_le_bytes());
     0
 }

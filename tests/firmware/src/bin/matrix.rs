@@ -21,7 +21,7 @@ fn run(storage: &mut Storage) -> i32 {
 }
 
 fn pour(storage: &mut Storage) -> Result<(), Error> {
-    let setup = Setup::new(32, 32, Limits::new(128)).with_terrain(Terrain::Blank);
+    let setup = Setup::new(32, 32, Limits::new().with_particles(128)).with_terrain(Terrain::Blank);
     let mut world = World::create(storage, &setup)?;
     world.fill(Region::Disc { center: Vec2::from_int(16, 18), radius: Scalar::from_int(4) })?;
     let gravity = world.add_force(Gravity::DEFAULT)?;

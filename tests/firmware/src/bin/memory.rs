@@ -21,7 +21,9 @@ fn run(held: &mut Held) -> i32 {
 }
 
 fn copy(([first, second], buffer): &mut Held) -> Option<bool> {
-    let mut world = World::create(first, black_box(&Setup::new(99, 99, Limits::new(2048)))).ok()?;
+    let mut world =
+        World::create(first, black_box(&Setup::new(99, 99, Limits::new().with_particles(2048))))
+            .ok()?;
     let spray = Spray::new(Vec2::ZERO, world.add_material(Material::new()).ok()?);
     world.spray(spray.with_size(Vec2::from_int(99, 99)), 2048).ok()?;
     let mut copy = World::open(second);

@@ -1,16 +1,48 @@
 //! Storage in fixed arrays.
 
-use super::storage::{
-    BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, PARTICLE_WORDS, SegmentSlot,
-    Storage,
+use super::{
+    BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, MemoryRef, PARTICLE_WORDS,
+    SegmentSlot,
 };
 use crate::event::Event;
+use crate::world::Storage;
+
+/// The [`StaticStorage`] type that has just the room for a `const` [`Setup`](crate::Setup).
+///
+/// ```
+/// use bitfall::{Limits, Setup, Terrain, World, storage_for};
+///
+/// const SETUP: Setup = Setup::new(64, 64, Limits::new().with_bodies(8)).with_terrain(Terrain::Blank);
+/// type Room = storage_for!(SETUP);
+///
+/// let mut storage = Room::new();
+/// let world = World::create(&mut storage, &SETUP)?;
+/// # Ok::<(), bitfall::Error>(())
+/// ```
+#[macro_export]
+macro_rules! storage_for {
+    ($setup:expr) => {
+        $crate::StaticStorage<
+            { $setup.limits.particles as usize },
+            { $crate::Setup::terrain_bytes(&$setup) },
+            { $setup.limits.bodies as usize },
+            { $setup.limits.sprite_bytes as usize },
+            { $setup.limits.segments as usize },
+            { $setup.limits.materials as usize },
+            { $setup.limits.emitters as usize },
+            { $setup.limits.events as usize },
+        >
+    };
+}
 
 /// Storage in fixed arrays. It is all zero when new, so a `static` one takes no flash.
 ///
-/// `TERRAIN_BYTES` is [`Mask::byte_len`](crate::Mask::byte_len) for a writable terrain. The other
-/// parameters are the most that its world's [`Limits`](crate::Limits) may ask for. With no room for
-/// bodies or segments, none of their code is linked.
+/// `StaticStorage::<64>` has room for 64 particles and the other [default limits](crate::Limits::new).
+/// For anything more, let [`storage_for!`](crate::storage_for) work out the parameters.
+///
+/// `TERRAIN_BYTES` is [`Setup::terrain_bytes`](crate::Setup::terrain_bytes). The other parameters
+/// are the most that its world's [`Limits`](crate::Limits) may ask for. With no room for bodies or
+/// segments, none of their code is linked.
 #[derive(Clone, Debug)]
 pub struct StaticStorage<
     const PARTICLES: usize,
@@ -82,6 +114,15 @@ for_every_size! {
                 ..Memory::new(&mut self.header)
             };
             if B + S > 0 { memory.with_solids(bodies, body_scratch, sprites, segments) } else { memory }
+        }
+
+        #[inline]
+        fn lend_ref(&self) -> MemoryRef<'_> {
+            let Self { header, particles, materials, emitters, events, terrain, .. } = self;
+            let Self { bodies, sprites, segments, .. } = self;
+            let particles = particles.as_flattened();
+            let memory = MemoryRef::new(header, particles, materials, emitters, events, terrain);
+            if B + S > 0 { memory.with_solids(bodies, sprites, segments) } else { memory }
         }
     }
 }

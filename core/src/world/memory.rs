@@ -1,34 +1,50 @@
-//! Who owns a world's arrays, and how they are lent.
-//!
-//! Most programs use [`StaticStorage`](crate::StaticStorage), or `HeapStorage` of the `bitfall-std` crate. The rest of
-//! this module is for writing another owner.
+//! A world's arrays, as its storage lends them.
+
+use core::any::Any;
 
 use heapless::Vec;
 
 use super::Limits;
 use super::history::History;
-use super::solids::{SOLIDS, Solids};
-pub use crate::body::grid::BodyScratch;
-pub use crate::body::slot::BodySlot;
+use super::solids::Solids;
+use crate::body::grid::BodyScratch;
+use crate::body::slot::BodySlot;
 use crate::event::Event;
-pub use crate::force::MaterialSlot;
-use crate::force::{Force, MAX_FORCES};
-pub use crate::geometry::segment::SegmentSlot;
+use crate::force::{Force, MAX_FORCES, MaterialSlot};
+use crate::geometry::segment::SegmentSlot;
 use crate::math::Random;
-pub use crate::particle::source::EmitterSlot;
-use crate::particle::store::WORDS;
+use crate::particle::source::EmitterSlot;
 #[cfg(feature = "simd")]
-pub use crate::terrain::surfaces::SurfaceSlot;
+use crate::terrain::surfaces::SurfaceSlot;
 use crate::terrain::{Edges, PixelBox};
 
-/// The 32-bit words that one particle takes.
-pub const PARTICLE_WORDS: usize = WORDS;
-
-/// An owner of all that a world is.
+/// An owner of all that a world is: [`StaticStorage`](crate::StaticStorage), `HeapStorage` of the
+/// `bitfall-std` crate, or a `&mut` to one.
+///
+/// It is not for other types to implement, since the layout of a world may change in any release.
 pub trait Storage {
     /// Lends its arrays: the same ones each time.
+    #[doc(hidden)]
     fn lend(&mut self) -> Memory<'_>;
+
+    /// Lends the same arrays, to be read.
+    #[doc(hidden)]
+    fn lend_ref(&self) -> MemoryRef<'_>;
 }
+
+impl<S: Storage + ?Sized> Storage for &mut S {
+    fn lend(&mut self) -> Memory<'_> {
+        S::lend(self)
+    }
+
+    fn lend_ref(&self) -> MemoryRef<'_> {
+        S::lend_ref(self)
+    }
+}
+
+/// The code that saves and restores solids, which only storage with room for them links. Its type
+/// is that of a layer above.
+type Codecs = Option<&'static (dyn Any + Send + Sync)>;
 
 /// Where a world's terrain is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,36 +105,44 @@ impl Header {
     };
 }
 
-/// The arrays that a [`Storage`] lends. Each starts out as zeros or as its type's `EMPTY`.
+/// The arrays of a [`Storage`], lent to be changed.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Memory<'a> {
     pub(crate) header: &'a mut Header,
-    /// [`PARTICLE_WORDS`] for each particle.
+    /// `PARTICLE_WORDS` for each particle.
+    #[doc(hidden)]
     pub particles: &'a mut [i32],
     /// One for each material.
+    #[doc(hidden)]
     pub materials: &'a mut [MaterialSlot],
     /// One for each emitter.
+    #[doc(hidden)]
     pub emitters: &'a mut [EmitterSlot],
     /// One for each event of a step.
+    #[doc(hidden)]
     pub events: &'a mut [Event],
     /// [`Setup::terrain_bytes`](crate::Setup::terrain_bytes) or more.
+    #[doc(hidden)]
     pub terrain: &'a mut [u8],
     /// [`Setup::clearance_bytes`](crate::Setup::clearance_bytes) or more. With fewer the world is
     /// slower, and gives the same results.
+    #[doc(hidden)]
     pub clearance: &'a mut [u8],
     /// [`Setup::surface_slots`](crate::Setup::surface_slots) or more, and as optional.
     #[cfg(feature = "simd")]
+    #[doc(hidden)]
     pub surfaces: &'a mut [SurfaceSlot],
     pub(crate) bodies: &'a mut [BodySlot],
     pub(crate) body_scratch: &'a mut [BodyScratch],
     pub(crate) sprites: &'a mut [u8],
     pub(crate) segments: &'a mut [SegmentSlot],
     pub(crate) solids: Option<&'static Solids>,
+    pub(crate) codecs: Codecs,
 }
 
+#[doc(hidden)]
 impl<'a> Memory<'a> {
-    /// A header with no arrays. Fill in those that you have.
+    /// A header with no arrays. Fill in those that you have, as zeros or their type's `EMPTY`.
     pub fn new(header: &'a mut Header) -> Self {
         Self {
             header,
@@ -135,19 +159,80 @@ impl<'a> Memory<'a> {
             sprites: &mut [],
             segments: &mut [],
             solids: None,
+            codecs: None,
         }
     }
+}
 
-    /// With room for bodies (one of both kinds of slot for each), their sprites, and segments. Only a
-    /// program that calls this links their code.
-    #[must_use]
-    pub fn with_solids(
-        self,
-        bodies: &'a mut [BodySlot],
-        body_scratch: &'a mut [BodyScratch],
-        sprites: &'a mut [u8],
-        segments: &'a mut [SegmentSlot],
+/// The arrays of a [`Storage`], lent to be read.
+#[derive(Clone, Copy, Debug)]
+pub struct MemoryRef<'a> {
+    pub(crate) header: &'a Header,
+    pub(crate) particles: &'a [i32],
+    pub(crate) materials: &'a [MaterialSlot],
+    pub(crate) emitters: &'a [EmitterSlot],
+    pub(crate) events: &'a [Event],
+    pub(crate) terrain: &'a [u8],
+    pub(crate) bodies: &'a [BodySlot],
+    pub(crate) sprites: &'a [u8],
+    pub(crate) segments: &'a [SegmentSlot],
+    pub(crate) codecs: Codecs,
+}
+
+#[doc(hidden)]
+impl<'a> MemoryRef<'a> {
+    /// The arrays that [`Memory`] has of these names, and no solids.
+    #[inline(always)]
+    pub fn new(
+        header: &'a Header,
+        particles: &'a [i32],
+        materials: &'a [MaterialSlot],
+        emitters: &'a [EmitterSlot],
+        events: &'a [Event],
+        terrain: &'a [u8],
     ) -> Self {
-        Self { bodies, body_scratch, sprites, segments, solids: Some(&SOLIDS), ..self }
+        let (bodies, sprites, segments, codecs) = (&[], &[], &[], None);
+        Self {
+            header,
+            particles,
+            materials,
+            emitters,
+            events,
+            terrain,
+            bodies,
+            sprites,
+            segments,
+            codecs,
+        }
+    }
+}
+
+/// [`Memory`] or [`MemoryRef`]: a world over either can be read. It is sealed.
+pub trait Access: Sealed {}
+
+/// Cannot be named outside the crate.
+pub trait Sealed {
+    /// The arrays, to be read.
+    fn shared(&self) -> MemoryRef<'_>;
+}
+
+impl Access for Memory<'_> {}
+
+impl Sealed for Memory<'_> {
+    #[inline(always)]
+    fn shared(&self) -> MemoryRef<'_> {
+        let Self { header, particles, materials, emitters, events, terrain, .. } = self;
+        let Self { bodies, sprites, segments, codecs, .. } = self;
+        let basic = MemoryRef::new(header, particles, materials, emitters, events, terrain);
+        MemoryRef { bodies, sprites, segments, codecs: *codecs, ..basic }
+    }
+}
+
+impl Access for MemoryRef<'_> {}
+
+impl Sealed for MemoryRef<'_> {
+    #[inline(always)]
+    fn shared(&self) -> MemoryRef<'_> {
+        *self
     }
 }
