@@ -12,21 +12,25 @@ fi
 target=$1 seconds=$2
 shift 2
 
+# Debian's libfuzzer-N-dev spares the build of libFuzzer.
+for ready in /usr/lib/llvm-*/lib/libFuzzer.a; do
+    if [ -f "$ready" ]; then export CUSTOM_LIBFUZZER_PATH=$ready; fi
+done
 if ! command -v "${CXX:-c++}" >/dev/null; then
     echo "libFuzzer needs a C++ compiler: install g++ or clang, or set CXX" >&2
     exit 2
 fi
-# It only drives cargo, so an unoptimised build does, and installs sooner.
-cargo fuzz --version >/dev/null 2>&1 || cargo install --locked --debug cargo-fuzz --version 0.13.2
 
-# Sanitizers need a nightly compiler. Overflow checks and coverage guidance do not.
-options=(--fuzz-dir "$PWD" --sanitizer none --release --debug-assertions)
-if grep -q "^$target = \[" Cargo.toml; then
-    options+=(--features "$target")
-fi
+# The flags of `cargo fuzz --sanitizer none`: sanitizers need a nightly compiler, and overflow checks
+# and coverage guidance do not. Naming the host as the target keeps them from build scripts.
+flags=(--cfg fuzzing -Cdebug-assertions -Cpasses=sancov-module
+    -Cllvm-args=-sanitizer-coverage-{level=4,inline-8bit-counters,pc-table,trace-compares}
+    -Cllvm-args=-simplifycfg-branch-fold-threshold=0)
+options=(--locked --release --target "$(rustc --print host-tuple)" --bin "$target")
 
 # The target writes its seeds here as it starts.
 export BITFALL_CORPUS="$PWD/corpus/$target"
-mkdir -p "$BITFALL_CORPUS"
-exec cargo fuzz run "${options[@]}" "$target" "$BITFALL_CORPUS" -- \
-    -max_total_time="$seconds" -timeout=20 -print_final_stats=1 "$@"
+mkdir -p "$BITFALL_CORPUS" "artifacts/$target"
+RUSTFLAGS="${flags[*]}" exec cargo run "${options[@]}" -- "$BITFALL_CORPUS" \
+    -artifact_prefix="$PWD/artifacts/$target/" -max_total_time="$seconds" -timeout=20 \
+    -print_final_stats=1 "$@"
