@@ -136,6 +136,8 @@ impl Report {
     pub(crate) fn print(&self, world: &World<'_>, json: bool) -> Result<()> {
         let Self { ticks, dropped_particles: dropped, dropped_events } = *self;
         let limits = world.limits();
+        // A world with no room for events has not asked for any.
+        let dropped_events = if limits.events > 0 { dropped_events } else { 0 };
         if dropped > 0 {
             tell(format_args!(
                 "warning: particles dropped: {dropped}. They found no free pixel in their area, \
@@ -143,8 +145,7 @@ impl Report {
                 limits.particles
             ));
         }
-        // A world with no room for events has not asked for any.
-        if dropped_events > 0 && limits.events > 0 {
+        if dropped_events > 0 {
             tell(format_args!(
                 "warning: events dropped: {dropped_events}. They found no room within \
                  limits.events = {}",

@@ -21,6 +21,9 @@ pub(super) fn scene(text: &str, origin: Origin<'_>) -> std::result::Result<Scene
         return Err(SceneError::new(origin.name(), TOO_LONG));
     }
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    if text.trim().is_empty() {
+        return Err(SceneError::new(origin.name(), "it is empty"));
+    }
     DeTable::parse(text)
         .map_err(|error| syntax(&error, text))
         .and_then(|root| document(Table::root(root.get_ref()), origin))

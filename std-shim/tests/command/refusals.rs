@@ -58,6 +58,7 @@ fn bad_files_and_arguments_are_refused() {
     let folder = Folder::new("arguments");
     std::fs::File::create(folder.0.join("big.toml")).unwrap().set_len((64 << 20) + 1).unwrap();
     folder.refuses("run big.toml", "big.toml: it is longer than the limit of 64 MiB");
+    folder.write("map.tmx", "\n").refuses("run map.tmx", "map.tmx: it is empty");
     folder.refuses("run gone.toml", "gone.toml: cannot be read");
     folder.refuses("run debris --trace -", "--trace: for standard output, give /dev/stdout");
     folder.refuses("run", "SCENE is missing");
