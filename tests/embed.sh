@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Checks the C library, the ES module and the page: tests/embed.sh [PART...]
 #
-# The parts are header, c, lint, js, package and browser, and by default all run. `generate` writes
-# the header and the module's tables anew. What is lacking is installed.
+# The parts are api, c, lint, js, package and browser, and by default all run. `generate` writes the
+# header, the module's tables and its listing anew. What is lacking is installed.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tests/firmware/tools.sh
@@ -55,14 +55,33 @@ manual() {
         file { print > file } END { exit !n }' "$root/docs/$1"
 }
 
-part_generate() {
-    generate "$ffi/include/bitfall.h" "$ffi/js"
+# Prints the declarations that a user of the module can reach.
+listing() {
+    need_tools >&2
+    tsc -p "$ffi/js" --removeComments --outDir "$work/types" >&2
+    local public=(bitfall client error handle history server values world) name
+    echo "# The module's public API. tests/embed.sh generate writes it anew."
+    node -p 'Object.keys(require(process.argv[1]).exports).join(" ")' "$ffi/js/package.json"
+    for name in "${public[@]}"; do
+        printf '\n# %s\n' "$name"
+        cat "$work/types/$name.d.ts"
+    done | tee "$work/declared"
+    ! grep -o '"\./[^"]*"' "$work/declared" | grep -vF "$(printf '/%s.js\n' "${public[@]}")" >&2 ||
+        die "the module's declarations lead to these private files"
 }
 
-part_header() {
+part_generate() {
+    generate "$ffi/include/bitfall.h" "$ffi/js"
+    listing >"$work/api.txt"
+    cp "$work/api.txt" "$ffi/js"
+}
+
+part_api() {
     generate "$work/bitfall.h" "$work"
-    for file in include/bitfall.h js/abi{,-kernel}.js js/values.js; do
-        diff -u "$ffi/$file" "$work/${file#*/}" || die "$file is stale: run tests/embed.sh generate"
+    listing >"$work/api.txt"
+    for file in include/bitfall.h js/abi{,-kernel}.js js/values.js js/api.txt; do
+        diff -u "$ffi/$file" "$work/${file#*/}" ||
+            die "$file differs from the source. If that is meant, run tests/embed.sh generate"
     done
 }
 
@@ -81,7 +100,8 @@ part_c() {
     need_program valgrind valgrind
     need_program clang-14 clang-14
     need_qemu
-    cargo build -q --locked -p bitfall-ffi
+    # With the features of `cargo test`, so that its build of the core is used.
+    cargo build -q --locked --workspace --exclude bitfall-benches --lib --test math
     local lib=${CARGO_TARGET_DIR:-$root/target}/debug arm lld
     local static=("$lib/libbitfall_ffi.a" -lpthread -ldl -lm "-Wl,--gc-sections,--strip-debug")
     local shared=(-L "$lib" -lbitfall_ffi "-Wl,-rpath,$lib")
@@ -108,8 +128,7 @@ part_c() {
 
 part_lint() {
     need_tools
-    biome ci --error-on-warnings core/ffi tests/embed
-    tsc -p core/ffi/js
+    biome ci --error-on-warnings core/ffi tests/embed tests/firmware/node.mjs
     tsc -p core/ffi/page
 }
 
@@ -123,7 +142,7 @@ part_js() {
 # Packs the module, and uses it in an empty project with only Node on the path.
 part_package() {
     need_wasm
-    tsc -p core/ffi/js
+    npm run --silent --prefix "$ffi/js" bundle
     mkdir "$work/project" "$work/bin"
     ln -s "$(command -v node)" "$work/bin/node"
     npm pack --silent --ignore-scripts --pack-destination "$work" "$ffi/js" >/dev/null
@@ -135,13 +154,12 @@ part_package() {
         for file in manual-*.js; do PATH=$work/bin node "$file"; done
         tsc --noEmit --allowJs --checkJs --strict --module nodenext --target es2022 manual-*.js
     )
-    gzipped() { for file; do gzip -9 <"$ffi/js/$file"; done | wc -c; }
-    local wasm client
-    wasm=$(gzipped client.wasm) client=$(gzipped client.wasm client.js library.js abi.js)
-    echo "bytes gzipped: client.wasm $wasm, with its scripts $client, the rest $(gzipped kernel.wasm {abi-kernel,bitfall,kernel,server,world}.js) more," \
-        "package $(cat "$work"/bitfall-*.tgz | wc -c)"
-    [ "$wasm" -le 32768 ] || die "client.wasm is larger than 32 KiB"
-    [ "$client" -le 38912 ] || die "the client with its scripts is larger than 38 KiB"
+    gzipped() { for file; do gzip -9 <"$ffi/js/dist/$file"; done | wc -c; }
+    local client
+    client=$(gzipped client.wasm client.js shared.js)
+    echo "bytes gzipped: the client $client, of which wasm $(gzipped client.wasm);" \
+        "the rest $(gzipped kernel.wasm bitfall.js); the package $(cat "$work"/bitfall-*.tgz | wc -c)"
+    [ "$client" -le 35840 ] || die "the client is larger than 35 KiB"
 }
 
 part_browser() {
@@ -150,7 +168,7 @@ part_browser() {
     CHROMIUM=$(command -v chromium) node --test --test-reporter=spec tests/embed/browser.test.js
 }
 
-[ $# -gt 0 ] || set -- header c lint js package browser
+[ $# -gt 0 ] || set -- api c lint js package browser
 for part; do
     declare -F "part_$part" >/dev/null || die "no part is named '$part'"
     echo "-- $part"

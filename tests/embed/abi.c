@@ -86,7 +86,7 @@ static void bad_blocks_and_handles_are_refused(void) {
     for (bf_status status = BF_OK; status <= BF_ERROR_NO_FRAME; status++) {
         CHECK(strcmp(bf_status_text(status), bf_status_text(-1)) != 0);
     }
-    CHECK(bf_get_constants().abi_version == BF_ABI_VERSION);
+    CHECK(bf_version().abi == BF_ABI_VERSION && bf_version().rules > 0);
 }
 
 static void a_box_lands_and_its_id_goes_stale(void) {
@@ -151,10 +151,10 @@ static void a_client_sees_the_world_and_steers(void) {
     const size_t server_bytes = BF_CONNECTION_BYTES(room_bytes, 64, 64);
     bf_room room = {9, 2, 0, 0, 1, 16, {0}};
     bf_world *world = small_world();
-    bf_label label = {add_box(world), "box"};
+    bf_label label = {add_box(world), "box", 0, {0}};
     bf_connection *server = NULL;
     bf_playback *client = NULL;
-    uint8_t bytes[1200], terrain[BF_MASK_BYTES(64, 64)] = {0};
+    uint8_t bytes[BF_DEFAULT_BUDGET], terrain[BF_MASK_BYTES(64, 64)] = {0};
     bf_region hill;
     bf_received received;
     bf_view view;
@@ -176,14 +176,13 @@ static void a_client_sees_the_world_and_steers(void) {
     OK(bf_connection_send(server, world, 0, &label, 1, bytes, sizeof bytes, &sent));
     FAILS(bf_playback_receive(client, bytes, sent.length - 1, 0, &received), TRUNCATED);
     OK(bf_playback_receive(client, bytes, sent.length, 0, &received));
-    OK(bf_apply_tiles(terrain, sizeof terrain, 64, 64, received.frame.tiles,
-                      received.frame.tiles_length));
+    OK(bf_apply_tiles(terrain, sizeof terrain, 64, 64, received.tiles, received.tiles_length));
     OK(bf_world_terrain(world, &truth));
     CHECK(terrain[50 * 8 + 5] == 255 && memcmp(terrain, truth.bytes, sizeof terrain) == 0);
     OK(bf_playback_view(client, 0, &view));
-    CHECK(view.frame.bodies_length == 1 && strcmp(view.frame.bodies[0].name, "box") == 0);
+    CHECK(view.bodies_length == 1 && strcmp(view.bodies[0].name, "box") == 0);
 
-    bf_steer steer = bf_steer_next(0, bf_steer_from_keys(1 << 2 | 1 << 3), received.ack);
+    bf_steer steer = bf_steer_next(0, bf_steer_from_keys(BF_KEY_DOWN | BF_KEY_RIGHT), received.ack);
     bf_body body;
     OK(bf_steer_encode(&steer, bytes, BF_STEER_MAX_BYTES));
     OK(bf_connection_receive(server, world, bytes, BF_STEER_MAX_BYTES, NULL));
@@ -195,7 +194,58 @@ static void a_client_sees_the_world_and_steers(void) {
     free(world);
 }
 
+static void a_snapshot_goes_back_even_into_a_new_world(void) {
+    bf_world *world = small_world();
+    bf_setup setup = small_setup();
+    bf_snapshot *snapshot = NULL;
+    bf_region hill;
+    bf_bool solid = 0;
+    size_t bytes = 0;
+    uint64_t before = 0, kept = 1, after = 2;
+
+    ZERO(hill);
+    hill.center = at(40, 50);
+    hill.radius = BF_SCALAR(5);
+    OK(bf_world_fill(world, &hill));
+    add_box(world);
+    OK(bf_world_digest(world, &before));
+    OK(bf_snapshot_bytes(world, &bytes));
+    CHECK(bytes == WORLD_BYTES);
+    FAILS(bf_snapshot_init(world, bytes, world, &snapshot), BAD_ARGUMENT);
+    OK(bf_snapshot_init(malloc(bytes), bytes, world, &snapshot));
+    OK(bf_world_carve(world, &hill));
+    OK(bf_world_step(world, NULL));
+    OK(bf_snapshot_digest(snapshot, &kept));
+    OK(bf_snapshot_restore(snapshot, world));
+    OK(bf_world_digest(world, &after));
+    CHECK(kept == before && after == before);
+
+    OK(bf_world_init(world, bytes, &setup, &world));
+    OK(bf_snapshot_forget(snapshot));
+    OK(bf_snapshot_restore(snapshot, world));
+    OK(bf_world_is_solid(world, hill.center, &solid));
+    CHECK(solid);
+    free(snapshot);
+    free(world);
+}
+
+static void a_world_refuses_a_mask_that_it_lent(void) {
+    bf_world *world = small_world();
+    bf_setup setup = small_setup();
+    bf_body body = bf_default_body();
+
+    setup.terrain = BF_TERRAIN_WRITABLE;
+    OK(bf_world_terrain(world, &setup.mask));
+    FAILS(bf_world_spawn_sprite(world, &body, &setup.mask, NULL), BAD_ARGUMENT);
+    FAILS(bf_world_set_sprite(world, add_box(world), &setup.mask), BAD_ARGUMENT);
+    FAILS(bf_world_init(world, WORLD_BYTES, &setup, &world), BAD_ARGUMENT);
+    OK(bf_world_step(world, NULL));
+    free(world);
+}
+
 int main(void) {
+    a_snapshot_goes_back_even_into_a_new_world();
+    a_world_refuses_a_mask_that_it_lent();
     bad_blocks_and_handles_are_refused();
     a_box_lands_and_its_id_goes_stale();
     positions_come_in_bulk_and_states_restore();

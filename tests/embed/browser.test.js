@@ -73,10 +73,10 @@ pageTest("one recording gives Rust's digest", async (page) => {
     const [name, expected] = line.split(/ +/);
     const digest = await page.evaluate(
       async (bytes) => {
-        const { Replay } = await import("/js/bitfall.js");
-        const replay = new Replay(Uint8Array.from(bytes));
-        while (replay.advance());
-        return replay.world.digest();
+        const { Player } = await import("/js/bitfall.js");
+        const player = new Player(Uint8Array.from(bytes));
+        while (player.advance());
+        return player.world.digest();
       },
       [...readFileSync(`tests/golden/${name}.bfr`)],
     );

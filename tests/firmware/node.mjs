@@ -11,7 +11,10 @@ const bytes = (start, length) => new Uint8Array(memory.buffer, start, length);
 /** @type {Record<string, (first: number, second: number) => number>} */
 const host = {
   write: (start, length) => writeSync(1, bytes(start, length)),
-  read: (start, length) => readSync((input ??= openSync("input", "r")), bytes(start, length)),
+  read: (start, length) => {
+    input ??= openSync("input", "r");
+    return readSync(input, bytes(start, length));
+  },
   exit: (status) => process.exit(status),
 };
 

@@ -22,19 +22,18 @@ bf_status play(const uint8_t *recording, size_t length, char *text, size_t capac
         *text = 0;
         return status;
     }
-    status = bf_world_start_replay(world, recording, length, player_block, sizeof player_block,
-                                   &player);
-    while (status == BF_OK && more) status = bf_world_replay(world, player, &more);
-    if (status == BF_OK) status = bf_world_digest(world, &digest);
+    status = bf_player_start(world, recording, length, player_block, sizeof player_block, &player);
+    while (status == BF_OK && more) status = bf_player_advance(player, world, &more);
     if (status != BF_OK) {
-        bf_last_error(world, text, capacity);
+        bf_last_error(player ? (void *)player : world, text, capacity);
         return status;
     }
+    status = bf_world_digest(world, &digest);
     for (int digit = 15; digit >= 0; digit--, digest >>= 4) {
         text[digit] = "0123456789abcdef"[digest & 15];
     }
     text[16] = 0;
-    return BF_OK;
+    return status;
 }
 
 #if __STDC_HOSTED__

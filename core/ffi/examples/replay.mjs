@@ -1,8 +1,8 @@
 // Plays a recording and prints its digest, under Node or Bun.
 
 import { readFileSync } from "node:fs";
-import { Replay } from "../js/bitfall.js";
+import { Player } from "../js/bitfall.js";
 
-const replay = new Replay(readFileSync(process.argv[2]));
-while (replay.advance());
-console.log(replay.world.digest());
+const player = new Player(readFileSync(process.argv[2]));
+while (player.advance());
+console.log(player.world.digest());

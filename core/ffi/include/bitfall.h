@@ -7,7 +7,7 @@
 // - A block belongs to its handle from init until bf_close: do not move it, write to it or free it.
 // - One thread at a time uses a handle. Handles share nothing, and the library has no global state.
 //
-// Every `reserved` field must be zero.
+// A `reserved` field is zero, or what the library put there.
 
 #ifndef BITFALL_H
 #define BITFALL_H
@@ -38,7 +38,7 @@
 
 // The nearest scalar or share to a constant, with no float code in the program.
 #define BF_SCALAR(value) ((bf_scalar)((value) * (double)BF_ONE + ((value) < 0 ? -0.5 : 0.5)))
-#define BF_SHARE(value) ((bf_share)((value) * 2147483648.0 + 0.5))
+#define BF_SHARE(value) ((bf_share)((value) * (double)BF_SHARE_ONE + 0.5))
 
 // Rises only if a program built against an older header could break.
 #define BF_ABI_VERSION 1
@@ -61,6 +61,9 @@
 // The last sequence number of a steer, at which the count stays.
 #define BF_SEQ_MAX 2147483647
 
+// The usual size limit of a frame.
+#define BF_DEFAULT_BUDGET 1200
+
 // What a world of nothing takes of its block.
 #define BF_WORLD_BASE_BYTES 1024
 
@@ -73,8 +76,8 @@
 // What a body takes.
 #define BF_BODY_BYTES 320
 
-// Up to this many further bytes of a block make a desktop's step faster, and change no result.
-#define BF_SCRATCH_BYTES 65536
+// Up to this many further bytes of a block make a step faster, and change no result.
+#define BF_SCRATCH_BYTES 1048576
 
 // The size of a player's block.
 #define BF_PLAYER_BYTES 256
@@ -103,39 +106,30 @@ typedef struct bf_receiver bf_receiver;
 // Numbers one client's frames, and keeps the latest so that each can be a delta.
 typedef struct bf_sender bf_sender;
 
+// One moment of one world. Taking and restoring copy only what is alive or has changed.
+typedef struct bf_snapshot bf_snapshot;
+
 // A simulation.
 typedef struct bf_world bf_world;
 
 // `BF_OK`, or why a call failed. Later versions may add codes.
 typedef int32_t bf_status;
 
-// A number from 0 to 1, in steps of 2^-31. More reads as 1.
-typedef uint32_t bf_share;
-
-// The library's own constants, for a language that cannot read this header.
-typedef struct bf_constants {
-    // Compare it with `BF_ABI_VERSION` after loading a shared library.
-    uint32_t abi_version;
-    // The raw scalar 1.
-    uint32_t scalar_one;
-    // The raw share 1.
-    uint32_t share_one;
-    // The last sequence number of a steer.
-    uint32_t seq_max;
-    // The length of a steer.
-    uint32_t steer_max_bytes;
-    // The longest name.
-    uint32_t name_max_bytes;
-    // The usual size limit of a frame.
-    uint32_t default_budget;
-    // A dead zone that suits a finger or a mouse.
-    bf_share dead_zone;
+// What a library is compatible with.
+typedef struct bf_versions {
+    // Its `BF_ABI_VERSION`. Compare the two after loading a shared library.
+    uint32_t abi;
+    // That of its simulation rules. Peers that roll back must have the same.
+    uint32_t rules;
     // Zero.
-    uint32_t reserved[8];
-} bf_constants;
+    uint32_t reserved[6];
+} bf_versions;
 
 // A number in 65,536ths. Lengths are in pixels, and times in ticks.
 typedef int32_t bf_scalar;
+
+// A number from 0 to 1, in steps of 2^-31. More reads as 1.
+typedef uint32_t bf_share;
 
 // A direction in 65,536ths of a turn, from +x towards +y. It wraps.
 typedef uint32_t bf_angle;
@@ -184,17 +178,17 @@ typedef struct bf_frame_body {
     // UTF-8, up to the first zero. It may hold any character, so show it as text.
     char name[32];
     // Zero.
-    uint32_t reserved[3];
+    uint32_t reserved[7];
 } bf_frame_body;
 
 // A point with no identity, which is never blended.
 typedef struct bf_frame_particle {
     // In pixels.
     struct bf_vec2 position;
-    // Rounded to 255ths on the wire.
-    bf_share brightness;
+    // Its brightness, rounded to 255ths on the wire.
+    bf_share alpha;
     // A byte of yours.
-    uint32_t user;
+    uint32_t tag;
     // Zero.
     uint32_t reserved[2];
 } bf_frame_particle;
@@ -256,7 +250,7 @@ typedef struct bf_frame {
     // The serial number of the first event, or 0. Playback hands out a numbered event once.
     uint32_t first_event;
     // Zero.
-    uint32_t reserved[4];
+    uint32_t reserved[12];
     // In ascending order of id.
     const struct bf_frame_body *bodies;
     // How many.
@@ -294,7 +288,7 @@ typedef struct bf_room {
     // Terrain tiles. A connection sends up to 128 in a frame.
     uint32_t tiles;
     // Zero.
-    uint32_t reserved[2];
+    uint32_t reserved[6];
 } bf_room;
 
 // How many things a world may hold. These alone decide what is dropped.
@@ -353,7 +347,7 @@ typedef struct bf_setup {
     // Of the world's size, for writable or read-only terrain.
     struct bf_mask mask;
     // Zero.
-    uint32_t reserved[4];
+    uint32_t reserved[8];
 } bf_setup;
 
 // What did not fit within a world's limits in a step.
@@ -409,8 +403,7 @@ typedef struct bf_material {
     uint32_t reserved[4];
 } bf_material;
 
-// Names a body until it is removed. The low 16 bits are its index, which is its id in a frame,
-// and
+// Names a body until it is removed. The low 16 bits are its index, which is its id in a frame, and
 // the high 16 its generation.
 typedef uint32_t bf_body_id;
 
@@ -518,7 +511,7 @@ typedef struct bf_spray {
     // Of each particle.
     uint32_t tag;
     // Zero.
-    uint32_t reserved[3];
+    uint32_t reserved[7];
 } bf_spray;
 
 // A spray that goes on, tick after tick.
@@ -566,7 +559,7 @@ typedef struct bf_burst {
     // Of each spark.
     uint32_t tag;
     // How far the push reaches.
-    bf_scalar radius;
+    bf_scalar reach;
     // The speed that a mass of 1 gains at the centre.
     bf_scalar push;
     // Zero.
@@ -621,7 +614,7 @@ typedef struct bf_segment {
     // Whether it stops only what comes down on it from above.
     bf_bool one_way;
     // Zero.
-    uint32_t reserved[2];
+    uint32_t reserved[6];
 } bf_segment;
 
 // A world's size, clock and counts.
@@ -638,10 +631,12 @@ typedef struct bf_info {
     uint32_t bodies;
     // Events of the last step.
     uint32_t events;
+    // Segments.
+    uint32_t segments;
     // How many things it may hold.
     struct bf_limits limits;
     // Zero.
-    uint32_t reserved[6];
+    uint32_t reserved[9];
 } bf_info;
 
 // A kind of event. Pass over those that you do not know.
@@ -700,12 +695,28 @@ typedef struct bf_ray_hit {
     uint32_t reserved[3];
 } bf_ray_hit;
 
-// The name that a body is sent under.
+// What goes into a connection's frames.
+typedef struct bf_connection_settings {
+    // How finely frames are rounded.
+    struct bf_precision precision;
+    // Whether bodies carry their velocities, which Hermite curves need.
+    bf_bool velocities;
+    // An event is repeated until it is acknowledged or this many ticks old.
+    uint32_t event_ticks;
+    // Zero.
+    uint32_t reserved[11];
+} bf_connection_settings;
+
+// How a client is to see a body.
 typedef struct bf_label {
-    // Whose.
+    // Its id in the world.
     bf_body_id body;
     // UTF-8, up to the first zero.
     char name[32];
+    // Whether it is kept from the client.
+    bf_bool hidden;
+    // Zero.
+    uint32_t reserved[6];
 } bf_label;
 
 // A number for each list of a frame.
@@ -735,7 +746,7 @@ typedef struct bf_sent {
     // What did not fit. A sender leaves events and tiles for you to offer again.
     struct bf_counts left_out;
     // Zero.
-    uint32_t reserved[1];
+    uint32_t reserved[5];
 } bf_sent;
 
 // A message from client to server.
@@ -755,16 +766,24 @@ typedef struct bf_steer {
 // Where a frame fell among those already received.
 typedef uint32_t bf_arrival;
 
-// A frame that was not refused. Its lists last until the handle is next used.
+// What became of a frame that was not refused. Its lists last until the handle is next used.
 typedef struct bf_received {
     // Whether it was news.
     bf_arrival arrival;
     // The number to acknowledge.
     uint32_t ack;
+    // The frame's number.
+    uint32_t number;
+    // The sender's clock.
+    uint32_t time_ms;
+    // The simulation's tick.
+    uint32_t tick;
     // Zero.
-    uint32_t reserved[4];
-    // Apply its tiles at once: only the newest frame has any.
-    struct bf_frame frame;
+    uint32_t reserved[11];
+    // Terrain to apply at once. Only the newest frame has any.
+    const struct bf_tile *tiles;
+    // How many.
+    size_t tiles_length;
 } bf_received;
 
 // The path that a body takes between two frames.
@@ -782,18 +801,52 @@ typedef struct bf_playback_settings {
     uint32_t reserved[5];
 } bf_playback_settings;
 
+// What a client predicts its own body from: the newest frame, with no delay.
+typedef struct bf_newest {
+    // Its number.
+    uint32_t number;
+    // The sender's clock.
+    uint32_t time_ms;
+    // The simulation's tick.
+    uint32_t tick;
+    // The sequence number of the last steer applied, or 0.
+    uint32_t steer;
+    // Zero.
+    uint32_t reserved[8];
+    // The unrounded motion of the bodies that the client predicts.
+    const struct bf_exact *exact;
+    // How many.
+    size_t exact_length;
+} bf_newest;
+
 // What to draw. Its lists last until the playback is next used.
 typedef struct bf_view {
+    // The instant shown, on the sender's clock.
+    uint32_t time_ms;
     // Whether it stands at the newest frame, waiting for another.
     bf_bool stalled;
     // The delay that playback is steering for.
     uint32_t delay_ms;
     // Zero.
-    uint32_t reserved[4];
-    // The time shown, its bodies and particles, and the events that fell due. All else is the
-    // newest frame's.
-    struct bf_frame frame;
+    uint32_t reserved[13];
+    // The bodies at that instant, in order of id.
+    const struct bf_frame_body *bodies;
+    // How many.
+    size_t bodies_length;
+    // The particles of the frame that it is heading for.
+    const struct bf_frame_particle *particles;
+    // How many.
+    size_t particles_length;
+    // The events that have fallen due since the last view. Each is handed out once.
+    const struct bf_frame_event *events;
+    // How many.
+    size_t events_length;
+    // The newest frame.
+    struct bf_newest newest;
 } bf_view;
+
+// A set of held keys, a bit for each.
+typedef uint32_t bf_keys;
 
 // A burst, as much of it as a client needs to make sparks of its own.
 typedef struct bf_sparks {
@@ -907,6 +960,9 @@ typedef struct bf_sparks {
 // The scalar 1.
 #define BF_ONE 65536
 
+// The share 1.
+#define BF_SHARE_ONE 2147483648
+
 // Flat walls.
 #define BF_EDGES_WALL 0
 
@@ -1006,6 +1062,33 @@ typedef struct bf_sparks {
 // A cubic that meets both frames' velocities.
 #define BF_CURVE_HERMITE 1
 
+// The up arrow.
+#define BF_KEY_UP 1
+
+// The left arrow.
+#define BF_KEY_LEFT 2
+
+// The down arrow.
+#define BF_KEY_DOWN 4
+
+// The right arrow.
+#define BF_KEY_RIGHT 8
+
+// W.
+#define BF_KEY_W 16
+
+// A.
+#define BF_KEY_A 32
+
+// S.
+#define BF_KEY_S 64
+
+// D.
+#define BF_KEY_D 128
+
+// A dead zone that suits a finger or a mouse: the share 1/16.
+#define BF_DEAD_ZONE 134217728
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1013,8 +1096,8 @@ extern "C" {
 // A sentence for a status, which lasts for ever. `bf_last_error` gives more detail.
 const char *bf_status_text(bf_status status);
 
-// The library's own constants.
-struct bf_constants bf_get_constants(void);
+// What this library is compatible with.
+struct bf_versions bf_version(void);
 
 // The nearest scalar. It saturates, and NaN reads as 0.
 bf_scalar bf_scalar_from_double(double value);
@@ -1031,9 +1114,9 @@ float bf_angle_to_radians(bf_angle value);
 // Makes a handle of any kind stale. Its block is yours again.
 bf_status bf_close(void *handle);
 
-// Describes the last failure of a call whose first argument was `handle`. The text is cut to
-// fit
-// `capacity`, and ends with a zero. It is written even if the handle is null or stale.
+// Describes the last failure of a call whose first argument was `handle`. The text is cut to fit
+// `capacity`, and ends with a zero. It is written even if the handle is null or stale. In
+// WebAssembly with no threads, null stands for any call.
 bf_status bf_last_error(void *handle, char *text, size_t capacity);
 
 // An empty frame of number 1, in steps of 1/16 px, 1/256 turn and 1/256 px a tick.
@@ -1045,8 +1128,10 @@ bf_status bf_room_bytes(const struct bf_room *room, size_t *bytes);
 // Checks a set-up, and gives the size of its block: `BF_WORLD_BYTES` at run time.
 bf_status bf_world_bytes(const struct bf_setup *setup, size_t *bytes);
 
-// Makes a world with no forces or materials in a block of `size` bytes, which may hold
-// anything.
+// Gives how much of `BF_SCRATCH_BYTES` a world of this set-up has a use for.
+bf_status bf_world_scratch_bytes(const struct bf_setup *setup, size_t *bytes);
+
+// Makes a world with no forces or materials in a block of `size` bytes, which may hold anything.
 bf_status bf_world_init(void *block,
                         size_t size,
                         const struct bf_setup *setup,
@@ -1192,6 +1277,13 @@ bf_status bf_world_bodies(struct bf_world *world,
                           size_t capacity,
                           size_t *count);
 
+// Copies up to `capacity` segments, from `first` on, and counts them.
+bf_status bf_world_segments(struct bf_world *world,
+                            size_t first,
+                            struct bf_segment *segments,
+                            size_t capacity,
+                            size_t *count);
+
 // Copies up to `capacity` events of the last step, from `first` on, and counts them.
 bf_status bf_world_events(struct bf_world *world,
                           size_t first,
@@ -1251,15 +1343,49 @@ bf_status bf_inspect(const uint8_t *bytes, size_t length, struct bf_setup *setup
 
 // Replaces a world by a recording's starting state, and makes a player in a block of
 // `BF_PLAYER_BYTES`. The recording must outlast the player unchanged.
-bf_status bf_world_start_replay(struct bf_world *world,
-                                const uint8_t *recording,
-                                size_t length,
-                                void *block,
-                                size_t size,
-                                struct bf_player **player);
+bf_status bf_player_start(struct bf_world *world,
+                          const uint8_t *recording,
+                          size_t length,
+                          void *block,
+                          size_t size,
+                          struct bf_player **player);
 
 // Plays one tick of a recording, and checks its digest. `more` is 0 once the end is reached.
-bf_status bf_world_replay(struct bf_world *world, struct bf_player *player, bf_bool *more);
+bf_status bf_player_advance(struct bf_player *player, struct bf_world *world, bf_bool *more);
+
+// Gives the size of a snapshot's block: the `BF_WORLD_BYTES` that the world was made with.
+bf_status bf_snapshot_bytes(struct bf_world *world, size_t *bytes);
+
+// Makes a snapshot of `world` as it is.
+bf_status bf_snapshot_init(void *block,
+                           size_t size,
+                           struct bf_world *world,
+                           struct bf_snapshot **snapshot);
+
+// Makes a snapshot a copy of `world`.
+bf_status bf_snapshot_take(struct bf_snapshot *snapshot, struct bf_world *world);
+
+// Makes `world` what it was, its last step's events included.
+bf_status bf_snapshot_restore(struct bf_snapshot *snapshot, struct bf_world *world);
+
+// Makes the next take or restore copy everything. Call it after making a new world in the block
+// of the old one, which a snapshot cannot tell apart.
+bf_status bf_snapshot_forget(struct bf_snapshot *snapshot);
+
+// As `bf_world_digest`, of the world as it was.
+bf_status bf_snapshot_digest(struct bf_snapshot *snapshot, uint64_t *digest);
+
+// As `bf_world_saved_length`, of the world as it was.
+bf_status bf_snapshot_saved_length(struct bf_snapshot *snapshot, size_t *length);
+
+// As `bf_world_save`, of the world as it was: for a peer who joins, say.
+bf_status bf_snapshot_save(struct bf_snapshot *snapshot,
+                           uint8_t *bytes,
+                           size_t capacity,
+                           size_t *length);
+
+// The precision of `bf_default_frame`, no velocities, and events for 60 ticks.
+struct bf_connection_settings bf_default_connection_settings(void);
 
 // Gives the size of a connection's block: `BF_CONNECTION_BYTES` at run time.
 bf_status bf_connection_bytes(const struct bf_room *room,
@@ -1275,6 +1401,18 @@ bf_status bf_connection_init(void *block,
                              uint32_t width,
                              uint32_t height,
                              struct bf_connection **connection);
+
+// Changes the settings, from the next frame on.
+bf_status bf_connection_configure(struct bf_connection *connection,
+                                  const struct bf_connection_settings *settings);
+
+// Says, before the first frame, that the client has this terrain. Only what differs is then sent.
+bf_status bf_connection_assume_terrain(struct bf_connection *connection,
+                                       const struct bf_mask *terrain);
+
+// Counts the tiles that wait to be sent or acknowledged. At 0, the client has the terrain of the
+// last frame.
+bf_status bf_connection_pending_tiles(struct bf_connection *connection, size_t *count);
 
 // Chooses the one body that the client steers.
 bf_status bf_connection_set_body(struct bf_connection *connection, bf_body_id id);
@@ -1296,7 +1434,13 @@ bf_status bf_connection_receive(struct bf_connection *connection,
                                 size_t length,
                                 struct bf_steer *steer);
 
-// Queues an event, which is repeated until it is acknowledged or 60 ticks old.
+// As `bf_connection_receive`, but leaves the steer for you to apply.
+bf_status bf_connection_accept(struct bf_connection *connection,
+                               const uint8_t *bytes,
+                               size_t length,
+                               struct bf_steer *steer);
+
+// Queues an event, which frames repeat until it is acknowledged or too old.
 bf_status bf_connection_announce(struct bf_connection *connection,
                                  const struct bf_frame_event *event);
 
@@ -1310,17 +1454,24 @@ bf_status bf_connection_announce_explosion(struct bf_connection *connection,
                                            struct bf_world *world,
                                            const struct bf_explosion *explosion);
 
+// Announces the sparks of a body that is about to be shattered in `world`.
+bf_status bf_connection_announce_shatter(struct bf_connection *connection,
+                                         struct bf_world *world,
+                                         bf_body_id id,
+                                         const struct bf_debris *debris);
+
 // Makes a receiver in a block of `BF_ROOM_BYTES`.
 bf_status bf_receiver_init(void *block,
                            size_t size,
                            const struct bf_room *room,
                            struct bf_receiver **receiver);
 
-// Checks, keeps and decodes a frame. An expired one has empty lists.
+// Checks, keeps and decodes a frame. `frame` is optional; an expired one has empty lists.
 bf_status bf_receiver_receive(struct bf_receiver *receiver,
                               const uint8_t *bytes,
                               size_t length,
-                              struct bf_received *received);
+                              struct bf_received *received,
+                              struct bf_frame *frame);
 
 // Checks a whole frame, and gives the room of a receiver that just holds it.
 bf_status bf_measure_frame(const uint8_t *bytes, size_t length, struct bf_room *room);
@@ -1354,34 +1505,32 @@ bf_status bf_playback_init(void *block,
 bf_status bf_playback_configure(struct bf_playback *playback,
                                 const struct bf_playback_settings *settings);
 
-// As `bf_receiver_receive`, for a frame that arrived at `now_ms`. Of its lists, it gives only
-// the tiles.
+// Checks and keeps a frame that arrived at `now_ms`.
 bf_status bf_playback_receive(struct bf_playback *playback,
                               const uint8_t *bytes,
                               size_t length,
                               uint32_t now_ms,
                               struct bf_received *received);
 
-// Keeps a frame that came in a format of your own, and that you numbered. `arrival` is
-// optional.
+// Keeps a frame that came in a format of your own, and that you numbered. Its tiles are
+// yours to apply. `received` is optional.
 bf_status bf_playback_insert(struct bf_playback *playback,
                              const struct bf_frame *frame,
                              uint32_t now_ms,
-                             bf_arrival *arrival);
+                             struct bf_received *received);
 
 // Advances to `now_ms` and gives what to draw, or `BF_ERROR_NO_FRAME` before the first frame.
 bf_status bf_playback_view(struct bf_playback *playback, uint32_t now_ms, struct bf_view *view);
 
-// The steering vector of a drag: nothing within the `dead_zone` share of `reach`, and then
-// rising
+// The steering vector of a drag: nothing within the `dead_zone` share of `reach`, and then rising
 // evenly to length 1 at `reach`.
 struct bf_vec2 bf_steer_from_drag(struct bf_vec2 offset, bf_scalar reach, bf_share dead_zone);
 
-// The steering vector of held keys. From bit 0 they are up, left, down, right, W, A, S and D.
-struct bf_vec2 bf_steer_from_keys(uint32_t keys);
+// The steering vector of held keys.
+struct bf_vec2 bf_steer_from_keys(bf_keys keys);
 
 // Gives the bit of a browser's key code, such as `ArrowUp` or `KeyW`, or 0 for any other key.
-bf_status bf_key_from_code(const char *code, size_t length, uint32_t *key);
+bf_status bf_key_from_code(const char *code, size_t length, bf_keys *key);
 
 // The steer after that of number `last`, which is 0 at first. Its vector is the one that the
 // server will apply.

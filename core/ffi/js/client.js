@@ -1,95 +1,99 @@
 // Decoding, interpolation, playback and steering, with no physics.
 
-import { BitfallError, Handle, load, ROOM, Span } from "./library.js";
+import { CONSTANTS } from "./abi.js";
+import { BitfallError } from "./error.js";
+import { Handle } from "./handle.js";
+import { load, merged, roomOf } from "./library.js";
+import { Span } from "./memory.js";
 
 /** @import * as T from "./values.js" */
 
 const core = await load(new URL("./client.wasm", import.meta.url));
-/** @type {T.Constants} */
-const constants = core.call("get_constants");
 
+export * from "./values.js";
 export { BitfallError };
 /** The last sequence number of a steer, at which the count stays. */
-export const SEQ_MAX = constants.seqMax;
+export const SEQ_MAX = CONSTANTS.SEQ_MAX;
 /** The length of a steer. */
-export const STEER_MAX_BYTES = constants.steerMaxBytes;
+export const STEER_MAX_BYTES = CONSTANTS.STEER_MAX_BYTES;
 /** The longest name, in bytes of UTF-8. */
-export const NAME_MAX_BYTES = constants.nameMaxBytes;
+export const NAME_MAX_BYTES = CONSTANTS.NAME_MAX_BYTES;
 /** The usual size limit of a frame. */
-export const DEFAULT_BUDGET = constants.defaultBudget;
+export const DEFAULT_BUDGET = CONSTANTS.DEFAULT_BUDGET;
 /** A dead zone that suits a finger or a mouse, as a share of the reach. */
-export const DEAD_ZONE = constants.deadZone;
-
-/** A receiver or playback. */
-class Shelf extends Handle {
-  /** @param {string} kind @param {T.Input<T.Room>} given */
-  constructor(kind, given) {
-    const room = { ...ROOM, ...given };
-    super(core, core.call("room_bytes", room), ({ address, length }) =>
-      core.call(`${kind}_init`, address, length, room),
-    );
-  }
-}
+export const DEAD_ZONE = CONSTANTS.DEAD_ZONE / CONSTANTS.SHARE_ONE;
 
 /** Decodes whole frames and deltas, in any order. */
-export class Receiver extends Shelf {
+export class Receiver extends Handle {
   /** @param {T.Input<T.Room>} [room] */
-  constructor(room = {}) {
-    super("receiver", room);
+  constructor(room) {
+    super();
+    core.init(this, "receiver", core.call("room_bytes", roomOf(room)), roomOf(room));
   }
 
-  /** @param {Uint8Array | ArrayBuffer} bytes @returns {T.Received} */
+  /**
+   * Checks, keeps and decodes a frame.
+   * @param {Uint8Array | ArrayBuffer} bytes @returns {T.Received & {frame: T.Frame}}
+   */
   receive(bytes) {
-    return core.call("receiver_receive", this.address, bytes);
+    const [received, frame] = core.call("receiver_receive", this, bytes);
+    return { ...received, frame };
   }
 }
 
 /** Smooth motion from frames that come late, twice, out of order or never. */
-export class Playback extends Shelf {
+export class Playback extends Handle {
   #started = false;
-  /** The number to acknowledge: that of the newest frame received, or 0. */
-  ack = 0;
+  #ack = 0;
 
   /** @param {T.Input<T.Room>} [room] @param {T.Input<T.PlaybackSettings>} [settings] */
-  constructor(room = {}, settings = {}) {
-    super("playback", room);
-    const defaults = core.call("default_playback_settings");
-    core.call("playback_configure", this.address, { ...defaults, ...settings });
+  constructor(room, settings) {
+    super();
+    core.init(this, "playback", core.call("room_bytes", roomOf(room)), roomOf(room));
+    core.call("playback_configure", this, merged(core.call("default_playback_settings"), settings));
+  }
+
+  /** The number to acknowledge: that of the newest frame received, or 0. */
+  get ack() {
+    return this.#ack;
   }
 
   /**
-   * Keeps a frame. Of its lists, the result has only the tiles.
+   * Checks and keeps a frame.
    * @param {Uint8Array | ArrayBuffer} bytes @param {number} nowMs @returns {T.Received}
    */
   receive(bytes, nowMs) {
-    const received = core.call("playback_receive", this.address, bytes, nowMs);
-    this.ack = received.ack;
+    return this.#note(core.call("playback_receive", this, bytes, nowMs));
+  }
+
+  /**
+   * Keeps a frame that came in a format of your own, and that you numbered.
+   * @param {T.Input<T.Frame>} frame @param {number} nowMs @returns {T.Received}
+   */
+  insert(frame, nowMs) {
+    return this.#note(core.call("playback_insert", this, frame, nowMs));
+  }
+
+  /** @param {T.Received} received */
+  #note(received) {
+    this.#ack = received.ack;
     this.#started = true;
     return received;
   }
 
   /**
-   * Keeps a frame that came in a format of your own, and that you numbered.
-   * @param {T.Input<T.Frame>} frame @param {number} nowMs @returns {T.Arrival}
-   */
-  insert(frame, nowMs) {
-    const arrival = core.call("playback_insert", this.address, frame, nowMs);
-    this.#started = true;
-    return arrival;
-  }
-
-  /**
    * What to draw, or nothing before the first frame.
-   * @param {number} nowMs @returns {(T.Frame & Omit<T.View, "frame">) | undefined}
+   * @param {number} nowMs @returns {T.View | undefined}
    */
   view(nowMs) {
-    if (!this.#started) return undefined;
-    const { frame, ...rest } = core.call("playback_view", this.address, nowMs);
-    return { ...frame, ...rest };
+    return this.#started ? core.call("playback_view", this, nowMs) : undefined;
   }
 }
 
-/** A whole frame as plain numbers. Deltas need a `Receiver`. @param {Uint8Array | ArrayBuffer} bytes */
+/**
+ * A whole frame as plain numbers. Deltas need a `Receiver`.
+ * @param {Uint8Array | ArrayBuffer} bytes @returns {T.Frame}
+ */
 export function decodeFrame(bytes) {
   const receiver = new Receiver(core.call("measure_frame", bytes));
   try {
@@ -119,31 +123,62 @@ export function interpolateAt(older, newer, timeMs, curve = "linear") {
 
 /** A client's copy of the server's terrain. */
 export class TileMap extends Handle {
-  #length;
+  #width;
+  #height;
 
-  /** @param {number} width @param {number} height */
-  constructor(width, height) {
+  /**
+   * It starts with nothing solid, or from the bytes of a mask.
+   * @param {number} width @param {number} height @param {Uint8Array} [bytes]
+   */
+  constructor(width, height, bytes) {
+    super();
+    this.#width = width;
+    this.#height = height;
     const length = Math.ceil(width / 8) * height;
-    super(core, length, (block) => core.call("apply_tiles", block, width, height, []));
-    this.#length = length;
-    /** @readonly */ this.width = width;
-    /** @readonly */ this.height = height;
+    if (bytes && bytes.length !== length) throw new RangeError(`the mask must be ${length} bytes`);
+    core.own(this, length, ({ address }) => {
+      this.apply([]);
+      if (bytes) core.bytes(address).set(bytes);
+    });
   }
 
-  /** @param {T.Tile[]} tiles */
+  /** In pixels. */
+  get width() {
+    return this.#width;
+  }
+
+  /** In pixels. */
+  get height() {
+    return this.#height;
+  }
+
+  #bytes() {
+    return core.bytes(core.addressOf(this, "map"), Math.ceil(this.#width / 8) * this.#height);
+  }
+
+  /** Puts in the tiles of a frame that was received. @param {T.Tile[]} tiles */
   apply(tiles) {
-    core.call("apply_tiles", new Span(this.address, this.#length), this.width, this.height, tiles);
+    const { byteOffset, length } = this.#bytes();
+    core.call("apply_tiles", new Span(byteOffset, length), this.#width, this.#height, tiles);
+  }
+
+  /** Whether a pixel is solid. None outside the map is. @param {number} x @param {number} y */
+  isSolid(x, y) {
+    const byte = this.#bytes()[Math.floor(y) * Math.ceil(this.#width / 8) + (x >> 3)];
+    return x >= 0 && x < this.#width && (byte & (128 >> (x & 7))) !== 0;
   }
 
   /** A copy of its pixels. @returns {T.Mask} */
   mask() {
-    const bytes = core.bytes(new Span(this.address, this.#length)).slice();
-    return { bytes, width: this.width, height: this.height };
+    return { bytes: this.#bytes().slice(), width: this.#width, height: this.#height };
   }
 }
 
-/** The sparks that an event tells of, if any. @param {T.FrameEvent} event @returns {T.Sparks | undefined} */
-export function sparksOf(event) {
+/**
+ * The sparks that an event tells of, if any.
+ * @param {T.Input<T.FrameEvent>} event @returns {T.Sparks | undefined}
+ */
+export function sparksFromEvent(event) {
   try {
     return core.call("sparks_from_event", event);
   } catch (error) {
@@ -169,12 +204,12 @@ export function steerFromKeys(codes) {
   return core.call("steer_from_keys", keys);
 }
 
-/** @param {T.Input<T.Steer>} steer @returns {Uint8Array} */
+/** A steer as its bytes. @param {T.Input<T.Steer>} steer @returns {Uint8Array} */
 export function encodeSteer(steer) {
   return core.call("steer_encode", steer, STEER_MAX_BYTES);
 }
 
-/** @param {Uint8Array | ArrayBuffer} bytes @returns {T.Steer} */
+/** Reads a steer, and clamps its vector. @param {Uint8Array | ArrayBuffer} bytes @returns {T.Steer} */
 export function parseSteer(bytes) {
   return core.call("steer_parse", bytes);
 }
@@ -183,7 +218,7 @@ export function parseSteer(bytes) {
 export class Outbox {
   #last = 0;
 
-  /** The next steer. @param {T.Vec2} vector @param {number} ack @returns {T.Steer} */
+  /** The next steer. `buttons` is a byte of yours. @param {T.Vec2} vector @param {number} ack @returns {T.Steer} */
   next(vector, ack, buttons = 0) {
     const steer = core.call("steer_next", this.#last, vector, ack);
     this.#last = steer.sequence;

@@ -31,7 +31,7 @@ test("a decode returns what was encoded", () => {
         name: "Zoë <b>",
       },
     ],
-    particles: [{ position: at(3, 4), brightness: 1, user: 8 }],
+    particles: [{ position: at(3, 4), alpha: 1, tag: 8 }],
     events: [{ tick: 59, position: at(1, 2), kind: 6, data: [9, 8, 7, 6, 5, 4, 3, 2] }],
     exact: [{ id: 9, generation: 2, position: at(10 + 1 / 65536, 1), velocity: at(2, 3) }],
     tiles: [{ x: 2, y: 3, rows: Array.from({ length: 16 }, (_, row) => row * 4000) }],
@@ -44,7 +44,7 @@ test("a frame with more tiles than there is room for is refused whole", () => {
   const playback = new bitfall.Playback({ tiles: 1 });
   assert.throws(() => playback.receive(encodeFrame({ tiles: [tile(0), tile(1)] }), 0), /tiles/);
   assert.equal(playback.view(0), undefined);
-  assert.equal(playback.receive(encodeFrame({ tiles: [tile(0)] }), 0).frame.tiles.length, 1);
+  assert.equal(playback.receive(encodeFrame({ tiles: [tile(0)] }), 0).tiles.length, 1);
 });
 
 test("a frame larger than the usual budget is encoded whole", () => {
@@ -130,5 +130,34 @@ test("bad values are named", () => {
   assert.throws(encode({ position: at(Number.NaN) }), /x must be a finite number/);
   assert.throws(encode({ postion: at(1) }), /no field "postion"/);
   assert.throws(encode({ name: "é".repeat(16) }), /name is longer than 31 bytes/);
+  assert.throws(encode({ name: 7 }), /name must be a string/);
   assert.throws(() => decodeFrame("text"), /bytes must be a Uint8Array/);
+  assert.throws(() => bitfall.encodeSteer({ buttons: 256 }), /buttons is out of range/);
+  assert.throws(() => new bitfall.Playback({ frames: 2 }), /frames is out of range/);
+  assert.throws(() => new bitfall.Sender().send({}, { bugdet: 9 }), /no field "bugdet"/);
+  assert.throws(() => new bitfall.TileMap(8, 8, new Uint8Array(7)), /must be 8 bytes/);
+});
+
+test("a point's coordinates may be getters, and those may call the module", () => {
+  class Point {
+    get x() {
+      return bitfall.steerFromKeys(["KeyD"]).x;
+    }
+    get y() {
+      return -bitfall.steerFromDrag(at(9, 0), 1).x;
+    }
+  }
+  const { bodies } = decodeFrame(encodeFrame({ bodies: [{ id: 6, position: new Point() }] }));
+  assert.deepEqual([bodies[0].id, bodies[0].position], [6, at(1, -1)]);
+});
+
+test("a frame of your own format is acknowledged, and a view tells of the newest", () => {
+  const playback = new bitfall.Playback({}, { minDelayMs: 400 });
+  const exact = [{ id: 1, generation: 0, position: at(7, 8), velocity: at(0) }];
+  playback.insert(frameOf(1, 0, { position: at(0) }), 0);
+  const { arrival } = playback.insert({ ...frameOf(2, 100, {}), tick: 6, steer: 5, exact }, 100);
+  assert.deepEqual([arrival, playback.ack], ["newest", 2]);
+  const { timeMs, newest } = playback.view(100);
+  assert.ok(timeMs < 100);
+  assert.deepEqual(newest, { number: 2, timeMs: 100, tick: 6, steer: 5, exact });
 });

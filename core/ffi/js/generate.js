@@ -1,4 +1,5 @@
-// Writes abi*.js (layouts and signatures on wasm32) and values.js (their types) from bitfall.h.
+// Writes abi*.js (constants, layouts and signatures on wasm32) and values.js (their types)
+// from bitfall.h.
 // Usage: node generate.js HEADER FOLDER
 
 import { readFileSync, writeFileSync } from "node:fs";
@@ -14,7 +15,7 @@ const defines = all(/^#define BF_(\w+) (\d+)$/gm).map(([, name, n]) => [name.toL
 const named = (prefix) => {
   const names = [];
   for (const [name, n] of defines)
-    if (name.startsWith(prefix)) names[n] = name.slice(prefix.length);
+    if (name.startsWith(prefix) && n < 256) names[n] = name.slice(prefix.length);
   return names;
 };
 
@@ -63,6 +64,7 @@ for (const [, about, name, body] of all(/((?:^\/\/.*\n)+)typedef struct bf_(\w+)
   }
   structs[name] = { size: Math.ceil(size / align) * align, fields };
   const head = about.replace(/^\/\//gm, " *").replace(/ Its lists last[^.]*\./, "");
+  if (name === "versions") continue;
   types.push(`/**\n${head} * @typedef {object} ${pascal(name)}\n${lines.join("\n")}\n */`);
 }
 
@@ -77,7 +79,9 @@ for (const [, result, name, list] of all(/^(\w[\w ]*?) \*?bf_(\w+)\(([^)]*)\);/g
     let mode = "value";
     if (sized) [mode, at] = [input ? "list" : "fill", at + 1];
     else if (stars.length > +opaque) mode = input ? "value" : "out";
-    functions[name].push(`${mode} ${opaque ? "size_t" : type} ${camel(key)}`);
+    if (opaque && type !== "void" && mode === "value") mode = "handle";
+    const shown = opaque && mode !== "handle" ? "size_t" : type;
+    functions[name].push(`${mode} ${shown} ${camel(key)}`);
   }
 }
 
@@ -88,9 +92,15 @@ const table = (name, type, entries) => {
 const notice = "// Generated from bitfall.h by generate.js.\n";
 const field = "[string, number, number, number?]";
 enums.status = ["ok", ...named("error_").slice(1).map(camel)];
+types.push(`/** @typedef {"${enums.status.slice(1).join('" | "')}"} ErrorCode */`);
 
 // The client's tables hold its functions, and the types that those lead to.
-const KERNEL = /^(world|connection|sender|inbox|inspect|default_(setup|force|material|body))/;
+const KERNEL =
+  /^(world|snapshot|player|connection|sender|inbox|inspect|version|default_(?!playback))/;
+// The module calls these directly, or not at all.
+for (const name in functions) {
+  if (/^(close|last_error|status_text)$|_(double|radians)$/.test(name)) delete functions[name];
+}
 const client = new Set(["status"]);
 const reach = (type) => {
   client.add(type);
@@ -110,17 +120,19 @@ const tables = (forClient) => {
     table("FUNCTIONS", "string[]", half(functions)),
   ];
 };
-const blocks = table(
-  "BLOCKS",
-  "number",
-  defines.filter(([name]) => /^(player|inbox)_/.test(name)),
-);
-writeFileSync(`${folder}/abi.js`, tables(true).join("\n"));
-writeFileSync(`${folder}/abi-kernel.js`, [...tables(false), blocks].join("\n"));
+const constants = (pattern) => {
+  const wanted = defines.filter(([name]) => pattern.test(name));
+  const entries = wanted.map(([name, value]) => [name.toUpperCase(), value]);
+  return table("CONSTANTS", "number", entries);
+};
+const write = (file, parts) => writeFileSync(`${folder}/${file}`, parts.join("\n"));
+write("abi.js", [...tables(true), constants(/(^|_)one$|_max|^dead_zone|^default_budget/)]);
+write("abi-kernel.js", [...tables(false), constants(/^(player|inbox)_bytes/)]);
 const input = `/**
- * A value as it is given: any field may be left out.
+ * A value as it is given: any field may be left out, and an optional one may be null.
  * @template T
  * @typedef {T extends Uint8Array | number[] ? T : T extends (infer U)[] ? Input<U>[] :
- *   T extends object ? {[K in keyof T]?: Input<T[K]>} : T} Input
+ *   T extends object ? {[K in keyof T]?: Input<T[K]> | (undefined extends T[K] ? null : never)} 
+ *   : T} Input
  */`;
-writeFileSync(`${folder}/values.js`, [notice, input, ...types, "export {};\n"].join("\n"));
+write("values.js", [notice, input, ...types, "export {};\n"]);

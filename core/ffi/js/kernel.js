@@ -9,5 +9,6 @@ Object.assign(STRUCTS, more.STRUCTS);
 Object.assign(FUNCTIONS, more.FUNCTIONS);
 
 export const core = await load(new URL("./kernel.wasm", import.meta.url));
-/** @type {import("./values.js").Constants} */
-export const constants = core.call("get_constants");
+
+/** A digest as text. @param {bigint} digest */
+export const hex = (digest) => digest.toString(16).padStart(16, "0");

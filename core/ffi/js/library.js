@@ -1,34 +1,29 @@
 // Calls into one wasm file. Values are copied in and out, so no caller ever holds a view of its
 // memory, which may grow.
 
-import { ENUMS, FUNCTIONS, STRUCTS } from "./abi.js";
+import { CONSTANTS, ENUMS, FUNCTIONS, STRUCTS } from "./abi.js";
+import { BitfallError } from "./error.js";
+import { Heap, Span } from "./memory.js";
 
-/** A refusal by the core. Its `code` is the C name in camel case, such as `"truncated"`. */
-export class BitfallError extends Error {
-  name = "BitfallError";
-
-  /** @param {string} code @param {string} message */
-  constructor(code, message) {
-    super(message);
-    this.code = code;
-  }
-}
-
-/** Bytes of wasm memory that outlast a call. */
-export class Span {
-  /** @param {number} address @param {number} length */
-  constructor(address, length) {
-    this.address = address;
-    this.length = length;
-  }
-}
-
-const PAGE = 1 << 16;
+const MESSAGE_BYTES = 200;
 /** @type {Record<string, number>} */
 const NARROW = { char: 1, uint8_t: 1, uint16_t: 2 };
 const sizeOf = (/** @type {string} */ type) =>
   STRUCTS[type]?.size ?? NARROW[type] ?? (type === "uint64_t" ? 8 : 4);
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignoreBOM: true })];
+
+/** @param {unknown} text @param {string} key */
+function utf8(text, key) {
+  if (typeof text === "string") return encoder.encode(text);
+  throw new TypeError(`${key} must be a string`);
+}
+
+/** @param {any} value @param {string} key */
+function wide(value, key) {
+  const whole = typeof value === "bigint" || Number.isInteger(value);
+  if (whole && value >= 0 && value < 2 ** 64) return BigInt(value);
+  throw new RangeError(`${key} must be a whole number below 2^64, not ${value}`);
+}
 
 /** @param {URL} url */
 export async function load(url) {
@@ -41,69 +36,65 @@ export async function load(url) {
     if (!response.ok) throw new Error(`cannot load ${url}: status ${response.status}`);
     bytes = await response.arrayBuffer();
   }
-  return new Library(await WebAssembly.instantiate(await WebAssembly.compile(bytes)));
+  return new Library((await WebAssembly.instantiate(await WebAssembly.compile(bytes))).exports);
 }
 
-export class Library {
+/**
+ * The defaults, with those of the given fields that are not undefined.
+ * @param {object} defaults @param {object} [given] @returns {any}
+ */
+export function merged(defaults, given = {}) {
+  if (typeof given !== "object" || !given) throw new TypeError(`${given} is not an object`);
+  const entries = Object.entries(given).filter(([, value]) => value !== undefined);
+  return { ...defaults, ...Object.fromEntries(entries) };
+}
+
+/** The given room for frames, in full. @param {object} [given] */
+export const roomOf = (given) =>
+  merged({ frames: 9, bodies: 64, particles: 256, events: 16, exact: 1, tiles: 128 }, given);
+
+/**
+ * Refuses a field that is not known, so that a later version can give it a meaning.
+ * @param {any} object @param {object} known @param {string} owner
+ */
+export function checkFields(object, known, owner) {
+  if (typeof object !== "object" || !object) throw new TypeError(`${owner} must be an object`);
+  for (const key of Object.keys(object)) {
+    if (!Object.hasOwn(known, key)) throw new TypeError(`${owner} has no field "${key}"`);
+  }
+}
+
+export class Library extends Heap {
   /** @type {any} */
   #wasm;
-  #view;
-  /** Unused memory, by address. @type {Span[]} */
-  #gaps = [];
-  /** What the current call has taken. @type {Span[]} */
+  /** What the calls under way have taken. @type {Span[]} */
   #borrowed = [];
-  #ones = { scalar: 1, share: 1 };
 
-  /** @param {WebAssembly.Instance} instance */
-  constructor(instance) {
-    this.#wasm = instance.exports;
-    this.#view = new DataView(this.#wasm.memory.buffer);
-    const { scalarOne, shareOne } = this.call("get_constants");
-    this.#ones = { scalar: scalarOne, share: shareOne };
-  }
-
-  /** Zeroed memory. @param {number} bytes */
-  allocate(bytes) {
-    const length = Math.ceil((bytes || 1) / 8) * 8;
-    let gap = this.#gaps.find((gap) => gap.length >= length);
-    if (!gap) {
-      const pages = Math.ceil(length / PAGE);
-      this.release(new Span(this.#wasm.memory.grow(pages) * PAGE, pages * PAGE));
-      this.#view = new DataView(this.#wasm.memory.buffer);
-      gap = this.#gaps[this.#gaps.length - 1];
-    }
-    const span = new Span(gap.address, length);
-    gap.address += length;
-    gap.length -= length;
-    this.bytes(span).fill(0);
-    return span;
-  }
-
-  /** @param {Span} span */
-  release({ address, length }) {
-    const sorted = [...this.#gaps, new Span(address, length)].sort((a, b) => a.address - b.address);
-    this.#gaps = [];
-    for (const gap of sorted) {
-      const last = this.#gaps.at(-1);
-      if (last && last.address + last.length === gap.address) last.length += gap.length;
-      else if (gap.length > 0) this.#gaps.push(gap);
-    }
-  }
-
-  /** A view that lasts until the next allocation. @param {Span} span */
-  bytes({ address, length }) {
-    return new Uint8Array(this.#view.buffer, address, length);
+  /** @param {any} wasm */
+  constructor(wasm) {
+    super(wasm.memory);
+    this.#wasm = wasm;
   }
 
   /**
-   * Calls `bf_NAME`. A list stands for a pointer and a length, and a capacity for a list to be
-   * filled. Returns the result, or an array of several.
+   * Makes a `bf_KIND` for an owner, in a block of `bytes`.
+   * @param {object} owner @param {string} kind @param {number} bytes @param {unknown[]} given
+   */
+  init(owner, kind, bytes, ...given) {
+    this.own(owner, bytes, (block) => this.call(`${kind}_init`, block.address, bytes, ...given));
+  }
+
+  /**
+   * Calls `bf_NAME`. An owner stands for its handle, a list for a pointer and a length, and a
+   * capacity for a list to be filled. Returns the result, or an array of several.
    * @param {string} name @param {any[]} given @returns {any}
    */
   call(name, ...given) {
     const [returned, ...parameters] = FUNCTIONS[name];
     /** @type {[number[], (() => unknown)[]]} */
     const [raw, results] = [[], []];
+    // A getter of the caller's may make a call of its own.
+    const mark = this.#borrowed.length;
     const out = (/** @type {string} */ type) => {
       const address = this.#borrow(sizeOf(type));
       results.push(() => this.#read(type, address));
@@ -115,6 +106,7 @@ export class Library {
         const [mode, type, key] = parameter.split(" ");
         const value = mode === "out" ? out(type) : given.shift();
         if (value instanceof Span) raw.push(value.address, value.length);
+        else if (mode === "handle") raw.push(this.addressOf(value, type));
         else if (mode === "list") raw.push(...this.#list(type, value, key));
         else if (mode === "fill") {
           const address = this.#borrow(sizeOf(type) * this.#raw("size_t", value, "capacity"));
@@ -127,27 +119,24 @@ export class Library {
         }
       }
       const status = this.#wasm[`bf_${name}`](...raw);
-      if (returned === "status" && status !== 0) throw this.#error(status, parameters[0], raw[0]);
+      if (returned === "status" && status !== 0) throw this.#error(status);
       const values = results.map((result) => result());
       return values.length > 1 ? values : values[0];
     } finally {
-      for (const span of this.#borrowed.splice(0)) this.release(span);
+      for (const span of this.#borrowed.splice(mark)) this.release(span);
     }
   }
 
-  /** @param {number} status @param {string} first @param {number} handle */
-  #error(status, first, handle) {
-    let text = this.#wasm.bf_status_text(status);
-    if (first.startsWith("value size_t") && !first.endsWith("block")) {
-      text = this.#borrow(200);
-      this.#wasm.bf_last_error(handle, text, 200);
-    }
-    return new BitfallError(ENUMS.status[status], this.#text(text >>> 0));
+  /** @param {number} status */
+  #error(status) {
+    const text = this.#borrow(MESSAGE_BYTES);
+    this.#wasm.bf_last_error(0, text, MESSAGE_BYTES);
+    return new BitfallError(/** @type {any} */ (ENUMS.status[status]), this.#text(text));
   }
 
   /** @param {number} address */
   #text(address) {
-    const bytes = new Uint8Array(this.#view.buffer, address);
+    const bytes = this.bytes(address);
     return decoder.decode(bytes.subarray(0, bytes.indexOf(0)));
   }
 
@@ -160,7 +149,10 @@ export class Library {
 
   /** A value as the integer that C takes. @param {string} type @param {any} value @param {string} key */
   #raw(type, value, key) {
-    if (type === "bool") return value ? 1 : 0;
+    if (type === "bool") {
+      if (typeof value === "boolean") return +value;
+      throw new TypeError(`${key} must be true or false, not ${value}`);
+    }
     if (type in ENUMS) {
       if (ENUMS[type].includes(value)) return ENUMS[type].indexOf(value);
       throw new RangeError(`${key} must be one of ${ENUMS[type].join(", ")}, not ${value}`);
@@ -180,13 +172,13 @@ export class Library {
   /** @param {string} type @param {any} list @param {string} key */
   #list(type, list, key) {
     let items = list instanceof ArrayBuffer ? new Uint8Array(list) : list;
-    if (type === "char") items = encoder.encode(list);
+    if (type === "char") items = utf8(list, key);
     const asBytes = items instanceof Uint8Array && sizeOf(type) === 1;
     if (!asBytes && !Array.isArray(items)) {
       throw new TypeError(`${key} must be ${sizeOf(type) === 1 ? "a Uint8Array" : "an array"}`);
     }
     const address = this.#borrow(sizeOf(type) * items.length);
-    if (asBytes) this.bytes(new Span(address, items.length)).set(items);
+    if (asBytes) this.bytes(address).set(items);
     else this.#writeAll(type, address, items, key);
     return [address, items.length];
   }
@@ -200,30 +192,27 @@ export class Library {
 
   /** @param {string} type @param {number} address @param {any} value @param {string} key */
   #write(type, address, value, key) {
-    if (type === "uint64_t") this.#view.setBigUint64(address, BigInt(value), true);
+    if (type === "uint64_t") this.view.setBigUint64(address, wide(value, key), true);
     else if (type in STRUCTS) this.#writeStruct(type, address, value, key);
-    else if (sizeOf(type) === 1) this.#view.setUint8(address, this.#raw(type, value, key));
-    else if (sizeOf(type) === 2) this.#view.setUint16(address, this.#raw(type, value, key), true);
-    else this.#view.setUint32(address, this.#raw(type, value, key), true);
+    else if (sizeOf(type) === 1) this.view.setUint8(address, this.#raw(type, value, key));
+    else if (sizeOf(type) === 2) this.view.setUint16(address, this.#raw(type, value, key), true);
+    else this.view.setUint32(address, this.#raw(type, value, key), true);
   }
 
   /** @param {string} name @param {number} start @param {any} object @param {string} owner */
   #writeStruct(name, start, object, owner) {
-    if (typeof object !== "object" || !object) throw new TypeError(`${owner} must be an object`);
     const { fields } = STRUCTS[name];
-    for (const [key, value] of Object.entries(object)) {
-      if (!Object.hasOwn(fields, key)) throw new TypeError(`${owner} has no field "${key}"`);
-      if (value === undefined) continue;
-      const [type, offset, length, flag] = fields[key];
+    checkFields(object, fields, owner);
+    for (const [key, [type, offset, length, flag]] of Object.entries(fields)) {
+      const value = object[key];
+      if (value === undefined || (value === null && flag !== undefined)) continue;
       if (flag !== undefined) this.#write("bool", start + flag, true, key);
       if (length === 0) this.#write(type, start + offset, value, key);
       else if (length < 0)
         this.#writeAll("size_t", start + offset, this.#list(type, value, key), key);
       else {
         const text = type === "char";
-        const [items, most] = text
-          ? [[...encoder.encode(value)], length - 1]
-          : [[...value], length];
+        const [items, most] = text ? [[...utf8(value, key)], length - 1] : [[...value], length];
         if (items.length > most) throw new RangeError(`${key} is longer than ${most} bytes`);
         if (text && items.includes(0)) throw new RangeError(`${key} holds a null character`);
         this.#writeAll(type, start + offset, items, key);
@@ -233,18 +222,18 @@ export class Library {
 
   /** @param {string} type @param {number} address @param {number} length */
   #readList(type, address, length) {
-    if (type === "uint8_t") return this.bytes(new Span(address, length)).slice();
+    if (type === "uint8_t") return this.bytes(address, length).slice();
     return Array.from({ length }, (_, index) => this.#read(type, address + index * sizeOf(type)));
   }
 
   /** @param {string} type @param {number} address @returns {any} */
   #read(type, address) {
     if (type in STRUCTS) return this.#readStruct(type, address);
-    if (type === "uint64_t") return this.#view.getBigUint64(address, true);
-    if (type === "uint16_t") return this.#view.getUint16(address, true);
-    const raw = this.#view.getUint32(address, true);
-    if (type === "scalar") return (raw | 0) / this.#ones.scalar;
-    if (type === "share") return raw / this.#ones.share;
+    if (type === "uint64_t") return this.view.getBigUint64(address, true);
+    if (type === "uint16_t") return this.view.getUint16(address, true);
+    const raw = this.view.getUint32(address, true);
+    if (type === "scalar") return (raw | 0) / CONSTANTS.ONE;
+    if (type === "share") return raw / CONSTANTS.SHARE_ONE;
     if (type === "angle") return this.#wasm.bf_angle_to_radians(raw);
     if (type === "bool") return raw !== 0;
     return type in ENUMS ? ENUMS[type][raw] : raw;
@@ -254,7 +243,7 @@ export class Library {
   #readStruct(name, start) {
     /** @type {Record<string, unknown>} */
     const object = {};
-    const word = (/** @type {number} */ offset) => this.#view.getUint32(start + offset, true);
+    const word = (/** @type {number} */ offset) => this.view.getUint32(start + offset, true);
     for (const [key, [type, offset, length, flag]] of Object.entries(STRUCTS[name].fields)) {
       if (flag !== undefined && word(flag) === 0) continue;
       if (length === 0) object[key] = this.#read(type, start + offset);
@@ -265,44 +254,3 @@ export class Library {
     return object;
   }
 }
-
-/** @type {FinalizationRegistry<() => void>} */
-const collector = new FinalizationRegistry((release) => release());
-
-/** The owner of a block of wasm memory. */
-export class Handle {
-  #library;
-  #block;
-  #live = true;
-
-  /** @param {Library} library @param {number} bytes @param {(block: Span) => unknown} init */
-  constructor(library, bytes, init) {
-    const block = library.allocate(bytes);
-    const release = library.release.bind(library, block);
-    try {
-      init(block);
-    } catch (error) {
-      release();
-      throw error;
-    }
-    this.#library = library;
-    this.#block = block;
-    collector.register(this, release, this);
-  }
-
-  /** Where its block starts, for calls into its library. */
-  get address() {
-    if (this.#live) return this.#block.address;
-    throw new BitfallError("staleHandle", `this ${this.constructor.name} was freed`);
-  }
-
-  /** Gives its memory back now, and not when it is collected. */
-  free() {
-    if (this.#live) this.#library.release(this.#block);
-    this.#live = false;
-    collector.unregister(this);
-  }
-}
-
-/** The room for frames where none is asked for. */
-export const ROOM = { frames: 9, bodies: 64, particles: 256, events: 16, exact: 1, tiles: 128 };

@@ -1,8 +1,10 @@
 // The server's side of a link: writing frames, and taking steers.
 
-import { BLOCKS } from "./abi-kernel.js";
-import { constants, core } from "./kernel.js";
-import { Handle, ROOM } from "./library.js";
+import { CONSTANTS as CLIENT } from "./abi.js";
+import { CONSTANTS } from "./abi-kernel.js";
+import { Handle } from "./handle.js";
+import { core } from "./kernel.js";
+import { checkFields, merged, roomOf } from "./library.js";
 
 /** @import * as T from "./values.js" */
 /** @import {World} from "./world.js" */
@@ -12,48 +14,54 @@ const EMPTY_FRAME = core.call("default_frame");
 
 /** @param {T.Input<T.Frame>} frame */
 const filled = (frame) => ({
-  ...EMPTY_FRAME,
-  ...frame,
-  precision: { ...EMPTY_FRAME.precision, ...frame.precision },
+  ...merged(EMPTY_FRAME, frame),
+  precision: merged(EMPTY_FRAME.precision, frame.precision),
 });
+
+/** @param {[Uint8Array, T.Sent]} results */
+const withBytes = ([bytes, sent]) => ({ ...sent, bytes: bytes.slice(0, sent.length) });
 
 /** Numbers one client's frames, and writes each as a delta where it can. */
 export class Sender extends Handle {
-  /** @param {T.Input<T.Room>} [given] */
-  constructor(given = {}) {
-    const room = { ...ROOM, ...given };
-    super(core, core.call("room_bytes", room), ({ address, length }) =>
-      core.call("sender_init", address, length, room),
-    );
+  /** @param {T.Input<T.Room>} [room] */
+  constructor(room) {
+    super();
+    core.init(this, "sender", core.call("room_bytes", roomOf(room)), roomOf(room));
   }
 
   /**
-   * Writes as much of the next frame as fits the budget.
-   * @param {T.Input<T.Frame>} frame @returns {T.Sent & {bytes: Uint8Array}}
+   * Writes as much of the next frame as fits the budget, which is in bytes.
+   * @param {T.Input<T.Frame>} frame @param {{budget?: number}} [options]
+   * @returns {T.Sent & {bytes: Uint8Array}}
    */
-  send(frame, budget = constants.defaultBudget) {
-    const [bytes, sent] = core.call("sender_send", this.address, filled(frame), budget);
-    return { ...sent, bytes: bytes.slice(0, sent.length) };
+  send(frame, options = {}) {
+    const { budget = CLIENT.DEFAULT_BUDGET } = options;
+    checkFields(options, { budget }, "options");
+    return withBytes(core.call("sender_send", this, filled(frame), budget));
   }
 
   /** Notes that the client has this frame. @param {number} number */
   acknowledge(number) {
-    core.call("sender_acknowledge", this.address, number);
+    core.call("sender_acknowledge", this, number);
   }
 }
 
-/** All of a frame, with no baseline and no budget. @param {T.Input<T.Frame>} frame @returns {Uint8Array} */
+/**
+ * All of a frame, with no baseline and no budget.
+ * @param {T.Input<T.Frame>} frame @returns {Uint8Array}
+ */
 export function encodeFrame(frame) {
   const whole = filled(frame);
-  const lists = /** @type {const} */ (["bodies", "particles", "events", "exact", "tiles"]);
-  const room = Object.fromEntries(lists.map((list) => [list, whole[list]?.length ?? 0]));
-  const sender = new Sender({ ...room, frames: 1 });
+  const lists = ["bodies", "particles", "events", "exact", "tiles"];
+  const room = { frames: 1, ...Object.fromEntries(lists.map((key) => [key, whole[key]?.length])) };
+  const sender = new Sender(room);
   try {
     // The sender's block holds every item unpacked, so it is larger than the frame.
-    const budget = core.call("room_bytes", { ...room, frames: 1 });
-    const [bytes, sent] = core.call("sender_encode", sender.address, whole, budget);
+    const sent = withBytes(
+      core.call("sender_encode", sender, whole, core.call("room_bytes", room)),
+    );
     if (Object.values(sent.leftOut).some(Boolean)) throw new RangeError("the frame is too large");
-    return bytes.slice(0, sent.length);
+    return sent.bytes;
   } finally {
     sender.free();
   }
@@ -62,14 +70,16 @@ export function encodeFrame(frame) {
 /** Lets through only those of a client's steers that are news. */
 export class Inbox extends Handle {
   constructor() {
-    super(core, BLOCKS.inbox_bytes, (block) =>
-      core.call("inbox_init", block.address, block.length),
-    );
+    super();
+    core.init(this, "inbox", CONSTANTS.INBOX_BYTES);
   }
 
-  /** @param {Uint8Array | ArrayBuffer} bytes @returns {T.Steer} */
+  /**
+   * Reads a steer, and refuses it unless it is later than the last.
+   * @param {Uint8Array | ArrayBuffer} bytes @returns {T.Steer}
+   */
   accept(bytes) {
-    return core.call("inbox_accept", this.address, bytes);
+    return core.call("inbox_accept", this, bytes);
   }
 }
 
@@ -77,52 +87,86 @@ export class Inbox extends Handle {
 export class Connection extends Handle {
   #world;
 
-  /** Give it the room of the client's `Playback`. @param {World} world @param {T.Input<T.Room>} [given] */
-  constructor(world, given = {}) {
-    const [room, { width, height }] = [{ ...ROOM, ...given }, world.terrain()];
-    super(core, core.call("connection_bytes", room, width, height), ({ address, length }) =>
-      core.call("connection_init", address, length, room, width, height),
-    );
+  /**
+   * Give it the room of the client's `Playback`.
+   * @param {World} world @param {T.Input<T.Room>} [room]
+   * @param {T.Input<T.ConnectionSettings>} [settings]
+   */
+  constructor(world, room, settings) {
+    super();
+    const { width, height } = core.call("world_terrain", world);
+    const sizes = [roomOf(room), width, height];
+    core.init(this, "connection", core.call("connection_bytes", ...sizes), ...sizes);
+    const defaults = core.call("default_connection_settings");
+    const precision = merged(defaults.precision, settings?.precision);
+    core.call("connection_configure", this, { ...merged(defaults, settings), precision });
     this.#world = world;
   }
 
   /** @param {string} name @param {unknown[]} given */
   #call(name, ...given) {
-    return core.call(`connection_${name}`, this.address, this.#world.address, ...given);
+    return core.call(`connection_${name}`, this, ...given);
   }
 
   /** Chooses the one body that the client steers. @param {number} id */
   setBody(id) {
-    core.call("connection_set_body", this.address, id);
+    this.#call("set_body", id);
+  }
+
+  /** Says, before the first frame, that the client has this terrain. @param {T.Mask} terrain */
+  assumeTerrain(terrain) {
+    this.#call("assume_terrain", terrain);
+  }
+
+  /** How many tiles wait to be sent or acknowledged. @returns {number} */
+  pendingTiles() {
+    return this.#call("pending_tiles");
   }
 
   /**
-   * Writes the next frame. `names` are those of bodies, by id.
-   * @param {number} timeMs @param {Map<number, string>} [names] @returns {T.Sent & {bytes: Uint8Array}}
+   * Writes the next frame, within a budget of bytes. Labels name bodies, or hide them.
+   * @param {number} timeMs @param {{labels?: T.Input<T.Label>[], budget?: number}} [options]
+   * @returns {T.Sent & {bytes: Uint8Array}}
    */
-  send(timeMs, names = new Map(), budget = constants.defaultBudget) {
-    const labels = [...names].map(([body, name]) => ({ body, name }));
-    const [bytes, sent] = this.#call("send", timeMs, labels, budget);
-    return { ...sent, bytes: bytes.slice(0, sent.length) };
+  send(timeMs, options = {}) {
+    const { labels = [], budget = CLIENT.DEFAULT_BUDGET } = options;
+    checkFields(options, { labels, budget }, "options");
+    return withBytes(this.#call("send", this.#world, timeMs, labels, budget));
   }
 
   /** Applies a steer to the client's body. @param {Uint8Array | ArrayBuffer} bytes @returns {T.Steer} */
   receive(bytes) {
-    return this.#call("receive", bytes);
+    return this.#call("receive", this.#world, bytes);
+  }
+
+  /**
+   * As `receive`, but leaves the steer for you to apply.
+   * @param {Uint8Array | ArrayBuffer} bytes @returns {T.Steer}
+   */
+  accept(bytes) {
+    return this.#call("accept", bytes);
   }
 
   /** Queues an event for the client. @param {T.Input<T.FrameEvent>} event */
   announce(event) {
-    core.call("connection_announce", this.address, event);
+    this.#call("announce", event);
   }
 
   /** Announces the sparks of a burst, before it is set off. @param {T.Input<T.Burst>} burst */
   announceBurst(burst) {
-    this.#call("announce_burst", burst);
+    this.#call("announce_burst", this.#world, burst);
   }
 
   /** Announces the debris of an explosion, before it is set off. @param {T.Input<T.Explosion>} explosion */
   announceExplosion(explosion) {
-    this.#call("announce_explosion", explosion);
+    this.#call("announce_explosion", this.#world, explosion);
+  }
+
+  /**
+   * Announces the debris of a body, before it is shattered.
+   * @param {number} id @param {T.Input<T.Debris>} debris
+   */
+  announceShatter(id, debris) {
+    this.#call("announce_shatter", this.#world, id, debris);
   }
 }

@@ -1,10 +1,11 @@
 // Generated from bitfall.h by generate.js.
 
 /**
- * A value as it is given: any field may be left out.
+ * A value as it is given: any field may be left out, and an optional one may be null.
  * @template T
  * @typedef {T extends Uint8Array | number[] ? T : T extends (infer U)[] ? Input<U>[] :
- *   T extends object ? {[K in keyof T]?: Input<T[K]>} : T} Input
+ *   T extends object ? {[K in keyof T]?: Input<T[K]> | (undefined extends T[K] ? null : never)} 
+ *   : T} Input
  */
 /** @typedef {"wall" | "open"} Edges */
 /** @typedef {"none" | "blank" | "writable" | "readOnly"} Terrain */
@@ -15,18 +16,6 @@
 /** @typedef {"none" | "terrain" | "edge" | "segment" | "body"} SurfaceKind */
 /** @typedef {"newest" | "late" | "duplicate" | "expired"} Arrival */
 /** @typedef {"linear" | "hermite"} Curve */
-/**
- * The library's own constants, for a language that cannot read this header.
- * @typedef {object} Constants
- * @property {number} abiVersion Compare it with `BF_ABI_VERSION` after loading a shared library.
- * @property {number} scalarOne The raw scalar 1.
- * @property {number} shareOne The raw share 1.
- * @property {number} seqMax The last sequence number of a steer.
- * @property {number} steerMaxBytes The length of a steer.
- * @property {number} nameMaxBytes The longest name.
- * @property {number} defaultBudget The usual size limit of a frame.
- * @property {number} deadZone A dead zone that suits a finger or a mouse.
- */
 /**
  * How many fraction bits the wire keeps, up to 16.
  * @typedef {object} Precision
@@ -57,8 +46,8 @@
  * A point with no identity, which is never blended.
  * @typedef {object} FrameParticle
  * @property {Vec2} position In pixels.
- * @property {number} brightness Rounded to 255ths on the wire.
- * @property {number} user A byte of yours.
+ * @property {number} alpha Its brightness, rounded to 255ths on the wire.
+ * @property {number} tag A byte of yours.
  */
 /**
  * Something that happened, such as a burst.
@@ -249,7 +238,7 @@
  * @property {number} speed The highest speed of a spark.
  * @property {number} material Of each spark.
  * @property {number} tag Of each spark.
- * @property {number} radius How far the push reaches.
+ * @property {number} reach How far the push reaches.
  * @property {number} push The speed that a mass of 1 gains at the centre.
  */
 /**
@@ -287,6 +276,7 @@
  * @property {number} particles Live particles.
  * @property {number} bodies Live bodies.
  * @property {number} events Events of the last step.
+ * @property {number} segments Segments.
  * @property {Limits} limits How many things it may hold.
  */
 /**
@@ -319,10 +309,18 @@
  * @property {number} fraction How much of the ray lies before the hit.
  */
 /**
- * The name that a body is sent under.
+ * What goes into a connection's frames.
+ * @typedef {object} ConnectionSettings
+ * @property {Precision} precision How finely frames are rounded.
+ * @property {boolean} velocities Whether bodies carry their velocities, which Hermite curves need.
+ * @property {number} eventTicks An event is repeated until it is acknowledged or this many ticks old.
+ */
+/**
+ * How a client is to see a body.
  * @typedef {object} Label
- * @property {number} body Whose.
+ * @property {number} body Its id in the world.
  * @property {string} name UTF-8, up to the first zero.
+ * @property {boolean} hidden Whether it is kept from the client.
  */
 /**
  * A number for each list of a frame.
@@ -350,11 +348,14 @@
  * @property {number} buttons A byte of yours, such as a trigger.
  */
 /**
- * A frame that was not refused.
+ * What became of a frame that was not refused.
  * @typedef {object} Received
  * @property {Arrival} arrival Whether it was news.
  * @property {number} ack The number to acknowledge.
- * @property {Frame} frame Apply its tiles at once: only the newest frame has any.
+ * @property {number} number The frame's number.
+ * @property {number} timeMs The sender's clock.
+ * @property {number} tick The simulation's tick.
+ * @property {Tile[]} tiles Terrain to apply at once. Only the newest frame has any.
  */
 /**
  * The choices that playback leaves to you.
@@ -364,11 +365,24 @@
  * @property {Curve} curve The path between two frames.
  */
 /**
+ * What a client predicts its own body from: the newest frame, with no delay.
+ * @typedef {object} Newest
+ * @property {number} number Its number.
+ * @property {number} timeMs The sender's clock.
+ * @property {number} tick The simulation's tick.
+ * @property {number} steer The sequence number of the last steer applied, or 0.
+ * @property {Exact[]} exact The unrounded motion of the bodies that the client predicts.
+ */
+/**
  * What to draw.
  * @typedef {object} View
+ * @property {number} timeMs The instant shown, on the sender's clock.
  * @property {boolean} stalled Whether it stands at the newest frame, waiting for another.
  * @property {number} delayMs The delay that playback is steering for.
- * @property {Frame} frame The time shown, its bodies and particles, and the events that fell due. All else is the newest frame's.
+ * @property {FrameBody[]} bodies The bodies at that instant, in order of id.
+ * @property {FrameParticle[]} particles The particles of the frame that it is heading for.
+ * @property {FrameEvent[]} events The events that have fallen due since the last view. Each is handed out once.
+ * @property {Newest} newest The newest frame.
  */
 /**
  * A burst, as much of it as a client needs to make sparks of its own.
@@ -379,4 +393,5 @@
  * @property {number} material Their material in the server's world.
  * @property {number} tag Their tag.
  */
+/** @typedef {"null" | "misaligned" | "shortBlock" | "staleHandle" | "badArgument" | "shortBuffer" | "noRoom" | "refused" | "badSize" | "maskSize" | "limitTooHigh" | "full" | "unknownId" | "outsideWorld" | "terrainNotWritable" | "missingForce" | "badShape" | "unknownFormat" | "truncated" | "padded" | "damaged" | "invalid" | "otherRules" | "mismatch" | "badNumber" | "badName" | "unsorted" | "missingBaseline" | "staleSteer" | "noFrame"} ErrorCode */
 export {};

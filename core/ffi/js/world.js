@@ -1,34 +1,42 @@
-// The world and its recordings.
+// The world.
 
-import { BLOCKS } from "./abi-kernel.js";
-import { constants, core } from "./kernel.js";
-import { Handle, Span } from "./library.js";
+import { CONSTANTS } from "./abi.js";
+import { Handle } from "./handle.js";
+import { core, hex } from "./kernel.js";
+import { merged } from "./library.js";
+import { Span } from "./memory.js";
 
 /** @import * as T from "./values.js" */
+
+/** The version of the simulation rules. Peers that roll back must have the same. @type {number} */
+export const RULES = core.call("version").rules;
 
 const [MATERIAL, BODY] = [core.call("default_material"), core.call("default_body")];
 
 /** @param {T.Input<T.Force>} force */
-const fullForce = (force) => ({ ...core.call("default_force", force.kind), ...force });
-/** @param {T.Input<T.Body>} body */
-const fullBody = (body) => ({ ...BODY, shape: body.radius ? "disc" : "box", ...body });
+const fullForce = (force) => merged(core.call("default_force", force.kind), force);
+/** @param {T.Body} old @param {T.Input<T.Body>} changes */
+const fullBody = (old, changes) => {
+  const shape = changes.radius ? "disc" : changes.size && old.shape === "disc" ? "box" : old.shape;
+  return merged({ ...old, shape }, changes);
+};
 /** @param {T.Input<T.Region>} region */
-const kinded = (region) => ({ kind: region.size ? "rect" : "disc", ...region });
+const kinded = (region) => merged({ kind: region.size ? "rect" : "disc" }, region);
 
 /** A simulation. Lengths are in pixels, times in ticks and angles in radians. */
 export class World extends Handle {
-  /** @param {T.Input<T.Setup> & {width: number, height: number}} given */
-  constructor(given) {
-    const defaults = core.call("default_setup", given.width, given.height, 0);
-    const setup = { ...defaults, ...given, limits: { ...defaults.limits, ...given.limits } };
-    if (given.mask) setup.terrain = given.terrain ?? "writable";
-    if (setup.terrain === "readOnly") throw new RangeError("read-only terrain is for C and Rust");
-    super(core, core.call("world_bytes", setup), ({ address, length }) =>
-      core.call("world_init", address, length, setup),
-    );
+  /** @param {T.Input<T.Setup> & {width: number, height: number}} setup */
+  constructor(setup) {
+    super();
+    const defaults = core.call("default_setup", setup.width, setup.height, 0);
+    if (setup.mask) defaults.terrain = "writable";
+    const full = { ...merged(defaults, setup), limits: merged(defaults.limits, setup.limits) };
+    if (full.terrain === "readOnly") throw new RangeError("read-only terrain is for C and Rust");
+    const bytes = core.call("world_bytes", full) + core.call("world_scratch_bytes", full);
+    core.init(this, "world", bytes, full);
   }
 
-  /** A new world from a saved state. @param {Uint8Array} bytes */
+  /** A new world from a saved state or a baked scene. @param {Uint8Array | ArrayBuffer} bytes */
   static restore(bytes) {
     const world = new World(core.call("inspect", bytes));
     world.restore(bytes);
@@ -37,40 +45,43 @@ export class World extends Handle {
 
   /** @param {string} name @param {unknown[]} given */
   #call(name, ...given) {
-    return core.call(`world_${name}`, this.address, ...given);
+    return core.call(`world_${name}`, this, ...given);
   }
 
-  /** Advances by one tick.  @returns {T.Dropped} */
+  /** Advances by one tick. @returns {T.Dropped} */
   step() {
     return this.#call("step");
   }
 
-  /** Its size, tick and counts.  @returns {T.Info} */
+  /** Its size, tick and counts. @returns {T.Info} */
   info() {
     return this.#call("info");
   }
 
-  /** A hash of all that decides its future, as 16 hex digits.  @returns {string} */
+  /** A hash of all that decides its future, as 16 hex digits. @returns {string} */
   digest() {
-    return this.#call("digest").toString(16).padStart(16, "0");
+    return hex(this.#call("digest"));
   }
 
-  /** Its saved state.  @returns {Uint8Array} */
+  /** Its saved state. @returns {Uint8Array} */
   save() {
     return this.#call("save", this.#call("saved_length"))[0];
   }
 
-  /** Replaces it by a saved world that fits its limits. @param {Uint8Array} bytes */
+  /** Replaces it by a saved world that fits its room. @param {Uint8Array | ArrayBuffer} bytes */
   restore(bytes) {
     this.#call("restore", bytes);
   }
 
-  /** Adds a force, and returns its index. @param {T.Input<T.Force>} force @returns {number} */
+  /**
+   * Adds a force, and returns its index.
+   * @param {T.Input<T.Force> & {kind: T.ForceKind}} force @returns {number}
+   */
   addForce(force) {
     return this.#call("add_force", fullForce(force));
   }
 
-  /** Replaces a force. @param {number} index @param {T.Input<T.Force>} force */
+  /** Replaces a force. @param {number} index @param {T.Input<T.Force> & {kind: T.ForceKind}} force */
   setForce(index, force) {
     this.#call("set_force", index, fullForce(force));
   }
@@ -85,12 +96,12 @@ export class World extends Handle {
    * @param {T.Input<T.Material>} material @returns {number}
    */
   addMaterial(material = {}) {
-    return this.#call("add_material", { ...MATERIAL, ...material });
+    return this.#call("add_material", merged(MATERIAL, material));
   }
 
   /** Replaces a material. @param {number} id @param {T.Input<T.Material>} material */
   setMaterial(id, material) {
-    this.#call("set_material", id, { ...MATERIAL, ...material });
+    this.#call("set_material", id, merged(MATERIAL, material));
   }
 
   /** Starts or replaces an emitter. @param {number} slot @param {T.Input<T.Emitter>} emitter */
@@ -162,7 +173,7 @@ export class World extends Handle {
    * @param {T.Input<T.Body>} body @returns {number}
    */
   spawnBody(body) {
-    return this.#call("spawn_body", fullBody(body));
+    return this.#call("spawn_body", fullBody(BODY, body));
   }
 
   /**
@@ -170,7 +181,7 @@ export class World extends Handle {
    * @param {T.Input<T.Body>} body @param {T.Mask} mask @returns {number}
    */
   spawnSprite(body, mask) {
-    return this.#call("spawn_sprite", fullBody(body), mask);
+    return this.#call("spawn_sprite", fullBody(BODY, body), mask);
   }
 
   /** Removes a body. @param {number} id */
@@ -180,7 +191,7 @@ export class World extends Handle {
 
   /** Changes the given fields of a body. @param {number} id @param {T.Input<T.Body>} changes */
   setBody(id, changes) {
-    this.#call("set_body", id, { ...this.body(id), ...changes });
+    this.#call("set_body", id, fullBody(this.body(id), changes));
   }
 
   /** Replaces a sprite's mask. @param {number} id @param {T.Mask} mask */
@@ -221,22 +232,27 @@ export class World extends Handle {
     return this.#call("body", id);
   }
 
-  /** Its bodies, by index.  @returns {T.Body[]} */
+  /** Its bodies, by index. @returns {T.Body[]} */
   bodies() {
     return this.#call("bodies", 0, this.info().bodies)[0];
   }
 
-  /** Its particles.  @returns {T.Particle[]} */
+  /** Its particles. @returns {T.Particle[]} */
   particles() {
     return this.#call("particles", 0, this.info().particles)[0];
   }
 
-  /** What happened in the last step.  @returns {T.Event[]} */
+  /** Its segments, by index. @returns {T.Segment[]} */
+  segments() {
+    return this.#call("segments", 0, this.info().segments)[0];
+  }
+
+  /** What happened in the last step. @returns {T.Event[]} */
   events() {
     return this.#call("events", 0, this.info().events)[0];
   }
 
-  /** A copy of its terrain.  @returns {T.Mask} */
+  /** A copy of its terrain. @returns {T.Mask} */
   terrain() {
     return this.#call("terrain");
   }
@@ -251,16 +267,18 @@ export class World extends Handle {
     return this.#call("is_solid", point);
   }
 
-  /** Every particle's x and y in turn, exactly. It is far quicker than `particles`. */
+  /**
+   * Every particle's x and y in turn, exactly. It is far quicker than `particles`.
+   * @returns {Float64Array}
+   */
   positions() {
     const count = this.info().particles;
     const span = core.allocate(count * 2 * Int32Array.BYTES_PER_ELEMENT);
     this.#call("positions", 0, new Span(span.address, count));
-    const positions = new Float64Array(
-      new Int32Array(core.bytes(span).buffer, span.address, count * 2),
-    );
+    const positions = new Float64Array(new Int32Array(core.view.buffer, span.address, count * 2));
     core.release(span);
-    return positions.map((raw) => raw / constants.scalarOne);
+    for (let at = 0; at < positions.length; at += 1) positions[at] /= CONSTANTS.ONE;
+    return positions;
   }
 
   /** The ids of the bodies that overlap a region. @param {T.Input<T.Region>} region @returns {number[]} */
@@ -273,24 +291,5 @@ export class World extends Handle {
   castRay(from, to, layers = 0xffff) {
     const hit = this.#call("cast_ray", from, to, layers);
     return hit.surface.kind === "none" ? undefined : hit;
-  }
-}
-
-/** Plays a recording on a world of its own, and checks the digests in it. */
-export class Replay extends Handle {
-  /** @param {Uint8Array} recording */
-  constructor(recording) {
-    const [world, size] = [new World(core.call("inspect", recording)), BLOCKS.player_bytes];
-    super(core, size + recording.length, ({ address }) => {
-      const copy = new Span(address + size, recording.length);
-      core.bytes(copy).set(recording);
-      core.call("world_start_replay", world.address, copy, address, size);
-    });
-    /** @readonly */ this.world = world;
-  }
-
-  /** Plays one tick. Returns false at the end. @returns {boolean} */
-  advance() {
-    return core.call("world_replay", this.world.address, this.address);
   }
 }

@@ -1,6 +1,6 @@
 // The loop: steer, link, step, link, play back, draw.
 
-import { encodeSteer, Outbox, Playback, sparksOf, TileMap } from "../js/client.js";
+import { encodeSteer, Outbox, Playback, sparksFromEvent, TileMap } from "../js/client.js";
 import { Input } from "./input.js";
 import { Link } from "./link.js";
 import { Picture } from "./picture.js";
@@ -36,12 +36,12 @@ function tick() {
   server.step();
   if (ticks % TICKS_A_FRAME === 0) {
     server.rename(element("name").value);
-    const { bytes } = server.connection.send(nowMs, server.names);
+    const { bytes } = server.connection.send(nowMs, { labels: server.labels });
     sentBytes += bytes.length;
     down.send(bytes, nowMs, line);
   }
   down.deliver(nowMs, (bytes) => {
-    const { tiles } = playback.receive(bytes, nowMs).frame;
+    const { tiles } = playback.receive(bytes, nowMs);
     ground.apply(tiles);
     if (tiles.length > 0) picture.setGround(ground.mask());
   });
@@ -63,7 +63,7 @@ function animate(nowMs) {
   const view = playback.view(clockMs);
   show("state", view?.stalled === false ? "playing" : "waiting");
   if (view) {
-    for (const sparks of view.events.map(sparksOf)) if (sparks) picture.addSparks(sparks);
+    for (const sparks of view.events.map(sparksFromEvent)) if (sparks) picture.addSparks(sparks);
     const { x, y } = view.bodies[0].position;
     show("position", `${x.toFixed(0)}, ${y.toFixed(0)}`);
     show("behind", `${Math.round((clockMs - view.timeMs) / 10) * 10} ms`);

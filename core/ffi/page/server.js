@@ -24,8 +24,7 @@ function landscape(world) {
 export class Server {
   world = new World({ width: SIDE, height: SIDE, terrain: "blank", limits: { bodies: 16 } });
   connection = new Connection(this.world, ROOM);
-  /** @type {Map<number, string>} */
-  names = new Map();
+
   #tick = 0;
 
   constructor() {
@@ -38,14 +37,18 @@ export class Server {
     const spawn = (/** @type {number} */ x) => world.spawnBody({ ...mote, position: { x, y: 60 } });
     this.player = spawn(180);
     this.rivals = [spawn(60), spawn(300)];
-    this.names.set(this.rivals[0], "Pip").set(this.rivals[1], "Zoë");
+    this.labels = [
+      { body: this.player, name: "" },
+      { body: this.rivals[0], name: "Pip" },
+      { body: this.rivals[1], name: "Zoë" },
+    ];
     this.connection.setBody(this.player);
   }
 
   /** Names the player, with as many characters as fit. @param {string} name */
   rename(name) {
     const room = new Uint8Array(NAME_MAX_BYTES);
-    this.names.set(this.player, name.slice(0, new TextEncoder().encodeInto(name, room).read));
+    this.labels[0].name = name.slice(0, new TextEncoder().encodeInto(name, room).read);
   }
 
   /** @param {{x: number, y: number}} center */

@@ -4,6 +4,7 @@ use core::ffi::{c_char, c_void};
 use core::fmt::{self, Write};
 use core::slice;
 
+use crate::latest;
 use crate::pointer::{self, Out};
 use crate::status::{
     BF_ERROR_SHORT_BLOCK, BF_ERROR_STALE_HANDLE, BF_OK, Fault, Result, attempt, bf_status,
@@ -135,7 +136,7 @@ unsafe fn keep(handle: *mut c_void, fault: Fault) -> bf_status {
     if let Ok(label) = unsafe { label(handle) } {
         label.fault = fault;
     }
-    fault.status()
+    latest::note(fault)
 }
 
 /// Makes a handle of any kind stale. Its block is yours again.
@@ -145,9 +146,9 @@ pub unsafe extern "C" fn bf_close(handle: *mut c_void) -> bf_status {
     attempt(|| unsafe { label(handle) }.map(|label| label.seal = 0))
 }
 
-/// Describes the last failure of a call whose first argument was `handle`. The text is cut to
-/// fit
-/// `capacity`, and ends with a zero. It is written even if the handle is null or stale.
+/// Describes the last failure of a call whose first argument was `handle`. The text is cut to fit
+/// `capacity`, and ends with a zero. It is written even if the handle is null or stale. In
+/// WebAssembly with no threads, null stands for any call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_last_error(
     handle: *mut c_void,
@@ -158,7 +159,8 @@ pub unsafe extern "C" fn bf_last_error(
     attempt(|| unsafe {
         let buffer = pointer::buffer(text.cast(), capacity)?;
         let (_zero, room) = buffer.split_last_mut().ok_or(Fault::Range("capacity"))?;
-        let fault = label(handle).map_or_else(|fault| fault, |label| label.fault);
+        let own = label(handle).map_or_else(|fault| fault, |label| label.fault);
+        let fault = latest::fault().filter(|_| handle.is_null()).unwrap_or(own);
         write!(Cursor(room.iter_mut()), "{fault}").or(Ok(()))
     })
 }

@@ -22,6 +22,7 @@ pub mod status;
 pub mod number;
 
 pub mod block;
+mod latest;
 mod pointer;
 
 pub mod frame;

@@ -1,16 +1,20 @@
 //! Numbers, masks and constants.
 
-use bitfall::{Angle, Mask, Scalar, Share, Vec2, frame, steer};
+use core::ptr;
 
-use crate::pointer::items;
+use bitfall::{Angle, Mask, Scalar, Share, Vec2};
+
+use crate::pointer::{items, overlap};
 use crate::status::{BF_ERROR_MASK_SIZE, Fault, Result};
 
 /// Rises only if a program built against an older header could break.
 pub const BF_ABI_VERSION: u32 = 1;
 /// The scalar 1.
 pub const BF_ONE: bf_scalar = 65536;
+/// The share 1.
+pub const BF_SHARE_ONE: bf_share = 2147483648;
 
-const _: () = assert!(BF_ONE == Scalar::ONE.raw());
+const _: () = assert!(BF_ONE == Scalar::ONE.raw() && BF_SHARE_ONE == Share::ONE.raw());
 
 /// A number in 65,536ths. Lengths are in pixels, and times in ticks.
 pub type bf_scalar = i32;
@@ -65,6 +69,12 @@ impl bf_mask {
         let mask = Mask::new(narrow(self.width, "width")?, narrow(self.height, "height")?, bytes);
         Ok(mask.ok_or(BF_ERROR_MASK_SIZE)?)
     }
+
+    /// Refuses a mask that lies in bytes which the call writes.
+    pub(crate) fn check_apart(&self, written: *const [u8]) -> Result {
+        let own = ptr::slice_from_raw_parts(self.bytes, self.bytes_length);
+        if overlap(own, written) { Err(Fault::Overlap("the mask")) } else { Ok(()) }
+    }
 }
 
 impl From<Mask<'_>> for bf_mask {
@@ -74,44 +84,22 @@ impl From<Mask<'_>> for bf_mask {
     }
 }
 
-/// The library's own constants, for a language that cannot read this header.
+/// What a library is compatible with.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct bf_constants {
-    /// Compare it with `BF_ABI_VERSION` after loading a shared library.
-    pub abi_version: u32,
-    /// The raw scalar 1.
-    pub scalar_one: u32,
-    /// The raw share 1.
-    pub share_one: u32,
-    /// The last sequence number of a steer.
-    pub seq_max: u32,
-    /// The length of a steer.
-    pub steer_max_bytes: u32,
-    /// The longest name.
-    pub name_max_bytes: u32,
-    /// The usual size limit of a frame.
-    pub default_budget: u32,
-    /// A dead zone that suits a finger or a mouse.
-    pub dead_zone: bf_share,
+pub struct bf_versions {
+    /// Its `BF_ABI_VERSION`. Compare the two after loading a shared library.
+    pub abi: u32,
+    /// That of its simulation rules. Peers that roll back must have the same.
+    pub rules: u32,
     /// Zero.
-    pub reserved: [u32; 8],
+    pub reserved: [u32; 6],
 }
 
-/// The library's own constants.
+/// What this library is compatible with.
 #[unsafe(no_mangle)]
-pub extern "C" fn bf_get_constants() -> bf_constants {
-    bf_constants {
-        abi_version: BF_ABI_VERSION,
-        scalar_one: Scalar::ONE.raw() as u32,
-        share_one: Share::ONE.raw(),
-        seq_max: steer::SEQ_MAX,
-        steer_max_bytes: steer::STEER_MAX_BYTES as u32,
-        name_max_bytes: frame::NAME_MAX_BYTES as u32,
-        default_budget: frame::DEFAULT_BUDGET as u32,
-        dead_zone: steer::DEAD_ZONE.raw(),
-        reserved: [0; 8],
-    }
+pub extern "C" fn bf_version() -> bf_versions {
+    bf_versions { abi: BF_ABI_VERSION, rules: bitfall::record::RULES, reserved: [0; 6] }
 }
 
 /// The nearest scalar. It saturates, and NaN reads as 0.

@@ -12,6 +12,13 @@ pub(crate) fn check<T>(pointer: *const T) -> Result {
     }
 }
 
+/// Whether two runs of bytes share any.
+pub(crate) fn overlap(a: *const [u8], b: *const [u8]) -> bool {
+    let starts_in =
+        |a: *const [u8], b: *const [u8]| !a.is_empty() && a.addr().wrapping_sub(b.addr()) < b.len();
+    starts_in(a, b) || starts_in(b, a)
+}
+
 /// The start of an array. That of an empty one may be null.
 fn start<T>(pointer: *const T, len: usize) -> Result<*const T> {
     if len == 0 {

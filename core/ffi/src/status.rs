@@ -125,6 +125,8 @@ pub(crate) enum Fault {
     Plain(bf_status),
     /// The argument or field of this name is out of range.
     Range(&'static str),
+    /// This argument lies in memory that the call writes.
+    Overlap(&'static str),
     #[cfg(feature = "world")]
     World(bitfall::Error),
     #[cfg(feature = "world")]
@@ -137,7 +139,7 @@ impl Fault {
     pub(crate) fn status(self) -> bf_status {
         match self {
             Self::Plain(status) => status,
-            Self::Range(_) => BF_ERROR_BAD_ARGUMENT,
+            Self::Range(_) | Self::Overlap(_) => BF_ERROR_BAD_ARGUMENT,
             #[cfg(feature = "world")]
             Self::World(error) => of_world(error),
             #[cfg(feature = "world")]
@@ -153,6 +155,7 @@ impl fmt::Display for Fault {
         match self {
             Self::Plain(status) => f.write_str(text(*status).to_str().unwrap_or_default()),
             Self::Range(name) => write!(f, "{name} is out of range"),
+            Self::Overlap(name) => write!(f, "{name} lies in the block that the call writes"),
             #[cfg(feature = "world")]
             Self::World(error) => error.fmt(f),
             #[cfg(feature = "world")]
@@ -165,7 +168,7 @@ impl fmt::Display for Fault {
 
 /// The status of a call that has no handle to keep its fault in.
 pub(crate) fn attempt(call: impl FnOnce() -> Result) -> bf_status {
-    call().map_or_else(Fault::status, |()| BF_OK)
+    call().map_or_else(crate::latest::note, |()| BF_OK)
 }
 
 fn of_world(error: bitfall::Error) -> bf_status {

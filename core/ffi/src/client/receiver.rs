@@ -6,7 +6,7 @@ use bitfall::frame::{Arrival, Frame, Packet, Received, Receiver, Slices};
 
 use crate::block::{Resident, with};
 use crate::frame::room::{Stage, bf_room, settle};
-use crate::frame::values::bf_frame;
+use crate::frame::values::{bf_frame, bf_tile};
 use crate::pointer::{Out, items};
 use crate::status::{Result, attempt, bf_status};
 
@@ -21,7 +21,7 @@ pub const BF_ARRIVAL_DUPLICATE: bf_arrival = 2;
 /// It is older than all that are kept, and was dropped.
 pub const BF_ARRIVAL_EXPIRED: bf_arrival = 3;
 
-pub(super) fn arrival_of(arrival: Arrival) -> bf_arrival {
+fn arrival_of(arrival: Arrival) -> bf_arrival {
     match arrival {
         Arrival::Newest => BF_ARRIVAL_NEWEST,
         Arrival::Late => BF_ARRIVAL_LATE,
@@ -30,7 +30,7 @@ pub(super) fn arrival_of(arrival: Arrival) -> bf_arrival {
     }
 }
 
-/// A frame that was not refused. Its lists last until the handle is next used.
+/// What became of a frame that was not refused. Its lists last until the handle is next used.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct bf_received {
@@ -38,23 +38,25 @@ pub struct bf_received {
     pub arrival: bf_arrival,
     /// The number to acknowledge.
     pub ack: u32,
+    /// The frame's number.
+    pub number: u32,
+    /// The sender's clock.
+    pub time_ms: u32,
+    /// The simulation's tick.
+    pub tick: u32,
     /// Zero.
-    pub reserved: [u32; 4],
-    /// Apply its tiles at once: only the newest frame has any.
-    pub frame: bf_frame,
+    pub reserved: [u32; 11],
+    /// Terrain to apply at once. Only the newest frame has any.
+    pub tiles: *const bf_tile,
+    /// How many.
+    pub tiles_length: usize,
 }
 
 impl bf_received {
-    /// `kept` is the frame as it is stored, if its lists are wanted.
-    pub(super) fn of(
-        received: Received<'_>,
-        kept: Option<Frame<'_>>,
-        ack: u32,
-        stage: &mut Stage,
-    ) -> Self {
-        let bare = Frame::default().with_header(received.header);
-        let frame = stage.export(&kept.unwrap_or(bare), received.tiles);
-        Self { arrival: arrival_of(received.arrival), ack, reserved: [0; 4], frame }
+    pub(super) fn of(arrival: Arrival, ack: u32, frame: &bf_frame) -> Self {
+        let bf_frame { number, time_ms, tick, tiles, tiles_length, .. } = *frame;
+        let arrival = arrival_of(arrival);
+        Self { arrival, ack, number, time_ms, tick, reserved: [0; 11], tiles, tiles_length }
     }
 }
 
@@ -85,21 +87,25 @@ pub unsafe extern "C" fn bf_receiver_init(
     }
 }
 
-/// Checks, keeps and decodes a frame. An expired one has empty lists.
+/// Checks, keeps and decodes a frame. `frame` is optional; an expired one has empty lists.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_receiver_receive(
     receiver: *mut bf_receiver,
     bytes: *const u8,
     length: usize,
     received: *mut bf_received,
+    frame: *mut bf_frame,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(receiver, |bf_receiver { core, stage }| {
             let (out, bytes) = (Out::required(received)?, items(bytes, length)?);
-            let received = core.receive(bytes)?;
-            let kept = core.frame(received.header.number);
-            out.give(bf_received::of(received, kept, core.ack(), stage))
+            let whole = Out::optional(frame)?;
+            let Received { header, arrival, tiles, .. } = core.receive(bytes)?;
+            let kept = core.frame(header.number).unwrap_or(Frame::default().with_header(header));
+            let frame = stage.export(&kept, tiles);
+            whole.give(frame)?;
+            out.give(bf_received::of(arrival, core.ack(), &frame))
         })
     }
 }
@@ -124,6 +130,6 @@ fn measure(bytes: &[u8]) -> Result<bf_room> {
         events: packet.events().len() as u32,
         exact: packet.exact().len() as u32,
         tiles: packet.tiles().len() as u32,
-        reserved: [0; 2],
+        reserved: [0; 6],
     })
 }

@@ -10,8 +10,41 @@ use crate::number::{bf_scalar, bf_share, bf_vec2};
 use crate::pointer::{Out, items, read};
 use crate::status::{BF_ERROR_SHORT_BUFFER, attempt, bf_status};
 
-/// The steering vector of a drag: nothing within the `dead_zone` share of `reach`, and then
-/// rising
+/// A set of held keys, a bit for each.
+pub type bf_keys = u32;
+/// The up arrow.
+pub const BF_KEY_UP: bf_keys = 1;
+/// The left arrow.
+pub const BF_KEY_LEFT: bf_keys = 2;
+/// The down arrow.
+pub const BF_KEY_DOWN: bf_keys = 4;
+/// The right arrow.
+pub const BF_KEY_RIGHT: bf_keys = 8;
+/// W.
+pub const BF_KEY_W: bf_keys = 16;
+/// A.
+pub const BF_KEY_A: bf_keys = 32;
+/// S.
+pub const BF_KEY_S: bf_keys = 64;
+/// D.
+pub const BF_KEY_D: bf_keys = 128;
+
+/// A dead zone that suits a finger or a mouse: the share 1/16.
+pub const BF_DEAD_ZONE: bf_share = 134217728;
+
+const _: () = {
+    assert!(BF_DEAD_ZONE == steer::DEAD_ZONE.raw());
+    assert!(BF_KEY_UP == Keys::UP.bits() as u32);
+    assert!(BF_KEY_LEFT == Keys::LEFT.bits() as u32);
+    assert!(BF_KEY_DOWN == Keys::DOWN.bits() as u32);
+    assert!(BF_KEY_RIGHT == Keys::RIGHT.bits() as u32);
+    assert!(BF_KEY_W == Keys::W.bits() as u32);
+    assert!(BF_KEY_A == Keys::A.bits() as u32);
+    assert!(BF_KEY_S == Keys::S.bits() as u32);
+    assert!(BF_KEY_D == Keys::D.bits() as u32);
+};
+
+/// The steering vector of a drag: nothing within the `dead_zone` share of `reach`, and then rising
 /// evenly to length 1 at `reach`.
 #[unsafe(no_mangle)]
 pub extern "C" fn bf_steer_from_drag(
@@ -23,9 +56,9 @@ pub extern "C" fn bf_steer_from_drag(
     steer::vector(drag, Share::from_raw(dead_zone)).into()
 }
 
-/// The steering vector of held keys. From bit 0 they are up, left, down, right, W, A, S and D.
+/// The steering vector of held keys.
 #[unsafe(no_mangle)]
-pub extern "C" fn bf_steer_from_keys(keys: u32) -> bf_vec2 {
+pub extern "C" fn bf_steer_from_keys(keys: bf_keys) -> bf_vec2 {
     steer::vector(Input::Keys(Keys::from_bits(keys as u8)), Share::ZERO).into()
 }
 
@@ -34,7 +67,7 @@ pub extern "C" fn bf_steer_from_keys(keys: u32) -> bf_vec2 {
 pub unsafe extern "C" fn bf_key_from_code(
     code: *const c_char,
     length: usize,
-    key: *mut u32,
+    key: *mut bf_keys,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {

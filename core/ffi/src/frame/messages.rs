@@ -1,6 +1,6 @@
 //! What is told of a frame that was sent, and what comes back.
 
-use bitfall::frame::Sent;
+use bitfall::frame::{DEFAULT_BUDGET, Sent};
 use bitfall::steer::{SEQ_MAX, STEER_MAX_BYTES, Steer};
 
 use crate::number::{bf_vec2, narrow, unused};
@@ -12,6 +12,11 @@ pub const BF_STEER_MAX_BYTES: usize = 16;
 pub const BF_SEQ_MAX: u32 = 2147483647;
 
 const _: () = assert!(BF_STEER_MAX_BYTES == STEER_MAX_BYTES && BF_SEQ_MAX == SEQ_MAX);
+
+/// The usual size limit of a frame.
+pub const BF_DEFAULT_BUDGET: usize = 1200;
+
+const _: () = assert!(BF_DEFAULT_BUDGET == DEFAULT_BUDGET);
 
 /// A number for each list of a frame.
 #[derive(Clone, Copy, Default)]
@@ -44,7 +49,7 @@ pub struct bf_sent {
     /// What did not fit. A sender leaves events and tiles for you to offer again.
     pub left_out: bf_counts,
     /// Zero.
-    pub reserved: [u32; 1],
+    pub reserved: [u32; 5],
 }
 
 impl From<Sent> for bf_sent {
@@ -57,7 +62,7 @@ impl From<Sent> for bf_sent {
             number,
             baseline: baseline.unwrap_or(0),
             left_out,
-            reserved: [0],
+            reserved: [0; 5],
         }
     }
 }

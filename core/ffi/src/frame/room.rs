@@ -26,6 +26,15 @@ const _: () = {
         size_of::<FrameParticle>() <= BF_ITEM_BYTES && size_of::<FrameEvent>() <= BF_ITEM_BYTES
     );
     assert!(size_of::<Exact>() <= BF_ITEM_BYTES && size_of::<Tile>() <= BF_ITEM_BYTES);
+    // What is left of three frames holds the layout of C.
+    assert!(
+        size_of::<bf_frame_body>() <= 4 * BF_ITEM_BYTES && size_of::<bf_tile>() <= BF_ITEM_BYTES
+    );
+    assert!(size_of::<bf_frame_particle>() <= 2 * BF_ITEM_BYTES);
+    assert!(
+        size_of::<bf_frame_event>() <= 2 * BF_ITEM_BYTES
+            && size_of::<bf_exact>() <= 2 * BF_ITEM_BYTES
+    );
 };
 
 /// How many frames are kept, and the most that each may list.
@@ -45,7 +54,7 @@ pub struct bf_room {
     /// Terrain tiles. A connection sends up to 128 in a frame.
     pub tiles: u32,
     /// Zero.
-    pub reserved: [u32; 2],
+    pub reserved: [u32; 6],
 }
 
 impl bf_room {

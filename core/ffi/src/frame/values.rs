@@ -56,7 +56,7 @@ pub struct bf_frame_body {
     /// UTF-8, up to the first zero. It may hold any character, so show it as text.
     pub name: [c_char; 32],
     /// Zero.
-    pub reserved: [u32; 3],
+    pub reserved: [u32; 7],
 }
 
 impl Item for bf_frame_body {
@@ -88,7 +88,7 @@ impl Item for bf_frame_body {
             teleports: body.teleports.into(),
             user: body.user,
             name,
-            reserved: [0; 3],
+            reserved: [0; 7],
         }
     }
 }
@@ -99,10 +99,10 @@ impl Item for bf_frame_body {
 pub struct bf_frame_particle {
     /// In pixels.
     pub position: bf_vec2,
-    /// Rounded to 255ths on the wire.
-    pub brightness: bf_share,
+    /// Its brightness, rounded to 255ths on the wire.
+    pub alpha: bf_share,
     /// A byte of yours.
-    pub user: u32,
+    pub tag: u32,
     /// Zero.
     pub reserved: [u32; 2],
 }
@@ -112,17 +112,13 @@ impl Item for bf_frame_particle {
 
     fn to_core(self) -> Result<FrameParticle> {
         unused(&self.reserved)?;
-        let (position, brightness) = (self.position.into(), Share::from_raw(self.brightness));
-        Ok(FrameParticle::new(position).with_alpha(brightness).with_tag(narrow(self.user, "user")?))
+        Ok(FrameParticle::new(self.position.into())
+            .with_alpha(Share::from_raw(self.alpha))
+            .with_tag(narrow(self.tag, "tag")?))
     }
 
-    fn of(&FrameParticle { position, alpha: brightness, tag: user, .. }: &FrameParticle) -> Self {
-        Self {
-            position: position.into(),
-            brightness: brightness.raw(),
-            user: user.into(),
-            reserved: [0; 2],
-        }
+    fn of(&FrameParticle { position, alpha, tag, .. }: &FrameParticle) -> Self {
+        Self { position: position.into(), alpha: alpha.raw(), tag: tag.into(), reserved: [0; 2] }
     }
 }
 
@@ -228,6 +224,21 @@ pub struct bf_precision {
     pub velocity: u32,
 }
 
+impl bf_precision {
+    pub(crate) fn to_core(self) -> Result<Precision> {
+        let bits = |bits| narrow(bits, "precision");
+        Precision::new(bits(self.position)?, bits(self.angle)?, bits(self.velocity)?)
+            .map_err(|_| Fault::Range("precision"))
+    }
+}
+
+impl From<Precision> for bf_precision {
+    fn from(precision: Precision) -> Self {
+        let [position, angle, velocity] = precision.bits().map(u32::from);
+        Self { position, angle, velocity }
+    }
+}
+
 /// The state of a game at one instant.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -249,7 +260,7 @@ pub struct bf_frame {
     /// The serial number of the first event, or 0. Playback hands out a numbered event once.
     pub first_event: u32,
     /// Zero.
-    pub reserved: [u32; 4],
+    pub reserved: [u32; 12],
     /// In ascending order of id.
     pub bodies: *const bf_frame_body,
     /// How many.
@@ -275,16 +286,13 @@ pub struct bf_frame {
 impl bf_frame {
     pub(crate) fn header(&self) -> Result<Header> {
         unused(&self.reserved)?;
-        let bf_precision { position, angle, velocity } = self.precision;
-        let bits = |bits| narrow(bits, "precision");
-        let precision = Precision::new(bits(position)?, bits(angle)?, bits(velocity)?);
         Ok(Header::default()
             .with_number(self.number)
             .with_time_ms(self.time_ms)
             .with_tick(self.tick)
             .with_steer(self.steer)
             .with_first_event(self.first_event)
-            .with_precision(precision.map_err(|_| Fault::Range("precision"))?)
+            .with_precision(self.precision.to_core()?)
             .with_omitted(Omitted {
                 first: narrow(self.omitted_first, "omitted_first")?,
                 span: self.omitted_span,
@@ -293,14 +301,13 @@ impl bf_frame {
 
     /// A frame with empty lists.
     pub(crate) fn of(header: &Header) -> Self {
-        let [position, angle, velocity] = header.precision.bits().map(u32::from);
         Self {
             number: header.number,
             time_ms: header.time_ms,
             tick: header.tick,
             steer: header.steer,
             first_event: header.first_event,
-            precision: bf_precision { position, angle, velocity },
+            precision: header.precision.into(),
             omitted_first: header.omitted.first.into(),
             omitted_span: header.omitted.span,
             ..Self::default()

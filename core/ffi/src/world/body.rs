@@ -3,13 +3,12 @@
 use bitfall::{Body, BodyId, Error, MaterialId, Scalar, Shape, Sides, Vec2};
 
 use super::things::{bf_debris, material_id};
-use super::{bf_world, with};
+use super::{bf_world, with, with_mask};
 use crate::number::{angle, bf_angle, bf_bool, bf_mask, bf_scalar, bf_vec2, narrow, unused};
 use crate::pointer::{Out, read};
 use crate::status::{Fault, Result, bf_status};
 
-/// Names a body until it is removed. The low 16 bits are its index, which is its id in a frame,
-/// and
+/// Names a body until it is removed. The low 16 bits are its index, which is its id in a frame, and
 /// the high 16 its generation.
 pub type bf_body_id = u32;
 
@@ -213,9 +212,8 @@ pub unsafe extern "C" fn bf_world_spawn_sprite(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        with(world, |world| {
-            let (body, mask) = (read(body)?.to_core()?, read(mask)?.to_core()?);
-            Out::optional(id)?.give(packed(world.spawn_sprite(body, mask)?))
+        with_mask(world, mask, |world, mask| {
+            Out::optional(id)?.give(packed(world.spawn_sprite(read(body)?.to_core()?, mask)?))
         })
     }
 }
@@ -246,7 +244,7 @@ pub unsafe extern "C" fn bf_world_set_sprite(
     mask: *const bf_mask,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe { with(world, |world| Ok(world.set_sprite(body_id(id), read(mask)?.to_core()?)?)) }
+    unsafe { with_mask(world, mask, |world, mask| Ok(world.set_sprite(body_id(id), mask)?)) }
 }
 
 /// Tells a body where to go, until it is told otherwise. The vector is clamped to the unit

@@ -3,17 +3,17 @@
 use core::ffi::{c_char, c_void};
 
 use bitfall::frame::Slices;
-use bitfall::server::{Connection, terrain_bytes};
+use bitfall::server::{Connection, Settings, terrain_bytes};
 use bitfall::{Command, Mask, World};
 
 use super::bf_world;
 use super::body::{bf_body_id, body_id, packed};
-use super::things::{bf_burst, bf_explosion};
+use super::things::{bf_burst, bf_debris, bf_explosion};
 use crate::block::{self, Resident, resident, with};
 use crate::frame::messages::{bf_sent, bf_steer};
 use crate::frame::room::{BF_ROOM_BASE_BYTES, bf_room};
-use crate::frame::values::{Item, bf_frame_event, name};
-use crate::number::{narrow, to_size};
+use crate::frame::values::{Item, bf_frame_event, bf_precision, name};
+use crate::number::{bf_bool, bf_mask, narrow, to_size, unused};
 use crate::pointer::{Out, buffer, items, read};
 use crate::status::{Result, attempt, bf_status};
 
@@ -29,14 +29,44 @@ impl Resident for bf_connection {
     const KIND: u8 = 7;
 }
 
-/// The name that a body is sent under.
+/// How a client is to see a body.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct bf_label {
-    /// Whose.
+    /// Its id in the world.
     pub body: bf_body_id,
     /// UTF-8, up to the first zero.
     pub name: [c_char; 32],
+    /// Whether it is kept from the client.
+    pub hidden: bf_bool,
+    /// Zero.
+    pub reserved: [u32; 6],
+}
+
+/// What goes into a connection's frames.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct bf_connection_settings {
+    /// How finely frames are rounded.
+    pub precision: bf_precision,
+    /// Whether bodies carry their velocities, which Hermite curves need.
+    pub velocities: bf_bool,
+    /// An event is repeated until it is acknowledged or this many ticks old.
+    pub event_ticks: u32,
+    /// Zero.
+    pub reserved: [u32; 11],
+}
+
+/// The precision of `bf_default_frame`, no velocities, and events for 60 ticks.
+#[unsafe(no_mangle)]
+pub extern "C" fn bf_default_connection_settings() -> bf_connection_settings {
+    let Settings { precision, velocities, event_ticks, .. } = Settings::DEFAULT;
+    bf_connection_settings {
+        precision: precision.into(),
+        velocities: velocities.into(),
+        event_ticks,
+        reserved: [0; 11],
+    }
 }
 
 fn needed(room: &bf_room, width: u32, height: u32) -> Result<u64> {
@@ -80,6 +110,50 @@ pub unsafe extern "C" fn bf_connection_init(
     })
 }
 
+/// Changes the settings, from the next frame on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_connection_configure(
+    connection: *mut bf_connection,
+    settings: *const bf_connection_settings,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with(connection, |connection| {
+            let (given, settings) = (read(settings)?, &mut connection.0.settings);
+            unused(&given.reserved)?;
+            settings.precision = given.precision.to_core()?;
+            (settings.velocities, settings.event_ticks) =
+                (given.velocities != 0, given.event_ticks);
+            Ok(())
+        })
+    }
+}
+
+/// Says, before the first frame, that the client has this terrain. Only what differs is then sent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_connection_assume_terrain(
+    connection: *mut bf_connection,
+    terrain: *const bf_mask,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with(connection, |connection| Ok(connection.0.assume_terrain(read(terrain)?.to_core()?)?))
+    }
+}
+
+/// Counts the tiles that wait to be sent or acknowledged. At 0, the client has the terrain of the
+/// last frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_connection_pending_tiles(
+    connection: *mut bf_connection,
+    count: *mut usize,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with(connection, |connection| Out::required(count)?.give(connection.0.pending_tiles()))
+    }
+}
+
 /// Chooses the one body that the client steers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_connection_set_body(
@@ -112,12 +186,15 @@ pub unsafe extern "C" fn bf_connection_send(
         with(connection, |bf_connection(connection)| {
             let (world, labels) = (World::open(resident(world)?), items(labels, label_count)?);
             let (out, bytes) = (Out::required(sent)?, buffer(bytes, budget)?);
-            labels.iter().try_for_each(|label| name(label.name).map(drop))?;
+            for label in labels {
+                unused(&label.reserved)?;
+                name(label.name)?;
+            }
             connection.settings.budget = budget;
             let sent = connection.send_with(&world, time_ms, bytes, |id, body| {
                 let label = labels.iter().find(|label| label.body == packed(id));
                 body.name = label.and_then(|label| name(label.name).ok()).unwrap_or_default();
-                true
+                label.is_none_or(|label| label.hidden == 0)
             });
             out.give(sent?.into())
         })
@@ -142,7 +219,23 @@ pub unsafe extern "C" fn bf_connection_receive(
     }
 }
 
-/// Queues an event, which is repeated until it is acknowledged or 60 ticks old.
+/// As `bf_connection_receive`, but leaves the steer for you to apply.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_connection_accept(
+    connection: *mut bf_connection,
+    bytes: *const u8,
+    length: usize,
+    steer: *mut bf_steer,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with(connection, |connection| {
+            Out::required(steer)?.give(connection.0.accept(items(bytes, length)?)?.into())
+        })
+    }
+}
+
+/// Queues an event, which frames repeat until it is acknowledged or too old.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_connection_announce(
     connection: *mut bf_connection,
@@ -150,6 +243,19 @@ pub unsafe extern "C" fn bf_connection_announce(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe { with(connection, |connection| Ok(connection.0.announce(read(event)?.to_core()?)?)) }
+}
+
+unsafe fn announce(
+    connection: *mut bf_connection,
+    world: *mut bf_world,
+    command: impl FnOnce() -> Result<Command>,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with(connection, |connection| {
+            Ok(connection.0.announce_command(&World::open(resident(world)?), &command()?)?)
+        })
+    }
 }
 
 /// Announces the sparks of a burst that is about to be set off in `world`.
@@ -160,12 +266,7 @@ pub unsafe extern "C" fn bf_connection_announce_burst(
     burst: *const bf_burst,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe {
-        with(connection, |connection| {
-            let command = Command::Burst(read(burst)?.to_core()?);
-            Ok(connection.0.announce_command(&World::open(resident(world)?), &command)?)
-        })
-    }
+    unsafe { announce(connection, world, || Ok(Command::Burst(read(burst)?.to_core()?))) }
 }
 
 /// Announces the sparks of an explosion that is about to be set off in `world`.
@@ -176,10 +277,19 @@ pub unsafe extern "C" fn bf_connection_announce_explosion(
     explosion: *const bf_explosion,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { announce(connection, world, || Ok(Command::Explode(read(explosion)?.to_core()?))) }
+}
+
+/// Announces the sparks of a body that is about to be shattered in `world`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_connection_announce_shatter(
+    connection: *mut bf_connection,
+    world: *mut bf_world,
+    id: bf_body_id,
+    debris: *const bf_debris,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        with(connection, |connection| {
-            let command = Command::Explode(read(explosion)?.to_core()?);
-            Ok(connection.0.announce_command(&World::open(resident(world)?), &command)?)
-        })
+        announce(connection, world, || Ok(Command::Shatter(body_id(id), read(debris)?.to_core()?)))
     }
 }

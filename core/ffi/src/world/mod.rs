@@ -12,19 +12,22 @@ pub mod reading;
 
 pub mod saved;
 
+pub mod snapshot;
+
 pub mod connection;
 
 use core::ffi::c_void;
+use core::ptr;
 
 use bitfall::storage::{
     BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, MemoryRef, PARTICLE_WORDS,
     SegmentSlot,
 };
-use bitfall::{Event, Setup, Storage, World};
+use bitfall::{Event, Limits, Mask, Setup, Storage, World};
 
 use self::setup::bf_setup;
 use crate::block::{self, Resident, Rest};
-use crate::number::to_size;
+use crate::number::{bf_mask, to_size};
 use crate::pointer::{Out, read};
 use crate::status::{Result, attempt, bf_status};
 
@@ -36,8 +39,8 @@ pub const BF_PARTICLE_BYTES: usize = 20;
 pub const BF_SLOT_BYTES: usize = 64;
 /// What a body takes.
 pub const BF_BODY_BYTES: usize = 320;
-/// Up to this many further bytes of a block make a desktop's step faster, and change no result.
-pub const BF_SCRATCH_BYTES: usize = 65536;
+/// Up to this many further bytes of a block make a step faster, and change no result.
+pub const BF_SCRATCH_BYTES: usize = 1048576;
 
 // Programs hold the sizes above, so the core must go on fitting them.
 const _: () = {
@@ -53,6 +56,7 @@ const _: () = {
 /// A simulation.
 #[cfg_attr(not(feature = "solids"), allow(dead_code, reason = "some arrays are not lent"))]
 pub struct bf_world {
+    room: Room,
     header: Header,
     particles: &'static mut [i32],
     materials: &'static mut [MaterialSlot],
@@ -70,23 +74,36 @@ impl Resident for bf_world {
     const KIND: u8 = 1;
 }
 
-impl bf_world {
-    fn bytes(setup: &Setup<'_>) -> u64 {
-        let limits = setup.limits;
+/// How much of each thing a block has room for.
+#[derive(Clone, Copy)]
+struct Room {
+    limits: Limits,
+    terrain_bytes: usize,
+}
+
+impl Room {
+    fn of(setup: &Setup<'_>) -> Self {
+        Self { limits: setup.limits, terrain_bytes: setup.terrain_bytes() }
+    }
+
+    fn bytes(self) -> u64 {
+        let limits = self.limits;
         let slots = limits.materials + limits.emitters + limits.events + limits.segments;
         let arrays = [
             (limits.particles, BF_PARTICLE_BYTES),
             (slots, BF_SLOT_BYTES),
             (limits.bodies, BF_BODY_BYTES),
             (limits.sprite_bytes, 1),
-            (1, BF_WORLD_BASE_BYTES + setup.terrain_bytes()),
+            (1, BF_WORLD_BASE_BYTES + self.terrain_bytes),
         ];
         arrays.iter().map(|&(count, each)| u64::from(count) * each as u64).sum()
     }
 
-    fn build(setup: &Setup<'_>, rest: &mut Rest) -> Result<Self> {
-        let limits = setup.limits;
-        let mut storage = Self {
+    /// Storage that holds no world yet, with as much of `scratch` as the block has left.
+    fn take(self, scratch: usize, rest: &mut Rest) -> Result<bf_world> {
+        let limits = self.limits;
+        Ok(bf_world {
+            room: self,
             header: Header::EMPTY,
             particles: rest.take(limits.particles as usize * PARTICLE_WORDS, 0)?,
             materials: rest.take(limits.materials as usize, MaterialSlot::EMPTY)?,
@@ -96,11 +113,9 @@ impl bf_world {
             body_scratch: rest.take(limits.bodies as usize, BodyScratch::EMPTY)?,
             segments: rest.take(limits.segments as usize, SegmentSlot::EMPTY)?,
             sprites: rest.take(limits.sprite_bytes as usize, 0)?,
-            terrain: rest.take(setup.terrain_bytes(), 0)?,
-            clearance: rest.take(setup.clearance_bytes().min(rest.len()), 0)?,
-        };
-        World::create(&mut storage, setup)?;
-        Ok(storage)
+            terrain: rest.take(self.terrain_bytes, 0)?,
+            clearance: rest.take(scratch.min(rest.len()), 0)?,
+        })
     }
 }
 
@@ -134,17 +149,44 @@ unsafe fn with(world: *mut bf_world, call: impl FnOnce(&mut World<'_>) -> Result
     unsafe { block::with(world, |storage| call(&mut World::open(storage))) }
 }
 
+/// As [`with`], for a call that copies a mask. One that the world itself lent is refused, since
+/// the call may move those bytes.
+unsafe fn with_mask(
+    world: *mut bf_world,
+    mask: *const bf_mask,
+    call: impl FnOnce(&mut World<'_>, Mask<'_>) -> Result,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        block::with(world, |storage| {
+            let mask = read(mask)?;
+            mask.check_apart(storage.sprites)?;
+            mask.check_apart(storage.terrain)?;
+            call(&mut World::open(storage), mask.to_core()?)
+        })
+    }
+}
+
 /// Checks a set-up, and gives the size of its block: `BF_WORLD_BYTES` at run time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_bytes(setup: *const bf_setup, bytes: *mut usize) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {
-        Out::required(bytes)?.give(to_size(bf_world::bytes(&read(setup)?.to_core()?))?)
+        Out::required(bytes)?.give(to_size(Room::of(&read(setup)?.to_core()?).bytes())?)
     })
 }
 
-/// Makes a world with no forces or materials in a block of `size` bytes, which may hold
-/// anything.
+/// Gives how much of `BF_SCRATCH_BYTES` a world of this set-up has a use for.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_world_scratch_bytes(
+    setup: *const bf_setup,
+    bytes: *mut usize,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    attempt(|| unsafe { Out::required(bytes)?.give(read(setup)?.to_core()?.clearance_bytes()) })
+}
+
+/// Makes a world with no forces or materials in a block of `size` bytes, which may hold anything.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_init(
     block: *mut c_void,
@@ -154,9 +196,15 @@ pub unsafe extern "C" fn bf_world_init(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {
-        let setup = read(setup)?.to_core()?;
-        let needed = bf_world::bytes(&setup);
-        block::settle((block, size), needed, world, |rest| bf_world::build(&setup, rest))
+        let setup = read(setup)?;
+        setup.mask.check_apart(ptr::slice_from_raw_parts(block.cast(), size))?;
+        let setup = setup.to_core()?;
+        let room = Room::of(&setup);
+        block::settle((block, size), room.bytes(), world, |rest| {
+            let mut storage = room.take(setup.clearance_bytes(), rest)?;
+            World::create(&mut storage, &setup)?;
+            Ok(storage)
+        })
     })
 }
 

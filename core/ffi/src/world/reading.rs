@@ -4,7 +4,7 @@ use bitfall::{Cause, Event, Surface, Vec2};
 
 use super::body::{bf_body, bf_body_id, body_id, packed};
 use super::setup::bf_limits;
-use super::things::{bf_particle, bf_region};
+use super::things::{bf_particle, bf_region, bf_segment};
 use super::{bf_world, with};
 use crate::number::{bf_bool, bf_mask, bf_scalar, bf_share, bf_vec2, narrow};
 use crate::pointer::{Out, read};
@@ -26,10 +26,12 @@ pub struct bf_info {
     pub bodies: u32,
     /// Events of the last step.
     pub events: u32,
+    /// Segments.
+    pub segments: u32,
     /// How many things it may hold.
     pub limits: bf_limits,
     /// Zero.
-    pub reserved: [u32; 6],
+    pub reserved: [u32; 9],
 }
 
 /// A kind of thing that can be run into.
@@ -200,8 +202,9 @@ pub unsafe extern "C" fn bf_world_info(world: *mut bf_world, info: *mut bf_info)
                 particles: world.particles().len() as u32,
                 bodies: world.bodies().count() as u32,
                 events: world.events().len() as u32,
+                segments: world.segments().len() as u32,
                 limits: world.limits().into(),
-                reserved: [0; 6],
+                reserved: [0; 9],
             })
         })
     }
@@ -258,6 +261,23 @@ pub unsafe extern "C" fn bf_world_bodies(
         with(world, |world| {
             let list = world.bodies().skip(first).map(|(id, body)| bf_body::of(id, &body));
             copy(list, bodies, capacity, count)
+        })
+    }
+}
+
+/// Copies up to `capacity` segments, from `first` on, and counts them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_world_segments(
+    world: *mut bf_world,
+    first: usize,
+    segments: *mut bf_segment,
+    capacity: usize,
+    count: *mut usize,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with(world, |world| {
+            copy(world.segments().skip(first).map(bf_segment::of), segments, capacity, count)
         })
     }
 }

@@ -4,13 +4,14 @@ use core::ffi::c_void;
 
 use bitfall::record::{self, Player};
 use bitfall::state::{self, Kind, SliceSource};
+use bitfall::{World, WorldRef};
 
 use super::setup::bf_setup;
 use super::{bf_world, with};
 use crate::block::{self, Resident};
 use crate::number::bf_bool;
 use crate::pointer::{Out, buffer, items};
-use crate::status::{attempt, bf_status};
+use crate::status::{BF_ERROR_SHORT_BUFFER, Result, attempt, bf_status};
 
 /// The size of a player's block.
 pub const BF_PLAYER_BYTES: usize = 256;
@@ -51,13 +52,21 @@ pub unsafe extern "C" fn bf_world_save(
     length: *mut usize,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe {
-        with(world, |world| {
-            let needed = world.saved_len();
-            let room = if needed <= capacity { needed } else { 0 };
-            Out::required(length)?.give(world.save(buffer(bytes, room)?)?.len())
-        })
+    unsafe { with(world, |world| save(world.to_ref(), bytes, capacity, length)) }
+}
+
+pub(super) unsafe fn save(
+    world: WorldRef<'_>,
+    bytes: *mut u8,
+    capacity: usize,
+    length: *mut usize,
+) -> Result {
+    let needed = world.saved_len();
+    if needed > capacity {
+        return Err(BF_ERROR_SHORT_BUFFER.into());
     }
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { Out::required(length)?.give(world.save(buffer(bytes, needed)?)?.len()) }
 }
 
 /// Replaces a world by a saved one. Bytes after the end of the state are ignored.
@@ -104,7 +113,7 @@ pub unsafe extern "C" fn bf_inspect(
 /// Replaces a world by a recording's starting state, and makes a player in a block of
 /// `BF_PLAYER_BYTES`. The recording must outlast the player unchanged.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bf_world_start_replay(
+pub unsafe extern "C" fn bf_player_start(
     world: *mut bf_world,
     recording: *const u8,
     length: usize,
@@ -125,15 +134,16 @@ pub unsafe extern "C" fn bf_world_start_replay(
 
 /// Plays one tick of a recording, and checks its digest. `more` is 0 once the end is reached.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bf_world_replay(
-    world: *mut bf_world,
+pub unsafe extern "C" fn bf_player_advance(
     player: *mut bf_player,
+    world: *mut bf_world,
     more: *mut bf_bool,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        with(world, |world| {
-            Out::required(more)?.give(block::resident(player)?.0.advance(world)?.into())
+        block::with(player, |player| {
+            let mut world = World::open(block::resident(world)?);
+            Out::required(more)?.give(player.0.advance(&mut world)?.into())
         })
     }
 }

@@ -74,7 +74,7 @@ pub struct bf_setup {
     /// Of the world's size, for writable or read-only terrain.
     pub mask: bf_mask,
     /// Zero.
-    pub reserved: [u32; 4],
+    pub reserved: [u32; 8],
 }
 
 impl bf_setup {

@@ -181,7 +181,7 @@ pub struct bf_spray {
     /// Of each particle.
     pub tag: u32,
     /// Zero.
-    pub reserved: [u32; 3],
+    pub reserved: [u32; 7],
 }
 
 impl bf_spray {
@@ -234,7 +234,7 @@ pub struct bf_burst {
     /// Of each spark.
     pub tag: u32,
     /// How far the push reaches.
-    pub radius: bf_scalar,
+    pub reach: bf_scalar,
     /// The speed that a mass of 1 gains at the centre.
     pub push: bf_scalar,
     /// Zero.
@@ -246,7 +246,7 @@ impl bf_burst {
         unused(&self.reserved)?;
         Ok(Burst::new(self.center.into())
             .with_sparks(self.count, Scalar::from_raw(self.speed), material_id(self.material)?)
-            .with_push(Scalar::from_raw(self.radius), Scalar::from_raw(self.push))
+            .with_push(Scalar::from_raw(self.reach), Scalar::from_raw(self.push))
             .with_tag(narrow(self.tag, "tag")?))
     }
 }
@@ -357,7 +357,7 @@ pub struct bf_segment {
     /// Whether it stops only what comes down on it from above.
     pub one_way: bf_bool,
     /// Zero.
-    pub reserved: [u32; 2],
+    pub reserved: [u32; 6],
 }
 
 impl bf_segment {
@@ -366,5 +366,15 @@ impl bf_segment {
         let mut segment = Segment::new(self.from.into(), self.to.into());
         (segment.encloses, segment.one_way) = (self.encloses != 0, self.one_way != 0);
         Ok(segment)
+    }
+
+    pub(super) fn of(segment: Segment) -> Self {
+        Self {
+            from: segment.from.into(),
+            to: segment.to.into(),
+            encloses: segment.encloses.into(),
+            one_way: segment.one_way.into(),
+            reserved: [0; 6],
+        }
     }
 }

@@ -1,0 +1,96 @@
+// A wasm file's memory: who has which bytes. The core has no allocator.
+
+import { BitfallError } from "./error.js";
+
+const PAGE = 1 << 16;
+
+/** Bytes of wasm memory. */
+export class Span {
+  /** @param {number} address @param {number} length */
+  constructor(address, length) {
+    this.address = address;
+    this.length = length;
+  }
+}
+
+/** @type {WeakMap<object, {heap: Heap, block: Span}>} */
+const blocks = new WeakMap();
+/** @type {FinalizationRegistry<{heap: Heap, block: Span}>} */
+const collector = new FinalizationRegistry(({ heap, block }) => heap.release(block));
+
+/** Releases an owner's block, if it still has one. @param {object} owner */
+export function disown(owner) {
+  const held = blocks.get(owner);
+  held?.heap.release(held.block);
+  blocks.delete(owner);
+  collector.unregister(owner);
+}
+
+export class Heap {
+  #memory;
+  /** Unused memory, by address. @type {Span[]} */
+  #gaps = [];
+
+  /** @param {WebAssembly.Memory} memory */
+  constructor(memory) {
+    this.#memory = memory;
+    /** It lasts until the next allocation. */
+    this.view = new DataView(memory.buffer);
+  }
+
+  /** Zeroed memory. @param {number} bytes */
+  allocate(bytes) {
+    const length = Math.ceil((bytes || 1) / 8) * 8;
+    let gap = this.#gaps.find((gap) => gap.length >= length);
+    if (!gap) {
+      const pages = Math.ceil(length / PAGE);
+      this.release(new Span(this.#memory.grow(pages) * PAGE, pages * PAGE));
+      this.view = new DataView(this.#memory.buffer);
+      gap = this.#gaps[this.#gaps.length - 1];
+    }
+    const span = new Span(gap.address, length);
+    gap.address += length;
+    gap.length -= length;
+    this.bytes(span.address, length).fill(0);
+    return span;
+  }
+
+  /** @param {Span} span */
+  release({ address, length }) {
+    const sorted = [...this.#gaps, new Span(address, length)].sort((a, b) => a.address - b.address);
+    this.#gaps = [];
+    for (const gap of sorted) {
+      const last = this.#gaps.at(-1);
+      if (last && last.address + last.length === gap.address) last.length += gap.length;
+      else if (gap.length > 0) this.#gaps.push(gap);
+    }
+  }
+
+  /** A view that lasts until the next allocation. @param {number} address @param {number} [length] */
+  bytes(address, length) {
+    return new Uint8Array(this.view.buffer, address, length);
+  }
+
+  /**
+   * Gives an owner a block, until it is disowned or collected.
+   * @param {object} owner @param {number} bytes @param {(block: Span) => unknown} init
+   */
+  own(owner, bytes, init) {
+    const held = { heap: this, block: this.allocate(bytes) };
+    blocks.set(owner, held);
+    collector.register(owner, held, owner);
+    try {
+      init(held.block);
+    } catch (error) {
+      disown(owner);
+      throw error;
+    }
+  }
+
+  /** Where an owner's block starts. @param {object} owner @param {string} kind */
+  addressOf(owner, kind) {
+    const held = blocks.get(owner);
+    if (held?.heap === this) return held.block.address;
+    throw new BitfallError("staleHandle", `the ${kind} was freed, or is not one`);
+  }
+}

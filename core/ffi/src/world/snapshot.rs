@@ -1,0 +1,122 @@
+//! Moments of a world, to go back to.
+
+use core::ffi::c_void;
+use core::ptr;
+
+use bitfall::World;
+use bitfall::rollback::Snapshot;
+
+use super::saved::save;
+use super::{BF_WORLD_BASE_BYTES, bf_world};
+use crate::block::{self, Resident, resident, with};
+use crate::number::to_size;
+use crate::pointer::{Out, overlap};
+use crate::status::{Fault, attempt, bf_status};
+
+const _: () = assert!(block::head_bytes::<bf_snapshot>() <= BF_WORLD_BASE_BYTES);
+
+/// One moment of one world. Taking and restoring copy only what is alive or has changed.
+pub struct bf_snapshot(Snapshot<bf_world>);
+
+impl Resident for bf_snapshot {
+    const KIND: u8 = 8;
+}
+
+/// Gives the size of a snapshot's block: the `BF_WORLD_BYTES` that the world was made with.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_snapshot_bytes(world: *mut bf_world, bytes: *mut usize) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { with(world, |world| Out::required(bytes)?.give(to_size(world.room.bytes())?)) }
+}
+
+/// Makes a snapshot of `world` as it is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_snapshot_init(
+    block: *mut c_void,
+    size: usize,
+    world: *mut bf_world,
+    snapshot: *mut *mut bf_snapshot,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    attempt(|| unsafe {
+        let own = ptr::slice_from_raw_parts(block.cast(), size);
+        if overlap(own, ptr::slice_from_raw_parts(world.cast(), 1)) {
+            return Err(Fault::Overlap("the world"));
+        }
+        let world = resident(world)?;
+        block::settle((block, size), world.room.bytes(), snapshot, |rest| {
+            let mut snapshot = Snapshot::new(world.room.take(0, rest)?);
+            snapshot.take(&World::read(world))?;
+            Ok(bf_snapshot(snapshot))
+        })
+    })
+}
+
+/// Makes a snapshot a copy of `world`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_snapshot_take(
+    snapshot: *mut bf_snapshot,
+    world: *mut bf_world,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { with(snapshot, |snapshot| Ok(snapshot.0.take(&World::read(resident(world)?))?)) }
+}
+
+/// Makes `world` what it was, its last step's events included.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_snapshot_restore(
+    snapshot: *mut bf_snapshot,
+    world: *mut bf_world,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with(snapshot, |snapshot| Ok(snapshot.0.restore(&mut World::open(resident(world)?))?))
+    }
+}
+
+/// Makes the next take or restore copy everything. Call it after making a new world in the block
+/// of the old one, which a snapshot cannot tell apart.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_snapshot_forget(snapshot: *mut bf_snapshot) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with(snapshot, |snapshot| {
+            snapshot.0.forget();
+            Ok(())
+        })
+    }
+}
+
+/// As `bf_world_digest`, of the world as it was.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_snapshot_digest(
+    snapshot: *mut bf_snapshot,
+    digest: *mut u64,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { with(snapshot, |snapshot| Out::required(digest)?.give(snapshot.0.world().digest())) }
+}
+
+/// As `bf_world_saved_length`, of the world as it was.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_snapshot_saved_length(
+    snapshot: *mut bf_snapshot,
+    length: *mut usize,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with(snapshot, |snapshot| Out::required(length)?.give(snapshot.0.world().saved_len()))
+    }
+}
+
+/// As `bf_world_save`, of the world as it was: for a peer who joins, say.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_snapshot_save(
+    snapshot: *mut bf_snapshot,
+    bytes: *mut u8,
+    capacity: usize,
+    length: *mut usize,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { with(snapshot, |snapshot| save(snapshot.0.world(), bytes, capacity, length)) }
+}
