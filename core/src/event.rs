@@ -5,6 +5,19 @@ use crate::id::BodyId;
 use crate::math::{Normal, Scalar, Share, Vec2};
 
 /// Something that happened in the last step.
+///
+/// ```
+/// use bitfall::*;
+///
+/// let mut storage = StaticStorage::<1>::new();
+/// let mut world = World::create(&mut storage, &Setup::new(32, 32, Limits::new().with_particles(1)))?;
+/// let rain = world.add_material(Material::new())?;
+/// world.spawn(Particle::new(Vec2::from_int(4, 30), Vec2::from_int(0, 3), rain))?;
+/// world.step()?;
+/// let [Event::Hit(hit)] = world.events() else { panic!() };
+/// assert_eq!((hit.surface, hit.speed()), (Surface::Edge, Scalar::from_int(3)));
+/// # Ok::<(), bitfall::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

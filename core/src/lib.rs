@@ -18,6 +18,27 @@
 //! # Ok::<(), bitfall::Error>(())
 //! ```
 //!
+//! The crate's root holds a world and all that is in it. Around that:
+//!
+//! | To | Use |
+//! |---|---|
+//! | show a world | [`draw`], and [`time`] for the host's clock |
+//! | save, compare and replay it | [`state`], [`record`] |
+//! | play against peers | [`rollback`] |
+//! | serve it | [`server`] |
+//! | be a client, with no physics | [`frame`], [`playback`], [`interpolate`], [`steer`] |
+//! | step it on your own threads | [`executor`] |
+//!
+//! # Numbers
+//!
+//! A [`Scalar`] has 16 fraction bits, a [`Share`] runs from 0 to 1, and an [`Angle`] wraps. A *raw
+//! unit* is the smallest step of a type. Rounding is symmetric about zero, and overflow saturates.
+//!
+//! # Errors
+//!
+//! Each error prints its whole cause. One that wraps another prints as that one does, so it names
+//! no [`source`](core::error::Error::source): match on it to get at the inner one.
+//!
 //! # Features
 //!
 //! | Feature | Adds |
@@ -25,14 +46,14 @@
 //! | `simd` | Free flight in vectors, of the kind that the build targets. |
 //! | `std` | With `simd`, the best kind that the processor has, chosen at run time. |
 //! | `float` | Angles in radians. |
-//! | `mint` | [`Vec2`] to and from the vectors of other engines. |
+//! | `mint` | [`Vec2`] to and from the vectors of `mint` 0.5. |
 //! | `serde` | Serde for numbers, commands, events and steers, with raw integers for numbers. |
-//! | `embedded-graphics` | `draw::Sketch`, which draws a world on any display. |
+//! | `embedded-graphics` | `draw::Sketch`, which draws a world on any display of `embedded-graphics-core` 0.4. |
 //! | `defmt` | `defmt::Format` for worlds, their things, events and errors. |
 
 #![no_std]
 #![forbid(unsafe_code)]
-#![warn(missing_debug_implementations)]
+#![warn(missing_debug_implementations, unnameable_types, clippy::return_self_not_must_use)]
 // The core never panics, so nothing that can is let in.
 #![cfg_attr(
     not(test),
@@ -81,8 +102,8 @@ pub use id::BodyId;
 pub use math::{Angle, MAX_SPEED, Normal, Random, Scalar, Share, Vec2};
 pub use particle::{Burst, CodePath, Columns, Emitter, MAX_BOUNCES, Particle, Spray};
 pub use storage::StaticStorage;
-pub use terrain::{ESCAPE_REACH, Edges, Mask, RayHit, Region};
+pub use terrain::{ESCAPE_REACH, Edges, MAX_SIDE, Mask, RayHit, Region};
 pub use world::{
-    Command, Debris, Dropped, Error, Explosion, Limits, MAX_SIDE, Outcome, Setup, SpritePatch,
-    Storage, Store, Terrain, World, WorldRef,
+    Command, Debris, Dropped, Error, Explosion, Limits, Outcome, Setup, SpritePatch, Storage,
+    Store, Terrain, World, WorldRef,
 };

@@ -3,9 +3,12 @@
 use defmt::{Display2Format, Format, Formatter, write};
 
 use crate::event::{Cause, Contact, Death, Hit};
+use crate::frame::FrameError;
 use crate::record::ReplayError;
+use crate::rollback::RollbackError;
 use crate::state::wire::{Visitor, Wire};
 use crate::state::{Difference, FormatError, Value};
+use crate::steer::SteerError;
 use crate::world::memory::Access;
 use crate::{
     Angle, Body, BodyId, Burst, Command, Dropped, Edges, Emitter, Error, Event, Force, Limits,
@@ -105,4 +108,4 @@ macro_rules! format_by {
 
 format_by!(|value, f| value.put(&mut Fields(f)) => Angle, Share, MaterialId, Edges, Limits, Region,
     Force, Material, Particle, Spray, Emitter, Burst, Command, Body, BodyId, Segment);
-format_by!(|value, f| write!(f, "{}", Display2Format(value)) => Error, FormatError, ReplayError, Difference);
+format_by!(|value, f| write!(f, "{}", Display2Format(value)) => Error, FormatError, ReplayError, FrameError, SteerError, RollbackError, Difference);

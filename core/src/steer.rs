@@ -30,7 +30,7 @@ const TAG: u8 = 0xb3;
 
 /// A set of held keys. Each has its own bit, so letting go of W leaves the up arrow held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Keys(u8);
 
 impl Keys {
@@ -69,6 +69,11 @@ impl Keys {
         const CODES: [&str; 8] =
             ["ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight", "KeyW", "KeyA", "KeyS", "KeyD"];
         CODES.iter().position(|known| *known == code).map_or(Self::NONE, |bit| Self(1 << bit))
+    }
+
+    /// Whether all of `keys` are held.
+    pub const fn contains(self, keys: Self) -> bool {
+        self.0 & keys.0 == keys.0
     }
 
     /// Presses or releases `keys`.

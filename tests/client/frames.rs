@@ -200,6 +200,18 @@ fn every_id_at_once_round_trips() {
 }
 
 #[test]
+fn a_frame_with_too_many_tiles_is_not_kept() {
+    let mut receiver = Receiver::new(StaticFrames::<2, 0>::new()).with_max_tiles(2);
+    let mut receive = |count: usize| {
+        let (mut bytes, tiles) = ([0; 99], vec![Tile::default(); count]);
+        let len = Encoder::new().encode(&nth(1, &[]), None, &tiles, &mut bytes).unwrap().len;
+        (receiver.receive(&bytes[..len]).map(|received| received.tiles.len()), receiver.ack())
+    };
+    let refusal = FrameError::StorageTooSmall { section: Section::Tiles, needed: 3, room: 2 };
+    assert_eq!([receive(3), receive(2)], [(Err(refusal), 0), (Ok(2), 1)]);
+}
+
+#[test]
 fn a_count_past_capacity_or_a_missing_baseline_changes_nothing() {
     let mut receiver = Receiver::new(StaticFrames::<2, 2, 1, 1, 1>::new());
     receiver.receive(&encode(&nth(1, &[at(1, 1)]), None)).unwrap();

@@ -71,7 +71,7 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn uneven_frames_lose_no_time(rate in 10..500u32, frames in prop::collection::vec(0..100_000_000u64, 1..200)) {
+    fn uneven_frames_lose_no_time(rate in 10..500u16, frames in prop::collection::vec(0..100_000_000u64, 1..200)) {
         let mut clock = Accumulator::new(rate);
         let ticks: u32 = frames.iter().map(|&nanos| clock.advance(Duration::from_nanos(nanos))).sum();
         let wanted = frames.iter().sum::<u64>() as f64 * f64::from(rate) / 1e9;

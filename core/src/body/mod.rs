@@ -118,13 +118,22 @@ impl Sides {
     }
 }
 
+impl core::ops::BitOr for Sides {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
 /// A body, as it is spawned and as it is read back.
 ///
 /// ```
-/// use bitfall::{Body, Gravity, Limits, Material, Setup, Shape, Sides, StaticStorage, Vec2, World};
+/// use bitfall::{Body, Gravity, Limits, Material, Setup, Shape, Sides, Vec2, World};
 ///
-/// let mut storage = StaticStorage::<0, 0, 1>::new();
-/// let mut world = World::create(&mut storage, &Setup::new(64, 64, Limits::new().with_bodies(1)))?;
+/// const SETUP: Setup = Setup::new(64, 64, Limits::new().with_bodies(1));
+/// let mut storage = <bitfall::storage_for!(SETUP)>::new();
+/// let mut world = World::create(&mut storage, &SETUP)?;
 /// world.add_force(Gravity::DEFAULT)?;
 /// let wood = world.add_material(Material::new())?;
 /// let id = world.spawn_body(Body::new(Shape::Box(Vec2::from_int(8, 8)), Vec2::from_int(20, 10), wood))?;
@@ -190,6 +199,7 @@ pub struct Body {
     /// it wraps.
     pub teleports: u8,
     /// For how many ticks in a row it has been pressed from several sides and has hardly moved.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) wedged: u8,
 }
 
@@ -319,8 +329,8 @@ impl Body {
     pub(crate) fn turn(&mut self) {
         if self.steer != Vec2::ZERO && self.turn_rate != Angle::ZERO {
             let wanted = self.angle.turns_to(self.steer.angle());
-            self.angle = self.angle + Angle::from_turns(wanted.clamp_size(self.turn_rate.turns()));
+            self.angle += Angle::from_turns(wanted.clamp_size(self.turn_rate.turns()));
         }
-        self.angle = self.angle + self.spin;
+        self.angle += self.spin;
     }
 }

@@ -5,7 +5,7 @@ use crate::math::{Scalar, Share};
 
 /// A material's place in its world's table. The first one added is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct MaterialId(pub u8);
 
 /// What a particle or a body is made of.

@@ -52,10 +52,11 @@ impl<'a> Figure<'a> {
 /// A figure for each body, in the order of [`World::bodies`].
 ///
 /// ```
-/// use bitfall::{Body, Limits, Material, Setup, Shape, StaticStorage, Vec2, World, draw};
+/// use bitfall::{Body, Limits, Material, Setup, Shape, Vec2, World, draw};
 ///
-/// let mut storage = StaticStorage::<0, 0, 1>::new();
-/// let mut world = World::create(&mut storage, &Setup::new(8, 8, Limits::new().with_bodies(1)))?;
+/// const SETUP: Setup = Setup::new(8, 8, Limits::new().with_bodies(1));
+/// let mut storage = <bitfall::storage_for!(SETUP)>::new();
+/// let mut world = World::create(&mut storage, &SETUP)?;
 /// let wood = world.add_material(Material::new())?;
 /// world.spawn_body(Body::new(Shape::Box(Vec2::from_int(4, 2)), Vec2::from_int(3, 5), wood))?;
 /// let runs = draw::bodies(&world).flat_map(|figure| figure.runs());

@@ -28,7 +28,7 @@ pub struct Sparks {
 }
 
 impl Sparks {
-    /// The [kind](Event::kind) of their event.
+    /// The [kind](FrameEvent::kind) of their event.
     pub const KIND: u8 = 255;
 
     /// Sparks of material 0 and tag 0.

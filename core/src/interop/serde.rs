@@ -34,8 +34,15 @@ by_way_of! {
 macro_rules! by_fields {
     ($($type:ident { $($field:ident: $of:ty),* } = $make:expr;)*) => {$(
         const _: () = {
-            #[derive(Serialize, Deserialize)]
-            struct Fields { $($field: $of),* }
+            type Fields = plain::$type;
+
+            // Of the same name, which some formats write.
+            mod plain {
+                use super::*;
+
+                #[derive(Serialize, Deserialize)]
+                pub(super) struct $type { $(pub(super) $field: $of),* }
+            }
 
             by_way_of! {
                 $type as Fields: |value| Fields { $($field: value.$field()),* },

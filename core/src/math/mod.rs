@@ -1,9 +1,7 @@
 //! Fixed-point numbers, vectors, angles and a seeded generator.
-//!
-//! Rounding is symmetric about zero, overflow saturates, and nothing panics. A *raw unit* is the
-//! smallest step of a type: 1/65,536 for a [`Scalar`].
 
 mod angle;
+mod assign;
 mod normal;
 mod random;
 mod scalar;

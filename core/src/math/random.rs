@@ -9,7 +9,8 @@ use super::{Scalar, Share, wide};
 ///
 /// assert_eq!(Random::new(7).below(100), Random::new(7).below(100));
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Random(u64);
 
 impl Random {

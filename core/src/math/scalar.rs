@@ -98,6 +98,7 @@ impl Scalar {
 
     /// The size, without the sign.
     #[inline(always)]
+    #[must_use]
     pub const fn abs(self) -> Self {
         Self::in_range(self.raw().abs())
     }
@@ -115,6 +116,7 @@ impl Scalar {
     }
 
     /// The square root, rounded down to a raw unit. Negative numbers give 0.
+    #[must_use]
     pub const fn sqrt(self) -> Self {
         if self.raw() <= 0 {
             return Self::ZERO;
@@ -124,12 +126,14 @@ impl Scalar {
 
     /// `self * other`, for `const` context.
     #[inline]
+    #[must_use]
     pub const fn mul_trunc(self, other: Self) -> Self {
         Self::from_wide(self.raw() as i64 * other.raw() as i64 / 65536)
     }
 
     /// `self / other`, for `const` context. Dividing by zero saturates, and 0 / 0 is 0.
     #[inline]
+    #[must_use]
     pub const fn div_trunc(self, other: Self) -> Self {
         Self::from_wide(wide::div_trunc((self.raw() as i64) << 16, other.raw() as i64))
     }
@@ -172,20 +176,6 @@ impl ops::Div for Scalar {
     #[inline]
     fn div(self, other: Self) -> Self {
         self.div_trunc(other)
-    }
-}
-
-impl ops::AddAssign for Scalar {
-    #[inline(always)]
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-impl ops::SubAssign for Scalar {
-    #[inline(always)]
-    fn sub_assign(&mut self, other: Self) {
-        *self = *self - other;
     }
 }
 

@@ -97,12 +97,14 @@ impl Share {
 
     /// One minus this share.
     #[inline(always)]
+    #[must_use]
     pub const fn complement(self) -> Self {
         Self(Self::ONE.0 - self.0)
     }
 
     /// This share less `other`, or nothing.
     #[inline(always)]
+    #[must_use]
     pub const fn saturating_sub(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
     }

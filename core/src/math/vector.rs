@@ -122,6 +122,7 @@ impl Vec2 {
 
     /// The same direction at `length`, never longer and at most 3 raw units shorter. The zero
     /// vector stays zero.
+    #[must_use]
     pub const fn with_length(self, length: Scalar) -> Self {
         let (x, y) = (self.x.raw(), self.y.raw());
         if x == 0 && y == 0 {
@@ -139,6 +140,7 @@ impl Vec2 {
     }
 
     /// Shortened to `limit` if it is longer. Clamping twice changes nothing more.
+    #[must_use]
     pub const fn clamp_length(self, limit: Scalar) -> Self {
         let limit = limit.abs();
         if self.dot_wide(self) > (limit.raw() as i64).pow(2) {
@@ -183,6 +185,15 @@ impl ops::Mul<Scalar> for Vec2 {
     }
 }
 
+impl ops::Mul<Vec2> for Scalar {
+    type Output = Vec2;
+
+    #[inline]
+    fn mul(self, vector: Vec2) -> Vec2 {
+        vector * self
+    }
+}
+
 impl ops::Div<Scalar> for Vec2 {
     type Output = Self;
     #[inline]
@@ -191,22 +202,15 @@ impl ops::Div<Scalar> for Vec2 {
     }
 }
 
-impl ops::AddAssign for Vec2 {
-    #[inline(always)]
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-impl ops::SubAssign for Vec2 {
-    #[inline(always)]
-    fn sub_assign(&mut self, other: Self) {
-        *self = *self - other;
+/// As `(1.5, -2)`.
+impl fmt::Display for Vec2 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", self.x, self.y)
     }
 }
 
 impl fmt::Debug for Vec2 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "({}, {})", self.x, self.y)
+        fmt::Display::fmt(self, f)
     }
 }

@@ -42,6 +42,7 @@ impl Fine {
     }
 
     /// The size, without the sign.
+    #[must_use]
     pub const fn abs(self) -> Self {
         Self(self.0.abs())
     }

@@ -164,7 +164,7 @@ impl EmitterSlot {
     }
 }
 
-/// An explosion: it pushes what is near, then throws sparks.
+/// A bang that pushes what is near, then throws sparks. An [`Explosion`](crate::Explosion) also carves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

@@ -16,9 +16,10 @@
 //!     }
 //! }
 //!
-//! type Room = StaticStorage<0, 0, 1>;
+//! const SETUP: Setup = Setup::new(64, 64, Limits::new().with_bodies(1));
+//! type Room = storage_for!(SETUP);
 //! let mut storage = Room::new();
-//! let mut world = World::create(&mut storage, &Setup::new(64, 64, Limits::new().with_bodies(1)))?;
+//! let mut world = World::create(&mut storage, &SETUP)?;
 //! let steel = world.add_material(Material::new())?;
 //! let car = world.spawn_body(Body::new(Shape::Disc(Scalar::ONE), Vec2::from_int(8, 8), steel))?;
 //!

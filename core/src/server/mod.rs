@@ -10,9 +10,9 @@
 //! use bitfall::steer::Outbox;
 //! use bitfall::*;
 //!
-//! let mut storage = StaticStorage::<0, 512, 1>::new();
-//! let setup = Setup::new(64, 64, Limits::new().with_bodies(1)).with_terrain(Terrain::Blank);
-//! let mut world = World::create(&mut storage, &setup)?;
+//! const SETUP: Setup = Setup::new(64, 64, Limits::new().with_bodies(1)).with_terrain(Terrain::Blank);
+//! let mut storage = <storage_for!(SETUP)>::new();
+//! let mut world = World::create(&mut storage, &SETUP)?;
 //! let steel = world.add_material(Material::new())?;
 //! let ship = Body::new(Shape::Disc(Scalar::ONE), Vec2::from_int(8, 8), steel);
 //!

@@ -1,7 +1,8 @@
 //! The fields of everything that is saved or recorded, in the order of their bytes.
 
 use super::Value;
-use super::wire::{numbers, wire};
+use super::reader::Reader;
+use super::wire::{Visitor, Wire, numbers, wire};
 use crate::force::{Air, Attractor, Force, Gravity, Wind};
 use crate::math::{Scalar, Share, Vec2};
 use crate::{
@@ -17,7 +18,6 @@ numbers! {
 wire! {
     struct Vec2 { x, y }
     struct Limits { particles, materials, emitters, events, bodies, sprite_bytes, segments }
-    struct Particle { position, velocity, material, tag, alpha, resting }
     struct Spray { origin, size, velocity, spread, material, tag }
     struct Emitter { spray, rate, ticks }
     struct Burst { center, count, speed, material, tag, reach, push }
@@ -31,6 +31,20 @@ wire! {
     }
     struct SpritePatch { offset, bytes }
     struct Segment { from, to, encloses, one_way }
+}
+
+/// Only what spawning heeds.
+impl Wire for Particle {
+    fn put(&self, out: &mut impl Visitor) {
+        out.field("position", &self.position);
+        out.field("velocity", &self.velocity);
+        out.field("material", &self.material);
+        out.field("tag", &self.tag);
+    }
+
+    fn take(input: &mut Reader<'_>) -> Option<Self> {
+        Some(Self::new(input.take()?, input.take()?, input.take()?).with_tag(input.take()?))
+    }
 }
 
 wire! {

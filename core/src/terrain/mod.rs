@@ -31,6 +31,9 @@ pub(crate) const SURFACE_SPAN: i32 = 2 * SURFACE_REACH as i32 + 2;
 /// How far, in pixels on each axis, a particle or body inside a solid looks for a way out.
 pub const ESCAPE_REACH: i32 = 32;
 
+/// The longest side of a world, in pixels.
+pub const MAX_SIDE: u16 = 16_384;
+
 /// What the four sides of a world are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

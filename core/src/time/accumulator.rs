@@ -19,7 +19,7 @@ const NANOS: u32 = 1_000_000_000;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Accumulator {
-    rate_hz: u32,
+    rate_hz: u16,
     max_ticks: u32,
     /// Of a tick, in billionths.
     leftover: u32,
@@ -28,8 +28,8 @@ pub struct Accumulator {
 impl Accumulator {
     /// For this many ticks a second. One frame makes up at most a quarter of a second, rounded up
     /// to a tick.
-    pub const fn new(rate_hz: u32) -> Self {
-        Self { rate_hz, max_ticks: rate_hz.div_ceil(4), leftover: 0 }
+    pub const fn new(rate_hz: u16) -> Self {
+        Self { rate_hz, max_ticks: rate_hz.div_ceil(4) as u32, leftover: 0 }
     }
 
     /// With another bound on the ticks of one frame. Time past the bound is dropped, so a host that

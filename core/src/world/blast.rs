@@ -34,6 +34,21 @@ impl Debris {
 }
 
 /// A blast that carves a hole, pushes what is near, and throws what it carved.
+///
+/// ```
+/// use bitfall::*;
+///
+/// const SETUP: Setup = Setup::new(64, 64, Limits::new().with_particles(99)).with_terrain(Terrain::Blank);
+/// let mut storage = <storage_for!(SETUP)>::new();
+/// let mut world = World::create(&mut storage, &SETUP)?;
+/// world.fill(Region::Rect { origin: Vec2::from_int(0, 32), size: Vec2::from_int(64, 32) })?;
+///
+/// let rubble = Debris::new(world.add_material(Material::new())?, Scalar::from_int(3));
+/// world.explode(Explosion::new(Vec2::from_int(20, 32), Scalar::from_int(2)).with_debris(rubble))?;
+/// assert!(!world.terrain().is_solid(20, 32));
+/// assert_eq!(world.particles().len(), 6); // one for each pixel of the hole
+/// # Ok::<(), bitfall::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -86,6 +101,8 @@ struct Wreck {
 
 impl World<'_> {
     /// Sets off an explosion. Returns how many pieces of debris were dropped for want of room.
+    ///
+    /// Fails if the debris's material is unknown.
     pub fn explode(&mut self, explosion: Explosion) -> Result<u32, Error> {
         explosion.debris.map(|debris| self.material(debris.material)).transpose()?;
         self.push(&Burst::new(explosion.center).with_push(explosion.reach, explosion.push));

@@ -60,6 +60,9 @@ impl<M: Access> World<'_, M> {
 impl World<'_> {
     /// Adds a body, whose centre must be in the world. One that sticks out through a wall is moved
     /// in. One that overlaps something else works its way out in the next steps.
+    ///
+    /// Fails too if its shape is bad, its material is unknown, or the world is at its limit of
+    /// bodies or of sprite bytes.
     pub fn spawn_body(&mut self, body: Body) -> Result<BodyId, Error> {
         let id = self.next_body_id().ok_or(Error::Full(Store::Bodies))?;
         self.check_inside(body.position)?;

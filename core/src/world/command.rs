@@ -11,6 +11,17 @@ use crate::terrain::Region;
 
 /// A change to a world, for scripts, recordings and rollback. Each does what the method of
 /// [`World`] with the same name does.
+///
+/// ```
+/// use bitfall::{Command, Limits, Material, MaterialId, Outcome, Setup, StaticStorage, World};
+///
+/// let mut storage = StaticStorage::<0>::new();
+/// let mut world = World::create(&mut storage, &Setup::new(32, 32, Limits::new()))?;
+/// let outcome = world.apply(Command::AddMaterial(Material::new()))?;
+/// assert_eq!(outcome, Outcome::Material(MaterialId(0)));
+/// assert!(world.apply(Command::RemoveForce(0)).is_err());
+/// # Ok::<(), bitfall::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

@@ -2,9 +2,10 @@
 
 use core::fmt;
 
-use super::{Limits, MAX_SIDE};
+use super::Limits;
 use crate::body::MAX_BODY_SIDE;
 use crate::geometry::Segment;
+use crate::terrain::MAX_SIDE;
 
 /// Why a set-up, command or step was refused. The world is then unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

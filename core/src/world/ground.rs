@@ -42,6 +42,8 @@ impl<M: Access> World<'_, M> {
 
 impl World<'_> {
     /// Frees the pixels of a region. What rested on them falls.
+    ///
+    /// Fails unless the world has [writable terrain](Terrain), as does [`fill`](World::fill).
     pub fn carve(&mut self, region: Region) -> Result<(), Error> {
         self.paint(&region, false)
     }

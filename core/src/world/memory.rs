@@ -210,7 +210,7 @@ impl<'a> MemoryRef<'a> {
 /// [`Memory`] or [`MemoryRef`]: a world over either can be read. It is sealed.
 pub trait Access: Sealed {}
 
-/// Cannot be named outside the crate.
+#[expect(unnameable_types, reason = "that is the seal")]
 pub trait Sealed {
     /// The arrays, to be read.
     fn shared(&self) -> MemoryRef<'_>;

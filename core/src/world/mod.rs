@@ -36,9 +36,6 @@ use crate::particle::source::EmitterSlot;
 use crate::particle::store::capacity;
 use crate::terrain::{Edges, PixelBox};
 
-/// The longest side of a world, in pixels.
-pub const MAX_SIDE: u16 = 16_384;
-
 /// A simulation, as a view of the [`Storage`] that holds all of it.
 ///
 /// A view costs next to nothing, so keep the storage, and [`open`](World::open) or

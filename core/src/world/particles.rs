@@ -34,6 +34,8 @@ impl<M: Access> World<'_, M> {
 
 impl World<'_> {
     /// Adds a particle. One placed inside a solid escapes in the next step.
+    ///
+    /// Fails if it is outside the world, its material is unknown, or the world is full.
     pub fn spawn(&mut self, particle: Particle) -> Result<(), Error> {
         let Particle { position, velocity, material, tag, .. } = particle;
         self.check_inside(position)?;
@@ -45,6 +47,8 @@ impl World<'_> {
 
     /// Adds `count` particles at once. Returns how many were dropped, for want of room in the
     /// world or of a free pixel in the spray's rectangle.
+    ///
+    /// Fails if its material is unknown.
     pub fn spray(&mut self, spray: Spray, count: u32) -> Result<u32, Error> {
         self.add_particles(count, spray.material, spray.tag, &mut |space, random| {
             Some((spray.place(space, random)?, spray.launch(random)))
@@ -52,6 +56,8 @@ impl World<'_> {
     }
 
     /// Sets off a burst. Returns how many sparks were dropped for want of room.
+    ///
+    /// Fails if it has sparks, and their material is unknown or its centre is outside the world.
     pub fn burst(&mut self, burst: Burst) -> Result<u32, Error> {
         if burst.count > 0 {
             self.material(burst.material)?;

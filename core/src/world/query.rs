@@ -39,6 +39,20 @@ impl<M: Access> World<'_, M> {
     ///
     /// The ray passes through sensors, through a body that it starts in, and up through what is
     /// one-way. Its ends are clamped to the range of a [`Segment`]'s.
+    ///
+    /// ```
+    /// use bitfall::*;
+    ///
+    /// const SETUP: Setup = Setup::new(64, 64, Limits::new().with_bodies(1));
+    /// let mut storage = <storage_for!(SETUP)>::new();
+    /// let mut world = World::create(&mut storage, &SETUP)?;
+    /// let wood = world.add_material(Material::new())?;
+    /// let id = world.spawn_body(Body::new(Shape::Box(Vec2::from_int(8, 8)), Vec2::from_int(36, 9), wood))?;
+    ///
+    /// let hit = world.cast_ray(Vec2::from_int(0, 9), Vec2::from_int(64, 9), u16::MAX).unwrap();
+    /// assert_eq!((hit.surface, hit.normal.unit()), (Surface::Body(id), Vec2::from_int(-1, 0)));
+    /// # Ok::<(), bitfall::Error>(())
+    /// ```
     pub fn cast_ray(&self, from: Vec2, to: Vec2, layers: u16) -> Option<RayHit> {
         let (from, to) = (Segment::clamp(from), Segment::clamp(to));
         let (path, mut first) = (to - from, self.terrain().cast_ray(from, to));

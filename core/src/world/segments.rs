@@ -21,11 +21,14 @@ impl World<'_> {
     /// Adds a segment, and returns its index. Add those of one outline in a row: the search for
     /// segments is quickest where neighbours in the list are neighbours in space.
     ///
-    /// ```
-    /// use bitfall::{Limits, Segment, Setup, StaticStorage, Vec2, World};
+    /// Fails if it has no length or an end out of range, or if the world is at its limit.
     ///
-    /// let mut storage = StaticStorage::<0, 0, 0, 0, 3>::new();
-    /// let mut world = World::create(&mut storage, &Setup::new(64, 64, Limits::new().with_segments(3)))?;
+    /// ```
+    /// use bitfall::{Limits, Segment, Setup, Vec2, World};
+    ///
+    /// const SETUP: Setup = Setup::new(64, 64, Limits::new().with_segments(3));
+    /// let mut storage = <bitfall::storage_for!(SETUP)>::new();
+    /// let mut world = World::create(&mut storage, &SETUP)?;
     /// let ramp = [(0, 32), (64, 64), (0, 64)].map(|(x, y)| Vec2::from_int(x, y));
     /// for side in Segment::polygon(&ramp) {
     ///     world.add_segment(side)?;

@@ -1,14 +1,21 @@
 //! What is fixed when a world is created.
 
-use super::{Error, MAX_SIDE, Store};
+use super::{Error, Store};
 use crate::builders::builders;
 use crate::force::MAX_FORCES;
-use crate::terrain::{Edges, Mask};
+use crate::terrain::{Edges, MAX_SIDE, Mask};
 
 /// How many things a world may hold.
 ///
 /// These are part of its state, and they alone decide what is dropped, so a chip and a server drop
 /// the same things. The size of the storage never does.
+///
+/// ```
+/// use bitfall::Limits;
+///
+/// const LIMITS: Limits = Limits::new().with_particles(500).with_bodies(8);
+/// assert_eq!((LIMITS.materials, LIMITS.segments), (4, 0));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

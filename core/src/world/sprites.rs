@@ -42,7 +42,8 @@ impl<M: Access> World<'_, M> {
 }
 
 impl World<'_> {
-    /// Adds a body whose shape is a copy of `mask`, whatever `body.shape` says.
+    /// Adds a body whose shape is a copy of `mask`, whatever `body.shape` says. Fails as
+    /// [`spawn_body`](World::spawn_body) does.
     pub fn spawn_sprite(&mut self, body: Body, mask: Mask<'_>) -> Result<BodyId, Error> {
         let id = self.spawn_body(Body { shape: Shape::of(mask), ..body })?;
         self.draw_sprite(id, 0, mask.bytes()).map(|()| id)

@@ -38,7 +38,8 @@ impl<M: Access> World<'_, M> {
 }
 
 impl World<'_> {
-    /// Adds a force at the end of the list, and returns its index.
+    /// Adds a force at the end of the list, and returns its index. Fails if there are already
+    /// [`MAX_FORCES`](crate::MAX_FORCES).
     pub fn add_force(&mut self, force: impl Into<Force>) -> Result<u8, Error> {
         let index = self.forces().len() as u8;
         self.memory.header.forces.push(force.into()).map_err(|_| Error::Full(Store::Forces))?;
@@ -69,7 +70,7 @@ impl World<'_> {
         Ok(())
     }
 
-    /// Adds a material.
+    /// Adds a material. Fails if the world is at its [limit](super::Limits::materials).
     pub fn add_material(&mut self, material: Material) -> Result<MaterialId, Error> {
         let header = &mut *self.memory.header;
         let id = MaterialId(header.materials as u8);

@@ -10,7 +10,7 @@ use bitfall::{Scalar, Setup, Share, Spray, StaticStorage, Terrain, Vec2, World};
 use bitfall_firmware::measure::{cost, report};
 use bitfall_firmware::{host, program};
 
-type Storage = StaticStorage<128, 0, 0, 0, 0, 1, 1, 32>;
+type Storage = bitfall::storage_for!(SETUP);
 
 /// A flat floor, a steep slope on the left, a gentle one on the right, and a round peg.
 const GROUND: [u8; 512] = {

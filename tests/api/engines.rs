@@ -1,7 +1,13 @@
 //! The `mint` and `serde` features.
 
-use bitfall::{Command, Material, Scalar, Share, Vec2};
+use std::fmt::Debug;
+
+use bitfall::steer::{Keys, Steer};
+use bitfall::{Command, Edges, Event, Limits, Material, Random, Scalar, Share, Vec2};
 use bitfall_tests::script::Script;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 #[test]
 fn mint_vectors_convert_exactly_and_saturate() {
@@ -29,4 +35,17 @@ fn values_are_read_through_their_constructors() {
     assert_eq!((material.mass(), material.bounce()), (Scalar::ONE, Share::ONE));
     assert_eq!((material.grip(), material.fade()), (Scalar::ZERO, 0));
     assert_eq!(serde_json::from_str::<Scalar>("-2147483648").unwrap(), Scalar::MIN);
+}
+
+/// The forms of the first release, which must go on being read and written.
+#[test]
+fn serde_forms_stay() {
+    fn check<T: Serialize + DeserializeOwned + Debug>(json: &Value) {
+        let values: Vec<T> = serde_json::from_value(json.clone()).unwrap();
+        assert_eq!(serde_json::to_value(&values).unwrap(), *json, "{values:?}");
+    }
+    let forms: Value = serde_json::from_str(include_str!("serde.json")).unwrap();
+    check::<Command>(&forms["commands"]);
+    check::<Event>(&forms["events"]);
+    check::<(Limits, Edges, Steer, Keys, Random)>(&forms["others"]);
 }
