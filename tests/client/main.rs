@@ -6,6 +6,7 @@ mod frames;
 mod interpolation;
 mod link;
 mod playback;
+mod reference;
 mod samples;
 mod steering;
 mod wire;

@@ -3,6 +3,7 @@
 mod bounces;
 mod caves;
 mod forces;
+mod hulls;
 mod life;
 mod normals;
 mod paths;

@@ -7,9 +7,10 @@ mod refusals;
 mod spec;
 
 use bitfall::state::{self, FormatError, SliceSource};
-use bitfall::{Command, Error, Limits, Mask, Region, Scalar, Setup, StaticStorage, Terrain};
+use bitfall::{Air, Command, Error, Limits, Mask, Region, Scalar, Setup, StaticStorage, Terrain};
 use bitfall::{Emitter, Material, MaterialId, Spray, Store, Vec2, World};
 use bitfall_std::HeapStorage;
+use bitfall_tests::drawing::Drawing;
 use bitfall_tests::script::{Script, saved};
 use bitfall_tests::seeded;
 use proptest::prelude::*;
@@ -169,4 +170,32 @@ fn saving_and_restoring_allocate_nothing() {
         assert_eq!(storage.world().diff_saved(bytes), Ok(None));
     });
     assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn terrain_in_flash_gives_way_to_other_terrain_that_just_fits() {
+    let setup = |rows: &'static [u8]| {
+        let terrain = Terrain::ReadOnly(Mask::new(8, 2, rows).unwrap());
+        Setup::new(8, 2, Limits::new().with_particles(1)).with_terrain(terrain)
+    };
+    let mut chip = StaticStorage::<1, 2>::new();
+    let mut world = World::create(&mut chip, &setup(&[1, 2])).unwrap();
+    world.restore(&saved(&HeapStorage::new(&setup(&[3, 4])).unwrap().world())).unwrap();
+    assert_eq!(world.terrain().bytes(), [3, 4]);
+}
+
+/// The reader takes 2,048 bytes at a time, and each force moves what follows by 5.
+#[test]
+fn a_long_state_is_restored_wherever_its_numbers_and_rows_are_split() {
+    let caves = Drawing::caves(1, 149);
+    let mut storage = caves.storage(Limits::new().with_particles(250));
+    let mut world = storage.world();
+    let spray = Spray::new(Vec2::ZERO, world.add_material(Material::new()).unwrap());
+    world.spray(spray.with_size(Vec2::from_int(99, 99)).with_spread(Scalar::ONE), 250).unwrap();
+    for _ in 0..4 {
+        world.add_force(Air::DEFAULT).unwrap();
+        let mut copy = HeapStorage::restore(&saved(&world)).unwrap();
+        assert!(copy.world().particles().eq(world.particles()));
+        assert_eq!(copy.world().terrain(), caves.mask());
+    }
 }

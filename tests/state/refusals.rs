@@ -1,10 +1,11 @@
 //! Bytes that are refused, the reason given, and the world afterwards.
 
 use bitfall::state::{self, FormatError, Kind, SliceSource, Source};
+use bitfall::{Body, Emitter, MAX_SPEED, Segment, Shape, Spray, Store, Terrain, Vec2, World};
 use bitfall::{Command, Error, Limits, Material, MaterialId, Particle, Setup, StaticStorage};
-use bitfall::{MAX_SPEED, Store, Terrain, Vec2, World};
 use bitfall_tests::script::{Script, saved};
 use bitfall_tests::seeded;
+use bitfall_tests::shorthand::{s, v};
 use proptest::prelude::*;
 
 use crate::forge::{block, edited};
@@ -118,13 +119,7 @@ fn what_no_world_can_hold_is_invalid() {
     let bytes = saved(&storage.world());
     // Offsets are from the end: a material (19 bytes), a particle (20) and terrain (1), each after
     // a tag and a count (5).
-    let with = |back: usize, new: &[u8]| {
-        let forged = edited(&bytes, |contents| {
-            let at = contents.len() - back;
-            contents[at..at + new.len()].copy_from_slice(new);
-        });
-        refusal(&forged).to_string()
-    };
+    let with = |back: usize, new: &[u8]| refusal(&overwritten(&bytes, back, new)).to_string();
     let (material, particle) = (50, 26);
     assert_eq!(with(1, &[0b100]), "terrain byte 0 is invalid");
     assert_eq!(with(6, &[99]), "the data has an invalid count");
@@ -148,6 +143,79 @@ fn what_no_world_can_hold_is_invalid() {
     assert_eq!(refusal(&unknown).to_string(), "the data has an invalid section");
     let no_width = edited(&bytes, |contents| contents[0] = 0);
     assert_eq!(refusal(&no_width), FormatError::Refused(Error::BadSize));
+}
+
+/// The state of a 9 x 9 world with one material, after `commands`.
+fn small_state(limits: Limits, commands: &[Command]) -> Vec<u8> {
+    let mut storage = Script::new(Setup::new(9, 9, limits), 0).storage();
+    storage.world().add_material(Material::new()).unwrap();
+    commands.iter().for_each(|&command| _ = storage.world().apply(command).unwrap());
+    saved(&storage.world())
+}
+
+/// A state with `new` in place of the bytes from `back` before the end of its contents.
+fn overwritten(state: &[u8], back: usize, new: &[u8]) -> Vec<u8> {
+    edited(state, |contents| {
+        let at = contents.len() - back;
+        contents[at..at + new.len()].copy_from_slice(new);
+    })
+}
+
+#[test]
+fn a_world_of_no_size_has_room_for_nothing() {
+    let bytes = small_state(Limits::new().with_particles(1), &[]);
+    let flat = edited(&bytes, |contents| contents[..4].fill(0));
+    assert_eq!(refusal(&flat), FormatError::Refused(Error::BadSize));
+}
+
+#[test]
+fn a_body_that_breaks_one_rule_is_invalid() {
+    let body = Body::new(Shape::Disc(s(1)), v(4, 4), MaterialId(0)).with_velocity(v(1, 0));
+    let bytes = small_state(Limits::new().with_bodies(1), &[Command::SpawnBody(body)]);
+    // From the end of the body, by the table of values.
+    let (radius, x, vx, material, steer, step_height, resting) = (63, 59, 51, 43, 35, 23, 4);
+    let word = |value: f64| s(value).raw().to_le_bytes().to_vec();
+    for (back, good, bad) in [
+        (radius, word(1.0 / 32.0), word(0.03)),
+        (x, word(9.5), word(10.5)),
+        (vx, word(256.0), word(256.01)),
+        (material, vec![0], vec![1]),
+        (steer, word(-1.0), word(-1.01)),
+        (step_height, word(64.0), word(64.01)),
+        (resting, vec![0], vec![1]),
+        (resting - 1, vec![15], vec![16]),
+    ] {
+        assert_eq!(state::inspect(&overwritten(&bytes, back, &good)).err(), None, "at {back}");
+        assert_eq!(refusal(&overwritten(&bytes, back, &bad)).to_string(), "body 0 is invalid");
+    }
+}
+
+#[test]
+fn sprites_must_fit_the_limit_and_have_their_bytes() {
+    let sprite = Body::new(Shape::Sprite { width: 3, height: 3 }, v(4, 4), MaterialId(0));
+    let limits = Limits::new().with_bodies(2).with_sprite_bytes(6);
+    let bytes = small_state(limits, &[Command::SpawnBody(sprite); 2]);
+    // The second body's height, before the rest of it and the section of 6 sprite bytes.
+    let with_height = |height| overwritten(&bytes, 2 + 59 + 5 + 6, &[height]);
+    assert_eq!(state::inspect(&with_height(3)).err(), None);
+    assert_eq!(refusal(&with_height(4)).to_string(), "body 1 is invalid");
+    assert_eq!(refusal(&with_height(2)).to_string(), "the data has an invalid count");
+}
+
+#[test]
+fn a_segment_or_an_emitter_that_breaks_one_rule_is_invalid() {
+    let line = Command::AddSegment(Segment::new(v(0, 0), v(0, 1)));
+    let bytes = small_state(Limits::new().with_segments(1), &[line]);
+    for y in [0, 20_481] {
+        let forged = overwritten(&bytes, 6, &s(y).raw().to_le_bytes());
+        assert_eq!(refusal(&forged).to_string(), "segment 0 is invalid");
+    }
+    let emitter = Emitter::new(Spray::new(v(1, 1), MaterialId(0)), s(1)).with_ticks(Some(1));
+    let bytes = small_state(Limits::new().with_emitters(1), &[Command::SetEmitter(0, emitter)]);
+    let (ticks, material) = (6, 13);
+    for forged in [overwritten(&bytes, ticks, &[0]), overwritten(&bytes, material, &[1])] {
+        assert_eq!(refusal(&forged).to_string(), "emitter slot 0 is invalid");
+    }
 }
 
 proptest! {
