@@ -4,7 +4,6 @@ mod blasts;
 mod crowds;
 mod filters;
 mod handles;
-mod model;
 mod momentum;
 mod particles;
 mod segments;
@@ -14,6 +13,7 @@ mod walls;
 use bitfall::{Body, BodyId, Gravity, Limits, Material, MaterialId, Setup, Shape, World};
 use bitfall_std::HeapStorage;
 use bitfall_tests::drawing::Drawing;
+use bitfall_tests::model;
 use bitfall_tests::shorthand::*;
 
 const LIMITS: Limits = Limits::new()

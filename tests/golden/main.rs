@@ -4,6 +4,7 @@
 //! If a release could play the old ones, raise `record::RULES` first.
 
 mod scripts;
+mod soak;
 
 use std::fmt::Write;
 use std::{env, fs};

@@ -6,7 +6,8 @@ use bitfall::{
     SpritePatch, Vec2, Wind,
 };
 
-pub(crate) struct Dice(pub(crate) Random);
+/// A generator, and the side of the square in which most points lie.
+pub(crate) struct Dice(pub(crate) Random, pub(crate) f64);
 
 impl Dice {
     pub(crate) fn below(&mut self, bound: u32) -> u32 {
@@ -20,7 +21,7 @@ impl Dice {
     }
 
     fn point(&mut self) -> Vec2 {
-        Vec2::new(self.size(48.0), self.size(48.0))
+        Vec2::new(self.size(self.1), self.size(self.1))
     }
 
     fn vector(&mut self, most: f64) -> Vec2 {
@@ -101,7 +102,7 @@ impl Dice {
             8 => Command::Shatter(id, debris),
             9 => Command::ClearSegments,
             10..13 => {
-                let segment = Segment::new(self.vector(48.0), self.point());
+                let segment = Segment::new(self.vector(self.1), self.point());
                 Command::AddSegment(segment.with_one_way(self.below(5) == 0))
             }
             _ => Command::SpawnBody(self.body()),

@@ -17,7 +17,7 @@ impl Drawing {
     /// Solid where `solid(x, y)` says so.
     pub fn new(width: u16, height: u16, mut solid: impl FnMut(i32, i32) -> bool) -> Self {
         let mut bytes = vec![0; Mask::byte_len(width, height)];
-        for (y, row) in bytes.chunks_mut(width.div_ceil(8).into()).enumerate() {
+        for (y, row) in bytes.chunks_mut(width.div_ceil(8).max(1).into()).enumerate() {
             for x in (0..usize::from(width)).filter(|&x| solid(x as i32, y as i32)) {
                 row[x / 8] |= 0x80 >> (x % 8);
             }
@@ -70,25 +70,27 @@ impl Drawing {
     }
 
     /// Numbers the rooms by flood fill, and gives the room of a pixel, or `None` if it is not free.
-    pub fn rooms(&self) -> impl Fn(i32, i32) -> Option<i32> + use<> {
+    pub fn rooms(&self) -> impl Fn(i32, i32) -> Option<u16> + use<> {
         let (width, height) = (i32::from(self.width), i32::from(self.height));
         let index = move |x, y| {
             ((0..width).contains(&x) && (0..height).contains(&y)).then(|| (y * width + x) as usize)
         };
-        let mut rooms = vec![None; (width * height) as usize];
-        for room in 0..width * height {
-            let mut open = vec![(room % width, room / width)];
+        // 0 is no room.
+        let (mut rooms, mut count, mut open) = (vec![0; (width * height) as usize], 0, Vec::new());
+        for start in 0..width * height {
+            let room = count + 1;
+            open.push((start % width, start / width));
             while let Some((x, y)) = open.pop() {
                 if let Some(index) = index(x, y)
-                    && rooms[index].is_none()
+                    && rooms[index] == 0
                     && !self.mask().is_solid(x, y)
                 {
-                    rooms[index] = Some(room);
+                    (rooms[index], count) = (room, room);
                     open.extend([(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]);
                 }
             }
         }
-        move |x, y| rooms[index(x, y)?]
+        move |x, y| Some(rooms[index(x, y)?]).filter(|&room| room > 0)
     }
 }
 

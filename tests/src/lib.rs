@@ -4,8 +4,10 @@ mod dice;
 pub mod drawing;
 #[cfg(doctest)]
 mod manual;
+pub mod model;
 pub mod script;
 pub mod shorthand;
+pub mod soak;
 
 use proptest::test_runner::{Config, RngSeed};
 

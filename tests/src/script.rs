@@ -33,7 +33,7 @@ impl Script {
 
     /// Every kind of command, in a world of up to 64 x 64 pixels, 128 particles and 6 bodies.
     pub fn random(seed: u64, ticks: usize) -> Self {
-        let mut dice = Dice(Random::new(seed));
+        let mut dice = Dice(Random::new(seed), 48.0);
         let (width, height) = (16 + dice.below(49) as u16, 16 + dice.below(49) as u16);
         let specks = (0..Mask::byte_len(width, height))
             .map(|_| if dice.below(8) == 0 { dice.0.next_u32() as u8 } else { 0 });

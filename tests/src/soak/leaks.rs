@@ -1,0 +1,280 @@
+//! What no step may do: leave a thing in a solid, take it through one, or lose it.
+//!
+//! All geometry here is the tests' own: flood fill, counted crossings, and distances in floats.
+
+use std::collections::BTreeMap;
+
+use bitfall::{Body, BodyId, Cause, Dropped, Edges, Event, Segment, Vec2, World};
+
+use super::Tally;
+use crate::drawing::Drawing;
+use crate::model::{Piece, gap, pieces};
+use crate::shorthand::v;
+
+/// The tag of what emitters add, which appears in the middle of a step and so is not counted.
+pub(super) const EMITTED: u8 = 255;
+
+/// The overlap that counts as touching, and half a raw unit for each of two odd sizes.
+const TOUCHING: f64 = -1.0 / 256.0 - 1.0 / 65_536.0;
+
+/// A body with no more overlap than this is surely clear to the solver too.
+const CLEAR: f64 = -1.0 / 512.0;
+
+/// A room of the terrain, and whether the place is inside the polygon.
+type Room = (u16, bool);
+
+/// How many particles each room holds. Under `None` are those in a solid, which may go anywhere.
+type Census = BTreeMap<Option<Room>, u32>;
+
+/// Remembers where the things of a world are, and judges where a step leaves them.
+pub struct Watch {
+    terrain: Drawing,
+    rooms: Box<dyn Fn(i32, i32) -> Option<u16>>,
+    /// The sides of the one polygon that the world may have.
+    fence: Vec<Segment>,
+    census: Census,
+    bodies: Vec<Seen>,
+    /// Whether no body overlapped anything, or was being driven into others.
+    apart: bool,
+}
+
+/// A body before the step.
+struct Seen {
+    id: BodyId,
+    /// Where it is, if the scenery stops it and it is clear of that.
+    room: Option<Room>,
+}
+
+impl Watch {
+    /// Looks at a world.
+    pub fn new(world: &World<'_>) -> Self {
+        let terrain = Drawing::from(world.terrain());
+        let (rooms, census) = (Box::new(terrain.rooms()), Census::new());
+        let mut watch =
+            Self { terrain, rooms, fence: Vec::new(), census, bodies: Vec::new(), apart: false };
+        watch.look_again(world);
+        watch
+    }
+
+    /// Must follow commands.
+    pub fn look_again(&mut self, world: &World<'_>) {
+        if self.terrain.mask().bytes() != world.terrain().bytes() {
+            self.terrain = Drawing::from(world.terrain());
+            self.rooms = Box::new(self.terrain.rooms());
+        }
+        self.fence = world.segments().filter(|side| side.encloses).collect();
+        self.census = self.count(world).0;
+        self.note_bodies(world, &shapes(world));
+    }
+
+    fn note_bodies(&mut self, world: &World<'_>, shapes: &[Shaped]) {
+        let mut apart = overlap(shapes, CLEAR).is_none();
+        let seen = shapes.iter().map(|shape| {
+            let Shaped { id, body, pieces, .. } = shape;
+            let stopped = body.hits_terrain && !body.kinematic && !body.sensor;
+            let clear = stopped && scenery_gap(world, pieces) > CLEAR;
+            apart &= (clear || !stopped) && !(body.kinematic && body.velocity != Vec2::ZERO);
+            Seen { id: *id, room: self.room_of(shape).filter(|_| clear) }
+        });
+        self.bodies = seen.collect();
+        self.apart = apart;
+    }
+
+    /// Must follow each step.
+    pub fn judge(
+        &mut self,
+        world: &World<'_>,
+        dropped: Dropped,
+        tally: &mut Tally,
+    ) -> Result<(), String> {
+        let shapes = shapes(world);
+        self.census = self.judge_particles(world, dropped, tally)?;
+        self.judge_bodies(world, &shapes, tally)?;
+        self.note_bodies(world, &shapes);
+        // One body a tick, in turn.
+        let Some(shape) = shapes.get(world.tick() as usize % shapes.len().max(1)) else {
+            return Ok(());
+        };
+        let Shaped { body, pieces, bounds, .. } = shape;
+        let inside = world.particles().find(|particle| {
+            let point = Piece::point(particle.position.to_f64());
+            particle.tag != EMITTED && bounds.overlaps(&point) && gap(pieces, &[point]) < -1e-4
+        });
+        match inside.filter(|_| body.hits_particles && !body.sensor && !body.one_way) {
+            Some(particle) => Err(format!("{particle:?} is inside {body:?}")),
+            None => Ok(()),
+        }
+    }
+
+    fn judge_particles(
+        &self,
+        world: &World<'_>,
+        dropped: Dropped,
+        tally: &mut Tally,
+    ) -> Result<Census, String> {
+        let (census, moving) = self.count(world);
+        tally.particle_ticks += world.particles().len() as u64;
+        tally.moving_ticks += moving;
+        let before = |room| self.census.get(&room).copied().unwrap_or(0);
+        if census.contains_key(&None) {
+            let mut counted = world.particles().filter(|particle| particle.tag != EMITTED);
+            let stray = counted.find(|particle| self.room(world, particle.position).is_none());
+            return Err(format!("{:?} is in a solid or out of the world", stray.unwrap()));
+        }
+        let gained: u32 = census.iter().map(|(&room, now)| now.saturating_sub(before(room))).sum();
+        if gained > before(None) {
+            return Err(format!(
+                "a particle went through a solid: {:?} to {census:?}",
+                self.census
+            ));
+        }
+        let mut dead = 0;
+        for event in world.events() {
+            let Event::Death(death) = event else { continue };
+            if death.cause == Cause::Left && world.edges() == Edges::Wall {
+                return Err(format!("{death:?} in a walled world"));
+            }
+            dead += u32::from(death.tag != EMITTED);
+        }
+        let [old, new] = [&self.census, &census].map(|census| census.values().sum::<u32>());
+        if new + dead > old || (new + dead < old && dropped.events == 0) {
+            return Err(format!("of {old} particles {dead} died, and {new} are left"));
+        }
+        Ok(census)
+    }
+
+    fn judge_bodies(
+        &self,
+        world: &World<'_>,
+        shapes: &[Shaped],
+        tally: &mut Tally,
+    ) -> Result<(), String> {
+        let (walled, (width, height)) = (world.edges() == Edges::Wall, world.size());
+        let size = [width, height].map(f64::from);
+        if walled && shapes.len() != self.bodies.len() {
+            return Err("a body left a walled world".into());
+        }
+        for shape @ Shaped { id, body, pieces, bounds } in shapes {
+            let room = |axis: usize| size[axis] / 2.0 - bounds.half[axis];
+            let out = |axis: usize| room(axis) - (bounds.center[axis] - size[axis] / 2.0).abs();
+            // One that is larger than the world has no place within the walls.
+            if walled && (0..2).any(|axis| room(axis) >= 0.0 && out(axis) < TOUCHING) {
+                return Err(format!("{id:?} is in a wall: {body:?}"));
+            }
+            tally.body_ticks += 1;
+            let before = self.bodies.binary_search_by_key(id, |seen| seen.id).unwrap();
+            let Some(room) = self.bodies[before].room else { continue };
+            tally.clear_ticks += 1;
+            let gap = scenery_gap(world, pieces);
+            if gap < TOUCHING {
+                return Err(format!("{id:?} is {} px into a solid: {body:?}", -gap));
+            }
+            // In an open world it can go round the outside.
+            if walled && self.room_of(shape).is_some_and(|now| now != room) {
+                return Err(format!("{id:?} went through a solid: {body:?}"));
+            }
+        }
+        tally.apart_ticks += if self.apart { shapes.len() as u64 } else { 0 };
+        match overlap(shapes, TOUCHING).filter(|_| self.apart) {
+            Some([a, b]) => {
+                Err(format!("{:?} overlaps {:?}: {:?} {:?}", a.id, b.id, a.body, b.body))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The particles in each room, and how many of all are moving.
+    fn count(&self, world: &World<'_>) -> (Census, u64) {
+        let (mut census, mut moving) = (BTreeMap::new(), 0);
+        for particle in world.particles() {
+            moving += u64::from(!particle.resting);
+            if particle.tag != EMITTED {
+                *census.entry(self.room(world, particle.position)).or_default() += 1;
+            }
+        }
+        (census, moving)
+    }
+
+    /// `None` in a solid pixel, on the polygon, or out of the world.
+    fn room(&self, world: &World<'_>, point: Vec2) -> Option<Room> {
+        let ((width, height), x, y) = (world.size(), point.x.floor(), point.y.floor());
+        let inside = (0..width.into()).contains(&x) && (0..height.into()).contains(&y);
+        self.room_within(point).filter(|_| inside)
+    }
+
+    fn room_within(&self, point: Vec2) -> Option<Room> {
+        let bare = self.terrain.mask().bytes().is_empty();
+        let room = if bare { 0 } else { (self.rooms)(point.x.floor(), point.y.floor())? };
+        let mut enclosed = false;
+        for side in &self.fence {
+            let [[ax, ay], [bx, by]] = [side.from, side.to]
+                .map(|end| [end.x - point.x, end.y - point.y].map(|part| i64::from(part.raw())));
+            let turn = (ax * by - ay * bx).signum();
+            if turn == 0 && ax * bx + ay * by <= 0 {
+                return None;
+            }
+            enclosed ^= (ay > 0) != (by > 0) && turn == (by - ay).signum();
+        }
+        Some((room, enclosed))
+    }
+
+    /// That of a body's first piece.
+    fn room_of(&self, shape: &Shaped) -> Option<Room> {
+        shape.pieces.first().and_then(|piece| self.room_within(v(piece.center[0], piece.center[1])))
+    }
+}
+
+struct Shaped {
+    id: BodyId,
+    body: Body,
+    pieces: Vec<Piece>,
+    bounds: Piece,
+}
+
+fn shapes(world: &World<'_>) -> Vec<Shaped> {
+    let shaped = |(id, _)| {
+        let body = world.body(id).unwrap();
+        let half = body.shape.size().to_f64().map(|side| side / 2.0);
+        let bounds = Piece { half, ..Piece::point(body.position.to_f64()) };
+        Shaped { id, body, pieces: pieces(world, id), bounds }
+    };
+    world.bodies().map(shaped).collect()
+}
+
+/// Two bodies that stop each other, with a gap below `least`.
+fn overlap(shapes: &[Shaped], least: f64) -> Option<[&Shaped; 2]> {
+    let solid = |body: &Body| !body.sensor && !body.one_way;
+    let pairs =
+        shapes.iter().enumerate().flat_map(|(i, a)| shapes[..i].iter().map(move |b| [a, b]));
+    pairs.filter(|[a, b]| a.bounds.overlaps(&b.bounds)).find(|[a, b]| {
+        let stop = solid(&a.body) && solid(&b.body) && !(a.body.kinematic && b.body.kinematic);
+        stop && gap(&a.pieces, &b.pieces) < least
+    })
+}
+
+/// Whether a body overlaps neither the scenery nor another body.
+pub(super) fn is_clear(world: &World<'_>, id: BodyId) -> bool {
+    let (own, mut others) = (pieces(world, id), world.bodies().filter(|&(other, _)| other != id));
+    scenery_gap(world, &own) >= 0.0
+        && others.all(|(other, _)| gap(&own, &pieces(world, other)) >= 0.0)
+}
+
+/// Negative where a piece overlaps a solid pixel, or a segment that stops from both sides.
+fn scenery_gap(world: &World<'_>, pieces: &[Piece]) -> f64 {
+    let (terrain, mut least) = (world.terrain(), f64::INFINITY);
+    for piece in pieces {
+        let span = |axis: usize, side: u16| {
+            let (center, reach) = (piece.center[axis], piece.half[axis] + piece.radius);
+            ((center - reach) as i32).max(0)..((center + reach) as i32 + 1).min(side.into())
+        };
+        for y in span(1, terrain.height()) {
+            for x in span(0, terrain.width()).filter(|&x| terrain.is_solid(x, y)) {
+                let center = [x, y].map(|corner| f64::from(corner) + 0.5);
+                least = least.min(piece.gap(&Piece { center, half: [0.5; 2], radius: 0.0 }));
+            }
+        }
+        let lines = world.segments().filter(|line| !line.one_way);
+        least = lines.map(|line| piece.gap_to_line(line)).fold(least, f64::min);
+    }
+    least
+}
