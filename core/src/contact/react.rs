@@ -1,5 +1,7 @@
 //! The velocity after a contact.
 
+use core::hint::select_unpredictable;
+
 use super::Material;
 use crate::math::MAX_SPEED;
 use crate::math::{Normal, Scalar, Share, Vec2, wide};
@@ -20,11 +22,9 @@ impl Impact {
     /// A contact with `left` of the tick still to go.
     #[inline]
     pub(crate) fn new(pull: Vec2, left: Share) -> Self {
-        let lead = if left > Share::HALF {
-            -(pull * left.saturating_sub(Share::HALF))
-        } else {
-            pull * Share::HALF.saturating_sub(left)
-        };
+        let early = Share::HALF.raw().wrapping_sub(left.raw()) as i32;
+        let share = Share::from_raw(early.unsigned_abs());
+        let lead = select_unpredictable(early < 0, -pull, pull) * share;
         Self { pull, lead }
     }
 
@@ -42,19 +42,17 @@ impl Impact {
         // Whole raw units suffice on an axis, which spares the divisions.
         if normal.x == 0 || normal.y == 0 {
             let sign = i32::from(normal.x.signum() + normal.y.signum());
-            let split = |vector: Vec2| match normal.x {
-                0 => (vector.y.raw() * sign, vector.x.raw()),
-                _ => (vector.x.raw() * sign, vector.y.raw()),
+            let level = normal.x == 0;
+            let split = |Vec2 { x, y }: Vec2| {
+                let (across, along) = select_unpredictable(level, (y, x), (x, y));
+                (across.raw() * sign, along.raw())
             };
             let ((across, along), lead) = (split(true_velocity), split(self.lead));
             let rebound = i64::from(bounce.of_trunc(-across)) - i64::from(lead.0);
             let out = wide::saturate(take_off(rebound, split(self.pull).0.into())) * sign;
             let along = keep.of_trunc(along).saturating_sub(lead.1);
-            return if normal.x == 0 {
-                Vec2::from_raw(along, out)
-            } else {
-                Vec2::from_raw(out, along)
-            };
+            let (x, y) = select_unpredictable(level, (along, out), (out, along));
+            return Vec2::from_raw(x, y);
         }
         let rebound = bounce.of_wide(-normal.across(true_velocity)) - normal.across(self.lead);
         let out = take_off(rebound, normal.across(self.pull));

@@ -34,11 +34,11 @@ pub(crate) trait Obstacles: Sync {
     /// Whether a body may come near a point of the world in this tick.
     fn is_near_a_body(&self, point: Vec2) -> bool;
 
-    /// A bit for each of eight points of which that is true.
+    /// A bit for each of up to 64 points of which that is true.
     #[cfg(feature = "simd")]
-    fn lanes_near_a_body(&self, x: &[i32; 8], y: &[i32; 8]) -> u64 {
+    fn each_near_a_body(&self, x: &[i32], y: &[i32]) -> u64 {
         let near = x.iter().zip(y).map(|(&x, &y)| self.is_near_a_body(Vec2::in_range(x, y)));
-        near.enumerate().fold(0, |bits, (lane, near)| bits | u64::from(near) << lane)
+        near.rfold(0, |bits, near| 2 * bits + u64::from(near))
     }
 }
 

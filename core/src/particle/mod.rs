@@ -11,9 +11,7 @@ pub(crate) mod obstacles;
 pub(crate) mod source;
 pub(crate) mod store;
 #[cfg(feature = "simd")]
-mod vector;
-#[cfg(feature = "simd")]
-mod vector_forces;
+pub(crate) mod vector;
 
 pub use batch::{Batch, CodePath, Executor};
 pub use source::{Burst, Emitter, Spray};

@@ -20,9 +20,10 @@ pub(crate) const WINDOW: i32 = 8;
 /// window: it is set once a cell is marked.
 const TAIL: usize = WINDOW as usize;
 
-/// At `across + WINDOW * down`, the bits of a window from its first cell to that one.
-const BOXES: [u64; 64] = {
-    let (mut boxes, mut corner) = ([0; 64], 0);
+/// At `across + WINDOW * down`, the bits of a window from its first cell to that one. The rest is
+/// zero, and spares a check of the index.
+static BOXES: [u64; 256] = {
+    let (mut boxes, mut corner) = ([0; 256], 0);
     while corner < 64 {
         let rows = 0x0101_0101_0101_0101 >> (56 - corner / 8 * 8);
         boxes[corner] = rows * (0xff >> (7 - corner % 8));
@@ -36,8 +37,11 @@ const BOXES: [u64; 64] = {
 #[inline(always)]
 pub(crate) fn window(map: &[u8], index: i32, corner: i32) -> u64 {
     let index = index as u32 as usize;
-    let bytes = map.get(index..index.saturating_add(8)).and_then(|bytes| bytes.try_into().ok());
-    bytes.map_or(u64::MAX, u64::from_le_bytes) & BOXES[corner as usize % 64]
+    let Some(&bytes) = map.get(index..index.wrapping_add(8)).and_then(<[u8]>::first_chunk) else {
+        core::hint::cold_path();
+        return u64::MAX;
+    };
+    u64::from_le_bytes(bytes) & BOXES[usize::from(corner as u8)]
 }
 
 /// Whether no cell has been marked since the whole map was last made.

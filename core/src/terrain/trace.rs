@@ -3,6 +3,8 @@
 //! A position stands for the middle of its raw unit, so no path runs along a pixel's side and a
 //! mirrored path visits the mirrored pixels.
 
+use core::hint::select_unpredictable;
+
 use super::Mask;
 use crate::event::Surface;
 use crate::math::{Normal, Scalar, Share, Vec2, wide};
@@ -135,19 +137,18 @@ impl Crossing {
     pub(crate) fn approach(self, from: Vec2, velocity: Vec2, left: Share) -> (Vec2, Share) {
         let entry = nearest_in_pixel(from, self.x, self.y);
         let sideways = self.face.x != 0;
-        let (start, goal, speed) =
-            if sideways { (from.x, entry.x, velocity.x) } else { (from.y, entry.y, velocity.y) };
+        // Choices, not branches: which way a face lies is a toss-up.
+        let split = |vector: Vec2| {
+            select_unpredictable(sideways, (vector.x, vector.y), (vector.y, vector.x))
+        };
+        let ((start, aside), (goal, _), (speed, drift)) =
+            (split(from), split(entry), split(velocity));
         let time = Share::from_ratio(goal.raw().abs_diff(start.raw()), speed.raw().unsigned_abs());
         let after = left.saturating_sub(time);
         // As a difference, so that the parts of a tick add up to the whole exactly.
-        let moved = |speed: Scalar| {
-            Scalar::in_range(left.of_round(speed.raw()) - after.of_round(speed.raw()))
-        };
-        let point = if sideways {
-            Vec2::new(goal, from.y + moved(velocity.y))
-        } else {
-            Vec2::new(from.x + moved(velocity.x), goal)
-        };
+        let moved = Scalar::in_range(left.of_round(drift.raw()) - after.of_round(drift.raw()));
+        let (x, y) = split(Vec2::new(goal, aside + moved));
+        let point = Vec2::new(x, y);
         let (x, y) = self.before();
         (nearest_in_pixel(point, x, y), after)
     }
