@@ -26,7 +26,21 @@ done
 need_qemu
 need_program node nodejs
 need_targets "${targets[@]}"
-firmware_cargo build "${targets[@]/#/--target=}" "${programs[@]/#/--bin=}" || die "the build failed"
+
+# build FEATURES TARGET...
+build() {
+    local some=("${@:2}")
+    [ $# = 1 ] || firmware_cargo build --features="$1" "${some[@]/#/--target=}" \
+        "${programs[@]/#/--bin=}" || die "the build failed"
+}
+
+# One target takes the vector path. It is built apart, or cargo would give its feature to all.
+scalar=() vector=()
+for target in "${targets[@]}"; do
+    if [[ $target == aarch64* ]]; then vector+=("$target"); else scalar+=("$target"); fi
+done
+build "" "${scalar[@]}"
+build simd "${vector[@]}"
 
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
@@ -52,5 +66,13 @@ for recording; do
 done
 for program in "${programs[@]:1}"; do
     for target in "${targets[@]}"; do check "$target" "$program" "$program"; done
+done
+# QEMU logs the code that it runs, and only the vector loop hands over to `advance_each`.
+for target in "${vector[@]}"; do
+    [ ${#programs[@]} -gt 1 ] || break
+    cp "$(dirname "$0")/golden/caves.bfr" "$folder/input"
+    (cd "$folder" && emulate "$target" replay -d in_asm -D log >/dev/null) || true
+    grep -q '^IN: .*vector.*advance_each' "$folder/log" && grep -qE 'smin +v[0-9]+\.4s' "$folder/log" ||
+        die "$target did not take the vector path in NEON"
 done
 exit $result

@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034
 all_targets=(thumbv6m-none-eabi thumbv7em-none-eabihf riscv32imc-unknown-none-elf
-    armebv7r-none-eabi wasm32-unknown-unknown)
+    armebv7r-none-eabi wasm32-unknown-unknown aarch64-unknown-none)
 cache=${BITFALL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/bitfall}
 sysroot=$cache/sysroot-$(rustc -vV | sed -n 's/^commit-hash: \(.\{9\}\).*/\1/p')
 PATH=$PATH:$cache/qemu/usr/bin
@@ -41,7 +41,7 @@ need_program() {
 
 has_qemu() {
     local program
-    for program in qemu-system-arm qemu-system-riscv32 qemu-armeb; do
+    for program in qemu-system-arm qemu-system-riscv32 qemu-armeb qemu-aarch64; do
         "$program" --version >/dev/null 2>&1 || return 1
     done
 }
@@ -62,7 +62,7 @@ install_qemu() {
 
 need_qemu() {
     has_qemu || locked apt install_qemu ||
-        die "could not install qemu-system-arm, qemu-system-riscv32 and qemu-armeb"
+        die "could not install qemu-system-arm, qemu-system-riscv32, qemu-armeb and qemu-aarch64"
 }
 
 # has_core SYSROOT TARGET
@@ -141,6 +141,7 @@ emulate() {
     thumbv7em-none-eabihf) run=(qemu-system-arm -M mps2-an386 "${board[@]}") ;;
     riscv32imc-unknown-none-elf) run=(qemu-system-riscv32 -M virt -bios none "${board[@]}") ;;
     armebv7r-none-eabi) run=(qemu-armeb "$program") ;;
+    aarch64-unknown-none) run=(qemu-aarch64 "${@:3}" "$program") ;;
     wasm32-unknown-unknown) run=(node "$firmware/node.mjs" "$program.wasm") ;;
     *) die "no way to run $target" ;;
     esac

@@ -7,6 +7,8 @@
 pub mod host;
 #[cfg(all(target_arch = "arm", target_endian = "little"))]
 pub mod measure;
+#[cfg(feature = "simd")]
+pub mod scratch;
 
 #[cfg(target_arch = "riscv32")]
 use riscv_rt as _;
@@ -24,8 +26,9 @@ macro_rules! println {
 #[macro_export]
 macro_rules! program {
     ($run:ident $(, $type:ty = $value:expr)?) => {
-        #[cfg_attr(target_endian = "little", unsafe(export_name = "main"))]
-        #[cfg_attr(target_endian = "big", unsafe(export_name = "_start"))]
+        // In QEMU's user mode nothing comes before it.
+        #[cfg_attr(any(target_endian = "big", target_arch = "aarch64"), unsafe(export_name = "_start"))]
+        #[cfg_attr(not(any(target_endian = "big", target_arch = "aarch64")), unsafe(export_name = "main"))]
         extern "C" fn start() -> ! {
             $crate::host::exit($run($({
                 static mut HELD: $type = $value;

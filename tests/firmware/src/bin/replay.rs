@@ -15,6 +15,8 @@ const _: () = assert!(size_of::<Storage>() <= 13 * 1024, "a micro:bit keeps 3 Ki
 program!(run, Storage = Storage::new());
 
 fn run(storage: &mut Storage) -> i32 {
+    #[cfg(feature = "simd")]
+    let storage = &mut bitfall_firmware::scratch::WithScratch::new(storage);
     let mut world = World::open(storage);
     let played = Player::start(host::input(), &mut world).and_then(|mut player| {
         while player.advance(&mut world)? {}
