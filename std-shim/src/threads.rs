@@ -1,17 +1,20 @@
 //! Stepping on several threads.
 
-use std::io;
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use std::{hint, io, iter};
 
 use bitfall::executor::{Batch, EventQueue, Executor};
 use bitfall::{CodePath, Event};
 
 /// The fewest particles that are worth handing to another thread.
-const MIN_PART: usize = 4096;
+const MIN_SHARE: usize = 4096;
 
-/// Several parts for each thread even out the work where some particles cost more than others.
-const PARTS_PER_THREAD: usize = 8;
+/// The smallest part, and what all are multiples of: whole blocks of vectors.
+const GRAIN: usize = 512;
 
 /// Shares a step's particles between the calling thread and a pool. Results and events are those
 /// of one thread.
@@ -30,7 +33,7 @@ pub struct Threads {
     /// All threads but the caller's.
     pool: Option<rayon::ThreadPool>,
     path: CodePath,
-    /// Room for the events of each part.
+    /// Room for the events of each part, made when it first needs any.
     events: Vec<Vec<Event>>,
 }
 
@@ -46,46 +49,92 @@ impl Threads {
 }
 
 impl Executor for Threads {
-    fn execute(&mut self, mut batch: Batch<'_>, events: &mut EventQueue<'_>) {
-        let path = self.path;
-        let Some(pool) = self.pool.as_ref().filter(|_| batch.len() >= 2 * MIN_PART) else {
+    fn execute(&mut self, batch: Batch<'_>, events: &mut EventQueue<'_>) {
+        let (path, room) = (self.path, events.room());
+        let Some(pool) = self.pool.as_ref().filter(|_| batch.len() >= 2 * MIN_SHARE) else {
             return batch.run(path, events);
         };
-        let helpers = pool.current_num_threads();
-        let parts = (batch.len() / MIN_PART).min((helpers + 1) * PARTS_PER_THREAD);
-        // Whole cache lines and whole vectors.
-        let part_len = batch.len().div_ceil(parts).next_multiple_of(64);
-        self.events.resize(parts, Vec::new());
-        let mut queues: Vec<_> = (self.events.iter_mut())
-            .map(|slots| {
-                slots.resize(events.room(), Event::EMPTY);
-                Apart(EventQueue::new(slots))
-            })
+        let threads = (pool.current_num_threads() + 1).min(batch.len() / MIN_SHARE);
+        let shares = divide(batch, threads);
+        let parts = shares.iter().map(Vec::len).sum();
+        self.events.resize(self.events.len().max(parts), Vec::new());
+        let mut queues: Vec<Option<EventQueue<'_>>> = (0..parts).map(|_| None).collect();
+        let mut places = self.events.iter_mut().zip(&mut queues);
+        let shares: Vec<_> = (shares.into_iter())
+            .map(|share| Mutex::new(share.into_iter().zip(&mut places).collect::<VecDeque<_>>()))
             .collect();
-        let work: Vec<_> =
-            queues.iter_mut().map(|queue| (batch.take_front(part_len), queue)).collect();
-        let work = Mutex::new(work.into_iter());
-        // The caller works from the front and the pool from the back, so that from tick to tick a
-        // particle mostly stays in one core's cache.
-        let drain = |from_back: bool| {
-            while let Some((part, queue)) = take(&work, from_back) {
-                part.run(path, &mut queue.0);
+        // A thread works through its own share from the front, so that from tick to tick a particle
+        // mostly stays in one core's cache. Then it helps with the others from the back.
+        let work = |own: usize| {
+            run_in_a_row(path, room, iter::from_fn(|| lock(&shares[own]).pop_front()));
+            for other in shares[own + 1..].iter().chain(&shares[..own]) {
+                for part in iter::from_fn(|| lock(other).pop_back()) {
+                    run_in_a_row(path, room, iter::once(part));
+                }
             }
         };
+        let (work, busy) = (&work, &AtomicUsize::new(threads - 1));
         pool.in_place_scope(|scope| {
-            (0..helpers.min(parts - 1)).for_each(|_| scope.spawn(|_| drain(true)));
-            drain(false);
+            for own in 1..threads {
+                scope.spawn(move |_| {
+                    work(own);
+                    busy.fetch_sub(1, Relaxed);
+                });
+            }
+            work(0);
+            linger(busy);
         });
-        drop(work);
-        queues.iter().for_each(|queue| events.append(&queue.0));
+        drop(shares);
+        queues.iter().flatten().for_each(|queue| events.append(queue));
     }
 }
 
-/// Keeps what different threads write on different cache lines.
-#[repr(align(128))]
-struct Apart<T>(T);
+/// Cuts a batch into a share for each thread, and each share into parts that shrink to its end, so
+/// that the threads finish close together.
+fn divide(mut batch: Batch<'_>, threads: usize) -> Vec<Vec<Batch<'_>>> {
+    let share_len = batch.len().div_ceil(threads).next_multiple_of(GRAIN);
+    let shares = (0..threads).map(|_| {
+        let mut rest = batch.take_front(share_len);
+        let next = || {
+            let len = (rest.len() / 3 + 1).next_multiple_of(GRAIN);
+            (!rest.is_empty()).then(|| rest.take_front(len))
+        };
+        iter::from_fn(next).collect()
+    });
+    shares.collect()
+}
 
-fn take<I: DoubleEndedIterator>(work: &Mutex<I>, from_back: bool) -> Option<I::Item> {
-    let mut work = work.lock().unwrap_or_else(PoisonError::into_inner);
-    if from_back { work.next_back() } else { work.next() }
+/// Some particles, with room for their events and the place for the queue of those.
+type Part<'a, 'q> = (Batch<'a>, (&'q mut Vec<Event>, &'a mut Option<EventQueue<'q>>));
+
+/// Runs parts that follow each other. The first one's queue takes the events of all.
+fn run_in_a_row<'a, 'q: 'a>(
+    path: CodePath,
+    room: usize,
+    mut parts: impl Iterator<Item = Part<'a, 'q>>,
+) {
+    let Some((first, (slots, place))) = parts.next() else { return };
+    slots.resize(room, Event::EMPTY);
+    // On this thread's stack, where no other's writes share its cache line.
+    let mut queue = EventQueue::new(slots);
+    first.run(path, &mut queue);
+    parts.for_each(|(part, _)| part.run(path, &mut queue));
+    *place = Some(queue);
+}
+
+/// Waits a moment for the `busy` threads. The end of a scope would wait by going to sleep, and
+/// waking takes longer than a last part does.
+fn linger(busy: &AtomicUsize) {
+    const AT_MOST: Duration = Duration::from_micros(100);
+    /// For a thread to sign off from the scope.
+    const LAST_SPINS: u32 = 16;
+    let start = Instant::now();
+    while busy.load(Relaxed) > 0 && start.elapsed() < AT_MOST {
+        hint::spin_loop();
+    }
+    (0..LAST_SPINS).for_each(|_| hint::spin_loop());
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
