@@ -22,6 +22,7 @@ const TAIL: usize = WINDOW as usize;
 
 /// At `across + WINDOW * down`, the bits of a window from its first cell to that one. The rest is
 /// zero, and spares a check of the index.
+#[allow(clippy::indexing_slicing, reason = "at compile time")]
 static BOXES: [u64; 256] = {
     let (mut boxes, mut corner) = ([0; 256], 0);
     while corner < 64 {
@@ -41,7 +42,7 @@ pub(crate) fn window(map: &[u8], index: i32, corner: i32) -> u64 {
         core::hint::cold_path();
         return u64::MAX;
     };
-    u64::from_le_bytes(bytes) & BOXES[usize::from(corner as u8)]
+    u64::from_le_bytes(bytes) & BOXES.get(usize::from(corner as u8)).unwrap_or(&0)
 }
 
 /// Whether no cell has been marked since the whole map was last made.

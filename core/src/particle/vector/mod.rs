@@ -4,6 +4,8 @@
 //! The others stay as they were and go through the scalar code, in order, so bits and events are
 //! the same.
 
+#![allow(clippy::indexing_slicing, reason = "arrays are indexed within their constant lengths")]
+
 mod doubt;
 mod forces;
 
