@@ -58,30 +58,25 @@ impl Float {
 
     /// The normal of the hull edge that is nearest to `point` among those that `velocity` enters.
     fn normal(&self, [x, y]: [i32; 2], point: [f32; 2], velocity: [f32; 2]) -> Option<[f32; 2]> {
-        // Each solid pixel is a diamond. Only the tips of a column's ends can be on the hull.
-        let (mut tips, mut count) = ([(0, 0); 30], 0);
-        for column in -2..=2 {
+        // Each solid pixel is a diamond. At each half pixel across, only the highest and the lowest
+        // tip can be on the hull, and they come in order.
+        let mut ends = [(i32::MAX, i32::MIN); 11];
+        for (column, tips) in (-2..=2).zip((0..).step_by(2)) {
             let mut rows = (-2..=2).filter(|row| self.is_solid(x + column, y + row));
             let Some(top) = rows.next() else { continue };
-            let (bottom, middle) = (2 * rows.next_back().unwrap_or(top), 2 * column);
-            let top = 2 * top;
-            let six = [
-                (middle - 1, top),
-                (middle - 1, bottom),
-                (middle, top - 1),
-                (middle, bottom + 1),
-                (middle + 1, top),
-                (middle + 1, bottom),
-            ];
-            tips[count..count + 6].copy_from_slice(&six);
-            count += 6;
+            let bottom = rows.next_back().unwrap_or(top);
+            for (end, reach) in ends[tips..].iter_mut().zip([0, 1, 0]) {
+                *end = (end.0.min(2 * top - reach), end.1.max(2 * bottom + reach));
+            }
         }
-        let tips = &mut tips[..count];
-        tips.sort_unstable();
+        let columns = (-5..6).zip(ends).filter(|(_, (top, bottom))| top <= bottom);
+        let tops = columns.clone().map(|(x, (top, _))| (x, top));
+        let bottoms = columns.rev().map(|(x, (_, bottom))| (x, bottom));
+        let upper = chain(tops.clone().chain(bottoms.clone().take(1)));
+        let lower = chain(bottoms.chain(tops.take(1)));
         let local = [2.0 * (point[0] - x as f32) - 1.0, 2.0 * (point[1] - y as f32) - 1.0];
         let mut best = (f32::MIN, None);
-        for _ in 0..2 {
-            let (chain, len) = chain(tips);
+        for (chain, len) in [upper, lower] {
             for edge in chain[..len].windows(2) {
                 let (dx, dy) = ((edge[1].0 - edge[0].0) as f32, (edge[1].1 - edge[0].1) as f32);
                 let scale = (dx * dx + dy * dy).sqrt().recip();
@@ -92,7 +87,6 @@ impl Float {
                     best = (height, Some(normal));
                 }
             }
-            tips.reverse();
         }
         best.1
     }
@@ -111,7 +105,10 @@ impl Float {
             left *= 1.0 - share;
             let lead = GRAVITY * (0.5 - left);
             velocity[1] += lead;
-            for normal in self.normal(pixel, at, velocity).into_iter().chain([face]) {
+            // The world's walls are flat.
+            let inside = (pixel[0] as u32) < self.width && (pixel[1] as u32) < self.height;
+            let smooth = if inside { self.normal(pixel, at, velocity) } else { None };
+            for normal in smooth.into_iter().chain([face]) {
                 let into = dot(normal, velocity).min(0.0);
                 velocity = [0, 1].map(|i| velocity[i] - 2.0 * into * normal[i]);
             }
@@ -126,9 +123,9 @@ fn dot(a: [f32; 2], b: [f32; 2]) -> f32 {
 }
 
 /// One side of the hull of sorted points, and its length.
-fn chain(points: &[Point]) -> ([Point; 30], usize) {
-    let (mut chain, mut len) = ([(0, 0); 30], 0);
-    for &next in points {
+fn chain(points: impl Iterator<Item = Point>) -> ([Point; 12], usize) {
+    let (mut chain, mut len) = ([(0, 0); 12], 0);
+    for next in points {
         while let [.., a, b] = chain[..len]
             && (b.0 - a.0) * (next.1 - a.1) <= (b.1 - a.1) * (next.0 - a.0)
         {

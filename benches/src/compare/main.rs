@@ -1,6 +1,7 @@
 //! Runs bitfall beside what a user would pick instead, and prints a line for each comparison.
 
 mod chart;
+mod debris;
 mod float;
 mod race;
 mod rapier;

@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 use std::hint::black_box;
-use std::panic;
+use std::sync::Mutex;
+use std::thread;
 
 use bitfall::executor::Executor;
 use bitfall::frame::{Frame, FrameBody};
@@ -10,20 +11,20 @@ use bitfall::rollback::Snapshot;
 use bitfall::storage::PARTICLE_WORDS;
 use bitfall::{CodePath, Random, Storage, Terrain};
 use bitfall_benches::crowd::{self, BODIES, Fields};
-use bitfall_benches::{Level, worlds};
+use bitfall_benches::worlds;
 use bitfall_std::{HeapStorage, Threads};
 
-use crate::float::Float;
+use crate::debris;
 use crate::race::{Race, time};
-use crate::rapier::{Form, Rapier};
+use crate::rapier::Rapier;
 use crate::side::{Evidence, Ours, Side};
 
 /// A comparison's name, the least ratio that is aimed at, and the comparison.
 pub(crate) type Row = (&'static str, f64, fn() -> Race);
 
 pub(crate) const ROWS: &[Row] = &[
-    ("debris-vs-rapier", 60.0, debris_vs_rapier),
-    ("debris-vs-float", 5.0, debris_vs_float),
+    ("debris-vs-rapier", 60.0, debris::vs_rapier),
+    ("debris-vs-float", 5.0, debris::vs_float),
     ("sky-vs-limit", 0.33, sky_vs_limit),
     ("vector-vs-scalar", 2.0, vector_vs_scalar),
     ("threads-vs-one", 1.7, threads_vs_one),
@@ -43,47 +44,6 @@ fn race<A: Side, B: Side>(
 ) -> Race {
     let race = Race::run(|| ours.time(ticks[0]), || theirs.time(ticks[1]));
     race.with_evidence(format!("ours {}; theirs {}", watch(&mut ours), watch(&mut theirs)))
-}
-
-fn in_level(side: &mut dyn Side) -> Evidence {
-    let level = Level::draw();
-    let inside = |x: f32, y: f32| {
-        (0.0..Level::WIDTH.into()).contains(&x) && (0.0..Level::HEIGHT.into()).contains(&y)
-    };
-    side.evidence(worlds::GRAVITY, &|x, y| {
-        inside(x, y) && !level.mask().is_solid(x as i32, y as i32)
-    })
-}
-
-fn debris_vs_rapier() -> Race {
-    let (mut ours, level) = (Ours(worlds::debris(10_000), CodePath::Vector), Level::draw());
-    let things = ours.things();
-    // Rapier 0.36 can panic on some forms of this level. Such a form is out, and the line says so.
-    panic::set_hook(Box::new(|_| {}));
-    let tried = [Form::Boxes, Form::Compound, Form::Voxels, Form::Polyline].map(|form| {
-        let trial = panic::catch_unwind(|| {
-            let mut rapier = Rapier::debris(level.mask(), form, &things);
-            rapier.time(20);
-            rapier.time(20)
-        });
-        (form, trial.ok())
-    });
-    drop(panic::take_hook());
-    let times = tried.map(|(form, time)| {
-        time.map_or(format!("{form:?} (panics)"), |time| format!("{form:?} {time:.0} ns"))
-    });
-    let working = tried.into_iter().filter_map(|(form, time)| Some((form, time?)));
-    let (form, _) = working.min_by(|a, b| a.1.total_cmp(&b.1)).expect("a form that rapier can run");
-    let theirs = Rapier::debris(level.mask(), form, &things);
-    let mut race = race(ours, theirs, [10, 10], in_level);
-    race.evidence += &format!("; the fastest of {}", times.join(", "));
-    race
-}
-
-fn debris_vs_float() -> Race {
-    let mut ours = Ours(worlds::debris(10_000), CodePath::Vector);
-    let theirs = Float::new(Level::draw().mask(), ours.things());
-    race(ours, theirs, [50, 50], in_level)
 }
 
 /// Adds each velocity to its position, `sign` times.
@@ -121,7 +81,23 @@ fn vector_vs_scalar() -> Race {
 fn threads_vs_one() -> Race {
     let two =
         Threads::new(2.try_into().expect("not zero"), CodePath::Vector).expect("a second thread");
-    against_itself(worlds::debris(100_000), two, CodePath::Vector)
+    let mut race = against_itself(worlds::debris(100_000), two, CodePath::Vector);
+    race.evidence += &format!("; two threads that share nothing gain {:.2}", two_apart().ratio());
+    race
+}
+
+/// What the machine gives to a second thread: two worlds side by side, against one after the other.
+fn two_apart() -> Race {
+    let halves = [(); 2].map(|()| Mutex::new(Ours(worlds::debris(50_000), CodePath::Vector)));
+    let run = |half: usize| halves[half].lock().expect("no thread has panicked").time(40);
+    let side_by_side = || {
+        thread::scope(|scope| {
+            let other = scope.spawn(|| run(1));
+            // The sum of their speeds, since threads that share work never wait for the slower.
+            1.0 / (1.0 / run(0) + 1.0 / other.join().expect("it has not panicked"))
+        })
+    };
+    Race::run(side_by_side, || (run(0) + run(1)) / 2.0)
 }
 
 fn discs_vs_rapier() -> Race {

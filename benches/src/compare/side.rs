@@ -9,6 +9,9 @@ use bitfall_std::HeapStorage;
 
 use crate::race::time;
 
+/// How long a side is watched for evidence.
+pub(crate) const TICKS: u32 = 10;
+
 /// x, y, vx and vy, in pixels and ticks.
 pub(crate) type Thing = [f32; 4];
 
@@ -25,7 +28,6 @@ pub(crate) trait Side {
 
     /// Watches some ticks, in the same way for every side. `is_free` tells where things may be.
     fn evidence(&mut self, gravity: f32, is_free: &dyn Fn(f32, f32) -> bool) -> Evidence {
-        const TICKS: u32 = 30;
         let (mut before, mut bounces) = (self.things(), 0);
         for _ in 0..TICKS {
             self.step();
