@@ -7,4 +7,4 @@ set -euo pipefail
 need_targets thumbv6m-none-eabi wasm32-unknown-unknown
 cargo fmt --manifest-path "$firmware/Cargo.toml" --check
 firmware_cargo clippy --target thumbv6m-none-eabi --features extras -- -D warnings
-firmware_cargo clippy --target wasm32-unknown-unknown --bin replay -- -D warnings
+firmware_cargo clippy --target wasm32-unknown-unknown --bin replay --features simd -- -D warnings
