@@ -72,7 +72,7 @@ impl HeapStorage {
             clearance: vec![0; setup.clearance_bytes()].into(),
             surfaces: vec![SurfaceSlot::default(); setup.surface_slots()].into(),
             bodies: vec![BodySlot::EMPTY; limits.bodies as usize].into(),
-            body_scratch: vec![BodyScratch::EMPTY; limits.bodies as usize].into(),
+            body_scratch: vec![BodyScratch::default(); limits.bodies as usize].into(),
             sprites: vec![0; limits.sprite_bytes as usize].into(),
             segments: vec![SegmentSlot::EMPTY; limits.segments as usize].into(),
         }

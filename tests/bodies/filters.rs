@@ -122,3 +122,21 @@ fn queries_see_the_true_shapes() {
         assert_near(hit.point.x.to_f64(), x.into(), 0.001);
     }
 }
+
+#[test]
+fn a_sensor_reports_what_it_covers_by_rising_index() {
+    for count in [20, 200] {
+        let setup = Setup::new(400, 400, LIMITS.with_bodies(256));
+        let mut storage = furnished(&setup, surface(0.0, 0.0));
+        let mut world = storage.world();
+        let places = (0..count).map(|index| index * 77 % 256);
+        let ids: Vec<_> = places
+            .map(|at| add(&mut world, disc(4, 50 + at % 16 * 20, 50 + at / 16 * 20)))
+            .collect();
+        let field = add(&mut world, block(380, 200, 200).with_sensor(true));
+        world.step().unwrap();
+        let met: Vec<_> =
+            world.contacts().filter_map(|contact| contact.other_than(field)).collect();
+        assert_eq!(met, ids.into_iter().map(Surface::Body).collect::<Vec<_>>());
+    }
+}

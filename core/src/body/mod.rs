@@ -1,7 +1,6 @@
 //! Bodies: boxes, discs and sprites that move without rotating, and never pass through each other.
 
-mod agenda;
-mod area;
+pub(crate) mod agenda;
 pub(crate) mod grid;
 pub(crate) mod slot;
 pub(crate) mod solver;
@@ -327,10 +326,15 @@ impl Body {
 
     #[inline]
     pub(crate) fn turn(&mut self) {
-        if self.steer != Vec2::ZERO && self.turn_rate != Angle::ZERO {
-            let wanted = self.angle.turns_to(self.steer.angle());
-            self.angle += Angle::from_turns(wanted.clamp_size(self.turn_rate.turns()));
+        if self.turn_rate != Angle::ZERO && self.steer != Vec2::ZERO {
+            self.turn_to_steer();
         }
         self.angle += self.spin;
+    }
+
+    #[inline(never)]
+    fn turn_to_steer(&mut self) {
+        let wanted = self.angle.turns_to(self.steer.angle());
+        self.angle += Angle::from_turns(wanted.clamp_size(self.turn_rate.turns()));
     }
 }

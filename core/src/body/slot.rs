@@ -1,11 +1,16 @@
 //! A body in its storage, with what a step needs to remember about it.
 
+use super::agenda::Agenda;
+use super::grid::{Area, Grid};
 use super::{Body, BodyId, Shape};
 use crate::event::Surface;
 
 use crate::geometry::{Bounds, Figure, Rounded, SLOP, Touch};
 use crate::math::{Scalar, Share, Vec2};
 use crate::terrain::Mask;
+
+/// Scratch room for one body in a world's storage. What it holds between steps is of no account.
+pub type BodyScratch = [u64; Agenda::WORDS + Grid::WORDS];
 
 /// Room for one body in a world's storage.
 #[derive(Clone, Copy, Debug)]
@@ -18,8 +23,6 @@ pub struct BodySlot {
     pub(crate) course: Course,
     /// What it will meet first, while it is in the agenda.
     pub(crate) next: Forecast,
-    /// Two nodes of the [agenda](super::agenda).
-    pub(crate) agenda: [u64; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +42,8 @@ pub(crate) struct Course {
     pub(crate) since: Share,
     /// How it moves from then on: at its velocity, unless it is halted.
     pub(crate) motion: Vec2,
+    /// Where that takes it by the end of the tick.
+    pub(crate) end: Vec2,
     /// This tick's change of velocity, less drag and what supports take up.
     pub(crate) pull: Vec2,
     /// The larger component of this tick's whole change of velocity.
@@ -61,6 +66,7 @@ impl Course {
         start: Vec2::ZERO,
         since: Share::ZERO,
         motion: Vec2::ZERO,
+        end: Vec2::ZERO,
         pull: Vec2::ZERO,
         push: Scalar::ZERO,
         contacts: 0,
@@ -81,7 +87,6 @@ impl BodySlot {
         sprite_at: 0,
         course: Course::STILL,
         next: Forecast { surface: Surface::Terrain, revision: 0, touch: Touch::NONE },
-        agenda: [0; 2],
     };
 
     pub(crate) fn id(&self, index: usize) -> BodyId {
@@ -127,10 +132,23 @@ impl BodySlot {
         self.body.position.plus(motion.part(time.saturating_sub(since)))
     }
 
+    /// Puts it on the course of its velocity, or halts it.
+    #[inline]
+    pub(super) fn set_course(&mut self) {
+        self.course.motion = if self.course.halted { Vec2::ZERO } else { self.body.velocity };
+        self.course.end = self.position_at(Share::ONE);
+    }
+
     /// All that it could touch in the rest of the tick.
     #[inline(always)]
     pub(crate) fn reach(&self) -> Bounds {
-        self.bounds_between(self.body.position, self.position_at(Share::ONE))
+        self.bounds_between(self.body.position, self.course.end)
+    }
+
+    /// The pixels of its [`reach`](Self::reach).
+    #[inline(always)]
+    pub(super) fn area(&self) -> Area {
+        Area::swept(self.body.position, self.course.end, self.body.shape.half())
     }
 
     /// All that it could touch on its way from one place to another.

@@ -4,13 +4,15 @@
 //! then one of a moving point against one such box.
 
 mod bounds;
+mod circle;
 mod figure;
 mod rounded;
 pub(crate) mod segment;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use circle::{may_close, sweep_discs};
 pub(crate) use figure::Figure;
-pub(crate) use rounded::{Rounded, may_close};
+pub(crate) use rounded::Rounded;
 pub use segment::Segment;
 
 use crate::math::{Normal, Scalar, Share, Vec2, wide};
@@ -145,8 +147,9 @@ pub(crate) fn normal_of(outward: Vec2) -> Normal {
     if x == 0 || y == 0 {
         return Normal { x: x.signum() as i16, y: y.signum() as i16 };
     }
-    let shift = 18u32.saturating_sub((x.unsigned_abs() | y.unsigned_abs()).leading_zeros());
-    let cut = |part: i32| ((part.abs() >> shift) * part.signum()) as i16;
+    let size = |part: i32| ((part ^ part >> 31) - (part >> 31)) as u32;
+    let shift = 18u32.saturating_sub((size(x) | size(y)).leading_zeros());
+    let cut = |part: i32| ((part + (part >> 31 & ((1 << shift) - 1))) >> shift) as i16;
     Normal { x: cut(x), y: cut(y) }
 }
 

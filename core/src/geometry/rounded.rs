@@ -1,7 +1,8 @@
 //! A box with rounded corners, swept against another.
 
-use super::{Bounds, Found, MARGIN, SLOP, Sweep, Touch, cross};
-use crate::math::{Scalar, Share, Vec2, wide};
+use super::circle::circle;
+use super::{Bounds, Found, MARGIN, SLOP, Sweep, Touch};
+use crate::math::{Scalar, Share, Vec2};
 
 /// Sides that overlap by no more than this many raw units pass each other. It exceeds the margin,
 /// so a box slides from one support to the next.
@@ -90,7 +91,7 @@ impl Rounded {
         if sum.is_deeper_than(SLOP) {
             Found::Inside
         } else if sum.half == Vec2::ZERO && sum.offset.dot_wide(sweep.velocity) >= 0 {
-            // Two discs that part.
+            // A point that leaves a disc.
             Found::Nothing
         } else {
             self.sweep_from_outside(other, &sum, sweep)
@@ -188,50 +189,4 @@ impl Sum {
         (self.radius == 0 && shared >= -2 * margin - 2 && inward > graze - shared && inward > 0)
             .then_some(Touch { corner: true, ..touch })
     }
-}
-
-/// The touch of a point at `offset` on a circle about the origin.
-#[inline]
-fn circle(offset: Vec2, radius: i32, sweep: &Sweep) -> Option<Touch> {
-    if offset.dot_wide(sweep.velocity) >= 0 {
-        return None;
-    }
-    let (end, squared) = (offset + sweep.path(), i64::from(radius).pow(2));
-    if end.dot_wide(sweep.velocity) <= 0 && end.dot_wide(end) >= squared {
-        return None;
-    }
-    let (speed, aside) =
-        (sweep.velocity.dot_wide(sweep.velocity) as u64, cross(offset, sweep.velocity));
-    let [aside, speed_by] = [aside.unsigned_abs(), speed].map(u128::from);
-    if aside * aside >= speed_by * squared as u128 {
-        return None;
-    }
-    let mut time = Share::ZERO;
-    // What stopped at the margin does not creep by a rounding error when it is tested again.
-    if offset.dot_wide(offset) > i64::from(radius + MARGIN).pow(2) {
-        // Half a side's margin, so that a disc meets a flat floor before the corners of its pixels.
-        let chord = speed_by * i64::from(radius + MARGIN / 2).pow(2) as u128 - aside * aside;
-        let shift = 65u32.saturating_sub(chord.leading_zeros()) / 2;
-        let chord = (u64::from(wide::root((chord >> (2 * shift)) as u64)) + 1) << shift;
-        let ahead = offset.dot_wide(sweep.velocity).unsigned_abs().saturating_sub(chord);
-        time = Share::from_wide_ratio(ahead, speed).min(sweep.span);
-    }
-    let outward = offset + sweep.velocity.part(time);
-    (outward.dot_wide(sweep.velocity) < 0).then_some(Touch {
-        time,
-        corner: true,
-        outward,
-        ..Touch::NONE
-    })
-}
-
-/// False only if a point at `offset` stays outside a circle about the origin, by the margin at least.
-/// Its squared distance falls no faster than it does at first.
-#[inline(always)]
-pub(crate) fn may_close(offset: Vec2, velocity: Vec2, span: Share, radius: i32) -> bool {
-    let fall = (offset.dot_wide(velocity).min(0) >> 16) * i64::from((span.raw() >> 16) + 1);
-    let squared = offset.dot_wide(offset);
-    // Two that touch and part are of no account, unless they overlap.
-    let reach = if fall < 0 { radius + MARGIN } else { radius - SLOP };
-    squared + 4 * fall <= i64::from(reach).pow(2)
 }

@@ -4,7 +4,7 @@ use super::ahead::{Among, Brush};
 use super::escape::escape;
 use super::flight::{Flight, Obstacles, die};
 use super::store::Row;
-use crate::body::grid::Grid;
+use crate::body::grid::{Area, Grid};
 use crate::body::slot::BodySlot;
 use crate::body::solver::Scenery;
 use crate::event::{Cause, EventQueue, Surface};
@@ -34,7 +34,7 @@ impl BodySlot {
 
 impl<'a> Surroundings<'a> {
     /// All that a body covered in the tick.
-    pub(crate) fn area(slot: &BodySlot) -> Bounds {
+    fn area(slot: &BodySlot) -> Bounds {
         slot.bounds_between(slot.course.start, slot.body.position)
     }
 
@@ -58,7 +58,7 @@ impl<'a> Surroundings<'a> {
     /// Shows `visit` each body that stops particles and came near `area` in the tick.
     #[inline]
     fn bodies(&self, area: PixelBox, mut visit: impl FnMut(usize, &BodySlot)) {
-        self.grid.near(area, |index| {
+        self.grid.near(Area::new(area), |index| {
             if let Some(slot) = self.slots.get(index).filter(|slot| slot.stops_particles()) {
                 visit(index, slot);
             }

@@ -87,7 +87,7 @@ for_every_size! {
                 emitters: [EmitterSlot::EMPTY; E],
                 events: [Event::EMPTY; V],
                 bodies: [BodySlot::EMPTY; B],
-                body_scratch: [BodyScratch::EMPTY; B],
+                body_scratch: [[0; _]; B],
                 segments: [SegmentSlot::EMPTY; S],
                 sprites: [0; R],
                 terrain: [0; T],

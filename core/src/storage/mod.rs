@@ -4,7 +4,7 @@ mod fixed;
 
 pub use fixed::StaticStorage;
 
-pub use crate::body::grid::BodyScratch;
+pub use crate::body::slot::BodyScratch;
 pub use crate::body::slot::BodySlot;
 pub use crate::force::MaterialSlot;
 pub use crate::geometry::segment::SegmentSlot;

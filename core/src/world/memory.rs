@@ -7,7 +7,7 @@ use heapless::Vec;
 use super::Limits;
 use super::history::History;
 use super::solids::Solids;
-use crate::body::grid::BodyScratch;
+use crate::body::slot::BodyScratch;
 use crate::body::slot::BodySlot;
 use crate::event::Event;
 use crate::force::{Force, MAX_FORCES, MaterialSlot};

@@ -4,8 +4,9 @@
 //! particles alone links none of that code.
 
 use super::{Command, Error, Explosion, Outcome, World};
-use crate::body::grid::{BodyScratch, Grid};
-use crate::body::slot::BodySlot;
+use crate::body::agenda::Agenda;
+use crate::body::grid::Grid;
+use crate::body::slot::{BodyScratch, BodySlot};
 use crate::body::solver::{Scenery, Solver};
 use crate::event::EventQueue;
 use crate::geometry::segment::Segments;
@@ -58,19 +59,23 @@ fn step(
 ) {
     let scenery =
         Scenery { ground: flight.ground, segments: stage.segments, sprites: stage.sprites };
+    let agenda_words = Agenda::WORDS * stage.scratch.len();
+    let (agenda, grid) = stage.scratch.as_flattened_mut().split_at_mut(agenda_words);
     let mut solver = Solver {
         slots: stage.bodies,
-        grid: Grid::new(stage.scratch),
+        grid: Grid::new(grid),
+        agenda: Agenda::new(agenda),
         scenery,
         field: flight.field,
         materials: flight.materials,
         events,
         now: Share::ZERO,
         has_ghosts: false,
+        open: scenery.open_area(),
     };
     solver.step();
     if stage.has_particles {
-        solver.list(Surroundings::area);
+        solver.list_ways();
         let surroundings = Surroundings::new(solver.slots, &solver.grid, scenery);
         move_particles(&Flight { obstacles: Some(&surroundings), ..*flight }, solver.events);
     }

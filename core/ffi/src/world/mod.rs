@@ -110,7 +110,7 @@ impl Room {
             emitters: rest.take(limits.emitters as usize, EmitterSlot::EMPTY)?,
             events: rest.take(limits.events as usize, Event::EMPTY)?,
             bodies: rest.take(limits.bodies as usize, BodySlot::EMPTY)?,
-            body_scratch: rest.take(limits.bodies as usize, BodyScratch::EMPTY)?,
+            body_scratch: rest.take(limits.bodies as usize, BodyScratch::default())?,
             segments: rest.take(limits.segments as usize, SegmentSlot::EMPTY)?,
             sprites: rest.take(limits.sprite_bytes as usize, 0)?,
             terrain: rest.take(self.terrain_bytes, 0)?,

@@ -2,8 +2,10 @@
 
 use super::scenery::First;
 use super::{Scenery, Solver};
+use crate::body::Shape;
+use crate::body::agenda::Agenda;
+use crate::body::grid::Area;
 use crate::body::slot::{BodySlot, Forecast};
-use crate::body::{Shape, agenda};
 use crate::event::Surface;
 use crate::geometry::{Found, Sweep, Touch, may_close};
 use crate::math::{Share, Vec2};
@@ -34,9 +36,9 @@ impl BodySlot {
         let (Shape::Disc(own), Shape::Disc(theirs)) = (self.body.shape, other.body.shape) else {
             return true;
         };
-        let offset = self.position_at(now).plus(-other.position_at(now));
         let velocity = self.course.motion.plus(-other.course.motion);
-        may_close(offset, velocity, now.complement(), own.raw() + theirs.raw())
+        let end = self.course.end.plus(-other.course.end);
+        may_close(end, velocity, now.complement(), own.raw() + theirs.raw())
     }
 }
 
@@ -44,6 +46,9 @@ impl Scenery<'_> {
     /// A body's next touch on anything fixed, with its time counted from the start of the tick.
     #[inline(never)]
     pub(super) fn foresee_fixed(&self, own: &BodySlot, now: Share) -> First {
+        if self.is_empty_in(own.area().pixels()) {
+            return First::NOTHING;
+        }
         // From where its course began: rounding then never takes it past a wall.
         let since = own.course.since;
         let mut first =
@@ -54,7 +59,7 @@ impl Scenery<'_> {
         first
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn foresee_meeting(
         &self,
         (index, own): (usize, &BodySlot),
@@ -81,7 +86,7 @@ impl Scenery<'_> {
         // If neither of the two can yield, the dynamic one is being crushed.
         let yields = |slot: &BodySlot| !slot.body.kinematic && !slot.course.halted;
         let touch = touch.filter(|_| yields(own) || yields(other)).map(|touch| Touch {
-            point: touch.point + other.course.motion.part(touch.time),
+            point: touch.point.plus(other.course.motion.part(touch.time)),
             time: Share::from_raw(now.raw() + touch.time.raw()),
             ..touch
         });
@@ -89,62 +94,83 @@ impl Scenery<'_> {
     }
 }
 
-/// Makes a touch the next of body `index`, and enters it in the agenda.
-#[inline]
-pub(super) fn expect(
-    slots: &mut [BodySlot],
-    index: usize,
-    surface: Surface,
-    touch: Touch,
-) -> Option<()> {
-    let revision = match surface {
-        Surface::Body(id) => Some(slots.get(usize::from(id.index))?.course.revision),
-        _ => None,
-    };
-    slots.get_mut(index)?.next = Forecast { surface, revision: revision.unwrap_or(0), touch };
-    // At one time, fixed things go first, so that support spreads up from the ground.
-    let rank = u64::from(touch.time.raw()) << 2
-        | u64::from(touch.corner) << 1
-        | u64::from(revision.is_some());
-    agenda::schedule(slots, index, Some(rank));
-    Some(())
+impl First {
+    /// Offers the touch of one body on another. Returns whether they overlap already.
+    #[inline(never)]
+    fn consider(
+        &mut self,
+        scenery: &Scenery<'_>,
+        own: (usize, &BodySlot),
+        other: (usize, &BodySlot),
+        now: Share,
+    ) -> bool {
+        let Meeting { touch, tangled } = scenery.foresee_meeting(own, other, now);
+        self.offer(Surface::Body(other.1.id(other.0)), touch.into());
+        tangled
+    }
+}
+
+impl Forecast {
+    /// Makes it the next of body `index`, which has `slot`.
+    #[inline]
+    pub(super) fn enter(self, index: usize, slot: &mut BodySlot, agenda: &mut Agenda<'_>) {
+        let Self { surface, touch, .. } = self;
+        // At one time, fixed things go first, so that support spreads up from the ground.
+        let is_body = matches!(surface, Surface::Body(_));
+        agenda.enter(
+            index,
+            u64::from(touch.time.raw()) << 2 | u64::from(touch.corner) << 1 | u64::from(is_body),
+        );
+        slot.next = self;
+    }
 }
 
 /// Looks at two bodies at the start of the tick, on behalf of the first that looks out.
 #[inline(never)]
-fn foresee_pair(slots: &mut [BodySlot], scenery: &Scenery<'_>, a: usize, b: usize) -> Option<()> {
+fn foresee_pair(
+    slots: &mut [BodySlot],
+    agenda: &mut Agenda<'_>,
+    scenery: &Scenery<'_>,
+    a: usize,
+    b: usize,
+) -> Option<()> {
     let (low, high) = (a.min(b), a.max(b));
     let (index, other_index) = if slots.get(low)?.looks_out() { (low, high) } else { (high, low) };
     let (own, other) = (slots.get(index).filter(|own| own.looks_out())?, slots.get(other_index)?);
     let Meeting { touch, tangled } =
         scenery.foresee_meeting((index, own), (other_index, other), Share::ZERO);
-    let (surface, kept) = (Surface::Body(other.id(other_index)), own.next);
-    slots.get_mut(index)?.course.tangled |= tangled;
+    let (surface, revision) = (Surface::Body(other.id(other_index)), other.course.revision);
+    let own = slots.get_mut(index)?;
+    own.course.tangled |= tangled;
     let touch = touch.filter(|touch| {
-        !agenda::holds(slots, index) || touch.beats(surface, &kept.touch, kept.surface)
+        !agenda.holds(index) || touch.beats(surface, &own.next.touch, own.next.surface)
     })?;
-    expect(slots, index, surface, touch)
+    Forecast { surface, revision, touch }.enter(index, own, agenda);
+    Some(())
 }
 
 impl Solver<'_, '_> {
     /// Finds the first contacts between bodies, of which so many are `awake`.
+    #[inline(never)]
     pub(super) fn foresee_pairs(&mut self, awake: usize) {
-        let Self { slots, grid, scenery, .. } = self;
-        let consider = |slots: &mut [BodySlot], a: usize, b: usize| {
+        let Self { slots, grid, agenda, scenery, .. } = self;
+        let mut consider = |slots: &mut [BodySlot], a: usize, b: usize| {
             if let (Some(first), Some(second)) = (slots.get(a), slots.get(b))
-                && (first.course.active || second.course.active)
                 && first.may_touch(second, Share::ZERO)
                 && a != b
             {
-                foresee_pair(slots, scenery, a, b);
+                foresee_pair(slots, agenda, scenery, a, b);
             }
         };
         if 4 * awake > slots.len() {
-            return grid.pairs(|a, b| consider(slots, a, b));
+            return grid.pairs(
+                #[inline(always)]
+                |a, b| consider(slots, a, b),
+            );
         }
         for index in 0..slots.len() {
             if slots.get(index).is_some_and(|slot| slot.course.active) {
-                grid.near(grid.area(index), |other| consider(slots, index, other));
+                grid.neighbours(index, |other| consider(slots, index, other));
             }
         }
     }
@@ -153,7 +179,7 @@ impl Solver<'_, '_> {
     pub(super) fn foresee(&mut self, index: usize) -> Option<()> {
         let (own, now, scenery) = (self.slots.get(index)?, self.now, &self.scenery);
         let (area, mut first) = (self.grid.area(index), First::NOTHING);
-        if !scenery.is_empty_in(area) {
+        if !area.is_within(self.open) {
             first = scenery.foresee_fixed(own, now);
         }
         let mut tangled = first.1 == Found::Inside;
@@ -166,22 +192,32 @@ impl Solver<'_, '_> {
             }
         }
         if own.looks_out() {
-            self.grid.near(area, |other_index| {
-                if let Some(other) = self.slots.get(other_index)
-                    && own.may_touch(other, now) & (other_index != index)
-                {
-                    let meeting = scenery.foresee_meeting((index, own), (other_index, other), now);
-                    tangled |= meeting.tangled;
-                    first.offer(Surface::Body(other.id(other_index)), meeting.touch.into());
-                }
-            });
+            self.grid.neighbours(
+                index,
+                #[inline(always)]
+                |other_index| {
+                    if let Some(other) = self.slots.get(other_index)
+                        && own.may_touch(other, now)
+                    {
+                        tangled |= first.consider(scenery, (index, own), (other_index, other), now);
+                    }
+                },
+            );
         }
         self.slots.get_mut(index)?.course.tangled |= tangled;
-        if let Some(touch) = first.1.touch() {
-            expect(self.slots, index, first.0, touch);
-        } else if agenda::holds(self.slots, index) {
-            agenda::schedule(self.slots, index, None);
-        }
+        let First(surface, Found::Touch(touch)) = first else {
+            self.agenda.remove(index);
+            return None;
+        };
+        let revision = match surface {
+            Surface::Body(id) => self.slots.get(usize::from(id.index))?.course.revision,
+            _ => 0,
+        };
+        Forecast { surface, revision, touch }.enter(
+            index,
+            self.slots.get_mut(index)?,
+            &mut self.agenda,
+        );
         Some(())
     }
 
@@ -196,19 +232,25 @@ impl Solver<'_, '_> {
     ) -> Found {
         let Some(own) = self.slots.get(index) else { return Found::Nothing };
         let mut found = self.scenery.sweep_fixed(own, center, path, Share::ONE).1;
-        self.grid.near_in_order(own.bounds(center).swept(path).pixels(), |other_index| {
-            if let Some(other) = self.slots.get(other_index)
-                && other_index != index
-                && heeds(other)
-                && own.body.stops(&other.body)
-            {
-                let sweep = Sweep { velocity: path, span: Share::ONE, flush: false };
-                // One that it already overlaps is no obstacle.
-                found.merge(
-                    self.scenery.sweep_body(own, center, other, self.now, &sweep).touch().into(),
-                );
-            }
-        });
+        self.grid.near_in_order(
+            Area::new(own.bounds(center).swept(path).pixels()),
+            |other_index| {
+                if let Some(other) = self.slots.get(other_index)
+                    && other_index != index
+                    && heeds(other)
+                    && own.body.stops(&other.body)
+                {
+                    let sweep = Sweep { velocity: path, span: Share::ONE, flush: false };
+                    // One that it already overlaps is no obstacle.
+                    found.merge(
+                        self.scenery
+                            .sweep_body(own, center, other, self.now, &sweep)
+                            .touch()
+                            .into(),
+                    );
+                }
+            },
+        );
         found
     }
 }

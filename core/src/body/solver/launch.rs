@@ -1,97 +1,100 @@
 //! The start of a tick: steers, forces, and the first touches on what is fixed.
 
-use super::foresee::expect;
 use super::scenery::First;
 use super::{Scenery, Solver};
-use crate::body::slot::{BodySlot, Course};
-use crate::body::{Body, Sides, agenda};
+use crate::body::agenda::Agenda;
+use crate::body::grid::Area;
+use crate::body::slot::{BodySlot, Course, Forecast};
+use crate::body::{Body, Sides};
 use crate::force::{Field, MAX_SPEED, MaterialSlot};
 use crate::geometry::Found;
 use crate::math::{Share, Vec2};
-use crate::terrain::PixelBox;
 
 impl BodySlot {
-    /// Applies this tick's steer and forces.
+    /// Applies this tick's steer and forces, and sets it going.
     #[inline(always)]
     fn launch(&mut self, field: &Field<'_>, materials: &[MaterialSlot]) {
-        let Body { position, velocity: before, steer, thrust, kinematic, .. } = self.body;
-        if !kinematic && (steer != Vec2::ZERO || !field.forces.is_empty()) {
-            let thrust = if steer == Vec2::ZERO { steer } else { steer * thrust };
-            let steered = before.plus(thrust).clamp_axes(MAX_SPEED);
-            let driven = self.body.with_material_slot(materials, field.forces, |material| {
-                field.drive(position, steered, material)
-            });
-            self.body.velocity = driven.velocity;
-            self.course.pull = driven.pull.plus(thrust).clamp_axes(MAX_SPEED);
-            self.course.push = driven.velocity.plus(-before).max_abs();
+        if !field.forces.is_empty() || self.body.steer != Vec2::ZERO {
+            self.drive(field, materials);
         }
-        (self.body.resting, self.body.blocked) = (false, Sides::NONE);
-        (self.course.motion, self.course.active) = (self.body.velocity, true);
+        let Self { body, course, .. } = self;
+        (body.resting, body.blocked, course.active) = (false, Sides::NONE, true);
+        (course.motion, course.end) = (body.velocity, body.position.plus(body.velocity));
+    }
+
+    #[inline(never)]
+    fn drive(&mut self, field: &Field<'_>, materials: &[MaterialSlot]) {
+        let Body { position, velocity: before, steer, thrust, kinematic: false, .. } = self.body
+        else {
+            return;
+        };
+        let thrust = if steer == Vec2::ZERO { steer } else { steer * thrust };
+        let steered = before.plus(thrust).clamp_axes(MAX_SPEED);
+        let driven = self.body.with_material_slot(materials, field.forces, |material| {
+            field.drive(position, steered, material)
+        });
+        self.body.velocity = driven.velocity;
+        self.course.pull = driven.pull.plus(thrust).clamp_axes(MAX_SPEED);
+        self.course.push = driven.velocity.plus(-before).max_abs();
     }
 
     /// Halts one that is inside something fixed, until the end of the tick frees it.
     pub(super) fn hold_fast(&mut self) {
         self.body.velocity = (self.body.velocity - self.course.pull).clamp_axes(MAX_SPEED);
-        (self.course.halted, self.course.motion) = (true, Vec2::ZERO);
+        self.course.halted = true;
+        self.set_course();
     }
 
-    /// All that it could touch in the tick, before its first contact.
-    #[inline(always)]
-    fn first_reach(&self) -> PixelBox {
-        self.bounds_between(self.body.position, self.body.position.plus(self.course.motion))
-            .pixels()
-    }
-}
-
-/// Enters the first touch of a launched body on anything fixed. Returns its reach after that.
-#[inline(never)]
-fn meet_fixed(slots: &mut [BodySlot], index: usize, scenery: &Scenery<'_>) -> Option<PixelBox> {
-    let slot = slots.get_mut(index)?;
-    let First(surface, found) = scenery.foresee_fixed(slot, Share::ZERO);
-    if found == Found::Inside {
-        slot.course.tangled = true;
-        if slot.course.motion != Vec2::ZERO {
-            slot.hold_fast();
+    /// Enters the first touch of a launched body on anything fixed. Returns its area after that.
+    #[inline(never)]
+    fn meet_fixed(&mut self, index: usize, scenery: &Scenery<'_>, agenda: &mut Agenda<'_>) -> Area {
+        match scenery.foresee_fixed(self, Share::ZERO) {
+            First(surface, Found::Touch(touch)) => {
+                Forecast { surface, revision: 0, touch }.enter(index, self, agenda)
+            }
+            First(_, Found::Inside) => {
+                self.course.tangled = true;
+                if self.course.motion != Vec2::ZERO {
+                    self.hold_fast();
+                }
+            }
+            First(_, Found::Nothing) => {}
         }
+        self.area()
     }
-    let reach = slot.first_reach();
-    found.touch().and_then(|touch| expect(slots, index, surface, touch));
-    Some(reach)
 }
 
 impl Solver<'_, '_> {
     /// Sets each body that is awake on its course, and lists all. Returns how many are awake.
+    #[inline(never)]
     pub(super) fn start(&mut self) -> usize {
-        agenda::recover(self.slots);
-        let (restless, usual_side) = (self.field.is_restless(), self.usual_side());
-        let (slots, scenery, field, materials) =
-            (&mut *self.slots, self.scenery, self.field, self.materials);
-        let (mut awake, mut has_ghosts) = (0, false);
-        self.grid.fill(usual_side, |index| {
-            let slot = slots.get_mut(index)?;
-            slot.course = Course { start: slot.body.position, ..Course::STILL };
+        let (restless, usual_level) = (self.field.is_restless(), self.usual_level());
+        let Self { slots, grid, agenda, scenery, field, materials, has_ghosts, .. } = self;
+        let (mut asleep, open) = (0, self.open);
+        grid.fill(usual_level, slots, |index, slot| {
+            let start = slot.body.position;
+            slot.course = Course { start, end: start, ..Course::STILL };
             if !slot.live {
-                return None;
+                asleep += 1;
+                return Area::NOWHERE;
             }
             slot.body.turn();
-            has_ghosts |= slot.body.is_ghost();
+            if slot.body.is_ghost() {
+                *has_ghosts = true;
+            }
             if slot.body.resting && !restless {
-                return Some(slot.first_reach());
+                asleep += 1;
+                return slot.area();
             }
-            awake += 1;
-            slot.launch(&field, materials);
-            let reach = slot.first_reach();
-            if scenery.is_empty_in(reach) {
-                Some(reach)
-            } else {
-                meet_fixed(slots, index, &scenery)
-            }
+            slot.launch(field, materials);
+            let area = slot.area();
+            if area.is_within(open) { area } else { slot.meet_fixed(index, scenery, agenda) }
         });
-        self.has_ghosts = has_ghosts;
-        if has_ghosts {
+
+        if self.has_ghosts {
             self.wake_the_carried();
         }
-        awake
+        self.slots.len() - asleep
     }
 
     /// Wakes all that a moving kinematic body carries or will push, in time for this tick's forces.
@@ -105,15 +108,14 @@ impl Solver<'_, '_> {
             }
         }
         while let Some(index) = top.map(usize::from) {
-            let reach = match self.slots.get(index)?.body.kinematic {
-                true => self.grid.area(index),
-                false => meet_fixed(self.slots, index, &self.scenery)?,
-            };
-            self.grid.place(index, reach);
-            let slot = self.slots.get(index)?;
-            let (body, place) = (slot.body, slot.reach());
+            let slot = self.slots.get_mut(index)?;
+            if !slot.body.kinematic {
+                slot.meet_fixed(index, &self.scenery, &mut self.agenda);
+            }
+            let (body, place, area) = (slot.body, slot.reach(), slot.area());
             top = slot.course.under;
-            self.grid.near(reach, |other| {
+            self.grid.place(index, area);
+            self.grid.near(area, |other| {
                 if let Some(slot) = self.slots.get_mut(other)
                     && !slot.body.kinematic
                     && slot.may_rest_on(&body, &place)

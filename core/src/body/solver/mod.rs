@@ -15,18 +15,20 @@ mod untangle;
 
 pub(crate) use scenery::Scenery;
 
-use super::grid::Grid;
+use super::Sides;
+use super::agenda::Agenda;
+use super::grid::{Area, Grid};
 use super::slot::{BodySlot, Forecast};
-use super::{Sides, agenda};
 use crate::event::{Event, EventQueue, Surface};
 use crate::force::{Field, MaterialSlot};
 use crate::geometry::Bounds;
-use crate::math::{Share, Vec2};
+use crate::math::Share;
 use crate::terrain::{Edges, Ground};
 
 pub(crate) struct Solver<'a, 'events> {
     pub(crate) slots: &'a mut [BodySlot],
     pub(crate) grid: Grid<'a>,
+    pub(crate) agenda: Agenda<'a>,
     pub(crate) scenery: Scenery<'a>,
     pub(crate) field: Field<'a>,
     pub(crate) materials: &'a [MaterialSlot],
@@ -35,6 +37,8 @@ pub(crate) struct Solver<'a, 'events> {
     pub(crate) now: Share,
     /// Whether any body only reports some of what it meets.
     pub(crate) has_ghosts: bool,
+    /// The world, if nothing fixed is in it.
+    pub(crate) open: Area,
 }
 
 impl Solver<'_, '_> {
@@ -42,29 +46,34 @@ impl Solver<'_, '_> {
         let awake = self.start();
         self.foresee_pairs(awake);
         // Each turn uses up a body's contact, or renews a forecast that such a contact voided.
-        while let Some(index) = agenda::first(self.slots) {
+        while let Some(index) = self.agenda.first() {
             self.take_turn(index);
         }
         self.finish();
     }
 
-    /// Fills the grid anew, with each body under `area`.
-    pub(crate) fn list(&mut self, area: impl Fn(&BodySlot) -> Bounds) {
-        self.grid.fill(self.usual_side(), |index| {
-            self.slots.get(index).filter(|slot| slot.live).map(|slot| area(slot).pixels())
-        });
+    /// Fills the grid anew, with each body under all that it covered in the tick.
+    pub(crate) fn list_ways(&mut self) {
+        self.grid.fill(
+            self.usual_level(),
+            self.slots,
+            |_, BodySlot { body, course, live, .. }| match live {
+                true => Area::swept(course.start, body.position, body.shape.half()),
+                false => Area::NOWHERE,
+            },
+        );
     }
 
-    /// How far across most bodies reach in a tick, in pixels.
-    fn usual_side(&self) -> i32 {
+    /// The grid's level that suits most bodies.
+    fn usual_level(&self) -> u32 {
         let (mut sides, mut count) = (0u32, 0u32);
         // A sample is enough, and a mean of logarithms is not swayed by a few giants.
         let sample = self.slots.iter().step_by(self.slots.len() / 16 + 1);
         for BodySlot { body, .. } in sample.filter(|slot| slot.live) {
             let side = (body.shape.size().max_abs() + body.velocity.max_abs()).floor();
-            (sides, count) = (sides + ((side as u32 + 1) * 2).ilog2(), count + 1);
+            (sides, count) = (sides + (side as u32 + 2).ilog2() + 1, count + 1);
         }
-        1 << (sides + count / 2).checked_div(count).unwrap_or(4).min(14)
+        (sides + count / 2).checked_div(count).unwrap_or(4)
     }
 
     fn take_turn(&mut self, index: usize) -> Option<()> {
@@ -92,13 +101,15 @@ impl Solver<'_, '_> {
     }
 
     /// Puts a body that has caught up on the course of its velocity, or halts it.
+    #[inline(always)]
     fn redirect(&mut self, index: usize) -> Option<()> {
         let slot = self.slots.get_mut(index)?;
-        slot.course.motion = if slot.course.halted { Vec2::ZERO } else { slot.body.velocity };
+        slot.set_course();
         slot.course.revision = slot.course.revision.wrapping_add(1);
-        self.grid.place(index, slot.reach().pixels())
+        self.grid.place(index, slot.area())
     }
 
+    #[inline(never)]
     fn finish(&mut self) {
         self.now = Share::ONE;
         // Ghosts first: they report their meetings with all others, who then need not look.
@@ -108,8 +119,13 @@ impl Solver<'_, '_> {
             }
         }
         let (mut any_supported, mut any_tangled) = (false, false);
-        for slot in self.slots.iter_mut().filter(|slot| slot.live) {
-            (slot.body.position, slot.course.since) = (slot.position_at(Share::ONE), Share::ONE);
+        for slot in self.slots.iter_mut() {
+            // An empty slot has stayed where it was, and is not active.
+            (slot.body.position, slot.course.since) = (slot.course.end, Share::ONE);
+            if slot.coasts() {
+                slot.body.wedged = 0;
+                continue;
+            }
             if slot.course.active && !slot.body.resting {
                 slot.settle();
             }

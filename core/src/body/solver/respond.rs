@@ -7,7 +7,7 @@ use crate::contact::{Impact, Material};
 use crate::event::{Contact, Event, Surface};
 use crate::force::MAX_SPEED;
 use crate::geometry::{Touch, clear_of, normal_of};
-use crate::math::{Scalar, Share, Vec2};
+use crate::math::{Normal, Scalar, Share, Vec2};
 
 /// Lossy bodies that are pressed together would meet without end, each time more softly. So from
 /// this many contacts in a tick on, each adds [`STIFFENING`] to their bounce. That keeps momentum.
@@ -31,6 +31,7 @@ struct Party {
     contacts: u8,
     /// The way that the contact pushes it.
     outward: Vec2,
+    normal: Normal,
     /// Whether it takes the push without moving.
     firm: bool,
     /// Whether it is sure to stay where it is.
@@ -41,7 +42,8 @@ struct Party {
 }
 
 impl Solver<'_, '_> {
-    fn party(&self, index: usize, outward: Vec2) -> Option<Party> {
+    #[inline(always)]
+    fn party(&self, index: usize, outward: Vec2, normal: Normal) -> Option<Party> {
         let BodySlot { body, course, .. } = self.slots.get(index)?;
         let material = self.materials.get(usize::from(body.material.0))?.material;
         Some(Party {
@@ -52,8 +54,10 @@ impl Solver<'_, '_> {
             material: material.with_mass(body.mass_among(self.materials)),
             contacts: course.contacts,
             outward,
+            normal,
             // What is held on its far side hands the push on. So a stack needs one contact a body.
-            firm: body.kinematic || body.blocked.contains(Sides::towards(outward)),
+            firm: body.kinematic
+                || (body.blocked != Sides::NONE && body.blocked.contains(Sides::towards(outward))),
             still: body.resting || (body.kinematic && body.velocity == Vec2::ZERO),
             kinematic: body.kinematic,
             halted: course.halted,
@@ -69,7 +73,8 @@ impl Solver<'_, '_> {
         surface: Surface,
         touch: &Touch,
     ) -> Option<()> {
-        let mut own = self.party(index, touch.outward)?;
+        let normal = normal_of(touch.outward);
+        let mut own = self.party(index, touch.outward, normal)?;
         let fixed = Party {
             index: None,
             velocity: Vec2::ZERO,
@@ -79,8 +84,9 @@ impl Solver<'_, '_> {
             halted: false,
             ..own
         };
-        let mut theirs = other.map_or(Some(fixed), |other| self.party(other, -touch.outward))?;
-        let normal = normal_of(touch.outward);
+        let mut theirs =
+            other.map_or(Some(fixed), |other| self.party(other, -touch.outward, -normal))?;
+
         let closing = -normal.across(own.velocity.plus(-theirs.velocity));
         // What rests is not disturbed by another's mere weight.
         let leans =
@@ -111,7 +117,7 @@ impl Solver<'_, '_> {
             solid: true,
         }));
 
-        let change = self.rebound(&own, &theirs) - velocity;
+        let change = self.rebound(&own, &theirs).plus(-velocity);
         let share = match (own.firm, theirs.firm) {
             (true, _) => Share::ZERO,
             (_, true) => Share::ONE,
@@ -124,13 +130,13 @@ impl Solver<'_, '_> {
         // The second takes what is left, so that the relative velocity is exact.
         let own_change = change.part(share);
         self.affect(&own, own_change, &theirs);
-        self.affect(&theirs, own_change - change, &own);
+        self.affect(&theirs, own_change.plus(-change), &own);
         other.filter(|_| !theirs.firm || own.halted).and_then(|other| self.foresee(other))
     }
 
     /// The first party's velocity against the second's, after the contact.
     fn rebound(&self, own: &Party, theirs: &Party) -> Vec2 {
-        let (velocity, normal) = (own.velocity.plus(-theirs.velocity), normal_of(own.outward));
+        let (velocity, normal) = (own.velocity.plus(-theirs.velocity), own.normal);
         if normal.across(velocity) >= 0 {
             return clear_of(own.outward, velocity);
         }
@@ -164,20 +170,21 @@ impl Solver<'_, '_> {
         let index = party.index.filter(|_| !party.firm || (other.halted && !party.kinematic))?;
         let left = self.now.complement();
         let BodySlot { body, course, .. } = self.catch_up(index)?;
-        body.velocity = (body.velocity + change).clamp_axes(MAX_SPEED);
+        body.velocity = body.velocity.plus(change).clamp_axes(MAX_SPEED);
         // What is woken within a tick has not felt the forces, but is judged by the same measure.
         (body.resting, course.active, course.push) = (false, true, course.push.max(other.push));
 
-        let leaving = [
-            change.x > Scalar::ZERO,
-            change.x < Scalar::ZERO,
-            change.y > Scalar::ZERO,
-            change.y < Scalar::ZERO,
-        ];
-        body.blocked.0 &=
-            !leaving.iter().rev().fold(0, |sides, &leaves| sides << 1 | u8::from(leaves));
-
-        let normal = normal_of(party.outward);
+        if body.blocked != Sides::NONE {
+            let leaving = [
+                change.x > Scalar::ZERO,
+                change.x < Scalar::ZERO,
+                change.y > Scalar::ZERO,
+                change.y < Scalar::ZERO,
+            ];
+            body.blocked.0 &=
+                !leaving.iter().rev().fold(0, |sides, &leaves| sides << 1 | u8::from(leaves));
+        }
+        let normal = party.normal;
 
         let held =
             other.firm && normal.across(body.velocity.plus(-other.velocity)) <= normal.rounding();

@@ -1,6 +1,7 @@
 //! Coming to rest, and waking.
 
 use super::Solver;
+use crate::body::grid::Area;
 use crate::body::slot::BodySlot;
 use crate::body::{Body, Sides};
 use crate::geometry::{Bounds, normal_of};
@@ -12,14 +13,18 @@ use crate::math::{Scalar, Vec2};
 const WEDGED_TICKS: u8 = 8;
 
 impl BodySlot {
+    /// Whether it moves too fast to come to rest, and overlaps nothing.
+    #[inline(always)]
+    pub(super) fn coasts(&self) -> bool {
+        let Self { body, course, .. } = self;
+        let is_fast = |part: Scalar| part.abs().raw() > 2 * course.push.raw();
+        (is_fast(body.velocity.x) || is_fast(body.velocity.y)) && !course.tangled
+    }
+
     /// Brings it to rest at the end of its tick, if nothing moves it or it has long been wedged.
-    #[inline]
+    #[inline(never)]
     pub(super) fn settle(&mut self) {
         let Self { body, course, .. } = self;
-        if course.push == Scalar::ZERO && body.velocity != Vec2::ZERO {
-            body.wedged = 0;
-            return;
-        }
         let moved = body.position.plus(-course.start).max_abs();
         let idle =
             body.velocity == Vec2::ZERO && course.push == Scalar::ZERO && moved == Scalar::ZERO;
@@ -58,7 +63,7 @@ impl Solver<'_, '_> {
             return None;
         }
         let (body, place) = (mover.body, mover.bounds(mover.course.start).swept(Vec2::ZERO));
-        self.grid.near(place.pixels(), |other| {
+        self.grid.near(Area::new(place.pixels()), |other| {
             if let Some(slot) = self.slots.get_mut(other)
                 && other != index
                 && slot.body.blocked != Sides::NONE

@@ -1,9 +1,11 @@
 //! What bodies move among, and when one of them touches some of it.
 
+use crate::body::Shape;
+use crate::body::grid::Area;
 use crate::body::slot::BodySlot;
 use crate::event::Surface;
 use crate::geometry::segment::Segments;
-use crate::geometry::{Bounds, Figure, Found, Rounded, Sweep, Touch};
+use crate::geometry::{Bounds, Figure, Found, Rounded, Sweep, Touch, sweep_discs};
 use crate::math::{Scalar, Share, Vec2};
 use crate::terrain::{Edges, Ground, PixelBox};
 
@@ -36,8 +38,16 @@ impl First {
 }
 
 impl Scenery<'_> {
+    /// The world if nothing fixed is in it, or else nowhere.
+    pub(crate) fn open_area(&self) -> Area {
+        match self.segments.0.is_empty() && self.ground.mask.bytes().is_empty() {
+            true => Area::new(PixelBox::of_size(self.ground.width, self.ground.height)),
+            false => Area::NOWHERE,
+        }
+    }
+
     /// Whether it is plain at once that nothing fixed is in an area.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_empty_in(&self, area: PixelBox) -> bool {
         let ground = &self.ground;
         let bare = |y| ground.mask.first(true, y, area.left, area.right).is_none();
@@ -112,7 +122,7 @@ impl Scenery<'_> {
     }
 
     /// The first touch of one body, from `center`, on another as it is at the share `time`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sweep_body(
         &self,
         own: &BodySlot,
@@ -121,13 +131,28 @@ impl Scenery<'_> {
         time: Share,
         sweep: &Sweep,
     ) -> Found {
-        let theirs = other.figure(other.position_at(time), self.sprites);
-        let found = own.figure(center, self.sprites).sweep(&theirs, sweep);
+        let theirs = other.position_at(time);
+        let found = match (own.body.shape, other.body.shape) {
+            (Shape::Disc(own), Shape::Disc(other)) => {
+                sweep_discs(center.plus(-theirs), own, (theirs, other), sweep)
+            }
+            _ => self.sweep_figures((own, center), (other, theirs), sweep),
+        };
         let found = if other.body.one_way { found.one_way() } else { found };
         match own.body.one_way {
             true => found.touch().filter(|touch| touch.outward.y > Scalar::ZERO).into(),
             false => found,
         }
+    }
+
+    #[inline(never)]
+    fn sweep_figures(
+        &self,
+        own: (&BodySlot, Vec2),
+        other: (&BodySlot, Vec2),
+        sweep: &Sweep,
+    ) -> Found {
+        own.0.figure(own.1, self.sprites).sweep(&other.0.figure(other.1, self.sprites), sweep)
     }
 
     /// The shortest move that parts one body from another that it overlaps.

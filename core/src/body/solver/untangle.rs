@@ -3,6 +3,7 @@
 use super::Solver;
 use super::report::Pass;
 use super::scenery::First;
+use crate::body::grid::Area;
 use crate::body::slot::BodySlot;
 use crate::event::Surface;
 use crate::geometry::{Found, SLOP};
@@ -34,7 +35,8 @@ impl Solver<'_, '_> {
         };
         let slot = self.slots.get_mut(index)?;
         (slot.body.position, slot.body.resting, slot.course.active) = (freed, false, true);
-        self.grid.place(index, slot.reach().pixels())
+        slot.course.end = freed;
+        self.grid.place(index, slot.area())
     }
 
     /// The nearest place, along an axis or a diagonal, where a body is in nothing fixed.
@@ -70,7 +72,7 @@ impl Solver<'_, '_> {
         let own = *self.slots.get(index)?;
         let figure = own.figure(pass.center, self.scenery.sprites);
         let mut sum = None;
-        self.grid.near_in_order(figure.bounds().pixels(), |other_index| {
+        self.grid.near_in_order(Area::new(figure.bounds().pixels()), |other_index| {
             if let Some(other) = self.slots.get_mut(other_index)
                 && other_index != index
                 && own.body.stops(&other.body)

@@ -1,0 +1,258 @@
+//! Finding the bodies near a place, and the pairs that are near each other.
+//!
+//! Whether two areas meet is as good as random, and so is a bucket's length. So a search tests a
+//! fixed run of entries without a branch, even past the end of its buckets, and visits the hits
+//! afterwards. Tests are exact, so that can only find some twice.
+
+use core::ops::Range;
+
+use super::{Area, Grid};
+
+/// How many entries are tested at once in a row of three cells, and in the rest of an entry's own two.
+const ROW: usize = 8;
+const AHEAD: usize = 4;
+
+/// The places of the bits that are set.
+#[inline(always)]
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lowest = core::num::NonZero::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(lowest as usize)
+    })
+}
+
+/// The hits of one entry: a bit for each of [`AHEAD`] after it, then for a [`ROW`] from `below` on.
+#[derive(Clone, Copy, Default)]
+struct Glance {
+    hits: u16,
+    below: u16,
+}
+
+/// The hits in three rows, a byte for each, and 16 bits for the rank at which each starts.
+struct Around {
+    hits: u32,
+    rows: u64,
+}
+
+impl Grid<'_> {
+    /// The run that starts with three buckets, and its rank, if it holds all of them.
+    #[inline(always)]
+    fn row(&self, bucket: usize) -> Option<(&[u64; ROW], u16)> {
+        let &[from, _, _, to] = self.starts.get(bucket..bucket + 4)?.first_chunk()?;
+        let (from, end) = (from as u16, usize::from(from as u16) + ROW);
+        let run = self.areas.get(from.into()..end)?.first_chunk()?;
+        (to as usize <= end).then_some((run, from))
+    }
+
+    #[inline(always)]
+    fn body_at(&self, rank: usize) -> usize {
+        self.labels.get(rank).map_or(usize::MAX, |&label| usize::from(label as u16))
+    }
+
+    /// Shows `visit` the index of each body whose area meets `area`: in any order, and at least once.
+    #[inline(always)]
+    pub(crate) fn near(&self, area: Area, visit: impl FnMut(usize)) {
+        let bucket = self
+            .layout
+            .fine_middle(area)
+            .map(|middle| self.layout.bucket_at(self.layout.finest, middle));
+        self.visit(area, bucket.and_then(|bucket| self.around(area, bucket)), visit);
+    }
+
+    /// As [`near`](Self::near) for the area of a listed body, but for that body.
+    #[inline(always)]
+    pub(crate) fn neighbours(&self, index: usize, mut visit: impl FnMut(usize)) -> Option<()> {
+        let rank = self.homes.get(index)?[1] as usize;
+        let (area, label) = (Area(*self.areas.get(rank)?), self.labels.get(rank)?);
+        let around = self.around(area, (label >> 16) as usize).map(|Around { hits, rows }| {
+            // Its own place in the order would be one more thing to guess.
+            let own = rank.wrapping_sub(usize::from((rows >> 16) as u16)) % 8;
+            Around { hits: hits & !(0x100 << own), rows }
+        });
+        self.visit(
+            area,
+            around,
+            #[inline(always)]
+            |other| {
+                if other != index {
+                    visit(other)
+                }
+            },
+        );
+        Some(())
+    }
+
+    /// The usual search, of the nine cells around that of a small area.
+    #[inline(always)]
+    fn around(&self, area: Area, bucket: usize) -> Option<Around> {
+        let mut around =
+            (self.coarse == 0 && self.stray_count == 0).then_some(Around { hits: 0, rows: 0 })?;
+        for row in [1, 0, -1] {
+            let (run, from) = self.row(self.layout.beside(bucket, -1, row))?;
+            around = Around {
+                hits: around.hits << 8 | area.sift(run),
+                rows: around.rows << 16 | u64::from(from),
+            };
+        }
+        Some(around)
+    }
+
+    #[inline(always)]
+    fn visit(&self, area: Area, around: Option<Around>, mut visit: impl FnMut(usize)) {
+        let Some(Around { hits, rows }) = around else { return self.search(area, &mut visit) };
+        for bit in ones(hits.into()) {
+            visit(self.body_at(usize::from((rows >> (bit / 8 * 16)) as u16) + bit % 8));
+        }
+    }
+
+    /// As [`near`](Self::near), but by rising index and only once.
+    pub(crate) fn near_in_order(&self, area: Area, mut visit: impl FnMut(usize)) {
+        let (mut sorted, mut fits) = (heapless::Vec::<u16, 64>::new(), true);
+        self.near(area, |index| {
+            if fits && let Err(at) = sorted.binary_search(&(index as u16)) {
+                fits = sorted.insert(at, index as u16).is_ok();
+            }
+        });
+        match fits {
+            true => sorted.iter().for_each(|&index| visit(index.into())),
+            false => (0..self.homes.len()).filter(|&at| area.meets(self.area(at))).for_each(visit),
+        }
+    }
+
+    #[inline(never)]
+    fn search(&self, area: Area, visit: &mut dyn FnMut(usize)) {
+        let (low, high) = area.corners();
+        for level in ones((self.coarse | 1 << self.layout.finest).into()) {
+            // The first cell whose block reaches the area, and how many do.
+            let cells = |low: u16, high: u16| {
+                let [first, last] =
+                    [low, high].map(|side| (u32::from(side) + (1 << level) / 2) >> level);
+                (first.wrapping_sub(1), (last - first + 2) as usize)
+            };
+            let (column, columns) = cells(low as u16, high as u16);
+            let (row, rows) = cells((low >> 16) as u16, (high >> 16) as u16);
+            // Over many cells, looking at every body is quicker.
+            if columns * rows > self.areas.len() {
+                return self.scan(area, 0..self.areas.len(), visit);
+            }
+            for down in 0..rows as u32 {
+                self.scan_buckets(
+                    area,
+                    self.layout.bucket(column, row.wrapping_add(down)),
+                    columns,
+                    visit,
+                );
+            }
+        }
+        for &rank in self.strays.iter().take(self.stray_count) {
+            self.scan(area, rank as usize..rank as usize + 1, visit);
+        }
+    }
+
+    /// Scans `count` buckets, which may wrap round.
+    #[inline(always)]
+    fn scan_buckets(&self, area: Area, first: usize, count: usize, visit: &mut dyn FnMut(usize)) {
+        let buckets = self.layout.last as usize + 1;
+        self.scan(area, self.start(first)..self.start((first + count).min(buckets)), visit);
+        if first + count > buckets {
+            self.scan(area, 0..self.start(first + count - buckets), visit);
+        }
+    }
+
+    #[inline(always)]
+    fn start(&self, bucket: usize) -> usize {
+        self.starts.get(bucket).map_or(0, |&rank| rank as usize)
+    }
+
+    #[inline(never)]
+    fn scan(&self, area: Area, ranks: Range<usize>, visit: &mut dyn FnMut(usize)) {
+        for from in ranks.clone().step_by(8) {
+            let rest = self.areas.get(from..).unwrap_or_default();
+            let hits = rest
+                .first_chunk::<8>()
+                .map_or_else(|| area.sift_one_by_one(rest), |run| area.sift(run));
+            ones(u64::from(hits) & !(!0 << (ranks.end - from).min(8)))
+                .for_each(|bit| visit(self.body_at(from + bit)));
+        }
+    }
+
+    /// Shows `visit` each two bodies whose areas meet: in any order, and at least once. It may also be
+    /// shown a body with itself.
+    #[inline(always)]
+    pub(crate) fn pairs(&self, mut visit: impl FnMut(usize, usize)) {
+        let (mut glances, listed) =
+            ([Glance::default(); 64], self.start(self.layout.last as usize + 1));
+        for first in (0..listed).step_by(glances.len()) {
+            let (lucky, stuck) = self.glance_ahead(first, &mut glances);
+            for at in ones(lucky) {
+                let Glance { hits, below } = glances.get(at).copied().unwrap_or_default();
+                let (own, next, below) = (
+                    self.body_at(first + at),
+                    first + at + 1,
+                    usize::from(below).wrapping_sub(AHEAD),
+                );
+                for bit in ones(hits.into()) {
+                    let run = core::hint::select_unpredictable(bit < AHEAD, next, below);
+                    visit(own, self.body_at(run.wrapping_add(bit)));
+                }
+            }
+            for rank in ones(stuck).map(|at| first + at).take_while(|&rank| rank < listed) {
+                self.search_ahead(rank, &mut visit);
+            }
+        }
+        if self.coarse != 0 || self.stray_count != 0 {
+            self.pair_the_odd(&mut visit);
+        }
+    }
+
+    /// Two on one level lie in cells that touch, so each entry looks on in its row, and in the row
+    /// below. Returns a bit for each entry from `first` on that has hits, and for each that has too many
+    /// neighbours for a glance.
+    #[inline(never)]
+    fn glance_ahead(&self, first: usize, glances: &mut [Glance; 64]) -> (u64, u64) {
+        let (areas, labels) = (
+            self.areas.get(first..).unwrap_or_default(),
+            self.labels.get(first..).unwrap_or_default(),
+        );
+        let (mut lucky, mut done, mut bit, mut end) = (0, 0, 1u64, (first + 1 + AHEAD) as u64);
+        for (([area, ahead @ ..], &label), glance) in
+            areas.array_windows::<{ 1 + AHEAD }>().zip(labels).zip(&mut *glances)
+        {
+            let bucket = (label >> 16) as u32 as usize;
+            if self.starts.get(bucket.saturating_add(2)).is_some_and(|&start| start <= end)
+                && let Some((row, below)) = self.row(self.layout.beside(bucket, -1, 1))
+            {
+                let hits = (Area(*area).sift(row) << AHEAD | Area(*area).sift(ahead)) as u16;
+                (*glance, done) = (Glance { hits, below }, done | bit);
+                lucky |= core::hint::select_unpredictable(hits != 0, bit, 0);
+            }
+            (bit, end) = (bit << 1, end + 1);
+        }
+        (lucky, !done)
+    }
+
+    #[inline(never)]
+    fn search_ahead(&self, rank: usize, visit: &mut dyn FnMut(usize, usize)) -> Option<()> {
+        let (area, label) = (Area(*self.areas.get(rank)?), *self.labels.get(rank)?);
+        let (bucket, visit) =
+            ((label >> 16) as usize, &mut |other| visit(usize::from(label as u16), other));
+        let next = self.layout.beside(bucket, 1, 0);
+        self.scan(area, rank + 1..self.start(bucket.max(next) + 1), visit);
+        if next == 0 {
+            self.scan_buckets(area, 0, 1, visit);
+        }
+        self.scan_buckets(area, self.layout.beside(bucket, -1, 1), 3, visit);
+        Some(())
+    }
+
+    /// The pairs of strays, and of bodies on coarse levels.
+    #[inline(never)]
+    fn pair_the_odd(&self, visit: &mut dyn FnMut(usize, usize)) {
+        for (index, &[home, _]) in self.homes.iter().enumerate() {
+            if self.layout.fine_middle(Area(home)).is_none() && self.area(index) != Area::NOWHERE {
+                self.search(self.area(index), &mut |other| visit(index, other));
+            }
+        }
+    }
+}
