@@ -70,6 +70,36 @@ listing() {
         die "the module's declarations lead to these private files"
 }
 
+# promises HEADER: a C program that needs each function of the header with its very type, and
+# prints each constant, and the size and place of each struct and field.
+promises() {
+    awk 'BEGIN { print "#include <stdio.h>\n#include \"bitfall.h\"\nint main(void) {" }
+        function show(what) { printf "printf(\"%s = %%lld\\n\", (long long)%s);\n", what, what }
+        $1 == "#define" && $3 ~ /^[0-9]+$/ && $2 != "BF_SCRATCH_BYTES" { show($2) }
+        /^typedef struct .*\{/ { type = $3; show("sizeof(" type ")"); next }
+        /^\}/ { type = "" }
+        type && match($0, /[a-z_0-9]+(\[.*)?;/) {
+            field = substr($0, RSTART); sub(/[[;].*/, "", field)
+            if (field == "reserved") next
+            show("offsetof(" type ", " field ")"); show("sizeof(((" type " *)0)->" field ")")
+        }
+        /^[a-z].*bf_[a-z_]+\(/ { match($0, /bf_[a-z_]+\(/); show("sizeof(&" substr($0, RSTART, RLENGTH - 1) ")"); copy = 1 }
+        copy { print; copy = !/;/ }
+        END { print "}" }' "$1"
+}
+
+# Fails if a program that was built against a release would break.
+check_releases() {
+    local released
+    for released in tests/samples/*/made; do
+        promises "$released/bitfall.h" >"$work/promises.c"
+        cc -I "$released" "$work/promises.c" -o "$work/then" && "$work/then" >"$work/then.txt"
+        cc -I "$ffi/include" "$work/promises.c" -o "$work/now" && "$work/now" | diff "$work/then.txt" - ||
+            die "the header breaks a promise of $released/bitfall.h"
+        echo "$(wc -l <"$work/then.txt") promises of $released/bitfall.h hold"
+    done
+}
+
 part_generate() {
     generate "$ffi/include/bitfall.h" "$ffi/js"
     listing >"$work/api.txt"
@@ -142,6 +172,7 @@ part_js() {
 # Packs the module, and uses it in an empty project with only Node on the path.
 part_package() {
     need_wasm
+    rm -rf "$ffi/js/dist"
     npm run --silent --prefix "$ffi/js" bundle
     mkdir "$work/project" "$work/bin"
     ln -s "$(command -v node)" "$work/bin/node"
@@ -151,15 +182,16 @@ part_package() {
         echo '{"type": "module"}' >package.json
         npm install --silent --offline --no-audit "$work"/bitfall-*.tgz
         manual javascript.md js js
-        for file in manual-*.js; do PATH=$work/bin node "$file"; done
-        tsc --noEmit --allowJs --checkJs --strict --module nodenext --target es2022 manual-*.js
+        cp "$root/tests/embed/installed.js" .
+        for file in *.js; do PATH=$work/bin node "$file"; done
+        tsc --noEmit --allowJs --checkJs --strict --module nodenext --target es2022 ./*.js
     )
     gzipped() { for file; do gzip -9 <"$ffi/js/dist/$file"; done | wc -c; }
     local client
-    client=$(gzipped client.wasm client.js shared.js)
+    client=$(gzipped client.wasm client.js)
     echo "bytes gzipped: the client $client, of which wasm $(gzipped client.wasm);" \
         "the rest $(gzipped kernel.wasm bitfall.js); the package $(cat "$work"/bitfall-*.tgz | wc -c)"
-    [ "$client" -le 35840 ] || die "the client is larger than 35 KiB"
+    [ "$client" -le 32768 ] || die "the client is larger than 32 KiB"
 }
 
 part_browser() {

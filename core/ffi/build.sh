@@ -17,20 +17,22 @@ build() {
         --manifest-path "$ffi/Cargo.toml" --target-dir "$built" --target "$1" --crate-type "${@:2}"
 }
 
-# wasm NAME [CARGO_FLAG...]
+# wasm NAME [CARGO_FLAG...] -- [RUSTC_FLAG...]
 wasm() {
     build wasm32-unknown-unknown cdylib --no-default-features "${@:2}" \
-        -- -Cstrip=symbols -Clink-arg=--compress-relocations -Clink-arg=-zstack-size=262144
+        -Cstrip=symbols -Clink-arg=-O2 -Clink-arg=--compress-relocations -Clink-arg=-zstack-size=262144
     cp "$built/wasm32-unknown-unknown/release/bitfall_ffi.wasm" "$ffi/js/$1.wasm"
 }
 
 case ${1:-} in
 "") die "usage: core/ffi/build.sh wasm | TARGET [CARGO_FLAG...]" ;;
 wasm)
-    wasm kernel --features server,solids
-    # The client is the half that must be quick to fetch, so it trades speed for size.
+    wasm kernel --features server,solids --
+    # The client is the half that must be quick to fetch, so it trades speed for size. Left to itself,
+    # LLVM spells out each copy of a struct, and gives loops further counters.
     wasm client --features client \
-        --config=profile.release.package.{bitfall,bitfall-ffi}.opt-level='"z"'
+        --config=profile.release.package.{bitfall,bitfall-ffi}.opt-level='"z"' \
+        -- -Cllvm-args=-max-store-mem{cpy,move,set}=1 -Cllvm-args=-disable-lsr
     ;;
 *)
     build "$1" staticlib "${@:2}"

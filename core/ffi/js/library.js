@@ -203,7 +203,8 @@ export class Library extends Heap {
   #writeStruct(name, start, object, owner) {
     const { fields } = STRUCTS[name];
     checkFields(object, fields, owner);
-    for (const [key, [type, offset, length, flag]] of Object.entries(fields)) {
+    for (const key in fields) {
+      const [type, offset, length, flag] = fields[key];
       const value = object[key];
       if (value === undefined || (value === null && flag !== undefined)) continue;
       if (flag !== undefined) this.#write("bool", start + flag, true, key);
@@ -244,7 +245,9 @@ export class Library extends Heap {
     /** @type {Record<string, unknown>} */
     const object = {};
     const word = (/** @type {number} */ offset) => this.view.getUint32(start + offset, true);
-    for (const [key, [type, offset, length, flag]] of Object.entries(STRUCTS[name].fields)) {
+    const { fields } = STRUCTS[name];
+    for (const key in fields) {
+      const [type, offset, length, flag] = fields[key];
       if (flag !== undefined && word(flag) === 0) continue;
       if (length === 0) object[key] = this.#read(type, start + offset);
       else if (length < 0) object[key] = this.#readList(type, word(offset), word(offset + 4));

@@ -56,18 +56,19 @@ impl Rest {
         self.len
     }
 
-    /// An array of `count` copies. It lasts as long as the block, which its resident cannot outlive.
-    pub(crate) fn take<T: Copy>(&mut self, count: usize, fill: T) -> Result<&'static mut [T]> {
+    /// An array of `count` copies, if it fits. It lasts as long as the block, which its resident
+    /// cannot outlive.
+    pub(crate) fn take<T: Copy>(&mut self, count: usize, fill: T) -> Option<&'static mut [T]> {
         let padding = self.start.addr().wrapping_neg() % align_of::<T>();
         let bytes = count.saturating_mul(size_of::<T>()).saturating_add(padding);
-        self.len = self.len.checked_sub(bytes).ok_or(BF_ERROR_SHORT_BLOCK)?;
+        self.len = self.len.checked_sub(bytes)?;
         // SAFETY: the bytes lie in the block, are aligned, are handed out once, and are written
         // before the slice is made.
         unsafe {
             let first = self.start.add(padding).cast::<T>();
             self.start = self.start.add(bytes);
             (0..count).for_each(|index| first.add(index).write(fill));
-            Ok(slice::from_raw_parts_mut(first, count))
+            Some(slice::from_raw_parts_mut(first, count))
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Error codes, and the faults behind them.
 
-use core::ffi::c_char;
+use core::ffi::{CStr, c_char};
 use core::fmt;
 
 use bitfall::frame::FrameError;
@@ -80,7 +80,7 @@ pub extern "C" fn bf_status_text(status: bf_status) -> *const c_char {
     text(status).as_ptr()
 }
 
-fn text(status: bf_status) -> &'static core::ffi::CStr {
+fn text(status: bf_status) -> &'static CStr {
     match status {
         BF_OK => c"no error",
         BF_ERROR_NULL => c"a pointer is null",
@@ -91,8 +91,28 @@ fn text(status: bf_status) -> &'static core::ffi::CStr {
         BF_ERROR_SHORT_BUFFER => c"the buffer or budget is too short",
         BF_ERROR_NO_ROOM => c"the storage has too little room",
         BF_ERROR_REFUSED => c"the core refused the call",
-        BF_ERROR_BAD_SIZE => c"a side of the world is 0 or too long",
         BF_ERROR_MASK_SIZE => c"the mask is of the wrong size",
+        BF_ERROR_UNKNOWN_FORMAT => c"the bytes are of another kind or a later version",
+        BF_ERROR_TRUNCATED => c"the bytes are cut short",
+        BF_ERROR_PADDED => c"the bytes go on after their end",
+        BF_ERROR_INVALID => c"the bytes hold a value that is not allowed",
+        BF_ERROR_BAD_NUMBER => c"a frame or sequence number is out of range",
+        BF_ERROR_BAD_NAME => c"a name is too long or not UTF-8",
+        BF_ERROR_UNSORTED => c"body ids do not ascend",
+        BF_ERROR_MISSING_BASELINE => c"the frame's baseline is missing",
+        BF_ERROR_STALE_STEER => c"the steer is no later than the last",
+        BF_ERROR_NO_FRAME => c"no frame has arrived yet",
+        _ if cfg!(feature = "world") => world_text(status),
+        _ => UNKNOWN,
+    }
+}
+
+const UNKNOWN: &CStr = c"unknown status";
+
+/// Those that a library with no world never returns.
+fn world_text(status: bf_status) -> &'static CStr {
+    match status {
+        BF_ERROR_BAD_SIZE => c"a side of the world is 0 or too long",
         BF_ERROR_LIMIT_TOO_HIGH => c"a limit is too high",
         BF_ERROR_FULL => c"the world is at its limit",
         BF_ERROR_UNKNOWN_ID => c"the id or index is stale or unknown",
@@ -100,20 +120,10 @@ fn text(status: bf_status) -> &'static core::ffi::CStr {
         BF_ERROR_TERRAIN_NOT_WRITABLE => c"the world has no writable terrain",
         BF_ERROR_MISSING_FORCE => c"the world lists a force written in Rust",
         BF_ERROR_BAD_SHAPE => c"the shape or segment is too small or too large",
-        BF_ERROR_UNKNOWN_FORMAT => c"the bytes are of another kind or a later version",
-        BF_ERROR_TRUNCATED => c"the bytes are cut short",
-        BF_ERROR_PADDED => c"the bytes go on after their end",
         BF_ERROR_DAMAGED => c"a checksum is wrong",
-        BF_ERROR_INVALID => c"the bytes hold a value that is not allowed",
         BF_ERROR_OTHER_RULES => c"the recording was made under other simulation rules",
         BF_ERROR_MISMATCH => c"the world differs from the recorded one",
-        BF_ERROR_BAD_NUMBER => c"a frame or sequence number is out of range",
-        BF_ERROR_BAD_NAME => c"a name is too long or not UTF-8",
-        BF_ERROR_UNSORTED => c"body ids do not ascend",
-        BF_ERROR_MISSING_BASELINE => c"the frame's baseline is missing",
-        BF_ERROR_STALE_STEER => c"the steer is no later than the last",
-        BF_ERROR_NO_FRAME => c"no frame has arrived yet",
-        _ => c"unknown status",
+        _ => UNKNOWN,
     }
 }
 

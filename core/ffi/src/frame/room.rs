@@ -13,7 +13,7 @@ use super::values::{
 use crate::block::{self, Resident, Rest};
 use crate::number::{to_size, unused};
 use crate::pointer::{Out, items, read};
-use crate::status::{Fault, Result, attempt, bf_status};
+use crate::status::{BF_ERROR_SHORT_BLOCK, Fault, Result, attempt, bf_status};
 
 /// What a sender, receiver or playback takes of its block before any frame.
 pub const BF_ROOM_BASE_BYTES: usize = 2048;
@@ -71,9 +71,9 @@ impl bf_room {
         Ok(BF_ROOM_BASE_BYTES as u64 + units * BF_ITEM_BYTES as u64)
     }
 
-    pub(crate) fn shelf(&self, rest: &mut Rest) -> Result<Slices<'static>> {
+    pub(crate) fn shelf(&self, rest: &mut Rest) -> Option<Slices<'static>> {
         let all = |count: u32| (self.frames as usize).saturating_mul(count as usize);
-        Ok(Buffers {
+        Some(Buffers {
             slots: rest.take(all(1), Slot::EMPTY)?,
             bodies: rest.take(all(self.bodies), FrameBody::default())?,
             particles: rest.take(all(self.particles), FrameParticle::default())?,
@@ -99,7 +99,9 @@ pub(crate) unsafe fn settle<T: Resident>(
             return Err(Fault::Range("frames"));
         }
         block::settle(block, room.bytes()?, handle, |rest| {
-            Ok(build(room.shelf(rest)?, Stage::new(&room, rest)?))
+            let (shelf, stage) =
+                room.shelf(rest).zip(Stage::new(&room, rest)).ok_or(BF_ERROR_SHORT_BLOCK)?;
+            Ok(build(shelf, stage))
         })
     })
 }
@@ -111,9 +113,12 @@ struct List<T: Item + 'static> {
 }
 
 impl<T: Item> List<T> {
-    fn new(count: u32, rest: &mut Rest) -> Result<Self> {
+    fn new(count: u32, rest: &mut Rest) -> Option<Self> {
         let count = count as usize;
-        Ok(Self { core: rest.take(count, T::Core::default())?, c: rest.take(count, T::default())? })
+        Some(Self {
+            core: rest.take(count, T::Core::default())?,
+            c: rest.take(count, T::default())?,
+        })
     }
 
     /// The caller's list in the core's layout.
@@ -152,8 +157,8 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    fn new(room: &bf_room, rest: &mut Rest) -> Result<Self> {
-        Ok(Self {
+    fn new(room: &bf_room, rest: &mut Rest) -> Option<Self> {
+        Some(Self {
             bodies: List::new(room.bodies, rest)?,
             particles: List::new(room.particles, rest)?,
             events: List::new(room.events, rest)?,

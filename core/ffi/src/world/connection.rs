@@ -15,7 +15,7 @@ use crate::frame::room::{BF_ROOM_BASE_BYTES, bf_room};
 use crate::frame::values::{Item, bf_frame_event, bf_precision, name};
 use crate::number::{bf_bool, bf_mask, narrow, to_size, unused};
 use crate::pointer::{Out, buffer, items, read};
-use crate::status::{Result, attempt, bf_status};
+use crate::status::{BF_ERROR_SHORT_BLOCK, Result, attempt, bf_status};
 
 /// What a connection with terrain takes for the tiles in flight.
 pub const BF_TILE_QUEUE_BYTES: usize = 16384;
@@ -104,8 +104,10 @@ pub unsafe extern "C" fn bf_connection_init(
     attempt(|| unsafe {
         let room = read(room)?;
         block::settle((block, size), needed(&room, width, height)?, connection, |rest| {
-            let (frames, terrain) = (room.shelf(rest)?, terrain_bytes(width as u16, height as u16));
-            Ok(bf_connection(Connection::new(frames, rest.take(terrain, 0)?)))
+            let arrays =
+                room.shelf(rest).zip(rest.take(terrain_bytes(width as u16, height as u16), 0));
+            let (frames, terrain) = arrays.ok_or(BF_ERROR_SHORT_BLOCK)?;
+            Ok(bf_connection(Connection::new(frames, terrain)))
         })
     })
 }

@@ -29,7 +29,7 @@ use self::setup::bf_setup;
 use crate::block::{self, Resident, Rest};
 use crate::number::{bf_mask, to_size};
 use crate::pointer::{Out, read};
-use crate::status::{Result, attempt, bf_status};
+use crate::status::{BF_ERROR_SHORT_BLOCK, Result, attempt, bf_status};
 
 /// What a world of nothing takes of its block.
 pub const BF_WORLD_BASE_BYTES: usize = 1024;
@@ -100,9 +100,9 @@ impl Room {
     }
 
     /// Storage that holds no world yet, with as much of `scratch` as the block has left.
-    fn take(self, scratch: usize, rest: &mut Rest) -> Result<bf_world> {
+    fn take(self, scratch: usize, rest: &mut Rest) -> Option<bf_world> {
         let limits = self.limits;
-        Ok(bf_world {
+        Some(bf_world {
             room: self,
             header: Header::EMPTY,
             particles: rest.take(limits.particles as usize * PARTICLE_WORDS, 0)?,
@@ -201,7 +201,8 @@ pub unsafe extern "C" fn bf_world_init(
         let setup = setup.to_core()?;
         let room = Room::of(&setup);
         block::settle((block, size), room.bytes(), world, |rest| {
-            let mut storage = room.take(setup.clearance_bytes(), rest)?;
+            let mut storage =
+                room.take(setup.clearance_bytes(), rest).ok_or(BF_ERROR_SHORT_BLOCK)?;
             World::create(&mut storage, &setup)?;
             Ok(storage)
         })

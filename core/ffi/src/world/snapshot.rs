@@ -11,7 +11,7 @@ use super::{BF_WORLD_BASE_BYTES, bf_world};
 use crate::block::{self, Resident, resident, with};
 use crate::number::to_size;
 use crate::pointer::{Out, overlap};
-use crate::status::{Fault, attempt, bf_status};
+use crate::status::{BF_ERROR_SHORT_BLOCK, Fault, attempt, bf_status};
 
 const _: () = assert!(block::head_bytes::<bf_snapshot>() <= BF_WORLD_BASE_BYTES);
 
@@ -45,7 +45,7 @@ pub unsafe extern "C" fn bf_snapshot_init(
         }
         let world = resident(world)?;
         block::settle((block, size), world.room.bytes(), snapshot, |rest| {
-            let mut snapshot = Snapshot::new(world.room.take(0, rest)?);
+            let mut snapshot = Snapshot::new(world.room.take(0, rest).ok_or(BF_ERROR_SHORT_BLOCK)?);
             snapshot.take(&World::read(world))?;
             Ok(bf_snapshot(snapshot))
         })
