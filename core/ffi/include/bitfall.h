@@ -65,16 +65,16 @@
 #define BF_DEFAULT_BUDGET 1200
 
 // What a world of nothing takes of its block.
-#define BF_WORLD_BASE_BYTES 1024
+#define BF_WORLD_BASE_BYTES 1536
 
 // What a particle takes.
 #define BF_PARTICLE_BYTES 20
 
 // What a material, emitter, event or segment takes.
-#define BF_SLOT_BYTES 64
+#define BF_SLOT_BYTES 80
 
 // What a body takes.
-#define BF_BODY_BYTES 320
+#define BF_BODY_BYTES 384
 
 // Up to this many further bytes of a block make a step faster, and change no result.
 #define BF_SCRATCH_BYTES 1048576
@@ -1170,8 +1170,7 @@ bf_status bf_world_set_body(struct bf_world *world, bf_body_id id, const struct 
 // Replaces a sprite's mask by one of the same size.
 bf_status bf_world_set_sprite(struct bf_world *world, bf_body_id id, const struct bf_mask *mask);
 
-// Tells a body where to go, until it is told otherwise. The vector is clamped to the unit
-// disc.
+// Tells a body where to go, until it is told otherwise. The vector is clamped to the unit disc.
 bf_status bf_world_steer(struct bf_world *world, bf_body_id id, struct bf_vec2 steer);
 
 // Sets a body's velocity. This is how a kinematic one is moved.
@@ -1269,8 +1268,7 @@ bf_status bf_world_particles(struct bf_world *world,
                              size_t capacity,
                              size_t *count);
 
-// Copies up to `capacity` bodies in order of index, passing over `first` of them, and counts
-// them.
+// Copies up to `capacity` bodies in order of index, passing over `first` of them, and counts them.
 bf_status bf_world_bodies(struct bf_world *world,
                           size_t first,
                           struct bf_body *bodies,
@@ -1297,8 +1295,7 @@ bf_status bf_world_body(struct bf_world *world, bf_body_id id, struct bf_body *b
 // Lends the terrain, until the world next changes. With none, the mask is of no size.
 bf_status bf_world_terrain(struct bf_world *world, struct bf_mask *mask);
 
-// Lends a body's mask, until the world next changes. If it is no sprite, the mask is of no
-// size.
+// Lends a body's mask, until the world next changes. If it is no sprite, the mask is of no size.
 bf_status bf_world_sprite(struct bf_world *world, bf_body_id id, struct bf_mask *mask);
 
 // Tells whether a point is in a solid pixel or inside a polygon.
@@ -1327,8 +1324,7 @@ bf_status bf_world_digest(struct bf_world *world, uint64_t *digest);
 // Gives the length of a world's saved state.
 bf_status bf_world_saved_length(struct bf_world *world, size_t *length);
 
-// Saves a world into the front of `bytes`, and gives the length. A short buffer is left as it
-// was.
+// Saves a world into the front of `bytes`, and gives the length. A short buffer is left as it was.
 bf_status bf_world_save(struct bf_world *world, uint8_t *bytes, size_t capacity, size_t *length);
 
 // Replaces a world by a saved one. Bytes after the end of the state are ignored.
@@ -1393,8 +1389,7 @@ bf_status bf_connection_bytes(const struct bf_room *room,
                               uint32_t height,
                               size_t *bytes);
 
-// Makes a connection. Give the room of the client's playback, and the terrain's size or 0 by
-// 0.
+// Makes a connection. Give the room of the client's playback, and the terrain's size or 0 by 0.
 bf_status bf_connection_init(void *block,
                              size_t size,
                              const struct bf_room *room,
@@ -1566,8 +1561,7 @@ bf_status bf_sender_send(struct bf_sender *sender,
                          size_t budget,
                          struct bf_sent *sent);
 
-// Writes a whole frame under its own number. The sender only lends its room, and keeps
-// nothing.
+// Writes a whole frame under its own number. The sender only lends its room, and keeps nothing.
 bf_status bf_sender_encode(struct bf_sender *sender,
                            const struct bf_frame *frame,
                            uint8_t *bytes,

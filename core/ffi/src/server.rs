@@ -59,8 +59,7 @@ pub unsafe extern "C" fn bf_sender_send(
     }
 }
 
-/// Writes a whole frame under its own number. The sender only lends its room, and keeps
-/// nothing.
+/// Writes a whole frame under its own number. The sender only lends its room, and keeps nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_sender_encode(
     sender: *mut bf_sender,

@@ -247,8 +247,7 @@ pub unsafe extern "C" fn bf_world_set_sprite(
     unsafe { with_mask(world, mask, |world, mask| Ok(world.set_sprite(body_id(id), mask)?)) }
 }
 
-/// Tells a body where to go, until it is told otherwise. The vector is clamped to the unit
-/// disc.
+/// Tells a body where to go, until it is told otherwise. The vector is clamped to the unit disc.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_steer(
     world: *mut bf_world,

@@ -89,8 +89,7 @@ pub unsafe extern "C" fn bf_connection_bytes(
     })
 }
 
-/// Makes a connection. Give the room of the client's playback, and the terrain's size or 0 by
-/// 0.
+/// Makes a connection. Give the room of the client's playback, and the terrain's size or 0 by 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_connection_init(
     block: *mut c_void,

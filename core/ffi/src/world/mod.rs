@@ -32,13 +32,13 @@ use crate::pointer::{Out, read};
 use crate::status::{BF_ERROR_SHORT_BLOCK, Result, attempt, bf_status};
 
 /// What a world of nothing takes of its block.
-pub const BF_WORLD_BASE_BYTES: usize = 1024;
+pub const BF_WORLD_BASE_BYTES: usize = 1536;
 /// What a particle takes.
 pub const BF_PARTICLE_BYTES: usize = 20;
 /// What a material, emitter, event or segment takes.
-pub const BF_SLOT_BYTES: usize = 64;
+pub const BF_SLOT_BYTES: usize = 80;
 /// What a body takes.
-pub const BF_BODY_BYTES: usize = 320;
+pub const BF_BODY_BYTES: usize = 384;
 /// Up to this many further bytes of a block make a step faster, and change no result.
 pub const BF_SCRATCH_BYTES: usize = 1048576;
 

@@ -246,8 +246,7 @@ pub unsafe extern "C" fn bf_world_particles(
     }
 }
 
-/// Copies up to `capacity` bodies in order of index, passing over `first` of them, and counts
-/// them.
+/// Copies up to `capacity` bodies in order of index, passing over `first` of them, and counts them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_bodies(
     world: *mut bf_world,
@@ -321,8 +320,7 @@ pub unsafe extern "C" fn bf_world_terrain(world: *mut bf_world, mask: *mut bf_ma
     unsafe { with(world, |world| Out::required(mask)?.give(world.terrain().into())) }
 }
 
-/// Lends a body's mask, until the world next changes. If it is no sprite, the mask is of no
-/// size.
+/// Lends a body's mask, until the world next changes. If it is no sprite, the mask is of no size.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_sprite(
     world: *mut bf_world,

@@ -42,8 +42,7 @@ pub unsafe extern "C" fn bf_world_saved_length(
     unsafe { with(world, |world| Out::required(length)?.give(world.saved_len())) }
 }
 
-/// Saves a world into the front of `bytes`, and gives the length. A short buffer is left as it
-/// was.
+/// Saves a world into the front of `bytes`, and gives the length. A short buffer is left as it was.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_save(
     world: *mut bf_world,
