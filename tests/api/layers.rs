@@ -1,7 +1,7 @@
 //! The core's modules import in one direction: that of the table in `docs/architecture.md`.
 //!
 //! Every path from `crate` or `super` counts, in a `use` or not, and is followed through each
-//! re-export. Comments and unit tests do not count.
+//! re-export. Comments, unit tests and calls of methods do not count.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

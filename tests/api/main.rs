@@ -3,4 +3,5 @@
 mod engines;
 mod layers;
 mod operators;
+mod setters;
 mod storage;

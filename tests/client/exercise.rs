@@ -74,7 +74,7 @@ fn step(bodies: &mut [FrameBody], steer: Vec2, random: &mut Random) {
         let velocity = (body.velocity.unwrap_or_default() + push).clamp_length(Scalar::from_int(2));
         body.position += velocity;
         body.velocity = Some(velocity);
-        body.angle = body.angle + Angle::from_raw(900);
+        body.angle += Angle::from_raw(900);
         match random.below(200) {
             0 => body.teleport(point(random, 300)),
             1 => body.generation += 1,

@@ -80,26 +80,15 @@ pub fn particles<'a>(
 
 /// The solid pixels of a mask, such as [`World::terrain`], as whole runs in reading order.
 pub fn terrain(mask: Mask<'_>) -> impl Iterator<Item = Run> + Clone {
-    let rows = mask.bytes().chunks(mask.stride().max(1)).zip(0..mask.height());
-    rows.flat_map(move |(row, y)| {
+    (0..mask.height()).flat_map(move |y| {
+        let next = move |solid, from: u16| {
+            Some(mask.first(solid, y.into(), from.into(), i32::MAX)? as u16)
+        };
         let mut end = 0;
         core::iter::from_fn(move || {
-            let x = next_pixel(row, end, mask.width(), true);
-            end = next_pixel(row, x, mask.width(), false);
-            (x < end).then(|| Run { x, y, width: end - x })
+            let x = next(true, end)?;
+            end = next(false, x).unwrap_or(mask.width());
+            Some(Run { x, y, width: end - x })
         })
     })
-}
-
-/// The first column from `start` on that is solid, or that is free; `width` if there is none.
-fn next_pixel(row: &[u8], start: u16, width: u16, solid: bool) -> u16 {
-    let mut x = u32::from(start);
-    while let Some(&byte) = row.get(x as usize / 8) {
-        let rest = if solid { byte } else { !byte } << (x % 8);
-        if rest != 0 {
-            return (x + rest.leading_zeros()).min(width.into()) as u16;
-        }
-        x = (x | 7) + 1;
-    }
-    width
 }

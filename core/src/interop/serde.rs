@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::state::types::checked_types;
 use crate::{Air, Angle, Attractor, Gravity, Material, Scalar, Share, Sides, Vec2, Wind};
 
 /// Implements both traits by way of a plain form.
@@ -32,7 +33,7 @@ by_way_of! {
 
 /// The plain form is a struct of what the methods of these names return.
 macro_rules! by_fields {
-    ($($type:ident { $($field:ident: $of:ty),* } = $make:expr;)*) => {$(
+    ($(checked $type:ident { $($field:ident: $of:ty),* $(,)? } = $make:expr;)*) => {$(
         const _: () = {
             type Fields = plain::$type;
 
@@ -52,16 +53,4 @@ macro_rules! by_fields {
     )*};
 }
 
-by_fields! {
-    Air { density: Share } = Air::new(density);
-    Gravity { acceleration: Vec2, terminal: Scalar } = Gravity::new(acceleration, terminal);
-    Wind { velocity: Vec2, density: Share } = Wind::new(velocity, density);
-    Attractor { center: Vec2, strength: Scalar, radius: Scalar } =
-        Attractor::new(center, strength, radius);
-    Material {
-        mass: Scalar, bounce: Share, friction: Share, grip: Scalar, life: Option<u16>, fade: u16
-    } = {
-        let surface = Material::new().with_bounce(bounce).with_friction(friction).with_grip(grip);
-        life.map_or(surface, |life| surface.with_life(life, fade)).with_mass(mass)
-    };
-}
+checked_types!(by_fields);

@@ -33,7 +33,7 @@ pub(crate) mod section;
 mod solids;
 mod source;
 mod stores;
-mod types;
+pub(crate) mod types;
 pub(crate) mod wire;
 pub(crate) mod writer;
 

@@ -47,19 +47,27 @@ impl Wire for Particle {
     }
 }
 
-wire! {
-    checked Air { density: Share } = Air::new(density);
-    checked Gravity { acceleration: Vec2, terminal: Scalar } = Gravity::new(acceleration, terminal);
-    checked Wind { velocity: Vec2, density: Share } = Wind::new(velocity, density);
-    checked Attractor { center: Vec2, strength: Scalar, radius: Scalar } =
-        Attractor::new(center, strength, radius);
-    checked Material {
-        mass: Scalar, bounce: Share, friction: Share, grip: Scalar, life: Option<u16>, fade: u16,
-    } = {
-        let surface = Material::new().with_bounce(bounce).with_friction(friction).with_grip(grip);
-        life.map_or(surface, |life| surface.with_life(life, fade)).with_mass(mass)
-    };
+/// Hands to a macro the types that are read through their constructors, with their plain fields.
+macro_rules! checked_types {
+    ($then:ident) => { $then! {
+        checked Air { density: Share } = Air::new(density);
+        checked Gravity { acceleration: Vec2, terminal: Scalar } = Gravity::new(acceleration, terminal);
+        checked Wind { velocity: Vec2, density: Share } = Wind::new(velocity, density);
+        checked Attractor { center: Vec2, strength: Scalar, radius: Scalar } =
+            Attractor::new(center, strength, radius);
+        checked Material {
+            mass: Scalar, bounce: Share, friction: Share, grip: Scalar, life: Option<u16>, fade: u16,
+        } = {
+            let surface = Material::new().with_bounce(bounce).with_friction(friction).with_grip(grip);
+            life.map_or(surface, |life| surface.with_life(life, fade)).with_mass(mass)
+        };
+    } };
 }
+
+#[cfg(feature = "serde")]
+pub(crate) use checked_types;
+
+checked_types!(wire);
 
 wire! {
     enum Edges { 0 => Wall, 1 => Open }
