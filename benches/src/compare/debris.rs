@@ -1,64 +1,36 @@
 //! The comparisons on debris.
-//!
-//! Each turn starts both sides from one state, so neither drifts into other work than the other's.
 
-use std::cell::RefCell;
 use std::panic;
 
-use bitfall::CodePath;
 use bitfall_benches::{Level, worlds};
 
 use crate::float::Float;
 use crate::race::Race;
 use crate::rapier::{Form, Rapier};
-use crate::side::{Ours, Side, TICKS, Thing};
+use crate::restart::{race, stirred, turn};
+use crate::side::{Evidence, Side, Thing};
 
 const COUNT: u32 = 10_000;
 
 /// Into how many worlds rapier is offered the balls.
 const WORLDS: [usize; 4] = [1, 10, 20, 50];
 
-/// Debris that has long been bouncing.
-fn stirred() -> Ours {
-    let mut ours = Ours(worlds::debris(COUNT), CodePath::Vector);
-    worlds::run(&mut ours.0, &mut ours.1, 200);
-    ours
-}
-
-/// The time of a turn. Its first tick builds what a side keeps between ticks, and is not counted.
-fn turn(side: &mut impl Side) -> f64 {
-    side.step();
-    side.time(TICKS)
-}
-
-/// Races us against the side that `start` makes of our particles.
-fn race<S: Side>(start: impl Fn(&[Thing]) -> S) -> Race {
-    let (ours, level) = (RefCell::new(stirred()), Level::draw());
-    let things = RefCell::new(Vec::new());
-    let race = Race::run(
-        || {
-            things.replace(ours.borrow_mut().things());
-            turn(&mut *ours.borrow_mut())
-        },
-        || turn(&mut start(&things.borrow())),
-    );
-    let mut ours = ours.into_inner();
-    let mut theirs = start(&ours.things());
-    let is_free = |x: f32, y: f32| {
+fn in_level(side: &mut dyn Side) -> Evidence {
+    let level = Level::draw();
+    side.evidence(worlds::GRAVITY, &|x, y| {
         (0.0..Level::WIDTH.into()).contains(&x)
             && (0.0..Level::HEIGHT.into()).contains(&y)
             && !level.mask().is_solid(x as i32, y as i32)
-    };
-    let [ours, theirs] = [&mut ours as &mut dyn Side, &mut theirs].map(|side| {
-        side.step();
-        side.evidence(worlds::GRAVITY, &is_free)
-    });
-    race.with_evidence(format!("ours {ours}; theirs {theirs}"))
+    })
 }
 
 pub(crate) fn vs_float() -> Race {
     let level = Level::draw();
-    race(|things| Float::new(level.mask(), things.to_vec()))
+    race(
+        stirred(worlds::debris(COUNT)),
+        |things| Float::new(level.mask(), things.to_vec()),
+        in_level,
+    )
 }
 
 /// Balls that never meet can be dealt to several worlds. That spares rapier's broad phase, which
@@ -77,7 +49,8 @@ impl Side for Dealt {
 }
 
 pub(crate) fn vs_rapier() -> Race {
-    let (level, things) = (Level::draw(), stirred().things());
+    let (level, mut ours) = (Level::draw(), stirred(worlds::debris(COUNT)));
+    let things = ours.things();
     let deal = |(form, count): (Form, usize), things: &[Thing]| {
         let hands = things.chunks(things.len() / count);
         Dealt(hands.map(|hand| Rapier::debris(level.mask(), form, hand)).collect())
@@ -100,7 +73,7 @@ pub(crate) fn vs_rapier() -> Race {
     }
     drop(panic::take_hook());
     let (_, way @ (form, count)) = best.expect("a form that rapier can run");
-    let mut race = race(|things| deal(way, things));
+    let mut race = race(ours, |things| deal(way, things), in_level);
     race.evidence += &format!(
         "; {form:?} in {count} worlds is the fastest of, in ns for {WORLDS:?} worlds, {}",
         tried.join(", ")

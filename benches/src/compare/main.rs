@@ -5,25 +5,27 @@ mod debris;
 mod float;
 mod race;
 mod rapier;
+mod restart;
 mod rows;
 mod scale;
 mod side;
 
 use std::process::ExitCode;
 
+use race::Race;
 use rows::ROWS;
 
 const USAGE: &str = "usage: compare [NAME...]       all comparisons, or the named ones
-       compare --chart F.svg   all of them, and a chart
+       compare --chart F.svg   all of them, then a table in Markdown, and a chart
        compare --scale         time and memory by the count of things";
 
-/// Returns each name, with the ratio aimed at and the one measured.
-fn compare(names: &[&str]) -> Vec<(&'static str, f64, f64)> {
+/// Returns each name, with the ratio aimed at and the outcome.
+fn compare(names: &[&str]) -> Vec<(&'static str, f64, Race)> {
     let chosen = ROWS.iter().filter(|(name, ..)| names.is_empty() || names.contains(name));
     let run = |&(name, aim, race): &rows::Row| {
         let race = race();
         println!("{name} {race}");
-        (name, aim, race.ratio())
+        (name, aim, race)
     };
     chosen.map(run).collect()
 }
@@ -33,7 +35,11 @@ fn main() -> ExitCode {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["--scale"] => scale::print(),
         ["--chart", path] => {
-            if let Err(error) = std::fs::write(path, chart::draw(&compare(&[]))) {
+            let races = compare(&[]);
+            println!("\n{}", race::table(&races));
+            let bars: Vec<_> =
+                races.iter().map(|(name, aim, race)| (*name, *aim, race.ratio())).collect();
+            if let Err(error) = std::fs::write(path, chart::draw(&bars)) {
                 eprintln!("{path}: {error}");
                 return ExitCode::from(2);
             }

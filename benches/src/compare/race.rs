@@ -47,12 +47,31 @@ impl Race {
     pub(crate) fn ratio(&self) -> f64 {
         self.ratios[TURNS / 2]
     }
+
+    fn quartiles(&self) -> [f64; 2] {
+        [self.ratios[TURNS / 4], self.ratios[3 * TURNS / 4]]
+    }
+}
+
+/// Each row is a name, the ratio aimed at, and the outcome.
+pub(crate) fn table(rows: &[(&str, f64, Race)]) -> String {
+    let short = |value: f64| {
+        let decimals = (2.0 - value.log10().floor()).clamp(0.0, 2.0) as usize;
+        format!("{value:.decimals$}")
+    };
+    let line = |(name, aim, race): &(&str, f64, Race)| {
+        let ([low, high], [ours, theirs]) = (race.quartiles().map(short), race.times.map(short));
+        let ratio = short(race.ratio());
+        format!("\n| `{name}` | {ratio} | {low} to {high} | {aim} | {ours} | {theirs} |")
+    };
+    "| Name | Ratio | Quartiles | Aim | Ours, ns an item | Theirs |\n|---|---|---|---|---|---|"
+        .to_owned()
+        + &rows.iter().map(line).collect::<String>()
 }
 
 impl fmt::Display for Race {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (low, high, [ours, theirs]) =
-            (self.ratios[TURNS / 4], self.ratios[3 * TURNS / 4], self.times);
+        let ([low, high], [ours, theirs]) = (self.quartiles(), self.times);
         write!(
             f,
             "{:.2} (quartiles {low:.2} to {high:.2}) {ours:.2} ns against {theirs:.2} ns an item; {}",

@@ -14,10 +14,10 @@ use bitfall_benches::crowd::{self, BODIES, Fields};
 use bitfall_benches::worlds;
 use bitfall_std::{HeapStorage, Threads};
 
-use crate::debris;
 use crate::race::{Race, time};
 use crate::rapier::Rapier;
-use crate::side::{Evidence, Ours, Side};
+use crate::side::{Ours, Side};
+use crate::{debris, restart};
 
 /// A comparison's name, the least ratio that is aimed at, and the comparison.
 pub(crate) type Row = (&'static str, f64, fn() -> Race);
@@ -34,17 +34,6 @@ pub(crate) const ROWS: &[Row] = &[
 ];
 
 const MILLION: u32 = 1_000_000;
-
-/// Races two sides for so many ticks a turn each, then watches what they do.
-fn race<A: Side, B: Side>(
-    mut ours: A,
-    mut theirs: B,
-    ticks: [u32; 2],
-    watch: impl Fn(&mut dyn Side) -> Evidence,
-) -> Race {
-    let race = Race::run(|| ours.time(ticks[0]), || theirs.time(ticks[1]));
-    race.with_evidence(format!("ours {}; theirs {}", watch(&mut ours), watch(&mut theirs)))
-}
 
 /// Adds each velocity to its position, `sign` times.
 fn only_move(storage: &mut HeapStorage, sign: i32) {
@@ -101,11 +90,10 @@ fn two_apart() -> Race {
 }
 
 fn discs_vs_rapier() -> Race {
-    let mut ours = Ours(worlds::discs(1024), CodePath::Vector);
+    let mut ours = restart::stirred(worlds::discs(1024));
     let size = ours.0.world().size();
-    let theirs = Rapier::discs(size, &ours.things());
     let inside = |x: f32, y: f32| x.min(y) > 0.0 && x.max(y) < f32::from(size.0);
-    race(ours, theirs, [50, 50], |side| side.evidence(0.0, &inside))
+    restart::race(ours, |things| Rapier::discs(size, things), |side| side.evidence(0.0, &inside))
 }
 
 fn rollback_vs_rapier() -> Race {

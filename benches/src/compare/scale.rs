@@ -1,6 +1,6 @@
 //! Time and memory by the count of things.
 
-use bitfall::{CodePath, Terrain};
+use bitfall::{CodePath, Region, Terrain, Vec2};
 use bitfall_benches::worlds::{debris, discs, sky};
 use bitfall_std::{HeapStorage, Threads};
 
@@ -14,13 +14,21 @@ fn resident() -> Option<f64> {
     Some(line.trim_end_matches("kB").trim().parse::<f64>().ok()? / 1024.0)
 }
 
+fn over_a_floor(count: u32) -> HeapStorage {
+    let mut storage = sky(count, Terrain::Blank);
+    let (origin, size) = (Vec2::from_int(0, 16_000), Vec2::from_int(16_384, 384));
+    storage.world().fill(Region::Rect { origin, size }).expect("writable terrain");
+    storage
+}
+
 /// Prints a table in Markdown.
 pub(crate) fn print() {
     type Maker = fn(u32) -> HeapStorage;
     let particles = [1000, 10_000, 100_000, 1_000_000, 10_000_000];
-    let kinds: [(&str, Maker, &[u32]); 4] = [
+    let kinds: [(&str, Maker, &[u32]); 5] = [
         ("sky", |count| sky(count, Terrain::None), &particles),
         ("sky, blank terrain", |count| sky(count, Terrain::Blank), &[1000, 1_000_000]),
+        ("sky, with a floor", over_a_floor, &[1_000_000]),
         ("debris", debris, &particles),
         ("discs", discs, &[100, 1000, 10_000]),
     ];
