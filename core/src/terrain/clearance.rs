@@ -16,9 +16,9 @@ pub(crate) const MAX_BYTES: usize = 320 << 10;
 /// A window's side, in cells.
 pub(crate) const WINDOW: i32 = 8;
 
-/// Bytes after the cells, for the last one's window to reach into. The very last is not part of any
-/// window: it is set once a cell is marked.
-const TAIL: usize = WINDOW as usize;
+/// Bytes after the cells, for the last one's window to reach into. The last two are the
+/// [`skyline`].
+const TAIL: usize = WINDOW as usize - 1;
 
 /// At `across + WINDOW * down`, the bits of a window from its first cell to that one. The rest is
 /// zero, and spares a check of the index.
@@ -45,9 +45,10 @@ pub(crate) fn window(map: &[u8], index: i32, corner: i32) -> u64 {
     u64::from_le_bytes(bytes) & BOXES.get(usize::from(corner as u8)).unwrap_or(&0)
 }
 
-/// Whether no cell has been marked since the whole map was last made.
-pub(crate) fn is_blank(map: &[u8]) -> bool {
-    map.last() == Some(&0)
+/// How many rows, from the bottom up, take in every marked cell. It only falls when the whole map
+/// is made anew.
+pub(crate) fn skyline(map: &[u8]) -> i32 {
+    map.last_chunk().map_or(0, |&bytes| u16::from_le_bytes(bytes).into())
 }
 
 /// How a world is cut into square cells.
@@ -94,10 +95,7 @@ impl Grid {
         let PixelBox { left, top, right, bottom } = changed;
         let [left, top, right, bottom] = [left, top, right, bottom].map(|side| side >> shift);
         let cells = PixelBox { left, top, right, bottom }.clipped(all);
-        let (marked, map) = map.split_last_mut()?;
-        if cells == all {
-            *marked = 0;
-        }
+        let mut height = if cells == all { 0 } else { skyline(map) };
         let mut squeezed = [0; MAX_SIDE as usize / 8];
         for y in cells.top..cells.bottom + 1 {
             let pixels = |left: i32, right: i32| PixelBox {
@@ -123,9 +121,13 @@ impl Grid {
                         || (near_a_segment && crossed(area))
                 };
                 byte = byte << 1 | u8::from(solid);
-                (*cell, *marked) = (byte, *marked | byte);
+                *cell = byte;
+                if solid {
+                    height = height.max(self.rows - y);
+                }
             }
         }
+        *map.last_chunk_mut()? = (height as u16).to_le_bytes();
         Some(())
     }
 }
@@ -164,7 +166,7 @@ mod tests {
             let dot = place();
             let crossed = |area: PixelBox| area.contains(dot.0, dot.1);
             grid.refresh(map, Mask::EMPTY, PixelBox::of_size(width, height), |_| false).unwrap();
-            assert!(is_blank(map));
+            assert_eq!(skyline(map), 0);
             grid.refresh(map, Mask::EMPTY, PixelBox::of_size(width, height), crossed).unwrap();
             for change in 0..12 {
                 let ((x, y), radius) = (place(), Scalar::from_int(change % 5 + 1));
@@ -174,7 +176,7 @@ mod tests {
                         .unwrap();
                 }
             }
-            assert!(!is_blank(map));
+
             let (mask, shift) = (Mask::new(width, height, bytes).unwrap(), grid.shift);
             let holds = |x: i32, y: i32| {
                 let pixels = |cell: i32| cell << shift..(cell + 1) << shift;
@@ -182,6 +184,7 @@ mod tests {
             };
             for index in 0..grid.columns * grid.rows {
                 let (x, y) = (index / grid.rows, index % grid.rows);
+                assert!(!holds(x, y) || grid.rows - y <= skyline(map), "seed {seed}");
                 let across = random.below(8) as i32;
                 let down = random.below((grid.rows - y).min(8) as u32) as i32;
                 let cells = (0..64).filter(|at| at % 8 <= across && at / 8 <= down);

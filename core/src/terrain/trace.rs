@@ -115,7 +115,7 @@ pub(crate) fn units_to_leave(coordinate: Scalar, step: i32) -> u32 {
 #[cfg_attr(not(narrow), inline(always))]
 pub(crate) fn nearest_in_pixel(point: Vec2, x: i32, y: i32) -> Vec2 {
     let clamp = |value: Scalar, pixel: i32| value.raw().max(pixel << 16).min(pixel << 16 | 0xffff);
-    Vec2::from_raw(clamp(point.x, x), clamp(point.y, y))
+    Vec2::in_range(clamp(point.x, x), clamp(point.y, y))
 }
 
 impl Crossing {

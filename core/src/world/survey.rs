@@ -4,7 +4,7 @@ use super::memory::{Header, Memory};
 use super::{World, first};
 use crate::geometry::segment::Segments;
 use crate::terrain::PixelBox;
-use crate::terrain::clearance::{Grid, is_blank};
+use crate::terrain::clearance::{Grid, skyline};
 use crate::terrain::surfaces::{SurfaceSlot, Surfaces};
 use crate::terrain::survey::Survey;
 
@@ -57,7 +57,7 @@ impl Header {
         }
         let grid = Grid::new(self.width, self.height, clearance.len());
         let map = clearance.get(..grid.bytes()).filter(|_| !self.stale.0)?;
-        if is_blank(map) {
+        if skyline(map) == 0 {
             return Some(Survey::default());
         }
         let exact = grid.shift == 0 && self.segments == 0;

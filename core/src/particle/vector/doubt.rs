@@ -6,7 +6,7 @@ use super::{BLOCK, Block, Column, LANES, Lanes, push_group};
 use crate::particle::flight::{Flight, Obstacles};
 use crate::particle::obstacles::NEAR;
 use crate::particle::store::Status;
-use crate::terrain::clearance::{WINDOW, window};
+use crate::terrain::clearance::{WINDOW, skyline, window};
 use crate::terrain::survey::Survey;
 
 /// A bit for each particle of a block.
@@ -56,8 +56,8 @@ fn near_bodies<S: Simd>(
     Doubt { in_flight: crowded | fast, at_rest: crowded }
 }
 
-/// A bit for each move whose box holds a marked cell, or is larger than a window. One that leaves
-/// the world reads the wrong cells or none, and is caught later.
+/// A bit for each move whose box holds a marked cell, or is larger than a window and reaches below
+/// the skyline. One that leaves the world reads the wrong cells or none, and is caught later.
 #[inline(always)]
 fn near_ground<S: Simd>(
     simd: S,
@@ -65,7 +65,8 @@ fn near_ground<S: Simd>(
     block: &Block<'_>,
     [vx, vy]: &[Column; 2],
 ) -> u64 {
-    let (shift, mut near) = (16 + survey.grid.shift, 0);
+    let (shift, top) = (16 + survey.grid.shift, survey.grid.rows - skyline(survey.map));
+    let (mut low, mut long) = (0, 0);
     let (mut indices, mut corners) = (Column::default(), Column::default());
     for group in 0..BLOCK / LANES {
         let load = |column: &Column| Lanes::load_array_ref(simd, &column[group]);
@@ -75,15 +76,15 @@ fn near_ground<S: Simd>(
         let (across, down) = ((end_x - x).abs(), (end_y - y).abs());
         (x.min(end_x).max(0) * survey.grid.rows + y.min(end_y)).store_array(&mut indices[group]);
         (across + (down << WINDOW.ilog2())).store_array(&mut corners[group]);
-        near = push_group(near, (across | down).simd_ge(WINDOW).to_bitmask());
+        low = push_group(low, y.max(end_y).simd_ge(top).to_bitmask());
+        long = push_group(long, (across | down).simd_ge(WINDOW).to_bitmask());
     }
-    let mut marked = 0;
-    for (indices, corners) in indices.iter().zip(&corners) {
-        let mut group = 0;
-        for lane in (0..LANES).rev() {
-            group = 2 * group + u64::from(window(survey.map, indices[lane], corners[lane]) != 0);
-        }
-        marked = push_group(marked, group);
+    let (mut near, mut rest) = (low & long, low);
+    while rest != 0 {
+        let lane = rest.trailing_zeros() as usize % BLOCK;
+        rest &= rest - 1;
+        let (index, corner) = (indices.as_flattened()[lane], corners.as_flattened()[lane]);
+        near |= u64::from(window(survey.map, index, corner) != 0) << lane;
     }
-    near | marked
+    near
 }
