@@ -55,6 +55,7 @@ impl Spray {
     }
 
     /// A random free place, or `None` if the rectangle has none in the world.
+    #[cfg_attr(feature = "simd", inline(always))]
     pub(crate) fn place(&self, space: &Space<'_>, random: &mut Random) -> Option<Vec2> {
         const TRIES: u32 = 32;
         let ground = &space.ground;

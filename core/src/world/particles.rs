@@ -85,6 +85,8 @@ impl World<'_> {
     }
 
     /// Adds particles while there is room and `next` has one. Returns how many were not added.
+    // In line, where there is room for it, so that `next` is too.
+    #[cfg_attr(feature = "simd", inline(always))]
     pub(crate) fn add_particles(
         &mut self,
         count: u32,
@@ -94,8 +96,8 @@ impl World<'_> {
     ) -> Result<u32, Error> {
         let status = Status::new(material, tag, self.material(material)?.span());
         let header = &mut *self.memory.header;
-        let (solids, segments) =
-            (self.memory.solids, Segments(first(self.memory.segments, header.segments)));
+        let segments = Segments(first(self.memory.segments, header.segments));
+        let solids = self.memory.solids.filter(|_| header.segments > 0);
         let enclosed = |point| solids.is_some_and(|solids| (solids.enclose)(segments, point));
         let space = Space { ground: header.ground(self.memory.terrain), enclosed: &enclosed };
         let mut columns = ColumnsMut::of(self.memory.particles, header.limits.particles as usize);
