@@ -12,7 +12,6 @@ export CARGO_PROFILE_RELEASE_CODEGEN_UNITS=1 CARGO_PROFILE_RELEASE_LTO=fat \
 
 # build TARGET CRATE_TYPE [FLAG...]
 build() {
-    need_targets "$1"
     env -u RUSTFLAGS -u CARGO_ENCODED_RUSTFLAGS cargo rustc -q --locked --release \
         --manifest-path "$ffi/Cargo.toml" --target-dir "$built" --target "$1" --crate-type "${@:2}"
 }
@@ -27,7 +26,11 @@ wasm() {
 case ${1:-} in
 "") die "usage: core/ffi/build.sh wasm | TARGET [CARGO_FLAG...]" ;;
 wasm)
-    wasm kernel --features server,solids --
+    need_targets wasm32-unknown-unknown
+    # Only the kernel asks an engine for SIMD.
+    flags=${CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS:-}
+    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="$flags -Ctarget-feature=+simd128" \
+        wasm kernel --features server,solids --
     # The client is the half that must be quick to fetch, so it trades speed for size. Left to itself,
     # LLVM spells out each copy of a struct, and gives loops further counters.
     wasm client --features client \
@@ -35,6 +38,7 @@ wasm)
         -- -Cllvm-args=-max-store-mem{cpy,move,set}=1 -Cllvm-args=-disable-lsr
     ;;
 *)
+    need_targets "$1"
     build "$1" staticlib "${@:2}"
     echo "$built/$1/release"
     ;;

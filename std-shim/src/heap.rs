@@ -87,8 +87,7 @@ impl Storage for HeapStorage {
         memory.emitters = &mut self.emitters;
         memory.events = &mut self.events;
         memory.terrain = &mut self.terrain;
-        memory.clearance = &mut self.clearance;
-        memory.surfaces = &mut self.surfaces;
+        memory.add_scratch(&mut self.clearance, &mut self.surfaces);
         memory.with_solids(
             &mut self.bodies,
             &mut self.body_scratch,

@@ -52,13 +52,14 @@ pub(crate) struct Rest {
 }
 
 impl Rest {
-    pub(crate) fn len(&self) -> usize {
-        self.len
+    /// How many of these surely fit.
+    pub(crate) fn room_for<T>(&self) -> usize {
+        self.len.saturating_sub(align_of::<T>() - 1) / size_of::<T>().max(1)
     }
 
     /// An array of `count` copies, if it fits. It lasts as long as the block, which its resident
     /// cannot outlive.
-    pub(crate) fn take<T: Copy>(&mut self, count: usize, fill: T) -> Option<&'static mut [T]> {
+    pub(crate) fn take<T: Clone>(&mut self, count: usize, fill: T) -> Option<&'static mut [T]> {
         let padding = self.start.addr().wrapping_neg() % align_of::<T>();
         let bytes = count.saturating_mul(size_of::<T>()).saturating_add(padding);
         self.len = self.len.checked_sub(bytes)?;
@@ -67,7 +68,7 @@ impl Rest {
         unsafe {
             let first = self.start.add(padding).cast::<T>();
             self.start = self.start.add(bytes);
-            (0..count).for_each(|index| first.add(index).write(fill));
+            (0..count).for_each(|index| first.add(index).write(fill.clone()));
             Some(slice::from_raw_parts_mut(first, count))
         }
     }

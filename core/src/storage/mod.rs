@@ -11,9 +11,8 @@ pub use crate::geometry::segment::SegmentSlot;
 pub use crate::particle::source::EmitterSlot;
 use crate::particle::store::WORDS;
 use crate::state::SOLID;
-#[cfg(feature = "simd")]
-pub use crate::terrain::surfaces::SurfaceSlot;
-pub use crate::world::memory::{Header, Memory, MemoryRef};
+
+pub use crate::world::memory::{Header, Memory, MemoryRef, SurfaceSlot};
 use crate::world::solids::SOLIDS;
 
 /// The 32-bit words that one particle takes.

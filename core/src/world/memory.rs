@@ -15,7 +15,7 @@ use crate::geometry::segment::SegmentSlot;
 use crate::math::Random;
 use crate::particle::source::EmitterSlot;
 #[cfg(feature = "simd")]
-use crate::terrain::surfaces::SurfaceSlot;
+pub use crate::terrain::surfaces::SurfaceSlot;
 use crate::terrain::{Edges, PixelBox};
 
 /// An owner of all that a world is: [`StaticStorage`](crate::StaticStorage), `HeapStorage` of the
@@ -41,6 +41,11 @@ impl<S: Storage + ?Sized> Storage for &mut S {
         S::lend_ref(self)
     }
 }
+
+/// Only the vector path keeps normals.
+#[cfg(not(feature = "simd"))]
+#[derive(Clone, Debug, Default)]
+pub struct SurfaceSlot(());
 
 /// The code that saves and restores solids, which only storage with room for them links. Its type
 /// is that of a layer above.
@@ -124,14 +129,10 @@ pub struct Memory<'a> {
     /// [`Setup::terrain_bytes`](crate::Setup::terrain_bytes) or more.
     #[doc(hidden)]
     pub terrain: &'a mut [u8],
-    /// [`Setup::clearance_bytes`](crate::Setup::clearance_bytes) or more. With fewer the world is
-    /// slower, and gives the same results.
-    #[doc(hidden)]
-    pub clearance: &'a mut [u8],
-    /// [`Setup::surface_slots`](crate::Setup::surface_slots) or more, and as optional.
     #[cfg(feature = "simd")]
-    #[doc(hidden)]
-    pub surfaces: &'a mut [SurfaceSlot],
+    pub(crate) clearance: &'a mut [u8],
+    #[cfg(feature = "simd")]
+    pub(crate) surfaces: &'a mut [SurfaceSlot],
     pub(crate) bodies: &'a mut [BodySlot],
     pub(crate) body_scratch: &'a mut [BodyScratch],
     pub(crate) sprites: &'a mut [u8],
@@ -151,6 +152,7 @@ impl<'a> Memory<'a> {
             emitters: &mut [],
             events: &mut [],
             terrain: &mut [],
+            #[cfg(feature = "simd")]
             clearance: &mut [],
             #[cfg(feature = "simd")]
             surfaces: &mut [],
@@ -160,6 +162,20 @@ impl<'a> Memory<'a> {
             segments: &mut [],
             solids: None,
             codecs: None,
+        }
+    }
+}
+
+#[doc(hidden)]
+impl<'a> Memory<'a> {
+    /// Adds the vector path's scratch: [`Setup::clearance_bytes`](crate::Setup::clearance_bytes) and
+    /// [`Setup::surface_slots`](crate::Setup::surface_slots). With less the world is slower, and
+    /// gives the same results.
+    #[cfg_attr(not(feature = "simd"), allow(unused_variables, reason = "there is no vector path"))]
+    pub fn add_scratch(&mut self, clearance: &'a mut [u8], surfaces: &'a mut [SurfaceSlot]) {
+        #[cfg(feature = "simd")]
+        {
+            (self.clearance, self.surfaces) = (clearance, surfaces);
         }
     }
 }

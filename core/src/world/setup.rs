@@ -188,16 +188,16 @@ impl<'a> Setup<'a> {
     }
 
     /// The slots of optional scratch in which the vector path keeps normals: at most 256 KiB.
-    #[cfg(feature = "simd")]
     #[doc(hidden)]
     pub fn surface_slots(&self) -> usize {
-        use crate::terrain::surfaces::{MAX_SLOTS, MIN_SLOTS};
-        let particles = self.limits.particles;
-        if self.terrain == Terrain::None || particles < super::survey::FEWEST_PARTICLES {
-            return 0;
+        #[cfg(feature = "simd")]
+        if self.terrain != Terrain::None && self.limits.particles >= super::survey::FEWEST_PARTICLES
+        {
+            use crate::terrain::surfaces::{MAX_SLOTS, MIN_SLOTS};
+            let pixels = usize::from(self.width) * usize::from(self.height);
+            let faces = pixels.min((self.limits.particles as usize).saturating_mul(16));
+            return faces.clamp(MIN_SLOTS, MAX_SLOTS).next_power_of_two();
         }
-        let pixels = usize::from(self.width) * usize::from(self.height);
-        let faces = pixels.min((particles as usize).saturating_mul(16));
-        faces.clamp(MIN_SLOTS, MAX_SLOTS).next_power_of_two()
+        0
     }
 }

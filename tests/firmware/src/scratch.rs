@@ -20,7 +20,7 @@ impl<'a, S> WithScratch<'a, S> {
 impl<S: Storage> Storage for WithScratch<'_, S> {
     fn lend(&mut self) -> Memory<'_> {
         let mut memory = self.storage.lend();
-        (memory.clearance, memory.surfaces) = (&mut self.clearance, &mut self.surfaces);
+        memory.add_scratch(&mut self.clearance, &mut self.surfaces);
         memory
     }
 

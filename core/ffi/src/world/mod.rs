@@ -21,7 +21,7 @@ use core::ptr;
 
 use bitfall::storage::{
     BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, MemoryRef, PARTICLE_WORDS,
-    SegmentSlot,
+    SegmentSlot, SurfaceSlot,
 };
 use bitfall::{Event, Limits, Mask, Setup, Storage, World};
 
@@ -68,6 +68,7 @@ pub struct bf_world {
     sprites: &'static mut [u8],
     terrain: &'static mut [u8],
     clearance: &'static mut [u8],
+    surfaces: &'static mut [SurfaceSlot],
 }
 
 impl Resident for bf_world {
@@ -99,9 +100,12 @@ impl Room {
         arrays.iter().map(|&(count, each)| u64::from(count) * each as u64).sum()
     }
 
-    /// Storage that holds no world yet, with as much of `scratch` as the block has left.
-    fn take(self, scratch: usize, rest: &mut Rest) -> Option<bf_world> {
+    /// Storage that holds no world yet, with as much as the block has left of the scratch that
+    /// `stepped` has a use for.
+    fn take(self, stepped: Option<&Setup<'_>>, rest: &mut Rest) -> Option<bf_world> {
         let limits = self.limits;
+        let (clearance, surfaces) =
+            stepped.map_or((0, 0), |setup| (setup.clearance_bytes(), setup.surface_slots()));
         Some(bf_world {
             room: self,
             header: Header::EMPTY,
@@ -114,7 +118,11 @@ impl Room {
             segments: rest.take(limits.segments as usize, SegmentSlot::EMPTY)?,
             sprites: rest.take(limits.sprite_bytes as usize, 0)?,
             terrain: rest.take(self.terrain_bytes, 0)?,
-            clearance: rest.take(scratch.min(rest.len()), 0)?,
+            clearance: rest.take(clearance.min(rest.room_for::<u8>()), 0)?,
+            surfaces: match surfaces.min(rest.room_for::<SurfaceSlot>()) {
+                0 => &mut [],
+                count => rest.take(count, SurfaceSlot::default())?,
+            },
         })
     }
 }
@@ -127,7 +135,7 @@ impl Storage for bf_world {
         memory.emitters = self.emitters;
         memory.events = self.events;
         memory.terrain = self.terrain;
-        memory.clearance = self.clearance;
+        memory.add_scratch(self.clearance, self.surfaces);
         #[cfg(feature = "solids")]
         let memory =
             memory.with_solids(self.bodies, self.body_scratch, self.sprites, self.segments);
@@ -183,7 +191,10 @@ pub unsafe extern "C" fn bf_world_scratch_bytes(
     bytes: *mut usize,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    attempt(|| unsafe { Out::required(bytes)?.give(read(setup)?.to_core()?.clearance_bytes()) })
+    attempt(|| unsafe {
+        let (bytes, setup) = (Out::required(bytes)?, read(setup)?.to_core()?);
+        bytes.give(setup.clearance_bytes() + setup.surface_slots() * size_of::<SurfaceSlot>())
+    })
 }
 
 /// Makes a world with no forces or materials in a block of `size` bytes, which may hold anything.
@@ -201,8 +212,7 @@ pub unsafe extern "C" fn bf_world_init(
         let setup = setup.to_core()?;
         let room = Room::of(&setup);
         block::settle((block, size), room.bytes(), world, |rest| {
-            let mut storage =
-                room.take(setup.clearance_bytes(), rest).ok_or(BF_ERROR_SHORT_BLOCK)?;
+            let mut storage = room.take(Some(&setup), rest).ok_or(BF_ERROR_SHORT_BLOCK)?;
             World::create(&mut storage, &setup)?;
             Ok(storage)
         })

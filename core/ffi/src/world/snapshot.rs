@@ -45,7 +45,8 @@ pub unsafe extern "C" fn bf_snapshot_init(
         }
         let world = resident(world)?;
         block::settle((block, size), world.room.bytes(), snapshot, |rest| {
-            let mut snapshot = Snapshot::new(world.room.take(0, rest).ok_or(BF_ERROR_SHORT_BLOCK)?);
+            let mut snapshot =
+                Snapshot::new(world.room.take(None, rest).ok_or(BF_ERROR_SHORT_BLOCK)?);
             snapshot.take(&World::read(world))?;
             Ok(bf_snapshot(snapshot))
         })
