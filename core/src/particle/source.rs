@@ -82,6 +82,7 @@ impl Spray {
         next_open(space, area, point)
     }
 
+    #[cfg_attr(feature = "simd", inline(always))]
     pub(crate) fn launch(&self, random: &mut Random) -> Vec2 {
         self.velocity + Vec2::new(random.spread(self.spread), random.spread(self.spread))
     }

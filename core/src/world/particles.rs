@@ -50,9 +50,15 @@ impl World<'_> {
     ///
     /// Fails if its material is unknown.
     pub fn spray(&mut self, spray: Spray, count: u32) -> Result<u32, Error> {
-        self.add_particles(count, spray.material, spray.tag, &mut |space, random| {
+        let mut next = |space: &Space<'_>, random: &mut Random| {
             Some((spray.place(space, random)?, spray.launch(random)))
-        })
+        };
+        // A host has room for a copy of the loop.
+        if cfg!(feature = "simd") {
+            self.add_in_line(count, spray.material, spray.tag, next)
+        } else {
+            self.add_particles(count, spray.material, spray.tag, &mut next)
+        }
     }
 
     /// Sets off a burst. Returns how many sparks were dropped for want of room.
@@ -85,14 +91,23 @@ impl World<'_> {
     }
 
     /// Adds particles while there is room and `next` has one. Returns how many were not added.
-    // In line, where there is room for it, so that `next` is too.
-    #[cfg_attr(feature = "simd", inline(always))]
     pub(crate) fn add_particles(
         &mut self,
         count: u32,
         material: MaterialId,
         tag: u8,
         next: &mut Source<'_>,
+    ) -> Result<u32, Error> {
+        self.add_in_line(count, material, tag, next)
+    }
+
+    #[inline(always)]
+    fn add_in_line(
+        &mut self,
+        count: u32,
+        material: MaterialId,
+        tag: u8,
+        mut next: impl FnMut(&Space<'_>, &mut Random) -> Option<(Vec2, Vec2)>,
     ) -> Result<u32, Error> {
         let status = Status::new(material, tag, self.material(material)?.span());
         let header = &mut *self.memory.header;
