@@ -63,13 +63,17 @@ impl Grid<'_> {
     /// As [`near`](Self::near) for the area of a listed body, but for that body.
     #[inline(always)]
     pub(crate) fn neighbours(&self, index: usize, mut visit: impl FnMut(usize)) -> Option<()> {
-        let rank = self.homes.get(index)?[1] as usize;
+        let (home, rank) =
+            self.homes.get(index).map(|&[home, rank]| (Area(home), rank as usize))?;
         let (area, label) = (Area(*self.areas.get(rank)?), self.labels.get(rank)?);
-        let around = self.around(area, (label >> 16) as usize).map(|Around { hits, rows }| {
-            // Its own place in the order would be one more thing to guess.
-            let own = rank.wrapping_sub(usize::from((rows >> 16) as u16)) % 8;
-            Around { hits: hits & !(0x100 << own), rows }
-        });
+        // Unless it is a stray, it is still in the block of the cell that it was sorted by.
+        let bucket = self.layout.fine_middle(home).map(|_| (label >> 16) as usize);
+        let around =
+            bucket.and_then(|bucket| self.around(area, bucket)).map(|Around { hits, rows }| {
+                // Its own place in the order would be one more thing to guess.
+                let own = rank.wrapping_sub(usize::from((rows >> 16) as u16)) % 8;
+                Around { hits: hits & !(0x100 << own), rows }
+            });
         self.visit(
             area,
             around,
@@ -83,11 +87,10 @@ impl Grid<'_> {
         Some(())
     }
 
-    /// The usual search, of the nine cells around that of a small area.
+    /// The usual search of the finest level: the nine cells around that of a small area.
     #[inline(always)]
     fn around(&self, area: Area, bucket: usize) -> Option<Around> {
-        let mut around =
-            (self.coarse == 0 && self.stray_count == 0).then_some(Around { hits: 0, rows: 0 })?;
+        let mut around = Around { hits: 0, rows: 0 };
         for row in [1, 0, -1] {
             let (run, from) = self.row(self.layout.beside(bucket, -1, row))?;
             around = Around {
@@ -100,9 +103,17 @@ impl Grid<'_> {
 
     #[inline(always)]
     fn visit(&self, area: Area, around: Option<Around>, mut visit: impl FnMut(usize)) {
-        let Some(Around { hits, rows }) = around else { return self.search(area, &mut visit) };
-        for bit in ones(hits.into()) {
-            visit(self.body_at(usize::from((rows >> (bit / 8 * 16)) as u16) + bit % 8));
+        let mut levels = self.coarse;
+        match around {
+            Some(Around { hits, rows }) => {
+                for bit in ones(hits.into()) {
+                    visit(self.body_at(usize::from((rows >> (bit / 8 * 16)) as u16) + bit % 8));
+                }
+            }
+            None => levels |= 1 << self.layout.finest,
+        }
+        if levels != 0 || self.stray_count != 0 {
+            self.search(area, levels, &mut visit);
         }
     }
 
@@ -120,10 +131,11 @@ impl Grid<'_> {
         }
     }
 
+    /// Searches the strays, and each level that has its bit set.
     #[inline(never)]
-    fn search(&self, area: Area, visit: &mut dyn FnMut(usize)) {
+    fn search(&self, area: Area, levels: u32, visit: &mut dyn FnMut(usize)) {
         let (low, high) = area.corners();
-        for level in ones((self.coarse | 1 << self.layout.finest).into()) {
+        for level in ones(levels.into()) {
             // The first cell whose block reaches the area, and how many do.
             let cells = |low: u16, high: u16| {
                 let [first, last] =
@@ -251,7 +263,11 @@ impl Grid<'_> {
     fn pair_the_odd(&self, visit: &mut dyn FnMut(usize, usize)) {
         for (index, &[home, _]) in self.homes.iter().enumerate() {
             if self.layout.fine_middle(Area(home)).is_none() && self.area(index) != Area::NOWHERE {
-                self.search(self.area(index), &mut |other| visit(index, other));
+                self.search(
+                    self.area(index),
+                    self.coarse | 1 << self.layout.finest,
+                    &mut |other| visit(index, other),
+                );
             }
         }
     }

@@ -43,6 +43,14 @@ fn searches_find_exactly_the_areas_that_meet() {
                     (area.map_or_else(|| draw(random), |_| grid.area(index).pixels()), Vec::new());
                 grid.near_in_order(Area::new(area), |other| found.push(other));
                 assert_eq!(found, meeting(area), "seed {seed}");
+                if areas[index].is_some() {
+                    let mut others = BTreeSet::from([index]);
+                    grid.neighbours(index, |other| {
+                        assert_ne!(other, index);
+                        others.insert(other);
+                    });
+                    assert!(others.iter().eq(&found), "seed {seed}");
+                }
                 let later =
                     found.into_iter().filter(|&other| other > index && areas[index].is_some());
                 wanted.extend(later.map(|other| (index, other)));
