@@ -107,6 +107,21 @@ fn other_rules_and_later_versions_are_named() {
 }
 
 #[test]
+fn a_recording_from_earlier_rules_plays_to_its_end_and_says_where_it_strays() {
+    let opening = block(b"BFRC\x01\x00", 0, &(RULES - 1).to_le_bytes());
+    for (change_at, strays) in [(10, 0), (6, 5)] {
+        let mut bytes = with_secret_change(change_at, 1);
+        bytes[..opening.len()].copy_from_slice(&opening);
+        let mut storage = Roomy::new();
+        let mut world = World::open(&mut storage);
+        let mut player = Player::start(SliceSource::new(&bytes), &mut world).unwrap();
+        let errors: Vec<_> = (0..11).filter_map(|_| player.advance(&mut world).err()).collect();
+        assert_eq!(errors, vec![ReplayError::Rules { version: RULES - 1 }; strays]);
+        assert_eq!((world.tick(), player.is_over()), (10, true));
+    }
+}
+
+#[test]
 fn a_users_force_needs_its_code() {
     let mut storage = Script::new(Setup::new(8, 8, Limits::new().with_particles(1)), 0).storage();
     let (mut world, mut bytes) = (storage.world(), Vec::new());

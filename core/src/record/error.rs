@@ -12,7 +12,7 @@ use crate::state::FormatError;
 pub enum ReplayError {
     /// Its bytes were refused.
     Format(FormatError),
-    /// It was made under other [`RULES`].
+    /// It was made under later [`RULES`], or under earlier ones and has now taken another course.
     Rules {
         /// The recording's.
         version: u32,

@@ -40,7 +40,7 @@ use crate::Command;
 use crate::state::wire::wire;
 
 /// The version of the simulation rules. It rises whenever the same state and commands can lead to
-/// other bits, and a recording plays only under the rules that made it.
+/// other bits. A recording from earlier rules still plays, and one from later rules is refused.
 pub const RULES: u32 = 1;
 
 /// One block of a recording.

@@ -1,7 +1,7 @@
 //! Playing a recording.
 
 use super::tape::{read_entry, read_opening};
-use super::{Entry, ReplayError};
+use super::{Entry, RULES, ReplayError};
 use crate::force::UserForce;
 use crate::particle::Executor;
 use crate::state::{FormatError, Source};
@@ -12,6 +12,8 @@ use crate::{CodePath, Command, World};
 #[derive(Debug)]
 pub struct Player<S> {
     source: S,
+    /// The version of the rules that made it.
+    rules: u32,
     /// The checksum of the last block.
     chain: u64,
     /// Steps of the current entry that are still to be taken.
@@ -26,14 +28,15 @@ impl<S: Source> Player<S> {
     /// Replaces the world by the recording's starting state, as
     /// [`restore_from`](World::restore_from) does.
     pub fn start(mut source: S, world: &mut World<'_>) -> Result<Self, ReplayError> {
-        let chain = world.restore_after(&mut source, None, read_opening)?;
-        Ok(Self { source, chain, ticks: 0, digest: None, over: None })
+        let (rules, chain) = world.restore_after(&mut source, None, read_opening)?;
+        Ok(Self { source, rules, chain, ticks: 0, digest: None, over: None })
     }
 
     /// Applies the next tick's commands and takes its step. At the recording's end it applies what
     /// commands are left, checks the final digest, and returns `false`.
     ///
-    /// Playing may go on after a [`ReplayError::Mismatch`].
+    /// Playing may go on after a [`ReplayError::Mismatch`], or after [`ReplayError::Rules`], which takes
+    /// its place for a recording from earlier rules.
     pub fn advance(&mut self, world: &mut World<'_>) -> Result<bool, ReplayError> {
         self.advance_with(world, &[], &mut CodePath::default())
     }
@@ -93,6 +96,7 @@ impl<S: Source> Player<S> {
         let Some(recorded) = self.digest.take_if(|_| self.ticks == 0) else { return Ok(()) };
         match world.digest() {
             computed if computed == recorded => Ok(()),
+            _ if self.rules != RULES => Err(ReplayError::Rules { version: self.rules }),
             computed => Err(ReplayError::Mismatch { tick: world.tick(), recorded, computed }),
         }
     }

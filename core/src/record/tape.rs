@@ -38,13 +38,13 @@ pub fn inspect(bytes: &[u8]) -> Result<Summary<'_>, ReplayError> {
     }
 }
 
-/// Reads what comes before the starting state.
+/// Reads what comes before the starting state: the version of its rules.
 #[inline(never)]
-pub(super) fn read_opening(source: &mut dyn Source) -> Result<(), ReplayError> {
+pub(super) fn read_opening(source: &mut dyn Source) -> Result<u32, ReplayError> {
     let (version, _) = Reader::block(source, Some(Kind::Recording), 0, |input| {
         input.take().ok_or(FormatError::invalid("length"))
     })?;
-    if version == RULES { Ok(()) } else { Err(ReplayError::Rules { version }) }
+    if version <= RULES { Ok(version) } else { Err(ReplayError::Rules { version }) }
 }
 
 /// `chain` is the checksum of the block before, and becomes this one's.

@@ -102,13 +102,13 @@ impl World<'_> {
         self.restore_after(source, None, |_| Ok(())).map(drop)
     }
 
-    /// Restores from the state that follows what `opening` reads. Returns its digest.
-    pub(crate) fn restore_after<E: From<FormatError>>(
+    /// Restores from the state that follows what `opening` reads. Returns that, and the state's digest.
+    pub(crate) fn restore_after<T, E: From<FormatError>>(
         &mut self,
         source: &mut dyn Source,
         lasting: Option<&'static [u8]>,
-        opening: fn(&mut dyn Source) -> Result<(), E>,
-    ) -> Result<u64, E> {
+        opening: fn(&mut dyn Source) -> Result<T, E>,
+    ) -> Result<(T, u64), E> {
         if source.rewind() {
             opening(source)?;
             read(source, self.codecs(), Pass::Check(self), lasting)?;
@@ -116,8 +116,9 @@ impl World<'_> {
                 return Err(FormatError::ReadFailed.into());
             }
         }
-        let loaded = opening(source)
-            .and_then(|()| Ok(read(source, self.codecs(), Pass::Load(self), lasting)?.1));
+        let loaded = opening(source).and_then(|first| {
+            Ok((first, read(source, self.codecs(), Pass::Load(self), lasting)?.1))
+        });
         if loaded.is_err() {
             self.erase();
         }

@@ -13,7 +13,7 @@ use lexopt::Parser;
 use crate::failure::{Failure, Result};
 use crate::outputs::{self, Wanted};
 use crate::runner::{self, Runner, Source};
-use crate::{Subcommand, args, print};
+use crate::{Subcommand, args, print, tell};
 
 pub(crate) const SUBCOMMAND: Subcommand =
     Subcommand { name: "replay", about: "play a recording, and check its digests", main };
@@ -66,6 +66,8 @@ pub(crate) struct Replay<'a> {
     path: &'a Path,
     player: Player<SliceSource<'a>>,
     pub(crate) ticks: u32,
+    /// Whether it is from earlier rules, and a digest has differed.
+    has_strayed: bool,
 }
 
 impl<'a> Replay<'a> {
@@ -79,7 +81,7 @@ impl<'a> Replay<'a> {
         let mut storage = HeapStorage::restore(summary.state).map_err(|e| refuse(e.into()))?;
         let player =
             Player::start(SliceSource::new(bytes), &mut storage.world()).map_err(refuse)?;
-        Ok((Self { path, player, ticks }, storage))
+        Ok((Self { path, player, ticks, has_strayed: false }, storage))
     }
 }
 
@@ -97,7 +99,18 @@ impl Source for Replay<'_> {
     }
 
     fn check(&mut self, world: &World<'_>) -> Result<()> {
-        self.player.check(world).map_err(|error| failure(self.path, error))
+        match self.player.check(world) {
+            Err(error @ ReplayError::Rules { .. }) => {
+                if !std::mem::replace(&mut self.has_strayed, true) {
+                    let (path, tick) = (self.path.display(), world.tick());
+                    tell(format!(
+                        "warning: {path}: by tick {tick} it has taken another course: {error}"
+                    ));
+                }
+                Ok(())
+            }
+            result => result.map_err(|error| failure(self.path, error)),
+        }
     }
 
     fn is_recording(&self) -> bool {

@@ -83,6 +83,22 @@ fn a_replay_stops_at_the_first_digest_that_differs() {
     assert!(folder.mismatch("replay wrong --png p").1.contains("mismatch at tick 1"));
     assert!(folder.mismatch("diff wrong wrong").1.contains("mismatch at tick 1"));
     assert_eq!(folder.file_count(), 2);
+
+    // Unless earlier rules explain it.
+    let mut old = folder.read("wrong");
+    old[12..16].copy_from_slice(&(bitfall::record::RULES - 1).to_le_bytes());
+    let checksum = twox_hash::XxHash64::oneshot(0, &old[..16]);
+    old[16..24].copy_from_slice(&checksum.to_le_bytes());
+    let output = folder.write("old", old).command("replay old --png p").output().unwrap();
+    let warning = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        warning.starts_with("warning: old: by tick 1 it has taken another course"),
+        "{warning}"
+    );
+    assert_eq!(
+        (output.status.code(), warning.lines().count(), folder.file_count()),
+        (Some(0), 1, 4)
+    );
 }
 
 #[test]
