@@ -63,6 +63,24 @@ fn a_stack_falls_when_its_support_goes() {
 }
 
 #[test]
+fn a_stack_falls_as_one() {
+    for reversed in [false, true] {
+        let (mut storage, ids) = stack(surface(0.0, 0.05), 0.0, reversed);
+        let mut world = storage.world();
+        run(&mut world, 5);
+        let bystander = add(&mut world, block(8, 70, 96));
+        run(&mut world, 5);
+        world.carve(Region::Disc { center: v(50, 100), radius: s(6) }).unwrap();
+        for tick in 1..10 {
+            world.step().unwrap();
+            let speed = Gravity::DEFAULT.acceleration() * s(tick);
+            assert!(ids.iter().all(|&id| get(&world, id).velocity == speed), "{tick}");
+            assert!(get(&world, bystander).resting);
+        }
+    }
+}
+
+#[test]
 fn a_platform_carries_a_stack_up_down_and_along() {
     let mut storage = with_gravity(arena(300, 300, surface(0.0, 1.0)));
     let mut world = storage.world();

@@ -70,6 +70,8 @@ impl Solver<'_, '_> {
     pub(super) fn start(&mut self) -> usize {
         let (restless, usual_level) = (self.field.is_restless(), self.usual_level());
         let Self { slots, grid, agenda, scenery, field, materials, has_ghosts, .. } = self;
+        // The tops of two stacks, of bodies that may wake others.
+        let (mut carriers, mut roused) = (None, None);
         let (mut asleep, open) = (0, self.open);
         grid.fill(usual_level, slots, |index, slot| {
             let start = slot.body.position;
@@ -86,39 +88,38 @@ impl Solver<'_, '_> {
                 asleep += 1;
                 return slot.area();
             }
+            let Body { kinematic, blocked, velocity, steer, .. } = &slot.body;
+            if *kinematic && *velocity != Vec2::ZERO {
+                slot.course.under = carriers.replace(index as u16);
+            } else if *blocked != Sides::NONE && [*velocity, *steer] == [Vec2::ZERO; 2] {
+                slot.course.under = roused.replace(index as u16);
+            }
             slot.launch(field, materials);
             let area = slot.area();
             if area.is_within(open) { area } else { slot.meet_fixed(index, scenery, agenda) }
         });
 
-        if self.has_ghosts {
-            self.wake_the_carried();
-        }
+        // What a platform carries or will push moves with it, and a stack falls as one.
+        self.wake_from(carriers, |_, _| true);
+        self.wake_from(roused, |pull, offset| pull.dot_wide(offset) < 0);
         self.slots.len() - asleep
     }
 
-    /// Wakes all that a moving kinematic body carries or will push, in time for this tick's forces.
+    /// Wakes, in time for this tick's forces, all that rests on a stack of bodies, and all that rests on
+    /// those. `spreads` chooses among a body's neighbours, by its pull and their offset from it.
     #[inline(never)]
-    fn wake_the_carried(&mut self) -> Option<()> {
-        // A stack of those whose neighbours are yet to be woken.
-        let mut top = None;
-        for (index, slot) in self.slots.iter_mut().enumerate() {
-            if slot.body.kinematic && slot.course.motion != Vec2::ZERO {
-                slot.course.under = top.replace(index as u16);
-            }
-        }
+    fn wake_from(&mut self, mut top: Option<u16>, spreads: fn(Vec2, Vec2) -> bool) -> Option<()> {
         while let Some(index) = top.map(usize::from) {
             let slot = self.slots.get_mut(index)?;
-            if !slot.body.kinematic {
-                slot.meet_fixed(index, &self.scenery, &mut self.agenda);
-            }
-            let (body, place, area) = (slot.body, slot.reach(), slot.area());
+            let area = slot.meet_fixed(index, &self.scenery, &mut self.agenda);
+            let (body, place, pull) = (slot.body, slot.reach(), slot.course.pull);
             top = slot.course.under;
             self.grid.place(index, area);
             self.grid.near(area, |other| {
                 if let Some(slot) = self.slots.get_mut(other)
                     && !slot.body.kinematic
                     && slot.may_rest_on(&body, &place)
+                    && spreads(pull, slot.body.position - body.position)
                 {
                     slot.launch(&self.field, self.materials);
                     slot.course.under = top.replace(other as u16);
