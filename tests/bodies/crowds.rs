@@ -53,8 +53,34 @@ fn sum(world: &World<'_>, of: impl Fn([f64; 2]) -> f64) -> f64 {
     world.bodies().map(|(_, body)| body.mass.unwrap().to_f64() * of(body.velocity.to_f64())).sum()
 }
 
-proptest! {
-    #![proptest_config(seeded(24))]
+/// Rattling without end is rare, so this takes many small heaps.
+#[test]
+fn no_heap_of_boxes_and_discs_rattles_on() {
+    for seed in (0..120).chain([344, 394, 506, 2153, 2848, 3479]) {
+        let mut random = Random::new(seed);
+        let mut between = |low: f64, high: f64| low + (high - low) * random.share().to_f64();
+        let mut storage =
+            with_gravity(arena(36, 60, surface(between(0.0, 0.6), between(0.1, 0.9))));
+        let mut world = storage.world();
+        for place in 0..28 {
+            let size = v(between(1.0, 7.0), between(1.0, 7.0));
+            let shape = if between(0.0, 1.0) < 0.5 {
+                Shape::Box(size)
+            } else {
+                Shape::Disc(size.x * s(0.5))
+            };
+            let body = Body::new(shape, v(5 + place % 4 * 8, 4 + place / 4 * 8), STUFF)
+                .with_mass(Some(s(between(0.5, 8.0))));
+            add(&mut world, body.with_velocity(v(between(-2.0, 2.0), between(-2.0, 2.0))));
+        }
+        while world.bodies().any(|(_, body)| !body.resting) {
+            assert!(world.tick() < 1200, "seed {seed}");
+            world.step().unwrap();
+        }
+    }
+}
+
+proptest! { #![proptest_config(seeded(24))]
 
     #[test]
     fn nothing_overlaps_or_leaves_its_room(seed: u64, material in material(), speed in speed(), falls: bool) {

@@ -44,6 +44,8 @@ pub(crate) struct Course {
     pub(crate) motion: Vec2,
     /// Where that takes it by the end of the tick.
     pub(crate) end: Vec2,
+    /// Its velocity before this tick's forces, if it felt any.
+    pub(super) before: Vec2,
     /// This tick's change of velocity, less drag and what supports take up.
     pub(crate) pull: Vec2,
     /// The larger component of this tick's whole change of velocity.
@@ -67,6 +69,7 @@ impl Course {
         since: Share::ZERO,
         motion: Vec2::ZERO,
         end: Vec2::ZERO,
+        before: Vec2::ZERO,
         pull: Vec2::ZERO,
         push: Scalar::ZERO,
         contacts: 0,

@@ -33,7 +33,7 @@ impl BodySlot {
         let driven = self.body.with_material_slot(materials, field.forces, |material| {
             field.drive(position, steered, material)
         });
-        self.body.velocity = driven.velocity;
+        (self.body.velocity, self.course.before) = (driven.velocity, before);
         self.course.pull = driven.pull.plus(thrust).clamp_axes(MAX_SPEED);
         self.course.push = driven.velocity.plus(-before).max_abs();
     }

@@ -41,6 +41,22 @@ struct Party {
     steered: bool,
 }
 
+/// The velocity of a body that gives up `left` of its tick. Its contacts may have taken most of the fall
+/// already, so it is never turned upwards: it would then kick what lies on it.
+#[cold]
+fn without_fall(velocity: Vec2, pull: Vec2, left: Share) -> Vec2 {
+    let cut = Impact::cut_short(velocity, pull, left);
+    match cut != velocity && pull.dot_wide(cut) < 0 {
+        true => Impact::new(Vec2::ZERO, left).react(
+            velocity,
+            normal_of(-pull),
+            Share::ZERO,
+            Share::ZERO,
+        ),
+        false => cut,
+    }
+}
+
 impl Solver<'_, '_> {
     #[inline(always)]
     fn party(&self, index: usize, outward: Vec2, normal: Normal) -> Option<Party> {
@@ -201,7 +217,7 @@ impl Solver<'_, '_> {
             let runs_in = other.halted && party.outward.dot_wide(body.velocity) < 0;
             if runs_in || course.contacts >= MAX_CONTACTS {
                 course.halted = true;
-                body.velocity = Impact::cut_short(body.velocity, course.pull, left);
+                body.velocity = without_fall(body.velocity, course.pull, left);
             }
         }
         if held && other.still && !party.steered && !party.kinematic {

@@ -7,9 +7,9 @@ use crate::body::{Body, Sides};
 use crate::geometry::{Bounds, normal_of};
 use crate::math::{Scalar, Vec2};
 
-/// A slow body is wedged if it has several contacts in a tick, and moves by less than a quarter of
-/// what the forces would give it. After this many ticks of that it rests, as in a heap, where no one
-/// surface would hold it.
+/// A slow body is wedged if it has several contacts in a tick or is halted, and either hardly moves or rattles: it
+/// moves by less than the forces would give it, against the way that it was going. After this many such ticks,
+/// with no larger move between them, it rests, as in a heap, where no one surface would hold it.
 const WEDGED_TICKS: u8 = 8;
 
 impl BodySlot {
@@ -25,16 +25,17 @@ impl BodySlot {
     #[inline(never)]
     pub(super) fn settle(&mut self) {
         let Self { body, course, .. } = self;
-        let moved = body.position.plus(-course.start).max_abs();
-        let idle =
-            body.velocity == Vec2::ZERO && course.push == Scalar::ZERO && moved == Scalar::ZERO;
-        let slow = body.velocity.max_abs().raw() <= 2 * course.push.raw();
-        let stuck = slow && moved.raw() < course.push.raw() / 4;
-        body.wedged = match stuck {
-            true => body.wedged.saturating_add((course.contacts > 1).into()).min(WEDGED_TICKS),
+        let way = body.position.plus(-course.start);
+        let idle = [body.velocity, way] == [Vec2::ZERO; 2] && course.push == Scalar::ZERO;
+        let (moved, push) = (way.max_abs().raw(), course.push.raw());
+        let slow = body.velocity.max_abs().raw() <= 2 * push && moved < push;
+        let pressed = course.contacts > 1 || course.halted;
+        let stuck = slow && (moved < push / 4 || (pressed && way.dot_wide(course.before) < 0));
+        body.wedged = match slow {
+            true => body.wedged.saturating_add((stuck && pressed).into()).min(WEDGED_TICKS),
             false => 0,
         };
-        if (idle || body.wedged == WEDGED_TICKS)
+        if (idle || (stuck && body.wedged == WEDGED_TICKS))
             && !course.tangled
             && (body.kinematic || body.steer == Vec2::ZERO)
         {
@@ -58,7 +59,8 @@ impl Solver<'_, '_> {
         let moved = mover.body.position.plus(-mover.course.start).max_abs();
         // A last twitch wakes nothing, or a heap would keep itself awake.
         if moved == Scalar::ZERO
-            || (mover.body.resting && moved.raw() < mover.course.push.raw() / 4)
+            || (mover.body.resting
+                && (moved.raw() < mover.course.push.raw() / 4 || mover.body.wedged == WEDGED_TICKS))
         {
             return None;
         }
