@@ -1,5 +1,6 @@
 //! The arrays of a world, on the heap.
 
+use bitfall::rollback::{Rollback, Slot};
 use bitfall::state::{self, FormatError};
 use bitfall::storage::{
     BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, MemoryRef, PARTICLE_WORDS,
@@ -105,3 +106,6 @@ impl Storage for HeapStorage {
         )
     }
 }
+
+/// A [`Rollback`] of the game `G`, whose ring is `vec![Slot::new(storage.clone()); slots]`.
+pub type HeapRollback<G> = Rollback<G, HeapStorage, Vec<Slot<HeapStorage, G>>>;

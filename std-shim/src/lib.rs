@@ -28,7 +28,7 @@ mod style;
 mod threads;
 
 pub use frames::HeapFrames;
-pub use heap::HeapStorage;
+pub use heap::{HeapRollback, HeapStorage};
 #[cfg(any(feature = "picture", feature = "scene"))]
 pub use style::{Ramp, Style};
 #[cfg(feature = "threads")]

@@ -5,7 +5,7 @@ use bitfall::{
     Body, BodyId, Debris, Error, Explosion, Gravity, Limits, MaterialId, Random, Region, Segment,
     Setup, Shape, Terrain, Vec2, World,
 };
-use bitfall_std::HeapStorage;
+use bitfall_std::{HeapRollback, HeapStorage};
 use bitfall_tests::shorthand::{s, surface, v};
 
 /// One player's input.
@@ -30,9 +30,7 @@ pub(crate) struct Arena {
     pub(crate) contacts: usize,
 }
 
-pub(crate) type Ring<G> = Rollback<G, HeapStorage, Vec<Slot<HeapStorage, G>>>;
-
-pub(crate) fn ring<G: Game>(game: G, storage: &HeapStorage, slots: usize) -> Ring<G> {
+pub(crate) fn ring<G: Game>(game: G, storage: &HeapStorage, slots: usize) -> HeapRollback<G> {
     Rollback::new(game, vec![Slot::new(storage.clone()); slots])
 }
 

@@ -5,10 +5,10 @@
 use std::panic::catch_unwind;
 
 use bitfall::{Random, Share};
-use bitfall_std::HeapStorage;
 use bitfall_std::link::{Conditions, Link};
+use bitfall_std::{HeapRollback, HeapStorage};
 
-use crate::arena::{Arena, Pad, Ring, clean_run, random_inputs, ring};
+use crate::arena::{Arena, Pad, clean_run, random_inputs, ring};
 
 const TICKS: usize = 150;
 
@@ -23,8 +23,7 @@ struct Message {
 struct Peer {
     seat: usize,
     storage: HeapStorage,
-    rollback: Ring<Arena>,
-    slots: usize,
+    rollback: HeapRollback<Arena>,
     own: Vec<Pad>,
     remote: Vec<Pad>,
     acknowledged: usize,
@@ -54,8 +53,7 @@ impl Peer {
     fn act(&mut self, inputs: &[[Pad; 2]], now_ms: u64) {
         self.replayed += self.rollback.replay(&mut self.storage.world(), |_| {}).unwrap();
         let tick = self.own.len();
-        // Waits, if going on would push a guess out of the ring.
-        if tick < TICKS && tick + 1 < self.remote.len() + self.slots {
+        if tick < TICKS && self.rollback.can_advance(self.remote.len() as u32) {
             self.own.push(inputs[tick][self.seat]);
             let input = self.input(tick);
             self.rollback.advance(&mut self.storage.world(), input, |_| {}).unwrap();
@@ -77,7 +75,7 @@ fn play(seed: u64) -> u32 {
         let (slots, outgoing) =
             (2 + random.below(11) as usize, Link::new(conditions, random.next_u64()));
         let (rollback, own, remote) = (ring(game, &storage, slots), Vec::new(), Vec::new());
-        Peer { seat, storage, rollback, slots, own, remote, acknowledged: 0, outgoing, replayed: 0 }
+        Peer { seat, storage, rollback, own, remote, acknowledged: 0, outgoing, replayed: 0 }
     });
     for now_ms in (0..).step_by(16) {
         assert!(now_ms < 200_000, "the peers are stuck");

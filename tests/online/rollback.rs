@@ -1,16 +1,16 @@
 //! The ring: corrections, errors and marked events.
 
-use bitfall::rollback::{Game, Mark, Marked, Rollback, RollbackError, Slot};
+use bitfall::rollback::{Debounce, Game, Mark, Marked, Rollback, RollbackError, Slot};
 use bitfall::{
     Body, BodyId, Command, Event, Limits, Material, Setup, Shape, StaticStorage, Store, Vec2, World,
 };
-use bitfall_std::HeapStorage;
+use bitfall_std::{HeapRollback, HeapStorage};
 use bitfall_tests::script::Script;
 use bitfall_tests::seeded;
 use bitfall_tests::shorthand::{s, surface, v};
 use proptest::prelude::*;
 
-use crate::arena::{Arena, Pad, Ring, clean_run, random_inputs, ring};
+use crate::arena::{Arena, Pad, clean_run, random_inputs, ring};
 
 /// Applies a list of commands. With `true` it fails on one that is refused.
 #[derive(Clone)]
@@ -107,7 +107,7 @@ proptest! {
 }
 
 /// Two balls, each of which hits a wall in the step from tick 3.
-fn billiards() -> (HeapStorage, [BodyId; 2], Ring<Scripted>) {
+fn billiards() -> (HeapStorage, [BodyId; 2], HeapRollback<Scripted>) {
     let mut storage = HeapStorage::new(&Setup::new(64, 64, Limits::new().with_bodies(2))).unwrap();
     let mut world = storage.world();
     let ivory = world.add_material(surface(1.0, 0.0)).unwrap();
@@ -120,7 +120,7 @@ fn billiards() -> (HeapStorage, [BodyId; 2], Ring<Scripted>) {
 }
 
 #[test]
-fn a_sound_is_not_played_twice() {
+fn events_are_marked_against_the_last_playing() {
     let (mut storage, [a, b], mut rollback) = billiards();
     let (mut world, mut heard) = (storage.world(), Vec::new());
     let mut hear = |marked: Marked| match marked.event {
@@ -135,6 +135,49 @@ fn a_sound_is_not_played_twice() {
     let first = [(3, a, Mark::Fresh), (3, b, Mark::Fresh)];
     let second = [(3, a, Mark::Repeat), (3, b, Mark::Undone), (4, b, Mark::Late)];
     assert_eq!(heard, [&first[..], &second].concat());
+}
+
+/// The ticks at which a ball sounds, when a correction at tick 5 changes its speed from the start.
+fn sounds<const N: usize>(mut debounce: Debounce<N>, speed: f64) -> [Vec<u32>; 2] {
+    let (mut storage, balls, mut rollback) = billiards();
+    let (mut world, mut heard) = (storage.world(), [vec![], vec![]]);
+    let mut hear = |marked: Marked| match marked.event {
+        Event::Contact(contact) if debounce.admit(&marked) => {
+            heard[usize::from(contact.body == balls[1])].push(marked.tick);
+        }
+        _ => {}
+    };
+    for tick in 0..12 {
+        if tick == 5 {
+            rollback.correct(0, vec![Command::SetVelocity(balls[0], v(-speed, 0))]).unwrap();
+        }
+        rollback.advance(&mut world, vec![], &mut hear).unwrap();
+    }
+    heard
+}
+
+#[test]
+fn an_event_that_moves_sounds_once() {
+    // The wall is 7 px away. The hit moves earlier, later, and past the present.
+    for (speed, tick) in [(4.0, 1), (1.5, 4), (1.1, 6)] {
+        let (apart, once, twice) = (u32::abs_diff(tick, 3), vec![3], vec![3, tick]);
+        assert_eq!(sounds(Debounce::<2>::new(apart), speed), [once.clone(), once.clone()]);
+        assert_eq!(sounds(Debounce::<2>::new(apart - 1), speed), [twice.clone(), once.clone()]);
+        // With too little memory, it errs towards sounding.
+        assert_eq!(sounds(Debounce::<1>::new(apart), speed), [twice.clone(), once.clone()]);
+        assert_eq!(sounds(Debounce::<0>::new(apart), speed), [twice, once]);
+    }
+}
+
+#[test]
+fn it_can_advance_exactly_while_the_guess_stays_in_the_ring() {
+    let (mut storage, _, mut rollback) = billiards();
+    for now in 0..20 {
+        let foretold: Vec<_> = (0..24).map(|tick| rollback.can_advance(tick)).collect();
+        rollback.advance(&mut storage.world(), vec![], |_| {}).unwrap();
+        let kept = |tick| !matches!(rollback.input(tick), Err(RollbackError::TooOld { .. }));
+        assert_eq!(foretold, (0..24).map(kept).collect::<Vec<_>>(), "at tick {now}");
+    }
 }
 
 #[test]

@@ -14,6 +14,7 @@ use crate::{MaterialId, World, WorldRef};
 /// A world as a [`Drawable`]: its background, terrain and segments, fading particles, then bodies.
 ///
 /// Colours are converted for the display, so a one-bit display shows what is at least half bright.
+/// Of the particles in one pixel, the last is seen, however dim.
 ///
 /// ```
 /// use bitfall::draw::{Rgb, Sketch};

@@ -29,14 +29,15 @@ pub struct Marked {
 }
 
 impl Marked {
-    /// Whether to play its sound: it is [fresh](Mark::Fresh) or [late](Mark::Late).
+    /// Whether it is [fresh](Mark::Fresh) or [late](Mark::Late). One that moves to another tick is
+    /// new twice, so pass sounds through a [`Debounce`](super::Debounce).
     pub const fn is_new(&self) -> bool {
         matches!(self.mark, Mark::Fresh | Mark::Late)
     }
 }
 
 /// Whether the same happens to the same things, wherever and however hard.
-fn alike(a: &Event, b: &Event) -> bool {
+pub(super) fn alike(a: &Event, b: &Event) -> bool {
     match (a, b) {
         (Event::Contact(a), Event::Contact(b)) => b.other_than(a.body) == Some(a.other),
         (Event::Hit(a), Event::Hit(b)) => {

@@ -35,6 +35,7 @@
 
 #![expect(clippy::result_large_err, reason = "there is no heap on which to put a difference")]
 
+mod debounce;
 mod error;
 mod marks;
 mod patches;
@@ -43,6 +44,7 @@ mod snapshot;
 use core::marker::PhantomData;
 use core::ops::Range;
 
+pub use debounce::Debounce;
 pub use error::RollbackError;
 pub use marks::{Mark, Marked};
 pub use snapshot::Snapshot;
@@ -134,6 +136,14 @@ impl<G: Game, S: Storage, R: AsRef<[Slot<S, G>]> + AsMut<[Slot<S, G>]>> Rollback
     /// The ticks whose inputs can be corrected. It ends at the present, and wraps as ticks do.
     pub const fn ticks(&self) -> Range<u32> {
         self.now.0.wrapping_sub(self.kept.saturating_sub(1))..self.now.0
+    }
+
+    /// Whether the input of tick `guessed` can still be corrected after one more
+    /// [`advance`](Self::advance). Give it the first tick for which a peer's input is missing,
+    /// and wait while it says no.
+    pub fn can_advance(&self, guessed: u32) -> bool {
+        let age = self.now.0.wrapping_sub(guessed);
+        self.kept == 0 || age.cast_signed() < 0 || age as usize + 1 < self.ring.as_ref().len()
     }
 
     /// Replays any corrections, then plays the next tick with this input.
