@@ -1,8 +1,8 @@
 //! Naming the first field that differs.
 
 use bitfall::state::{self, FormatError};
-use bitfall::{Air, Command, Emitter, Gravity, Limits, Material, MaterialId, Particle, Region};
-use bitfall::{Scalar, Setup, Share, Spray, Terrain, Vec2};
+use bitfall::{Air, Body, Command, Emitter, Gravity, Limits, Material, MaterialId, Particle};
+use bitfall::{Region, Scalar, Setup, Shape, Share, Spray, Terrain, Vec2};
 use bitfall_tests::script::{Script, saved};
 use bitfall_tests::seeded;
 use proptest::prelude::*;
@@ -11,7 +11,8 @@ use crate::forge::edited;
 
 /// The difference that two commands make, which must be the same for live and saved worlds.
 fn between(first: Command, second: Command) -> String {
-    let setup = Setup::new(20, 20, Limits::new().with_particles(4)).with_terrain(Terrain::Blank);
+    let setup = Setup::new(20, 20, Limits::new().with_particles(4).with_bodies(1))
+        .with_terrain(Terrain::Blank);
     let [mut a, mut b] = [first, second].map(|command| {
         let mut storage = Script::new(setup, 0).storage();
         storage.world().add_material(Material::new()).unwrap();
@@ -34,11 +35,15 @@ fn the_thing_and_the_field_are_named() {
     let air = |density| Command::AddForce(Air::new(density).into());
     let dot = Region::Rect { origin: Vec2::from_int(11, 7), size: Vec2::from_int(1, 1) };
     let spawn = Command::Spawn;
+    let disc = |y| {
+        Command::SpawnBody(Body::new(Shape::Disc(Scalar::ONE), Vec2::from_int(5, y), MaterialId(0)))
+    };
     let cases = [
         (nothing, nothing, "same"),
         (nothing, spawn(still), "particle, count: 0 against 1"),
         (spawn(still), spawn(moving), "particle 0, velocity.y: 0 against -1.5"),
         (spawn(still), spawn(still.with_tag(200)), "particle 0, status.tag: 0 against 200"),
+        (disc(5), disc(6), "body 0, position.y: 5 against 6"),
         (air(Share::HALF), air(Share::ONE), "force 0, air.density: 0.5 against 1"),
         (
             air(Share::ONE),

@@ -94,11 +94,12 @@ impl Difference {
         (0..=u8::MAX)
             .map_while(|nth| Pick::of(items[0], nth).zip(Pick::of(items[1], nth)))
             .find(|(first, second)| first.1 != second.1)
-            .map(|((path, first), (_, second))| Self {
-                thing,
-                place,
-                values: [first, second],
-                path,
+            .map(|((mut path, first), (_, second))| {
+                // A slot names what it holds, which `thing` has done already.
+                if path[0] == thing && !path[1].is_empty() {
+                    path[0] = "";
+                }
+                Self { thing, place, values: [first, second], path }
             })
     }
 }
