@@ -71,11 +71,16 @@ listing() {
 }
 
 # promises HEADER: a C program that needs each function of the header with its very type, and
-# prints each constant, and the size and place of each struct and field.
+# prints each constant, a value of each size macro, and the size and place of each struct and field.
 promises() {
     awk 'BEGIN { print "#include <stdio.h>\n#include \"bitfall.h\"\nint main(void) {" }
         function show(what) { printf "printf(\"%s = %%lld\\n\", (long long)%s);\n", what, what }
         $1 == "#define" && $3 ~ /^[0-9]+$/ && $2 != "BF_SCRATCH_BYTES" { show($2) }
+        /^#define BF_[A-Z]+_BYTES\(/ {
+            call = substr($0, 9, index($0, ")") - 8)
+            for (n = 3; sub(/[a-z][a-z_]*/, n, call); n *= 3);
+            show(call)
+        }
         /^typedef struct .*\{/ { type = $3; show("sizeof(" type ")"); next }
         /^\}/ { type = "" }
         type && match($0, /[a-z_0-9]+(\[.*)?;/) {
@@ -113,6 +118,7 @@ part_api() {
         diff -u "$ffi/$file" "$work/${file#*/}" ||
             die "$file differs from the source. If that is meant, run tests/embed.sh generate"
     done
+    check_releases
 }
 
 on_cortex_m() {

@@ -4,6 +4,7 @@ mod difference;
 mod forge;
 mod recordings;
 mod refusals;
+mod samples;
 mod spec;
 
 use bitfall::state::{self, FormatError, SliceSource};
