@@ -13,11 +13,14 @@ use bitfall::{CodePath, Event};
 /// The fewest particles that are worth handing to another thread.
 const MIN_SHARE: usize = 4096;
 
+/// The least work in a step that repays waking the pool.
+const MIN_WORK: Duration = Duration::from_micros(40);
+
 /// The smallest part, and what all are multiples of: whole blocks of vectors.
 const GRAIN: usize = 512;
 
 /// Shares a step's particles between the calling thread and a pool. Results and events are those
-/// of one thread.
+/// of one thread. A step that is too short to gain stays on the calling thread.
 ///
 /// ```
 /// use bitfall::{CodePath, Limits, Setup};
@@ -35,6 +38,8 @@ pub struct Threads {
     path: CodePath,
     /// Room for the events of each part, made when it first needs any.
     events: Vec<Vec<Event>>,
+    /// About how long the last step with enough particles would have taken one thread.
+    last_work: Duration,
 }
 
 impl Threads {
@@ -44,7 +49,7 @@ impl Threads {
             .then(|| rayon::ThreadPoolBuilder::new().num_threads(count.get() - 1).build())
             .transpose()
             .map_err(io::Error::other)?;
-        Ok(Self { pool, path, events: Vec::new() })
+        Ok(Self { pool, path, events: Vec::new(), last_work: MIN_WORK })
     }
 }
 
@@ -54,6 +59,12 @@ impl Executor for Threads {
         let Some(pool) = self.pool.as_ref().filter(|_| batch.len() >= 2 * MIN_SHARE) else {
             return batch.run(path, events);
         };
+        if self.last_work < MIN_WORK {
+            let start = Instant::now();
+            batch.run(path, events);
+            self.last_work = start.elapsed();
+            return;
+        }
         let threads = (pool.current_num_threads() + 1).min(batch.len() / MIN_SHARE);
         let shares = divide(batch, threads);
         let parts = shares.iter().map(Vec::len).sum();
@@ -81,7 +92,9 @@ impl Executor for Threads {
                     busy.fetch_sub(1, Relaxed);
                 });
             }
+            let start = Instant::now();
             work(0);
+            self.last_work = start.elapsed() * threads as u32;
             linger(busy);
         });
         drop(shares);
