@@ -18,8 +18,8 @@ use super::flight::Flight;
 use super::store::{ColumnsMut, Status};
 use crate::event::EventQueue;
 use crate::math::Vec2;
-use crate::terrain::Ground;
 use crate::terrain::survey::Survey;
+use crate::terrain::{Ground, Mask};
 
 const LANES: usize = 16;
 
@@ -47,11 +47,13 @@ pub(super) fn advance(
     mut columns: ColumnsMut<'_>,
     events: &mut EventQueue<'_>,
 ) {
-    if let Some(survey) = &flight.survey {
-        let whole = columns.take_front(columns.len() / BLOCK * BLOCK);
-        let level = Level::try_detect().unwrap_or(Level::baseline());
-        dispatch!(level, simd => advance_blocks(simd, flight, survey, whole, events));
-    }
+    let Some(survey) = &flight.survey else { return flight.advance_all(columns, events) };
+    // Blank terrain is as good as none, which the scalar code need not walk through.
+    let mask = if survey.map.is_empty() { Mask::EMPTY } else { flight.ground.mask };
+    let flight = &Flight { ground: Ground { mask, ..flight.ground }, ..*flight };
+    let whole = columns.take_front(columns.len() / BLOCK * BLOCK);
+    let level = Level::try_detect().unwrap_or(Level::baseline());
+    dispatch!(level, simd => advance_blocks(simd, flight, survey, whole, events));
     flight.advance_all(columns, events);
 }
 
