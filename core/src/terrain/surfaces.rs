@@ -20,51 +20,54 @@ impl Clone for SurfaceSlot {
 }
 
 /// An entry's low bits are the normal, half for each axis. The others are those bits of the face's
-/// hash that its slot does not tell.
+/// hash that its pair of slots does not tell.
 const NORMAL_BITS: u32 = 12;
 
 /// With fewer, an entry could not name its face.
-pub(crate) const MIN_SLOTS: usize = 1 << NORMAL_BITS;
+pub(crate) const MIN_SLOTS: usize = 2 << NORMAL_BITS;
 
 /// The most that a world asks for.
 pub(crate) const MAX_SLOTS: usize = 1 << 16;
 
 const _: () = assert!(SURFACE_SPAN < 1 << (NORMAL_BITS / 2 - 2), "a normal spans two arms");
 
-/// The slots in use: a power of two, from [`MIN_SLOTS`] up, or none.
+/// The slots in use: a power of two, from [`MIN_SLOTS`] up, or none. A face may be in either of a
+/// pair, or two that share a slot would keep driving each other out, and out of other cores' caches.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Surfaces<'a>(&'a [SurfaceSlot]);
+pub(crate) struct Surfaces<'a>(&'a [[SurfaceSlot; 2]]);
 
 impl<'a> Surfaces<'a> {
     pub(crate) fn new(slots: &'a [SurfaceSlot]) -> Self {
         let usable = slots.len().min(MAX_SLOTS).checked_ilog2().map(|bits| 1 << bits);
         let usable = usable.filter(|&len| len >= MIN_SLOTS);
-        Self(usable.and_then(|len| slots.get(..len)).unwrap_or_default())
+        Self(usable.and_then(|len| slots.get(..len)).unwrap_or_default().as_chunks().0)
     }
 
-    /// The slot of a face of a pixel in the world, and its name there.
+    /// The slots of a face of a pixel in the world, and its name there.
     #[inline(always)]
-    fn find(&self, Crossing { x, y, face }: Crossing) -> Option<(&AtomicU32, u32)> {
+    fn find(&self, Crossing { x, y, face }: Crossing) -> Option<(&[SurfaceSlot; 2], u32)> {
         // -2, -1, 1 or 2, which three bits tell apart.
         let side = (face.x + 2 * face.y) as u32 & 7;
         // An odd factor loses nothing.
         let hash = (x as u32 | (y as u32) << 14 | side << 28).wrapping_mul(0x9e37_79b9);
-        let slot = self.0.get(((u64::from(hash) * self.0.len() as u64) >> 32) as usize)?;
-        Some((&slot.0, hash << NORMAL_BITS))
+        let pair = self.0.get(((u64::from(hash) * self.0.len() as u64) >> 32) as usize)?;
+        Some((pair, hash << NORMAL_BITS))
     }
 
     /// As [`Mask::surface`].
     #[inline(always)]
     pub(crate) fn at(&self, mask: &Mask<'_>, hit: Crossing) -> Normal {
         const HALF: u32 = NORMAL_BITS / 2;
-        let Some((slot, name)) = self.find(hit) else { return mask.surface(hit) };
-        let known = slot.load(Relaxed) ^ name;
+        let Some(([newer, older], name)) = self.find(hit) else { return mask.surface(hit) };
+        let last = newer.0.load(Relaxed);
+        let known = (last ^ name).min(older.0.load(Relaxed) ^ name);
         if (1..1 << NORMAL_BITS).contains(&known) {
             let signed = |bits: u32| ((bits << (32 - HALF)) as i32 >> (32 - HALF)) as i16;
             return Normal { x: signed(known), y: signed(known >> HALF) };
         }
         let (normal, bits) = (mask.surface(hit), |part: i16| part as u32 % (1 << HALF));
-        slot.store(name | bits(normal.y) << HALF | bits(normal.x), Relaxed);
+        older.0.store(last, Relaxed);
+        newer.0.store(name | bits(normal.y) << HALF | bits(normal.x), Relaxed);
         normal
     }
 
@@ -73,12 +76,13 @@ impl<'a> Surfaces<'a> {
         let PixelBox { left, top, right, bottom } = changed.grown(SURFACE_SPAN).clipped(world);
         let faces = [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(x, y)| Normal { x, y });
         let pixels = (right + 1 - left).max(0) * (bottom + 1 - top).max(0);
+        let clear = |pair: &[SurfaceSlot; 2]| pair.iter().for_each(|slot| slot.0.store(0, Relaxed));
         if changed == world || pixels as usize >= self.0.len() / faces.len() {
-            return self.0.iter().for_each(|slot| slot.0.store(0, Relaxed));
+            return self.0.iter().for_each(clear);
         }
         for (x, y) in (top..bottom + 1).flat_map(|y| (left..right + 1).map(move |x| (x, y))) {
-            for (slot, _) in faces.iter().filter_map(|&face| self.find(Crossing { x, y, face })) {
-                slot.store(0, Relaxed);
+            for (pair, _) in faces.iter().filter_map(|&face| self.find(Crossing { x, y, face })) {
+                clear(pair);
             }
         }
     }

@@ -7,7 +7,7 @@ use bitfall::storage::{Memory, MemoryRef, SurfaceSlot};
 pub struct WithScratch<'a, S> {
     storage: &'a mut S,
     clearance: [u8; 5000],
-    surfaces: [SurfaceSlot; 4096],
+    surfaces: [SurfaceSlot; 8192],
 }
 
 impl<'a, S> WithScratch<'a, S> {
