@@ -20,10 +20,10 @@ while read -r work most; do
     if [ "$each" -lt 1 ] || [ "$each" -gt "$most" ]; then verdict=" FAILED" result=1; fi
     printf '%-14s %5d instructions (at most %d)%s\n' "$work" "$each" "$most" "$verdict"
 done <<'BOUNDS'
-sky 13
-sky-scalar 165
-debris 156
-debris-scalar 405
-discs 1850
+sky 11
+sky-scalar 163
+debris 104
+debris-scalar 402
+discs 585
 BOUNDS
 exit $result
