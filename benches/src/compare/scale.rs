@@ -45,7 +45,7 @@ pub(crate) fn print() {
             let memory = resident()
                 .zip(before)
                 .map_or("?".into(), |(after, before)| format!("{:.1}", after - before));
-            let (mut one, ticks) = (made.expect("it was made"), (2_000_000 / count).clamp(2, 200));
+            let (mut one, ticks) = (made.expect("it was made"), (20_000_000 / count).clamp(2, 200));
             let on_one = median((0..7).map(|_| one.time(ticks)).collect());
             let mut two = Ours(
                 one.0,
