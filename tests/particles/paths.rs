@@ -4,7 +4,7 @@ use bitfall::executor::Executor;
 use bitfall::rollback::Snapshot;
 use bitfall::{
     Air, Attractor, CodePath, Command, Edges, Force, Gravity, Limits, MaterialId, Random, Region,
-    Segment, Share, Spray, Subject, Terrain, Vec2, Wind, World,
+    Segment, Setup, Share, Spray, Subject, Terrain, Vec2, Wind, World,
 };
 use bitfall_std::{HeapStorage, Threads};
 use bitfall_tests::drawing::Drawing;
@@ -118,4 +118,33 @@ fn no_change_of_the_ground_leaves_the_scratch_behind() {
             assert!(scalar == vector, "seed {seed}, tick {tick}");
         }
     }
+}
+
+#[test]
+fn a_snapshot_of_other_read_only_terrain_leaves_no_scratch_behind() {
+    let digests = [CodePath::Scalar, CodePath::Vector].map(|mut path| {
+        let [first, second] = [1, 2].map(|seed| {
+            let mask = Box::leak(Box::new(Drawing::caves(seed, 64))).mask();
+            Setup::new(64, 64, Limits::new().with_particles(128))
+                .with_terrain(Terrain::ReadOnly(mask))
+        });
+        let mut storage = HeapStorage::new(&first).unwrap();
+        let mut snapshot = Snapshot::new(storage.clone());
+        for setup in [first, second] {
+            let mut world = World::create(&mut storage, &setup).unwrap();
+            let spray = Spray::new(Vec2::ZERO, world.add_material(surface(1.0, 0.0)).unwrap());
+            world.spray(spray.with_size(v(64, 64)).with_spread(s(5)), 128).unwrap();
+            world.step_with(&[], &mut path).unwrap();
+            if setup == first {
+                snapshot.take(&world).unwrap();
+            }
+        }
+        let mut world = storage.world();
+        snapshot.restore(&mut world).unwrap();
+        for _ in 0..10 {
+            world.step_with(&[], &mut path).unwrap();
+        }
+        world.digest()
+    });
+    assert_eq!(digests[0], digests[1]);
 }

@@ -102,8 +102,12 @@ impl<S: Storage> Snapshot<S> {
     /// Notes where the world's terrain has changed, while the world still remembers.
     pub(super) fn follow(&mut self, world: &WorldRef<'_>) {
         let (own, header) = (self.storage.lend_ref().header, world.memory.header);
-        let alike = (own.width, own.height) == world.size()
-            && discriminant(&own.terrain) == discriminant(&header.terrain);
+        let same_home = match (own.terrain, header.terrain) {
+            // No patch tells how two of these differ.
+            (TerrainHome::ReadOnly(own), TerrainHome::ReadOnly(other)) => core::ptr::eq(own, other),
+            (own, other) => discriminant(&own) == discriminant(&other),
+        };
+        let alike = same_home && (own.width, own.height) == world.size();
         self.bond.take_if(|bond| !alike || bond.address != address(world));
         if let Some(bond) = &mut self.bond {
             world.changed_since(Some(bond.terrain)).for_each(|area| bond.patches.add(area));
