@@ -15,6 +15,9 @@ struct Determinism;
 #[doc = include_str!("../../docs/embedding.md")]
 struct Embedding;
 
+#[doc = include_str!("../../docs/levels.md")]
+struct Levels;
+
 #[doc = include_str!("../../docs/networking.md")]
 struct Networking;
 
