@@ -46,6 +46,8 @@ block firmware.md text >memory.x
 block firmware.md toml 3 >sparks.toml
 block firmware.md sh >sparks.sh
 block firmware.md rust >src/main.rs
+block firmware.md rust 2 >src/drawn.rs
+echo '#[allow(dead_code)] mod drawn;' >>src/main.rs
 bash -e sparks.sh
 cp "$firmware/Cargo.lock" .
 cp "$firmware/manual/board.rs" src
