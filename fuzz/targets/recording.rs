@@ -20,7 +20,8 @@ fn seeds() -> [Vec<u8>; 2] {
     let write = |piece: &[u8]| std::io::Write::write_all(&mut bytes, piece);
     let mut recorder = Recorder::start(&world, write).unwrap();
     for command in commands {
-        world.apply(command).unwrap();
+        // Some are refused the second time.
+        let _ = world.apply(command);
         recorder.applied(command).unwrap();
         world.step().unwrap();
         recorder.stepped(&world).unwrap();
