@@ -110,7 +110,9 @@ impl Plan {
     /// A concave polygon, which may reach out of the world.
     fn fence(&mut self) -> Vec<Vec2> {
         let (center, corners, whole) = (self.point(), 3 + self.dice.below(9), self.one_in(2));
-        let reach = self.dice.1.min(4000.0);
+        // Where a polygon covers nearly all of a spray, each particle searches pixel by pixel, and a
+        // crowd takes minutes.
+        let reach = self.dice.1.min(4000.0) / if self.is_crowded() { 3.0 } else { 1.0 };
         let corner = |index| {
             let (y, x) = (f64::from(index) / f64::from(corners) * TAU).sin_cos();
             let point = center + v(x, y) * s(self.between(0.2, 0.9) * reach);
