@@ -4,6 +4,7 @@ use bitfall::frame::{
     Arrival, Encoder, Exact, Frame, FrameBody, FrameError, FrameEvent, FrameParticle,
     NAME_MAX_BYTES, Name, Packet, Precision, Receiver, Section, Sender, StaticFrames, Tile,
 };
+use bitfall::playback::Playback;
 use bitfall::{Angle, Random, Share, Vec2};
 use bitfall_tests::seeded;
 use proptest::prelude::*;
@@ -288,4 +289,29 @@ fn stored_items_have_the_sizes_that_the_manual_gives() {
         size_of::<Exact>(),
     ];
     assert_eq!(sizes, [64, 16, 24, 20]);
+}
+
+#[test]
+fn a_late_frame_never_takes_the_place_of_a_newer_one() {
+    let mut receiver = Receiver::new(room(2, 0));
+    let mut receive = |number, baseline: Option<u32>| {
+        let bytes = encode(&nth(number, &[]), baseline.map(|old| nth(old, &[])).as_ref());
+        let arrival = receiver.receive(&bytes).unwrap().arrival;
+        (arrival, (1..9).filter(|&number| receiver.frame(number).is_some()).collect::<Vec<_>>())
+    };
+    assert_eq!(receive(1, None), (Arrival::Newest, vec![1]));
+    assert_eq!(receive(5, None), (Arrival::Newest, vec![1, 5]));
+    // Frame 1 is needed to read it, so only the place of frame 5 is left.
+    assert_eq!(receive(3, Some(1)), (Arrival::Expired, vec![1, 5]));
+    assert_eq!(receive(3, None), (Arrival::Late, vec![3, 5]));
+    assert_eq!(receive(2, None), (Arrival::Expired, vec![3, 5]));
+    receiver.reset();
+    assert_eq!((receiver.ack(), receiver.frame(5)), (0, None));
+}
+
+#[test]
+fn a_frame_of_another_format_expires_as_one_from_the_wire_does() {
+    let mut playback = Playback::new(room(3, 0));
+    let arrivals = [4, 5, 6, 7, 2].map(|number| playback.insert(&nth(number, &[]), 0).unwrap());
+    assert_eq!(arrivals[3..], [Arrival::Newest, Arrival::Expired]);
 }

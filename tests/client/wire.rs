@@ -2,7 +2,7 @@
 
 use bitfall::frame::{
     Encoder, Exact, Frame, FrameBody, FrameError, FrameEvent, FrameParticle, Name, Omitted, Packet,
-    Receiver, Tile,
+    Receiver, Sparks, Tile,
 };
 use bitfall::steer::Steer;
 use bitfall::{Angle, Vec2};
@@ -148,4 +148,14 @@ fn a_frame_that_breaks_a_rule_is_refused() {
         assert_eq!(Packet::parse(&hex(&text), None).err(), Some(error), "{text}");
     }
     assert_eq!(decode(&hex(&format!("{START} {NAMED} 0c 01 c3 a9")), None)[0].name.as_str(), "é");
+}
+
+#[test]
+fn sparks_are_read_from_the_fields_of_their_kind_of_event() {
+    let (center, data) = (Vec2::from_int(4, 5), [7, 1, 2, 3, 9, 0x80, 2, 0x80]);
+    let read = |kind| Sparks::from_event(&FrameEvent::new(0, center, kind).with_data(data));
+    let sparks = read(255).unwrap();
+    assert_eq!((sparks.material, sparks.count, sparks.tag), (7, 0x03_0201, 9));
+    assert_eq!((sparks.center, sparks.speed.to_f64()), (center, 2.5));
+    assert_eq!(read(254), None);
 }

@@ -114,6 +114,8 @@ fn check_every_face(drawing: &Drawing) -> usize {
                 nx * wanted.1 == ny * wanted.0 && nx * fx + ny * fy > 0,
                 "{normal:?}, not {wanted:?}, at face ({fx}, {fy}) of ({x}, {y}){drawing:?}"
             );
+            // A bounce knows level ground by this.
+            assert!(rise != 0 || (nx, ny) == (fx, fy), "{normal:?} at ({x}, {y}){drawing:?}");
             tilted += usize::from(rise != 0);
         }
     }

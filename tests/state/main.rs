@@ -200,3 +200,10 @@ fn a_long_state_is_restored_wherever_its_numbers_and_rows_are_split() {
         assert_eq!(copy.world().terrain(), caves.mask());
     }
 }
+
+#[test]
+fn the_widest_terrain_is_restored() {
+    let stripes = Drawing::new(bitfall::MAX_SIDE, 3, |x, y| x % 7 == y);
+    let bytes = saved(&stripes.storage(Limits::NONE).world());
+    assert_eq!(HeapStorage::restore(&bytes).unwrap().world().terrain(), stripes.mask());
+}

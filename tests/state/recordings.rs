@@ -15,7 +15,12 @@ fn replay(source: impl Source) -> (u32, u64, Result<(), ReplayError>) {
     let mut storage = Roomy::new();
     let mut world = World::open(&mut storage);
     let result = Player::start(source, &mut world).and_then(|mut player| {
-        while player.advance(&mut world)? {}
+        for steps in 1.. {
+            if !player.advance(&mut world)? {
+                break;
+            }
+            assert!(steps <= TICKS, "no recording here is that long");
+        }
         assert_eq!(player.advance(&mut world), Ok(false));
         Ok(())
     });
@@ -131,4 +136,24 @@ fn a_users_force_needs_its_code() {
     drop(recorder);
     let mut player = Player::start(SliceSource::new(&bytes), &mut world).unwrap();
     assert_eq!(player.advance(&mut world), Err(ReplayError::Step(Error::MissingForce(0))));
+}
+
+#[test]
+fn a_loop_of_ones_own_is_given_each_command_and_step() {
+    let script = Script::random(4, 9);
+    let (bytes, mut storage) = (script.record(4), Roomy::new());
+    let mut world = World::open(&mut storage);
+    let mut player = Player::start(SliceSource::new(&bytes), &mut world).unwrap();
+    for commands in &script.ticks {
+        for &command in commands {
+            assert_eq!(player.next_command(), Ok(Some(command)));
+            let _ = world.apply(command);
+        }
+        assert_eq!((player.next_command(), player.is_over()), (Ok(None), false));
+        world.step().unwrap();
+        assert_eq!(player.check(&world), Ok(()));
+    }
+    assert_eq!((player.next_command(), player.is_over()), (Ok(None), true));
+    world.step().unwrap();
+    assert!(matches!(player.check(&world), Err(ReplayError::Mismatch { tick: 10, .. })));
 }

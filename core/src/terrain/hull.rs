@@ -102,3 +102,26 @@ fn push_corners(corners: &mut Hull, arm: &Arm, mut corner: Corner, side: i8) {
 fn bulges(a: Corner, b: Corner, c: Corner) -> bool {
     i32::from(b.1 - a.1) * i32::from(c.0 - a.0) > i32::from(c.1 - a.1) * i32::from(b.0 - a.0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A shortcut that is never taken changes no result, so no test from outside can see that.
+    #[test]
+    fn level_ground_is_seen_at_once_where_all_of_the_reach_is_flat() {
+        // A floor in row 2 of 27 x 4 pixels, with one pixel in or over it flipped.
+        for (flaw_x, flaw_y) in (0..32).flat_map(|x| [(x, 1), (x, 2)]) {
+            let mut rows = [0, 0, u32::MAX, 0];
+            rows[flaw_y] ^= 1 << (31 - flaw_x);
+            let rows = rows.map(u32::to_be_bytes);
+            let mask = Mask::new(27, 4, rows.as_flattened()).unwrap();
+            for x in 0..27i32 {
+                let hit = |face| Crossing { x, y: 2, face };
+                let flat = (5..22).contains(&x) && x.abs_diff(flaw_x) > 5;
+                assert_eq!(mask.is_level(hit(Normal { x: 0, y: -1 })), flat, "{x}, {flaw_x}");
+                assert!(!mask.is_level(hit(Normal { x: 1, y: 0 })));
+            }
+        }
+    }
+}
