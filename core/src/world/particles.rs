@@ -48,6 +48,9 @@ impl World<'_> {
     /// Adds `count` particles at once. Returns how many were dropped, for want of room in the
     /// world or of a free pixel in the spray's rectangle.
     ///
+    /// A particle that finds no free place in 32 tries searches pixel by pixel, so many particles in
+    /// a large rectangle that is nearly all solid take long.
+    ///
     /// Fails if its material is unknown.
     pub fn spray(&mut self, spray: Spray, count: u32) -> Result<u32, Error> {
         let mut next = |space: &Space<'_>, random: &mut Random| {

@@ -57,33 +57,28 @@ impl Grid<'_> {
             .layout
             .fine_middle(area)
             .map(|middle| self.layout.bucket_at(self.layout.finest, middle));
-        self.visit(area, bucket.and_then(|bucket| self.around(area, bucket)), visit);
+        self.visit(area, bucket.and_then(|bucket| self.around(area, bucket)), usize::MAX, visit);
     }
 
     /// As [`near`](Self::near) for the area of a listed body, but for that body.
     #[inline(always)]
-    pub(crate) fn neighbours(&self, index: usize, mut visit: impl FnMut(usize)) -> Option<()> {
+    pub(crate) fn neighbours(&self, index: usize, visit: impl FnMut(usize)) -> Option<()> {
         let (home, rank) =
             self.homes.get(index).map(|&[home, rank]| (Area(home), rank as usize))?;
         let (area, label) = (Area(*self.areas.get(rank)?), self.labels.get(rank)?);
         // Unless it is a stray, it is still in the block of the cell that it was sorted by.
         let bucket = self.layout.fine_middle(home).map(|_| (label >> 16) as usize);
-        let around =
-            bucket.and_then(|bucket| self.around(area, bucket)).map(|Around { hits, rows }| {
+        let around = bucket
+            .and_then(
+                #[inline(always)]
+                |bucket| self.around(area, bucket),
+            )
+            .map(|Around { hits, rows }| {
                 // Its own place in the order would be one more thing to guess.
                 let own = rank.wrapping_sub(usize::from((rows >> 16) as u16)) % 8;
                 Around { hits: hits & !(0x100 << own), rows }
             });
-        self.visit(
-            area,
-            around,
-            #[inline(always)]
-            |other| {
-                if other != index {
-                    visit(other)
-                }
-            },
-        );
+        self.visit(area, around, index, visit);
         Some(())
     }
 
@@ -101,19 +96,28 @@ impl Grid<'_> {
         Some(around)
     }
 
+    /// Visits the hits `around`, and searches for the rest. It passes over body `but`.
     #[inline(always)]
-    fn visit(&self, area: Area, around: Option<Around>, mut visit: impl FnMut(usize)) {
+    fn visit(&self, area: Area, around: Option<Around>, but: usize, mut visit: impl FnMut(usize)) {
         let mut levels = self.coarse;
         match around {
             Some(Around { hits, rows }) => {
                 for bit in ones(hits.into()) {
-                    visit(self.body_at(usize::from((rows >> (bit / 8 * 16)) as u16) + bit % 8));
+                    let index =
+                        self.body_at(usize::from((rows >> (bit / 8 * 16)) as u16) + bit % 8);
+                    if index != but {
+                        visit(index);
+                    }
                 }
             }
             None => levels |= 1 << self.layout.finest,
         }
         if levels != 0 || self.stray_count != 0 {
-            self.search(area, levels, &mut visit);
+            self.search(area, levels, &mut |index| {
+                if index != but {
+                    visit(index)
+                }
+            });
         }
     }
 
