@@ -12,12 +12,15 @@ use crate::side::{Evidence, Side, Thing};
 
 const COUNT: u32 = 10_000;
 
+/// Of a turn.
+const TICKS: u32 = 10;
+
 /// Into how many worlds rapier is offered the balls.
 const WORLDS: [usize; 4] = [1, 10, 20, 50];
 
 fn in_level(side: &mut dyn Side) -> Evidence {
     let level = Level::draw();
-    side.evidence(worlds::GRAVITY, &|x, y| {
+    side.evidence(TICKS, worlds::GRAVITY, &|x, y| {
         (0.0..Level::WIDTH.into()).contains(&x)
             && (0.0..Level::HEIGHT.into()).contains(&y)
             && !level.mask().is_solid(x as i32, y as i32)
@@ -28,6 +31,7 @@ pub(crate) fn vs_float() -> Race {
     let level = Level::draw();
     race(
         stirred(worlds::debris(COUNT)),
+        TICKS,
         |things| Float::new(level.mask(), things.to_vec()),
         in_level,
     )
@@ -60,7 +64,7 @@ pub(crate) fn vs_rapier() -> Race {
     panic::set_hook(Box::new(|_| {}));
     for form in [Form::Boxes, Form::Compound, Form::Voxels, Form::Polyline] {
         let times = WORLDS.map(|count| {
-            let time = || turn(&mut deal((form, count), &things));
+            let time = || turn(&mut deal((form, count), &things), TICKS);
             let Ok(time) = panic::catch_unwind(|| time().min(time())) else {
                 return "panics".into();
             };
@@ -73,7 +77,7 @@ pub(crate) fn vs_rapier() -> Race {
     }
     drop(panic::take_hook());
     let (_, way @ (form, count)) = best.expect("a form that rapier can run");
-    let mut race = race(ours, |things| deal(way, things), in_level);
+    let mut race = race(ours, TICKS, |things| deal(way, things), in_level);
     race.evidence += &format!(
         "; {form:?} in {count} worlds is the fastest of, in ns for {WORLDS:?} worlds, {}",
         tried.join(", ")

@@ -8,7 +8,7 @@ use bitfall_benches::worlds;
 use bitfall_std::HeapStorage;
 
 use crate::race::Race;
-use crate::side::{Evidence, Ours, Side, TICKS, Thing};
+use crate::side::{Evidence, Ours, Side, Thing};
 
 /// A world whose things have long been bouncing.
 pub(crate) fn stirred(mut world: HeapStorage) -> Ours {
@@ -17,14 +17,16 @@ pub(crate) fn stirred(mut world: HeapStorage) -> Ours {
 }
 
 /// The time of a turn. Its first tick builds what a side keeps between ticks, and is not counted.
-pub(crate) fn turn(side: &mut impl Side) -> f64 {
+pub(crate) fn turn(side: &mut impl Side, ticks: u32) -> f64 {
     side.step();
-    side.time(TICKS)
+    side.time(ticks)
 }
 
-/// Races us against the side that `start` makes of our things, then watches a turn of each.
+/// Races us against the side that `start` makes of our things, for so many ticks a turn. Then it watches
+/// one more.
 pub(crate) fn race<S: Side>(
     ours: Ours,
+    ticks: u32,
     start: impl Fn(&[Thing]) -> S,
     watch: impl Fn(&mut dyn Side) -> Evidence,
 ) -> Race {
@@ -32,9 +34,9 @@ pub(crate) fn race<S: Side>(
     let race = Race::run(
         || {
             things.replace(ours.things());
-            turn(&mut ours)
+            turn(&mut ours, ticks)
         },
-        || turn(&mut start(&things.borrow())),
+        || turn(&mut start(&things.borrow()), ticks),
     );
     let mut theirs = start(&ours.things());
     let [ours, theirs] = [&mut ours as &mut dyn Side, &mut theirs].map(|side| {

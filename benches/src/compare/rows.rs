@@ -93,7 +93,14 @@ fn discs_vs_rapier() -> Race {
     let mut ours = restart::stirred(worlds::discs(1024));
     let size = ours.0.world().size();
     let inside = |x: f32, y: f32| x.min(y) > 0.0 && x.max(y) < f32::from(size.0);
-    restart::race(ours, |things| Rapier::discs(size, things), |side| side.evidence(0.0, &inside))
+    // Ten ticks of so few discs are over before the processor has learnt their branches.
+    const TICKS: u32 = 50;
+    restart::race(
+        ours,
+        TICKS,
+        |things| Rapier::discs(size, things),
+        |side| side.evidence(TICKS, 0.0, &inside),
+    )
 }
 
 fn rollback_vs_rapier() -> Race {

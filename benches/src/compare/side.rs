@@ -9,9 +9,6 @@ use bitfall_std::HeapStorage;
 
 use crate::race::time;
 
-/// How long a side is watched for evidence.
-pub(crate) const TICKS: u32 = 10;
-
 /// x, y, vx and vy, in pixels and ticks.
 pub(crate) type Thing = [f32; 4];
 
@@ -27,9 +24,14 @@ pub(crate) trait Side {
     }
 
     /// Watches some ticks, in the same way for every side. `is_free` tells where things may be.
-    fn evidence(&mut self, gravity: f32, is_free: &dyn Fn(f32, f32) -> bool) -> Evidence {
+    fn evidence(
+        &mut self,
+        ticks: u32,
+        gravity: f32,
+        is_free: &dyn Fn(f32, f32) -> bool,
+    ) -> Evidence {
         let (mut before, mut bounces) = (self.things(), 0);
-        for _ in 0..TICKS {
+        for _ in 0..ticks {
             self.step();
             let after = self.things();
             let turned =
@@ -39,7 +41,7 @@ pub(crate) trait Side {
         }
         Evidence {
             live: before.iter().filter(|&&[x, y, ..]| is_free(x, y)).count(),
-            bounces: bounces / TICKS as usize,
+            bounces: bounces / ticks as usize,
             speed: before.iter().map(|thing| thing[2].hypot(thing[3])).sum::<f32>()
                 / before.len() as f32,
         }
