@@ -36,7 +36,7 @@ fn a_difference_names_the_body_and_its_field() {
     });
     assert_eq!(
         first.world().diff(&second.world()).unwrap().to_string(),
-        "body 0, body.velocity.y: 1 against 2"
+        "body 0, velocity.y: 1 against 2"
     );
 }
 

@@ -147,6 +147,26 @@ fn bodies_on_one_spot_separate() {
 }
 
 #[test]
+fn an_overlap_with_a_resting_body_is_reported_at_once() {
+    for (sleeper, x) in [(0, 26.0), (1, 26.0), (0, 27.994), (1, 27.994)] {
+        let mut storage = arena(100, 100, surface(0.2, 0.2));
+        let mut world = storage.world();
+        let ids = [0, 1]
+            .map(|index| add(&mut world, block(8, if index == sleeper { 20 } else { 80 }, 40)));
+        run(&mut world, 2);
+        world.despawn_body(ids[1 - sleeper]).unwrap();
+        add(&mut world, block(8, x, 40));
+        assert!(get(&world, ids[sleeper]).resting);
+        world.step().unwrap();
+        assert_eq!(
+            world.contacts().map(|contact| contact.solid).collect::<Vec<_>>(),
+            [false],
+            "{sleeper} {x}"
+        );
+    }
+}
+
+#[test]
 fn two_on_one_spot_in_a_shaft_separate_along_it() {
     let mut storage = arena(8, 100, surface(0.2, 0.2));
     let mut world = storage.world();

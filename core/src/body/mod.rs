@@ -197,7 +197,7 @@ pub struct Body {
     /// How often it was teleported, so that a viewer knows not to blend. The world sets this, and
     /// it wraps.
     pub teleports: u8,
-    /// For how many ticks in a row it has been pressed from several sides and has hardly moved.
+    /// For how many ticks it has been wedged, since it last moved freely.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) wedged: u8,
 }

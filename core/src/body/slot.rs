@@ -59,6 +59,8 @@ pub(crate) struct Course {
     pub(crate) active: bool,
     /// Whether it overlaps something that should stop it.
     pub(crate) tangled: bool,
+    /// Whether it has reported the bodies that it overlaps.
+    pub(super) reported: bool,
     /// The body below it in the stack of those that are being woken.
     pub(super) under: Option<u16>,
 }
@@ -77,6 +79,7 @@ impl Course {
         halted: false,
         active: false,
         tangled: false,
+        reported: false,
         under: None,
     };
 }

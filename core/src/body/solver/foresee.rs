@@ -140,6 +140,7 @@ fn foresee_pair(
     let Meeting { touch, tangled } =
         scenery.foresee_meeting((index, own), (other_index, other), Share::ZERO);
     let (surface, revision) = (Surface::Body(other.id(other_index)), other.course.revision);
+
     let own = slots.get_mut(index)?;
     own.course.tangled |= tangled;
     let touch = touch.filter(|touch| {
@@ -154,23 +155,34 @@ impl Solver<'_, '_> {
     #[inline(never)]
     pub(super) fn foresee_pairs(&mut self, awake: usize) {
         let Self { slots, grid, agenda, scenery, .. } = self;
-        let mut consider = |slots: &mut [BodySlot], a: usize, b: usize| {
-            if let (Some(first), Some(second)) = (slots.get(a), slots.get(b))
-                && first.may_touch(second, Share::ZERO)
-                && a != b
-            {
-                foresee_pair(slots, agenda, scenery, a, b);
-            }
+        // Those that may touch wait in a batch, so that sorting them out takes no branch.
+        let (mut batch, mut len) = ([[0; 2]; 32], 0);
+        let mut foresee = |slots: &mut [BodySlot], batch: &[[u16; 2]]| {
+            batch
+                .iter()
+                .for_each(|&[a, b]| _ = foresee_pair(slots, agenda, scenery, a.into(), b.into()));
         };
         if 4 * awake > slots.len() {
-            return grid.pairs(
+            grid.pairs(
                 #[inline(always)]
-                |a, b| consider(slots, a, b),
+                |a, b| {
+                    if let (Some(first), Some(second), Some(room)) =
+                        (slots.get(a), slots.get(b), batch.get_mut(len))
+                    {
+                        *room = [a as u16, b as u16];
+                        len += usize::from(first.may_touch(second, Share::ZERO) & (a != b));
+                    }
+                    if len == batch.len() {
+                        foresee(slots, &batch);
+                        len = 0;
+                    }
+                },
             );
+            return foresee(slots, batch.get(..len).unwrap_or_default());
         }
         for index in 0..slots.len() {
             if slots.get(index).is_some_and(|slot| slot.course.active) {
-                grid.neighbours(index, |other| consider(slots, index, other));
+                grid.neighbours(index, |other| foresee(slots, &[[index as u16, other as u16]]));
             }
         }
     }

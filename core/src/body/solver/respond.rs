@@ -9,8 +9,8 @@ use crate::force::MAX_SPEED;
 use crate::geometry::{Touch, clear_of, normal_of};
 use crate::math::{Normal, Scalar, Share, Vec2};
 
-/// Lossy bodies that are pressed together would meet without end, each time more softly. So from
-/// this many contacts in a tick on, each adds [`STIFFENING`] to their bounce. That keeps momentum.
+/// Lossy bodies that are pressed together would meet without end, each time more softly. So once both
+/// have had more than this many contacts in a tick, each adds [`STIFFENING`] to their bounce. That keeps momentum.
 const CROWDED: u8 = 4;
 const STIFFENING: Share = Share::from_ratio(1, 16);
 
@@ -137,6 +137,7 @@ impl Solver<'_, '_> {
         let share = match (own.firm, theirs.firm) {
             (true, _) => Share::ZERO,
             (_, true) => Share::ONE,
+            _ if own.material.mass() == theirs.material.mass() => Share::HALF,
             _ => {
                 let (mass, other_mass) =
                     (own.material.mass().raw() as u32, theirs.material.mass().raw() as u32);
@@ -181,6 +182,7 @@ impl Solver<'_, '_> {
     }
 
     /// Gives a party its change of velocity.
+    #[inline(always)]
     fn affect(&mut self, party: &Party, change: Vec2, other: &Party) -> Option<()> {
         // A halted body stays in the way, whatever its velocity. Even what is firm stops at it.
         let index = party.index.filter(|_| !party.firm || (other.halted && !party.kinematic))?;

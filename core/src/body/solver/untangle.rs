@@ -69,7 +69,9 @@ impl Solver<'_, '_> {
     /// The sum of the ways out of all bodies that it overlaps, which are marked as tangled too.
     #[cold]
     fn way_out_of_others(&mut self, index: usize, pass: &Pass) -> Option<Vec2> {
-        let own = *self.slots.get(index)?;
+        let slot = self.slots.get_mut(index)?;
+        slot.course.reported = true;
+        let own = *slot;
         let figure = own.figure(pass.center, self.scenery.sprites);
         let mut sum = None;
         self.grid.near_in_order(Area::new(figure.bounds().pixels()), |other_index| {
@@ -88,7 +90,7 @@ impl Solver<'_, '_> {
                 };
                 let [x, y] = sum.get_or_insert([0i64; 2]);
                 (*x, *y) = (*x + i64::from(way.x.raw()), *y + i64::from(way.y.raw()));
-                if other_index > index || other.body.kinematic {
+                if !other.course.reported {
                     let surface = Surface::Body(other.id(other_index));
                     pass.event(surface, Found::Inside, Vec2::ZERO)
                         .into_iter()
