@@ -28,8 +28,9 @@ cd "$out/tree"
 # test harness's `--fail-fast`.
 sed -i.old -e '/^bitfall =/s/, features = .*]//' \
     -e '/^bitfall-std =/s/features = .*]/features = ["threads"]/' tests/Cargo.toml
+sed -i.old '/^bitfall\.opt-level/d' Cargo.toml
 export CARGO_TARGET_DIR=$out/build CARGO_INCREMENTAL=1 RUSTC_BOOTSTRAP=1
-export CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false RUSTFLAGS=--cap-lints=allow
+export CARGO_PROFILE_DEV_DEBUG=false RUSTFLAGS=--cap-lints=allow
 export PROPTEST_CASES=16 PROPTEST_MAX_SHRINK_ITERS=0 RUST_BACKTRACE=0 RUST_TEST_THREADS=1
 
 caught=0 timeout=0 missed=0
