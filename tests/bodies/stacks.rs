@@ -126,7 +126,9 @@ fn a_crushed_body_is_reported_and_never_pushed_through_terrain() {
 
 #[test]
 fn bodies_on_one_spot_separate() {
-    for (count, falls) in [(2, false), (2, true), (3, true), (20, false), (20, true)] {
+    for (count, falls) in
+        [2, 3, 9, 11, 12, 16, 20].into_iter().flat_map(|count| [(count, false), (count, true)])
+    {
         for body in each_shape(50, 96) {
             let mut storage = arena(100, 100, surface(0.2, 0.2));
             if falls {

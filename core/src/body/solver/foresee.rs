@@ -141,6 +141,9 @@ fn foresee_pair(
         scenery.foresee_meeting((index, own), (other_index, other), Share::ZERO);
     let (surface, revision) = (Surface::Body(other.id(other_index)), other.course.revision);
 
+    if tangled && !other.body.kinematic {
+        slots.get_mut(other_index)?.course.tangled = true;
+    }
     let own = slots.get_mut(index)?;
     own.course.tangled |= tangled;
     let touch = touch.filter(|touch| {

@@ -132,9 +132,11 @@ impl Solver<'_, '_> {
             any_supported |= slot.body.resting && slot.body.blocked != Sides::NONE;
             any_tangled |= slot.course.tangled;
         }
+        if any_tangled {
+            self.untangle();
+        }
         let is_open = self.scenery.ground.edges != Edges::Wall;
-        for index in 0..if any_supported || any_tangled || is_open { self.slots.len() } else { 0 } {
-            self.untangle(index);
+        for index in 0..if any_supported || is_open { self.slots.len() } else { 0 } {
             if any_supported {
                 self.wake_the_deserted(index);
             }
