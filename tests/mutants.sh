@@ -27,7 +27,7 @@ cd "$out/tree"
 # Each fault costs a build and a test run, so both are cut to the bone. RUSTC_BOOTSTRAP allows the
 # test harness's `--fail-fast`.
 sed -i.old -e '/^bitfall =/s/, features = .*]//' \
-    -e '/^bitfall-std =/s/features = .*]/features = ["threads"]/' tests/Cargo.toml
+    -e '/^bitfall-std =/s/features = .*]/features = ["scene", "threads"]/' tests/Cargo.toml
 sed -i.old '/^bitfall\.opt-level/d' Cargo.toml
 export CARGO_TARGET_DIR=$out/build CARGO_INCREMENTAL=1 RUSTC_BOOTSTRAP=1
 export CARGO_PROFILE_DEV_DEBUG=false RUSTFLAGS=--cap-lints=allow
@@ -50,7 +50,7 @@ for group in "$@"; do
     steer) files=steer program=client tests=(steering::) only=(--re 'Steer::parse|Inbox::|clamp') ;;
     state)
         files='state/{head,pixels,reader,restore,section,solids,source,stores,wire}' program=state
-        tests=(--skip nothing_cut_or_damaged_is_played)
+        tests=(--skip nothing_cut_or_damaged_is_played --skip samples::)
         only=(--exclude-re '(>|Section)::(count|get|put|explain)\b|\bsave\b|Visitor|Head::of')
         ;;
     record) files='record/{player,tape}' program=state tests=(recordings:: spec::) ;;
