@@ -99,7 +99,6 @@ impl Solver<'_, '_> {
             {
                 let way = self.scenery.way_out((index, &own), (other_index, other), Share::ONE);
                 // Each does half of the parting, unless only one of them is held from behind.
-
                 let is_held = |slot: &BodySlot, way: Vec2| {
                     slot.body.blocked.contains(Sides::towards(way))
                         && !self.field.tick.is_multiple_of(EVEN_SHARES_EVERY)
