@@ -42,18 +42,18 @@ for group in "$@"; do
     hull) files='terrain/{hull,contour}' program=particles tests=(hulls::) only=(--exclude-re is_level) ;;
     level) files=terrain/hull package=bitfall program= tests=(hull::) only=(--re is_level) ;;
     frame)
-        files='frame/{bits,decode,receiver,sparks,table,tile,wire}' program=client
+        files='client/frame/{bits,decode,receiver,sparks,table,tile,wire}' program=client
         tests=(frames:: reference:: wire::)
         only=(--exclude-re '\b(Writer|Layout|zigzag|varint_bits|fits|to_steps|to_event)\b| width\b'
             --exclude-re '::(write|changes|wire_bits|spell|moves|row|(record|particle|event)_row)\b')
         ;;
-    steer) files=steer program=client tests=(steering::) only=(--re 'Steer::parse|Inbox::|clamp') ;;
+    steer) files=client/steer program=client tests=(steering::) only=(--re 'Steer::parse|Inbox::|clamp') ;;
     state)
-        files='state/{head,pixels,reader,restore,section,solids,source,stores,wire}' program=state
+        files='persist/state/{head,pixels,reader,restore,section,solids,source,stores,wire}' program=state
         tests=(--skip nothing_cut_or_damaged_is_played --skip samples::)
         only=(--exclude-re '(>|Section)::(count|get|put|explain)\b|\bsave\b|Visitor|Head::of')
         ;;
-    record) files='record/{player,tape}' program=state tests=(recordings:: spec::) ;;
+    record) files='persist/record/{player,tape}' program=state tests=(recordings:: spec::) ;;
     *)
         echo "no group named '$group'; the groups are: ${groups[*]}" >&2
         exit 2

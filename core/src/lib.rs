@@ -60,50 +60,49 @@
     deny(clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used, clippy::panic)
 )]
 
-mod body;
-mod builders;
-mod contact;
+/// Writes `const fn with_field(self, field) -> Self` for each line `with_field(field: Type);`.
+macro_rules! builders {
+    ($($method:ident($field:ident: $type:ty);)*) => {$(
+        #[doc = concat!("With [`", stringify!($field), "`](Self::", stringify!($field), ") set.")]
+        #[must_use]
+        pub const fn $method(mut self, $field: $type) -> Self {
+            self.$field = $field;
+            self
+        }
+    )*};
+}
+
+mod client;
 pub mod draw;
-mod event;
-pub mod executor;
-mod force;
-pub mod frame;
+mod dynamics;
 mod geometry;
-mod id;
+mod handle;
 mod interop;
-pub mod interpolate;
-#[cfg(feature = "defmt")]
-mod log;
 mod math;
-pub mod memory;
-// For the importers of `bitfall-std`. No part of the API.
-#[doc(hidden)]
-pub mod outline;
-mod particle;
-pub mod playback;
-pub mod record;
-pub mod rollback;
+mod persist;
 pub mod server;
-pub mod state;
-pub mod steer;
 // What the storage of `bitfall-std` and of the C library is made of. No part of the API.
 #[doc(hidden)]
 pub mod storage;
 mod terrain;
-pub mod time;
 mod world;
 
-pub use body::{Body, MAX_BODY_SIDE, MAX_CONTACTS, MAX_STEP_HEIGHT, Shape, Sides};
-pub use contact::{Material, MaterialId};
-pub use event::{Cause, Contact, Death, Event, Hit, Surface};
-pub use force::{Air, Attractor, Force, Gravity, MAX_FORCES, Subject, UserForce, Wind};
+pub use client::{frame, interpolate, playback, steer};
+pub use dynamics::body::{Body, MAX_BODY_SIDE, MAX_CONTACTS, MAX_STEP_HEIGHT, Shape, Sides};
+pub use dynamics::contact::{Material, MaterialId};
+pub use dynamics::event::{Cause, Contact, Death, Event, Hit};
+pub use dynamics::force::{Air, Attractor, Force, Gravity, MAX_FORCES, Subject, UserForce, Wind};
+pub use dynamics::particle::{Burst, CodePath, Columns, Emitter, MAX_BOUNCES, Particle, Spray};
 pub use geometry::Segment;
-pub use id::BodyId;
+// For the importers of `bitfall-std`. No part of the API.
+#[doc(hidden)]
+pub use geometry::outline;
+pub use handle::{BodyId, Surface};
 pub use math::{Angle, MAX_SPEED, Normal, Random, Scalar, Share, Vec2};
-pub use particle::{Burst, CodePath, Columns, Emitter, MAX_BOUNCES, Particle, Spray};
+pub use persist::{record, rollback, state};
 pub use storage::StaticStorage;
 pub use terrain::{ESCAPE_REACH, Edges, MAX_SIDE, Mask, RayHit, Region};
 pub use world::{
     Command, Debris, Dropped, Error, Explosion, Limits, Outcome, Setup, SpritePatch, Storage,
-    Store, Terrain, World, WorldRef,
+    Store, Terrain, World, WorldRef, access as memory, executor, time,
 };

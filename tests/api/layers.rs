@@ -135,10 +135,10 @@ fn imports_run_downwards() {
 fn an_upward_import_is_found_however_it_is_written() {
     for (module, line, fault) in [
         ("math", "use crate::world::World;", "math imports world, by world::World"),
-        ("frame::tile", "use crate::{Vec2, Mask as M};", "frame imports terrain, by Mask"),
-        ("steer", "type A = crate::Limits;", "steer imports world, by Limits"),
-        ("math::angle", "use super::super::{id::{self}};", "math imports id, by id"),
-        ("body", "use crate::particle::*;", "body imports particle, by particle::*"),
+        ("client::frame", "use crate::{Vec2, Mask as M};", "client imports terrain, by Mask"),
+        ("client", "type A = crate::Limits;", "client imports world, by Limits"),
+        ("math::angle", "use super::super::{draw::{self}};", "math imports draw, by draw"),
+        ("terrain", "use crate::geometry::*;", "terrain imports geometry, by geometry::*"),
         ("math", "use crate::*;", "math imports *, which is not found"),
         ("novel", "", "novel has no layer"),
     ] {

@@ -7,7 +7,6 @@ use embedded_graphics_core::prelude::{DrawTarget, Drawable, PixelColor, Point, R
 use embedded_graphics_core::primitives::Rectangle;
 
 use super::Rgb;
-use crate::builders::builders;
 use crate::world::memory::Access;
 use crate::{MaterialId, World, WorldRef};
 

@@ -32,7 +32,7 @@ pub use color::Rgb;
 pub use graphics::Sketch;
 pub use solids::{Figure, bodies, line, segments};
 
-use crate::contact::MaterialId;
+use crate::dynamics::contact::MaterialId;
 use crate::terrain::Mask;
 use crate::world::World;
 use crate::world::memory::Access;

@@ -1,7 +1,7 @@
 //! Bodies and segments as pixels.
 
 use super::Run;
-use crate::body::{Body, BodyId, Shape};
+use crate::dynamics::body::{Body, BodyId, Shape};
 use crate::math::{Angle, Scalar, Share, Vec2};
 use crate::terrain::{Mask, PixelBox, Region};
 use crate::world::World;

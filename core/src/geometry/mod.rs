@@ -6,6 +6,8 @@
 mod bounds;
 mod circle;
 mod figure;
+#[doc(hidden)]
+pub mod outline;
 mod rounded;
 pub(crate) mod segment;
 

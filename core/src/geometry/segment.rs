@@ -1,7 +1,6 @@
 //! Authored lines: finding those near a place, and what touches them.
 
 use super::{Bounds, Figure, Found, MARGIN, Rounded, SLOP, Sweep, Touch, cross};
-use crate::builders::builders;
 use crate::math::{Scalar, Share, Vec2, wide};
 
 /// A fixed line of no thickness. Particles and bodies meet it from either side, at its true normal.

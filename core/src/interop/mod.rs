@@ -1,5 +1,7 @@
 //! Traits of other crates, each behind its feature.
 
+#[cfg(feature = "defmt")]
+mod log;
 #[cfg(feature = "mint")]
 mod mint;
 #[cfg(feature = "serde")]

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::state::types::checked_types;
+use crate::persist::state::types::checked_types;
 use crate::{Air, Angle, Attractor, Gravity, Material, Scalar, Share, Sides, Vec2, Wind};
 
 /// Implements both traits by way of a plain form.

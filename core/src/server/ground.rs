@@ -5,8 +5,8 @@
 //! to its tile makes void. A tile is due until the frame of one of its flights is acknowledged. So
 //! a client has the mirror's tile wherever none is due.
 
-use crate::frame::storage::fill;
-use crate::frame::{TILE_SIDE, Tile, TileMap};
+use crate::client::frame::storage::fill;
+use crate::client::frame::{TILE_SIDE, Tile, TileMap};
 use crate::terrain::PixelBox;
 use crate::{Mask, Scalar, Vec2, WorldRef};
 

@@ -43,14 +43,13 @@ pub use ground::terrain_bytes;
 use ground::{Ledger, TILES_A_FRAME};
 use notices::Notices;
 
-use crate::builders::builders;
-use crate::frame::sender::Numbers;
-use crate::frame::storage::fill;
-use crate::frame::{
+use crate::client::frame::sender::Numbers;
+use crate::client::frame::storage::fill;
+use crate::client::frame::{
     self, Buffers, Encoder, Frame, FrameBody, FrameError, FrameEvent, FrameStorage, Header,
     Precision, Section, Sent, Tile,
 };
-use crate::steer::{self, Inbox, Steer};
+use crate::client::steer::{self, Inbox, Steer};
 use crate::world::memory::Access;
 use crate::{BodyId, Command, Mask, World};
 

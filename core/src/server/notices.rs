@@ -1,6 +1,6 @@
 //! Events that wait for a client's acknowledgement.
 
-use crate::frame::{FrameError, FrameEvent, Section};
+use crate::client::frame::{FrameError, FrameEvent, Section};
 
 /// How many frames back an acknowledgement still tells which events arrived.
 const FRAMES: usize = 32;

@@ -1,7 +1,7 @@
 //! A world's things, as the values that a frame lists.
 
-use crate::frame::storage::fill;
-use crate::frame::{Exact, FrameBody, FrameParticle, Sparks};
+use crate::client::frame::storage::fill;
+use crate::client::frame::{Exact, FrameBody, FrameParticle, Sparks};
 use crate::{Body, BodyId, Command, Debris, Vec2, WorldRef};
 
 pub(super) fn body(id: BodyId, body: &Body, with_velocity: bool) -> FrameBody {

@@ -4,7 +4,7 @@ use super::{
     BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, MemoryRef, PARTICLE_WORDS,
     SegmentSlot,
 };
-use crate::event::Event;
+use crate::dynamics::event::Event;
 use crate::world::Storage;
 
 /// The [`StaticStorage`] type that has just the room for a `const` [`Setup`](crate::Setup).

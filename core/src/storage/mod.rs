@@ -4,13 +4,13 @@ mod fixed;
 
 pub use fixed::StaticStorage;
 
-pub use crate::body::slot::BodyScratch;
-pub use crate::body::slot::BodySlot;
-pub use crate::force::MaterialSlot;
+pub use crate::dynamics::body::slot::BodyScratch;
+pub use crate::dynamics::body::slot::BodySlot;
+pub use crate::dynamics::force::MaterialSlot;
+pub use crate::dynamics::particle::source::EmitterSlot;
+use crate::dynamics::particle::store::WORDS;
 pub use crate::geometry::segment::SegmentSlot;
-pub use crate::particle::source::EmitterSlot;
-use crate::particle::store::WORDS;
-use crate::state::SOLID;
+use crate::persist::state::SOLID;
 
 pub use crate::world::memory::{Header, Memory, MemoryRef, SurfaceSlot};
 use crate::world::solids::SOLIDS;

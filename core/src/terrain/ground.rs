@@ -2,7 +2,7 @@
 
 use super::trace::{Crossing, walk};
 use super::{Edges, Mask};
-use crate::event::Surface;
+use crate::handle::Surface;
 use crate::math::{Normal, Vec2};
 
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,7 @@
 use core::hint::select_unpredictable;
 
 use super::Mask;
-use crate::event::Surface;
+use crate::handle::Surface;
 use crate::math::{Normal, Scalar, Share, Vec2, wide};
 
 /// A step from one pixel into a neighbour, through their shared face.

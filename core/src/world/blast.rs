@@ -2,12 +2,11 @@
 
 use super::memory::TerrainHome;
 use super::{Error, World};
-use crate::body::BodyId;
-use crate::builders::builders;
-use crate::contact::MaterialId;
-use crate::force::MAX_SPEED;
+use crate::dynamics::body::BodyId;
+use crate::dynamics::contact::MaterialId;
+use crate::dynamics::force::MAX_SPEED;
+use crate::dynamics::particle::Burst;
 use crate::math::{Scalar, Share, Vec2};
-use crate::particle::Burst;
 use crate::terrain::{PixelBox, Region, paint};
 
 /// What broken pixels turn into: a particle each.

@@ -2,13 +2,13 @@
 
 use super::memory::Access;
 use super::{Error, Store, World, first, first_mut};
-use crate::body::slot::BodySlot;
-use crate::body::{Body, BodyId, Sides};
-use crate::event::{Contact, Event};
-use crate::force::MAX_SPEED;
+use crate::dynamics::body::slot::BodySlot;
+use crate::dynamics::body::{Body, BodyId, Sides};
+use crate::dynamics::event::{Contact, Event};
+use crate::dynamics::force::MAX_SPEED;
+use crate::dynamics::particle::Burst;
 use crate::geometry::Bounds;
 use crate::math::Vec2;
-use crate::particle::Burst;
 use crate::terrain::{Edges, PixelBox};
 
 impl<M: Access> World<'_, M> {

@@ -1,12 +1,12 @@
 //! Every change to a world, as a value.
 
 use super::{Debris, Error, Explosion, SpritePatch, Store, World};
-use crate::body::{Body, BodyId};
-use crate::contact::{Material, MaterialId};
-use crate::force::Force;
+use crate::dynamics::body::{Body, BodyId};
+use crate::dynamics::contact::{Material, MaterialId};
+use crate::dynamics::force::Force;
+use crate::dynamics::particle::{Burst, Emitter, Particle, Spray};
 use crate::geometry::Segment;
 use crate::math::Vec2;
-use crate::particle::{Burst, Emitter, Particle, Spray};
 use crate::terrain::Region;
 
 /// A change to a world, for scripts, recordings and rollback. Each does what the method of

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::Limits;
-use crate::body::MAX_BODY_SIDE;
+use crate::dynamics::body::MAX_BODY_SIDE;
 use crate::geometry::Segment;
 use crate::terrain::MAX_SIDE;
 

@@ -7,13 +7,13 @@ use heapless::Vec;
 use super::Limits;
 use super::history::History;
 use super::solids::Solids;
-use crate::body::slot::BodyScratch;
-use crate::body::slot::BodySlot;
-use crate::event::Event;
-use crate::force::{Force, MAX_FORCES, MaterialSlot};
+use crate::dynamics::body::slot::BodyScratch;
+use crate::dynamics::body::slot::BodySlot;
+use crate::dynamics::event::Event;
+use crate::dynamics::force::{Force, MAX_FORCES, MaterialSlot};
+use crate::dynamics::particle::source::EmitterSlot;
 use crate::geometry::segment::SegmentSlot;
 use crate::math::Random;
-use crate::particle::source::EmitterSlot;
 #[cfg(feature = "simd")]
 pub use crate::terrain::surfaces::SurfaceSlot;
 use crate::terrain::{Edges, PixelBox};

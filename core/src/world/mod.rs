@@ -1,9 +1,11 @@
 //! A world: its set-up, what it holds, the commands that change it, and its step.
 
+pub mod access;
 mod blast;
 mod bodies;
 mod command;
 mod error;
+pub mod executor;
 mod ground;
 mod history;
 pub(crate) mod memory;
@@ -17,6 +19,7 @@ mod step;
 #[cfg(feature = "simd")]
 mod survey;
 mod tables;
+pub mod time;
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -30,10 +33,10 @@ pub use setup::{Limits, Setup, Terrain};
 pub use sprites::SpritePatch;
 pub use step::Dropped;
 
-use crate::event::Event;
+use crate::dynamics::event::Event;
+use crate::dynamics::particle::source::EmitterSlot;
+use crate::dynamics::particle::store::capacity;
 use crate::math::Random;
-use crate::particle::source::EmitterSlot;
-use crate::particle::store::capacity;
 use crate::terrain::{Edges, PixelBox};
 
 /// A simulation, as a view of the [`Storage`] that holds all of it.

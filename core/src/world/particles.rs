@@ -2,13 +2,13 @@
 
 use super::memory::Access;
 use super::{Error, Store, World, first};
-use crate::contact::MaterialId;
-use crate::force::MAX_SPEED;
+use crate::dynamics::contact::MaterialId;
+use crate::dynamics::force::MAX_SPEED;
+use crate::dynamics::particle::source::Space;
+use crate::dynamics::particle::store::{ColumnsMut, Row, Status};
+use crate::dynamics::particle::{Burst, Columns, Particle, Spray};
 use crate::geometry::segment::Segments;
 use crate::math::{Random, Scalar, Vec2};
-use crate::particle::source::Space;
-use crate::particle::store::{ColumnsMut, Row, Status};
-use crate::particle::{Burst, Columns, Particle, Spray};
 use crate::terrain::{PixelBox, Region};
 
 /// Gives the next new particle's position, which is in the world, and its velocity.

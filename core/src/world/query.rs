@@ -2,9 +2,9 @@
 
 use super::World;
 use super::memory::Access;
-use crate::body::BodyId;
-use crate::event::Surface;
+use crate::dynamics::body::BodyId;
 use crate::geometry::{Bounds, Figure, Found, Rounded, Segment, Sweep, normal_of};
+use crate::handle::Surface;
 use crate::math::{Normal, Scalar, Share, Vec2};
 use crate::terrain::{RayHit, Region};
 

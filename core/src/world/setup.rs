@@ -1,8 +1,7 @@
 //! What is fixed when a world is created.
 
 use super::{Error, Store};
-use crate::builders::builders;
-use crate::force::MAX_FORCES;
+use crate::dynamics::force::MAX_FORCES;
 use crate::terrain::{Edges, MAX_SIDE, Mask};
 
 /// How many things a world may hold.

@@ -4,16 +4,16 @@
 //! particles alone links none of that code.
 
 use super::{Command, Error, Explosion, Outcome, World};
-use crate::body::agenda::Agenda;
-use crate::body::grid::Grid;
-use crate::body::slot::{BodyScratch, BodySlot};
-use crate::body::solver::{Scenery, Solver};
-use crate::event::EventQueue;
+use crate::dynamics::body::agenda::Agenda;
+use crate::dynamics::body::grid::Grid;
+use crate::dynamics::body::slot::{BodyScratch, BodySlot};
+use crate::dynamics::body::solver::{Scenery, Solver};
+use crate::dynamics::event::EventQueue;
+use crate::dynamics::particle::Burst;
+use crate::dynamics::particle::flight::Flight;
+use crate::dynamics::particle::obstacles::Surroundings;
 use crate::geometry::segment::Segments;
 use crate::math::{Share, Vec2};
-use crate::particle::Burst;
-use crate::particle::flight::Flight;
-use crate::particle::obstacles::Surroundings;
 use crate::terrain::PixelBox;
 
 /// Moves all particles through their tick.

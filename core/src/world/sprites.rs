@@ -2,7 +2,7 @@
 
 use super::memory::Access;
 use super::{Error, World, first, first_mut};
-use crate::body::{Body, BodyId, Shape};
+use crate::dynamics::body::{Body, BodyId, Shape};
 use crate::terrain::Mask;
 
 /// A piece of a sprite's mask that is small enough for a [`Command`](crate::Command).

@@ -2,12 +2,12 @@
 
 use super::solids::Stage;
 use super::{Error, World, first, first_mut};
-use crate::event::EventQueue;
-use crate::force::{Field, Force, UserForce};
+use crate::dynamics::event::EventQueue;
+use crate::dynamics::force::{Field, Force, UserForce};
+use crate::dynamics::particle::flight::Flight;
+use crate::dynamics::particle::store::ColumnsMut;
+use crate::dynamics::particle::{Batch, CodePath, Executor};
 use crate::geometry::segment::Segments;
-use crate::particle::flight::Flight;
-use crate::particle::store::ColumnsMut;
-use crate::particle::{Batch, CodePath, Executor};
 
 /// What did not fit within the world's limits in a step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -9,7 +9,7 @@ use crate::terrain::surfaces::{SurfaceSlot, Surfaces};
 use crate::terrain::survey::Survey;
 
 /// Fewer particles do not fill a block of vectors, so nothing would read the scratch.
-pub(super) const FEWEST_PARTICLES: u32 = crate::particle::vector::BLOCK as u32;
+pub(super) const FEWEST_PARTICLES: u32 = crate::dynamics::particle::vector::BLOCK as u32;
 
 impl World<'_> {
     /// Brings the scratch up to date, if that pays.

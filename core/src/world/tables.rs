@@ -2,10 +2,10 @@
 
 use super::memory::Access;
 use super::{Error, Store, World, first, first_mut};
-use crate::contact::{Material, MaterialId};
-use crate::force::{Force, MaterialSlot};
-use crate::particle::Emitter;
-use crate::particle::source::EmitterSlot;
+use crate::dynamics::contact::{Material, MaterialId};
+use crate::dynamics::force::{Force, MaterialSlot};
+use crate::dynamics::particle::Emitter;
+use crate::dynamics::particle::source::EmitterSlot;
 use crate::terrain::PixelBox;
 
 impl<M: Access> World<'_, M> {

@@ -1,0 +1,121 @@
+//! Mass, surface behaviour and lifetime.
+
+use crate::math::{Scalar, Share};
+
+/// A material's place in its world's table. The first one added is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub struct MaterialId(pub u8);
+
+/// What a particle or a body is made of.
+///
+/// ```
+/// use bitfall::{Material, Scalar, Share};
+///
+/// const SPARK: Material = Material::new().with_bounce(Share::from_f64(0.8)).with_life(120, 300);
+/// assert_eq!(SPARK.with_mass(Scalar::from_f32(f32::NAN)).mass(), Scalar::ONE);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Material {
+    mass: Scalar,
+    bounce: Share,
+    friction: Share,
+    grip: Scalar,
+    /// Life and fade together, or 0 for what never dies.
+    span: u16,
+    fade: u16,
+}
+
+impl Material {
+    /// Fills unused storage, which is all zero. No world hands it out.
+    pub(crate) const UNUSED: Self = Self {
+        mass: Scalar::ZERO,
+        bounce: Share::ZERO,
+        friction: Share::ZERO,
+        grip: Scalar::ZERO,
+        span: 0,
+        fade: 0,
+    };
+
+    /// Mass 1, bounce 0.5, friction 0.2, grip 0.5, and no end of life.
+    pub const fn new() -> Self {
+        const FRICTION: Share = Share::from_ratio(1, 5);
+        const GRIP: Scalar = Scalar::from_ratio(1, 2);
+        Self {
+            mass: Scalar::ONE,
+            bounce: Share::HALF,
+            friction: FRICTION,
+            grip: GRIP,
+            ..Self::UNUSED
+        }
+    }
+
+    builders! {
+        with_bounce(bounce: Share);
+        with_friction(friction: Share);
+    }
+
+    /// With [`mass`](Self::mass) set. Zero or less reads as 1.
+    #[must_use]
+    pub const fn with_mass(mut self, mass: Scalar) -> Self {
+        self.mass = if mass.raw() > 0 { mass } else { Scalar::ONE };
+        self
+    }
+
+    /// With [`grip`](Self::grip) set. Less than zero reads as 0.
+    #[must_use]
+    pub const fn with_grip(mut self, grip: Scalar) -> Self {
+        self.grip = if grip.raw() > 0 { grip } else { Scalar::ZERO };
+        self
+    }
+
+    /// With particles that shine for `life` ticks, fade for `fade` more, and die. The two together
+    /// are kept from 1 to 65,535 by changing `life`.
+    #[must_use]
+    pub const fn with_life(mut self, life: u16, fade: u16) -> Self {
+        self.span = if life == 0 && fade == 0 { 1 } else { life.saturating_add(fade) };
+        self.fade = fade;
+        self
+    }
+
+    /// Divides drag and pushes.
+    pub const fn mass(&self) -> Scalar {
+        self.mass
+    }
+
+    /// The share of the speed into a surface that comes back.
+    pub const fn bounce(&self) -> Share {
+        self.bounce
+    }
+
+    /// The share of the speed along a surface that a contact takes.
+    pub const fn friction(&self) -> Share {
+        self.friction
+    }
+
+    /// The steepest slope, as rise over run, on which a slow thing comes to rest.
+    pub const fn grip(&self) -> Scalar {
+        self.grip
+    }
+
+    /// A particle's ticks at full brightness, or `None` if it never dies.
+    pub const fn life(&self) -> Option<u16> {
+        if self.span == 0 { None } else { Some(self.span - self.fade) }
+    }
+
+    /// A particle's ticks from full brightness to its death.
+    pub const fn fade(&self) -> u16 {
+        self.fade
+    }
+
+    /// The ticks left to a new particle, or 0 if it never dies.
+    pub(crate) const fn span(&self) -> u16 {
+        self.span
+    }
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self::new()
+    }
+}

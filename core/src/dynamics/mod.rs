@@ -1,0 +1,7 @@
+//! How each kind of thing moves.
+
+pub(crate) mod body;
+pub(crate) mod contact;
+pub(crate) mod event;
+pub(crate) mod force;
+pub(crate) mod particle;

@@ -1,0 +1,231 @@
+//! A tick in which a particle meets something: its path through every reflection.
+
+use super::MAX_BOUNCES;
+use super::ahead::{Ahead, Among, Brush};
+use super::flight::{Flight, die};
+use super::store::Row;
+use crate::dynamics::contact::Impact;
+use crate::dynamics::event::{Cause, Event, EventQueue, Hit};
+use crate::dynamics::force::{Driven, MAX_SPEED, MaterialSlot};
+use crate::geometry::{clear_of, normal_of};
+use crate::handle::Surface;
+use crate::math::{Normal, Scalar, Share, Vec2};
+use crate::terrain::trace::{Crossing, units_to_leave};
+
+/// A move that is too small to see.
+const PARKED: Scalar = Scalar::from_ratio(1, 16);
+
+/// A particle part of the way through its tick.
+pub(super) struct Journey<'a, A> {
+    flight: &'a Flight<'a>,
+    among: &'a A,
+    slot: &'a MaterialSlot,
+    row: Row,
+    pull: Vec2,
+    /// The speed below which it may come to rest: two ticks' worth of the forces.
+    slow: Scalar,
+    /// The share of the tick still to go.
+    left: Share,
+}
+
+impl<'a, A: Among> Journey<'a, A> {
+    /// Walks from `start`, whose path first meets `ahead`, to the end of the tick.
+    #[inline(never)]
+    pub(super) fn travel(
+        flight: &'a Flight<'a>,
+        among: &'a A,
+        slot: &'a MaterialSlot,
+        start: Row,
+        driven: Driven,
+        mut ahead: Ahead<A::Brush>,
+        events: &mut EventQueue<'_>,
+    ) -> Row {
+        let push = driven.velocity.plus(-start.velocity).max_abs();
+        let row = Row { velocity: driven.velocity, ..start };
+        let slow = Scalar::in_range(2 * push.raw());
+        let mut journey =
+            Self { flight, among, slot, row, pull: driven.pull, slow, left: Share::ONE };
+        // The pixel of the last contact, and how many before it were from there too.
+        let mut cornered = ((-1, -1), 0);
+        let mut last_away = None;
+        for contacts in 1..MAX_BOUNCES + 1 {
+            match ahead {
+                Ahead::Obstacle(brush) => journey.brush(&A::open(brush), events),
+                Ahead::Pixel(hit) => {
+                    cornered =
+                        (hit.before(), if hit.before() == cornered.0 { cornered.1 + 1 } else { 0 });
+                    let (point, left) =
+                        hit.approach(journey.row.position, journey.row.velocity, journey.left);
+                    if among.allows(journey.row.position, point) {
+                        journey.row.position = point;
+                    }
+                    journey.left = left;
+                    let Some(normal) = flight.surface(hit) else {
+                        die(&mut journey.row, Cause::Left, events);
+                        break;
+                    };
+                    // Smoothed normals can disagree in a narrow notch. There the faces decide.
+                    let normal = if cornered.1 < 2 { normal } else { hit.face };
+                    journey.meet(hit, normal, events);
+                    if hit.leaving(journey.row.velocity) <= 0 {
+                        journey.settle(normal);
+                    }
+                }
+            }
+            // Pressed into a corner, where neither side alone would hold it.
+            if contacts > 1 && journey.row.position == start.position && journey.is_still() {
+                journey.rest();
+            }
+            if journey.row.status.is_resting() {
+                break;
+            }
+            if journey.row.position.plus(-start.position).max_abs() > PARKED {
+                last_away = Some((journey.row, journey.left));
+            }
+            // Not back at the start: an orbit of just this many contacts would never be seen to move.
+            if contacts == MAX_BOUNCES {
+                (journey.row, journey.left) = last_away.unwrap_or((journey.row, journey.left));
+                journey.row.velocity =
+                    Impact::cut_short(journey.row.velocity, journey.pull, journey.left);
+                break;
+            }
+            let Row { position, velocity, .. } = journey.row;
+            let path = velocity.part(journey.left);
+            let Some(next) = Ahead::look(flight, among, position, velocity, path, journey.left)
+            else {
+                journey.row.position = position.plus(path);
+                break;
+            };
+            ahead = next;
+        }
+        journey.row
+    }
+
+    /// Moves up to a body or a segment, and reacts to it.
+    fn brush(&mut self, brush: &Brush, events: &mut EventQueue<'_>) {
+        let from = self.row.position;
+        let path = self.row.velocity.part(brush.time);
+        // Rounding must not take it through anything else.
+        if self.flight.ground.trace(from, path).is_none()
+            && self.among.allows(from, from.plus(path))
+        {
+            self.row.position = from.plus(path);
+        }
+        self.left = self.left.saturating_sub(brush.time);
+        let normal = normal_of(brush.outward);
+        self.row.velocity -= brush.drift;
+        if normal.across(self.row.velocity) < 0 {
+            let (impact, friction) =
+                (Impact::new(self.pull, self.left), self.slot.material.friction());
+            self.bounce(&impact, (brush.surface, normal), friction, events);
+        }
+        let parting = clear_of(brush.outward, self.row.velocity);
+        self.row.velocity = (parting + brush.drift).clamp_axes(MAX_SPEED);
+        if brush.drift == Vec2::ZERO && normal.across(parting) <= normal.rounding() {
+            self.settle(normal);
+        }
+    }
+
+    /// Reacts to the surface `normal` at the pixel face `hit`.
+    #[cfg_attr(narrow, inline(never))]
+    fn meet(&mut self, hit: Crossing, normal: Normal, events: &mut EventQueue<'_>) {
+        let impact = Impact::new(self.pull, self.left);
+        let (kind, mut friction) = (self.flight.ground.kind(hit), self.slot.material.friction());
+        if normal == hit.face || normal.across(self.row.velocity) < 0 {
+            self.bounce(&impact, (kind, normal), friction, events);
+            friction = Share::ZERO;
+        }
+        // Leaving a slope can still mean entering one of its stairs.
+        if hit.leaving(self.row.velocity) < 0 && !self.step_over(&impact, hit, normal) {
+            self.bounce(&impact, (kind, hit.face), friction, events);
+        }
+    }
+
+    fn bounce(
+        &mut self,
+        impact: &Impact,
+        (surface, normal): (Surface, Normal),
+        friction: Share,
+        events: &mut EventQueue<'_>,
+    ) {
+        let Row { position: point, velocity, status } = self.row;
+        // Twice the pull is as fast as a slide meets its surface.
+        if -normal.across(velocity) > 2 * normal.across(self.pull).abs() {
+            let (material, tag) = (status.material(), status.tag());
+            events.push(Event::Hit(Hit { point, normal, velocity, surface, material, tag }));
+        }
+        let bounced = impact.react(velocity, normal, self.slot.material.bounce(), friction);
+        self.row.velocity = bounced.clamp_axes(MAX_SPEED);
+    }
+
+    /// Shifts the particle up to a pixel out of a stair, so that it can keep its direction. The
+    /// shift is paid for in speed. False if there is no room, or too little speed.
+    #[inline(never)]
+    fn step_over(&mut self, impact: &Impact, hit: Crossing, normal: Normal) -> bool {
+        let Row { position, velocity, .. } = self.row;
+        let sideways = hit.face.x != 0;
+        let (speed, facing, leaning, coordinate) = match sideways {
+            true => (velocity.x.raw().abs(), normal.x, normal.y, position.y),
+            false => (velocity.y.raw().abs(), normal.y, normal.x, position.x),
+        };
+        let blocked = self.left.of_round(speed);
+        let (shift, time) = if facing.abs() >= leaning.abs() {
+            // A long face: lift off it, within this pixel.
+            let lift = blocked.min(0xffff);
+            (
+                Vec2::in_range(lift * i32::from(hit.face.x), lift * i32::from(hit.face.y)),
+                Share::ZERO,
+            )
+        } else {
+            // A short face: climb along it. That takes time, so the path grows no longer.
+            let side = i32::from(leaning.signum());
+            let climb = blocked.min(units_to_leave(coordinate, side) as i32);
+            let shift = if sideways {
+                Vec2::in_range(0, climb * side)
+            } else {
+                Vec2::in_range(climb * side, 0)
+            };
+            (
+                shift,
+                if climb == blocked {
+                    self.left
+                } else {
+                    Share::from_ratio(climb as u32, speed as u32)
+                },
+            )
+        };
+        let shifted = position.plus(shift);
+        let free = self.flight.ground.is_free(shifted.x.floor(), shifted.y.floor());
+        if leaning == 0 || !free || !self.among.allows(position, shifted) {
+            return false;
+        }
+        let Some(velocity) = impact.pay_for(shift.plus(-velocity.part(time)), velocity) else {
+            return false;
+        };
+        (self.row.position, self.row.velocity) = (shifted, velocity.clamp_axes(MAX_SPEED));
+        self.left = self.left.saturating_sub(time);
+        true
+    }
+
+    /// Comes to rest if it is slow and the surface can hold it.
+    #[cfg_attr(narrow, inline(never))]
+    fn settle(&mut self, normal: Normal) {
+        if self.row.velocity.max_abs() > self.slow {
+            return;
+        }
+        let push = self.flight.field.push_at_rest(self.row.position, self.slot);
+        if self.slot.material.holds(normal, self.row.velocity, push) {
+            self.rest();
+        }
+    }
+
+    /// Whether it moves by no more than half a tick's worth of the forces.
+    fn is_still(&self) -> bool {
+        4 * self.row.velocity.max_abs().raw() <= self.slow.raw()
+    }
+
+    fn rest(&mut self) {
+        self.row.velocity = Vec2::ZERO;
+        self.row.status.set_resting(true);
+    }
+}

@@ -1,0 +1,213 @@
+//! Particles in memory: five arrays of 32-bit words.
+
+use super::Particle;
+use crate::dynamics::contact::MaterialId;
+use crate::dynamics::force::MaterialSlot;
+use crate::math::{Share, Vec2, wide};
+
+/// The words that one particle takes.
+pub(crate) const WORDS: usize = 5;
+
+/// How many particles a block has room for.
+#[inline(always)]
+pub(crate) const fn capacity(words: &[i32]) -> usize {
+    const { assert!(WORDS == 5) };
+    wide::fifth(words.len())
+}
+
+/// All of a particle but its motion. From the top: 8 bits of tag, 1 of rest, 7 of material, and 16
+/// of ticks left, where 0 never runs out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Status(pub(crate) i32);
+
+impl Status {
+    pub(crate) const TICKS: i32 = 0xffff;
+    pub(crate) const MATERIAL: i32 = 0x7f << 16;
+    pub(crate) const RESTING: i32 = 1 << 23;
+    /// Marks a particle for removal, within a step or command. No world has its material.
+    pub(crate) const DEAD: Self = Self(-1);
+
+    pub(crate) const fn new(material: MaterialId, tag: u8, ticks: u16) -> Self {
+        Self((tag as i32) << 24 | (material.0 as i32) << 16 | ticks as i32)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn ticks(self) -> u16 {
+        (self.0 & Self::TICKS) as u16
+    }
+
+    #[inline(always)]
+    pub(crate) const fn material(self) -> MaterialId {
+        MaterialId(((self.0 & Self::MATERIAL) >> 16) as u8)
+    }
+
+    pub(crate) const fn tag(self) -> u8 {
+        (self.0 >> 24) as u8
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_resting(self) -> bool {
+        self.0 & Self::RESTING != 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn set_resting(&mut self, resting: bool) {
+        self.0 = if resting { self.0 | Self::RESTING } else { self.0 & !Self::RESTING };
+    }
+}
+
+/// One particle, out of its arrays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Row {
+    pub(crate) position: Vec2,
+    pub(crate) velocity: Vec2,
+    pub(crate) status: Status,
+}
+
+impl Row {
+    #[inline]
+    pub(crate) fn view(self, materials: &[MaterialSlot]) -> Particle {
+        let Self { position, velocity, status } = self;
+        let material = status.material();
+        let alpha = match materials.get(usize::from(material.0)) {
+            Some(slot) if status.ticks() > 0 => {
+                Share::from_ratio(status.ticks().into(), slot.material.fade().into())
+            }
+            _ => Share::ONE,
+        };
+        Particle {
+            position,
+            velocity,
+            material,
+            tag: status.tag(),
+            alpha,
+            resting: status.is_resting(),
+        }
+    }
+}
+
+/// The motion of all live particles in raw Q16.16, for copying in bulk.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Columns<'a> {
+    /// Positions to the right.
+    pub x: &'a [i32],
+    /// Positions downwards.
+    pub y: &'a [i32],
+    /// Velocities to the right.
+    pub vx: &'a [i32],
+    /// Velocities downwards.
+    pub vy: &'a [i32],
+    pub(crate) status: &'a [i32],
+}
+
+impl<'a> Columns<'a> {
+    /// The first `len` particles of a block that holds five equal arrays.
+    #[inline]
+    pub(crate) fn of(words: &'a [i32], len: usize) -> Self {
+        let capacity = capacity(words);
+        let column =
+            |index| words.get(index * capacity..index * capacity + len).unwrap_or_default();
+        Self { x: column(0), y: column(1), vx: column(2), vy: column(3), status: column(4) }
+    }
+
+    #[inline]
+    pub(crate) fn rows(self) -> impl ExactSizeIterator<Item = Row> + Clone + 'a {
+        let motion = self.x.iter().zip(self.y).zip(self.vx.iter().zip(self.vy));
+        motion.zip(self.status).map(|(((&x, &y), (&vx, &vy)), &status)| Row {
+            position: Vec2::in_range(x, y),
+            velocity: Vec2::in_range(vx, vy),
+            status: Status(status),
+        })
+    }
+}
+
+/// Five arrays of one length.
+#[derive(Debug)]
+pub(crate) struct ColumnsMut<'a> {
+    pub(crate) x: &'a mut [i32],
+    pub(crate) y: &'a mut [i32],
+    pub(crate) vx: &'a mut [i32],
+    pub(crate) vy: &'a mut [i32],
+    pub(crate) status: &'a mut [i32],
+}
+
+impl<'a> ColumnsMut<'a> {
+    /// As [`Columns::of`].
+    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(not(narrow), inline)]
+    pub(crate) fn of(mut words: &'a mut [i32], len: usize) -> Self {
+        let capacity = capacity(words);
+        let mut column = || {
+            let whole = words.split_off_mut(..capacity);
+            whole.and_then(|whole| whole.get_mut(..len)).unwrap_or_default()
+        };
+        Self { x: column(), y: column(), vx: column(), vy: column(), status: column() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.status.len()
+    }
+
+    /// Takes up to `count` particles off the front.
+    #[inline]
+    pub(crate) fn take_front(&mut self, count: usize) -> Self {
+        let count = count.min(self.len());
+        let take = |column: &mut &'a mut [i32]| column.split_off_mut(..count).unwrap_or_default();
+        Self {
+            x: take(&mut self.x),
+            y: take(&mut self.y),
+            vx: take(&mut self.vx),
+            vy: take(&mut self.vy),
+            status: take(&mut self.status),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, index: usize) -> Option<Row> {
+        Some(Row {
+            position: Vec2::in_range(*self.x.get(index)?, *self.y.get(index)?),
+            velocity: Vec2::in_range(*self.vx.get(index)?, *self.vy.get(index)?),
+            status: Status(*self.status.get(index)?),
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, index: usize, row: Row) -> Option<()> {
+        *self.x.get_mut(index)? = row.position.x.raw();
+        *self.y.get_mut(index)? = row.position.y.raw();
+        *self.vx.get_mut(index)? = row.velocity.x.raw();
+        *self.vy.get_mut(index)? = row.velocity.y.raw();
+        *self.status.get_mut(index)? = row.status.0;
+        Some(())
+    }
+
+    /// Lets `change` work on each particle, in order.
+    #[inline(always)]
+    pub(crate) fn update(&mut self, mut change: impl FnMut(&mut Row)) {
+        let positions = self.x.iter_mut().zip(self.y.iter_mut());
+        let velocities = self.vx.iter_mut().zip(self.vy.iter_mut());
+        for (((x, y), (vx, vy)), status) in positions.zip(velocities).zip(self.status.iter_mut()) {
+            let (position, velocity) = (Vec2::in_range(*x, *y), Vec2::in_range(*vx, *vy));
+            let mut row = Row { position, velocity, status: Status(*status) };
+            change(&mut row);
+            (*x, *y) = (row.position.x.raw(), row.position.y.raw());
+            (*vx, *vy, *status) = (row.velocity.x.raw(), row.velocity.y.raw(), row.status.0);
+        }
+    }
+
+    /// Moves the last particles into the places of the `dead` marked ones. Returns how many live.
+    pub(crate) fn sweep(&mut self, dead: usize) -> usize {
+        let (mut index, mut len) = (0, self.len());
+        for _ in 0..dead {
+            let rest = self.status.get(index..len).unwrap_or_default();
+            let Some(offset) = rest.iter().position(|&status| status == Status::DEAD.0) else {
+                break;
+            };
+            (index, len) = (index + offset, len - 1);
+            self.get(len).and_then(|last| self.set(index, last));
+        }
+        len
+    }
+}

@@ -1,0 +1,215 @@
+//! Free flight, sixteen particles at a time.
+//!
+//! Each lane gets the forces and the move. A lane keeps that result only if it surely met nothing.
+//! The others stay as they were and go through the scalar code, in order, so bits and events are
+//! the same.
+
+#![allow(clippy::indexing_slicing, reason = "arrays are indexed within their constant lengths")]
+
+mod doubt;
+mod forces;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i32x16 as Lanes, mask32x16};
+
+use self::doubt::Doubt;
+use self::forces::{Plain, drive};
+use super::flight::Flight;
+use super::store::{ColumnsMut, Status};
+use crate::dynamics::event::EventQueue;
+use crate::math::Vec2;
+use crate::terrain::survey::Survey;
+use crate::terrain::{Ground, Mask};
+
+const LANES: usize = 16;
+
+/// Particles that go through each stage together: one for each bit of a word.
+pub(crate) const BLOCK: usize = 64;
+
+/// One field of a block's particles.
+type Column = [[i32; LANES]; BLOCK / LANES];
+
+struct Block<'a> {
+    x: &'a mut Column,
+    y: &'a mut Column,
+    vx: &'a mut Column,
+    vy: &'a mut Column,
+    status: &'a mut Column,
+}
+
+/// A block's velocities after the forces, x and then y.
+#[derive(Default)]
+#[repr(align(64))]
+struct Velocities([Column; 2]);
+
+pub(super) fn advance(
+    flight: &Flight<'_>,
+    mut columns: ColumnsMut<'_>,
+    events: &mut EventQueue<'_>,
+) {
+    let Some(survey) = &flight.survey else { return flight.advance_all(columns, events) };
+    // Blank terrain is as good as none, which the scalar code need not walk through.
+    let mask = if survey.map.is_empty() { Mask::EMPTY } else { flight.ground.mask };
+    let flight = &Flight { ground: Ground { mask, ..flight.ground }, ..*flight };
+    let whole = columns.take_front(columns.len() / BLOCK * BLOCK);
+    let level = Level::try_detect().unwrap_or(Level::baseline());
+    dispatch!(level, simd => advance_blocks(simd, flight, survey, whole, events));
+    flight.advance_all(columns, events);
+}
+
+#[inline(always)]
+fn blocks(column: &mut [i32]) -> core::slice::IterMut<'_, Column> {
+    column.as_chunks_mut().0.as_chunks_mut().0.iter_mut()
+}
+
+/// Adds the bits of a block's next group.
+#[inline(always)]
+fn push_group(bits: u64, group: u64) -> u64 {
+    bits >> LANES | group << (BLOCK - LANES)
+}
+
+#[inline(always)]
+fn advance_blocks<S: Simd>(
+    simd: S,
+    flight: &Flight<'_>,
+    survey: &Survey<'_>,
+    columns: ColumnsMut<'_>,
+    events: &mut EventQueue<'_>,
+) {
+    let motion =
+        blocks(columns.x).zip(blocks(columns.y)).zip(blocks(columns.vx).zip(blocks(columns.vy)));
+    let in_the_open = survey.map.is_empty() && flight.obstacles.is_none();
+    let coarse = !survey.exact && flight.obstacles.is_none();
+    let (plain, mut driven) = (Plain::of(flight).filter(|_| in_the_open), Velocities::default());
+    for (((x, y), (vx, vy)), status) in motion.zip(blocks(columns.status)) {
+        let mut block = Block { x, y, vx, vy, status };
+        let (some, all) = block.status_bits(simd);
+        let ages = some.0 & (Status::TICKS | Status::RESTING) != 0;
+        let one_material = ((some.0 ^ all.0) & Status::MATERIAL == 0).then_some(all);
+        let (left_over, driven) = if let (Some(plain), Some(status)) = (plain, one_material) {
+            let drive = Drive::Plain(plain.on(flight, status));
+            match ages {
+                true => (fly::<S, true>(simd, flight, &mut block, drive), None),
+                false => (fly::<S, false>(simd, flight, &mut block, drive), None),
+            }
+        } else {
+            if !all.is_resting() {
+                drive(simd, flight, &block, one_material, &mut driven.0);
+            }
+            let doubt = Doubt::of(simd, flight, survey, &block, &driven.0, all);
+            let (drive, driven) = (Drive::Done(&driven.0, doubt), coarse.then_some(&driven.0));
+            match ages {
+                true => (fly::<S, true>(simd, flight, &mut block, drive), driven),
+                false => (fly::<S, false>(simd, flight, &mut block, drive), driven),
+            }
+        };
+        if left_over != 0 {
+            advance_each(flight, block, driven, left_over, events);
+        }
+    }
+}
+
+impl Block<'_> {
+    /// The bits that some, and that all, of its statuses have.
+    #[inline(always)]
+    fn status_bits<S: Simd>(&self, simd: S) -> (Status, Status) {
+        let first = self.status[0][0];
+        let mut differ = Lanes::splat(simd, 0);
+        for group in &*self.status {
+            differ |= Lanes::load_array_ref(simd, group) ^ first;
+        }
+        let differ = differ.to_array().into_iter().fold(0, |bits, lane| bits | lane);
+        (Status(first | differ), Status(first & !differ))
+    }
+}
+
+/// Where a block's new velocities come from.
+#[derive(Clone, Copy)]
+enum Drive<'a> {
+    /// They are found on the way, and there is nothing to meet but the edges.
+    Plain(Plain),
+    Done(&'a [Column; 2], Doubt),
+}
+
+/// Moves the lanes that are in free flight, and ages those at rest. Returns a bit for each of the
+/// others. Without `AGES`, none is mortal or at rest, which spares a fifth of the writes to memory.
+#[inline(always)]
+fn fly<S: Simd, const AGES: bool>(
+    simd: S,
+    flight: &Flight<'_>,
+    block: &mut Block<'_>,
+    drive: Drive<'_>,
+) -> u64 {
+    let last = |side: u16| Lanes::splat(simd, (i32::from(side) << 16) - 1);
+    let (right, bottom) = (last(flight.ground.width), last(flight.ground.height));
+    let may_sleep = Lanes::splat(simd, -i32::from(flight.may_sleep));
+    let mut left_over = 0;
+    for group in 0..BLOCK / LANES {
+        let load = |column: &Column| Lanes::load_array_ref(simd, &column[group]);
+        let lanes = |bits: u64| mask32x16::from_bitmask(simd, bits >> (group * LANES)).to_vector();
+        let (x, y, old_vx, old_vy) = (load(block.x), load(block.y), load(block.vx), load(block.vy));
+        let ((vx, vy), doubt) = match drive {
+            Drive::Plain(plain) => (plain.apply(old_vx, old_vy), Doubt::default()),
+            Drive::Done([vx, vy], doubt) => ((load(vx), load(vy)), doubt),
+        };
+        let (end_x, end_y) = (x + vx, y + vy);
+        // From here on, a lane's sign bit says no.
+        let mut stays = end_x | end_y | (right - end_x) | (bottom - end_y) | lanes(doubt.in_flight);
+        let mut undone = stays;
+        if AGES {
+            let status = load(block.status);
+            let (ticks, resting) =
+                (status & Status::TICKS, status << Status::RESTING.leading_zeros());
+            let dies = ticks.simd_eq(1).to_vector();
+            undone = dies | (resting & (!may_sleep | lanes(doubt.at_rest))) | (!resting & stays);
+            stays |= dies | resting;
+            (status - (ticks.min(1) & !(undone >> 31))).store_array(&mut block.status[group]);
+        }
+        let stays = stays.simd_lt(0);
+        stays.select(x, end_x).store_array(&mut block.x[group]);
+        stays.select(y, end_y).store_array(&mut block.y[group]);
+        stays.select(old_vx, vx).store_array(&mut block.vx[group]);
+        stays.select(old_vy, vy).store_array(&mut block.vy[group]);
+        left_over = push_group(left_over, undone.simd_lt(0).to_bitmask());
+    }
+    left_over
+}
+
+/// The scalar code, for the particles whose bits are set. With the velocities that the forces gave,
+/// it first looks at the pixels around each path: in coarse cells most are only near something.
+#[inline(never)]
+fn advance_each(
+    flight: &Flight<'_>,
+    block: Block<'_>,
+    driven: Option<&[Column; 2]>,
+    mut bits: u64,
+    events: &mut EventQueue<'_>,
+) -> Option<()> {
+    let mut columns = ColumnsMut {
+        x: block.x.as_flattened_mut(),
+        y: block.y.as_flattened_mut(),
+        vx: block.vx.as_flattened_mut(),
+        vy: block.vy.as_flattened_mut(),
+        status: block.status.as_flattened_mut(),
+    };
+    while bits != 0 {
+        let index = bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        let mut row = columns.get(index)?;
+        if let Some([vx, vy]) = driven
+            && let velocity =
+                Vec2::in_range(*vx.as_flattened().get(index)?, *vy.as_flattened().get(index)?)
+            && row.status.ticks() != 1
+            && !row.status.is_resting()
+            && velocity.max_abs() <= Ground::SHORT
+            && flight.ground.is_clear(row.position, row.position.plus(velocity))
+        {
+            (row.position, row.velocity) = (row.position.plus(velocity), velocity);
+            row.status.0 -= i32::from(row.status.ticks().min(1));
+        } else {
+            flight.advance(&mut row, events);
+        }
+        columns.set(index, row);
+    }
+    Some(())
+}

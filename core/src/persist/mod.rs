@@ -1,0 +1,5 @@
+//! What is done with whole worlds: saving, comparing, recording and rolling back.
+
+pub mod record;
+pub mod rollback;
+pub mod state;

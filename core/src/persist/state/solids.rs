@@ -1,0 +1,142 @@
+//! The sections for bodies, their sprites, and segments.
+
+use core::ops::RangeInclusive;
+
+use super::FormatError;
+use super::head::Head;
+use super::section::{Load, Section, Seen};
+use super::wire::wire;
+use super::writer::Writer;
+use crate::dynamics::body::slot::BodySlot;
+use crate::geometry::Bounds;
+use crate::geometry::segment::SegmentSlot;
+use crate::world::first;
+use crate::{Body, Segment, Vec2, World, WorldRef};
+
+/// Every slot that holds a body or once did.
+pub(crate) struct Bodies;
+
+#[derive(PartialEq)]
+pub(crate) struct Place {
+    generation: u16,
+    body: Option<Body>,
+}
+
+wire! { struct Place { generation, body } }
+
+impl Section for Bodies {
+    const TAG: u8 = 6;
+    const THING: &'static str = "body";
+    type Item = Place;
+
+    fn count(world: &WorldRef<'_>) -> u32 {
+        world.memory.header.bodies
+    }
+
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Place> {
+        let slot = world.body_slots().get(index as usize)?;
+        Some(Place { generation: slot.generation, body: slot.live.then_some(slot.body) })
+    }
+
+    fn counts(head: &Head) -> RangeInclusive<u32> {
+        0..=head.limits.bodies
+    }
+
+    fn is_valid(place: &Place, seen: &Seen) -> bool {
+        let world = Bounds::of_world(seen.head.width, seen.head.height);
+        place.body.is_none_or(|body| {
+            body.shape.is_valid()
+                && body.clamped() == body
+                && seen.has_material(body.material)
+                && !(body.resting && body.velocity != Vec2::ZERO)
+                && Bounds::around(body.position, body.shape.half()).meets(&world)
+                && seen.sprite_bytes + body.shape.sprite_bytes() <= seen.head.limits.sprite_bytes
+        })
+    }
+
+    fn note(place: &Place, seen: &mut Seen) {
+        seen.sprite_bytes += place.body.map_or(0, |body| body.shape.sprite_bytes());
+    }
+
+    fn store(world: &mut World<'_>, index: u32, Place { generation, body }: Place) {
+        let sprite_at = world.sprite_bytes().len() as u32;
+        if let Some(slot) = world.memory.bodies.get_mut(index as usize) {
+            *slot = BodySlot { generation, sprite_at, ..BodySlot::EMPTY };
+            (slot.live, slot.body) = (body.is_some(), body.unwrap_or(slot.body));
+            world.memory.header.bodies = index + 1;
+        }
+    }
+}
+
+/// The masks of all sprites, end to end. Bits past a width are kept as they were given.
+pub(crate) struct Sprites;
+
+impl Section for Sprites {
+    const TAG: u8 = 7;
+    const THING: &'static str = "sprite byte";
+    const ITEM_BYTES: Option<u32> = Some(1);
+    type Item = u8;
+
+    fn count(world: &WorldRef<'_>) -> u32 {
+        world.sprite_bytes().len() as u32
+    }
+
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<u8> {
+        world.sprite_bytes().get(index as usize).copied()
+    }
+
+    fn counts(head: &Head) -> RangeInclusive<u32> {
+        0..=head.limits.sprite_bytes
+    }
+
+    fn store(world: &mut World<'_>, index: u32, byte: u8) {
+        world.memory.sprites.get_mut(index as usize).into_iter().for_each(|to| *to = byte);
+    }
+
+    fn save(world: &WorldRef<'_>, out: &mut Writer<'_>) {
+        out.bytes(world.sprite_bytes());
+    }
+
+    fn load(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), FormatError> {
+        if count != load.seen.sprite_bytes {
+            return Err(FormatError::invalid("count"));
+        }
+        for index in 0..count {
+            let byte = load.input.take().ok_or(Self::invalid(index))?;
+            load.world.iter_mut().for_each(|world| Self::store(world, index, byte));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) struct Segments;
+
+impl Section for Segments {
+    const TAG: u8 = 8;
+    const THING: &'static str = "segment";
+    const ITEM_BYTES: Option<u32> = Some(18);
+    type Item = Segment;
+
+    fn count(world: &WorldRef<'_>) -> u32 {
+        world.memory.header.segments
+    }
+
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Segment> {
+        world.memory.segments.get(index as usize).map(|slot| slot.segment)
+    }
+
+    fn counts(head: &Head) -> RangeInclusive<u32> {
+        0..=head.limits.segments
+    }
+
+    fn is_valid(segment: &Segment, _: &Seen) -> bool {
+        segment.is_valid()
+    }
+
+    fn store(world: &mut World<'_>, index: u32, segment: Segment) {
+        let new = SegmentSlot::new(segment, first(world.memory.segments, index));
+        if let Some(slot) = world.memory.segments.get_mut(index as usize) {
+            (*slot, world.memory.header.segments) = (new, index + 1);
+        }
+    }
+}

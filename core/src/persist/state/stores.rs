@@ -1,0 +1,187 @@
+//! The sections for forces, materials, emitters and particles.
+
+use core::ops::RangeInclusive;
+
+use super::Value;
+use super::head::Head;
+use super::reader::Reader;
+use super::section::{Section, Seen};
+use super::wire::{Visitor, Wire, wire};
+use super::writer::Writer;
+use crate::dynamics::force::{Force, MAX_FORCES, MAX_SPEED};
+use crate::dynamics::particle::source::EmitterSlot;
+use crate::dynamics::particle::store::{ColumnsMut, Row, Status};
+use crate::math::{Scalar, Vec2};
+use crate::{Emitter, Material, MaterialId, World, WorldRef};
+
+impl Seen {
+    #[inline]
+    pub(crate) fn has_material(&self, id: MaterialId) -> bool {
+        u32::from(id.0) < self.count::<Materials>()
+    }
+
+    #[inline]
+    pub(crate) fn is_inside(&self, position: Vec2) -> bool {
+        let within = |at: Scalar, side: u16| (0..side.into()).contains(&at.floor());
+        within(position.x, self.head.width) && within(position.y, self.head.height)
+    }
+}
+
+pub(crate) struct Forces;
+
+impl Section for Forces {
+    const TAG: u8 = 1;
+    const THING: &'static str = "force";
+    type Item = Force;
+
+    fn count(world: &WorldRef<'_>) -> u32 {
+        world.forces().len() as u32
+    }
+
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Force> {
+        world.forces().get(index as usize).copied()
+    }
+
+    fn counts(_: &Head) -> RangeInclusive<u32> {
+        0..=MAX_FORCES as u32
+    }
+
+    fn store(world: &mut World<'_>, _: u32, force: Force) {
+        // The count was checked.
+        let _ = world.memory.header.forces.push(force);
+    }
+}
+
+pub(crate) struct Materials;
+
+impl Section for Materials {
+    const TAG: u8 = 2;
+    const THING: &'static str = "material";
+    type Item = Material;
+
+    fn count(world: &WorldRef<'_>) -> u32 {
+        world.memory.header.materials
+    }
+
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Material> {
+        world.material_slots().get(index as usize).map(|slot| slot.material)
+    }
+
+    fn counts(head: &Head) -> RangeInclusive<u32> {
+        0..=head.limits.materials
+    }
+
+    fn store(world: &mut World<'_>, _: u32, material: Material) {
+        // The count was checked.
+        let _ = world.add_material(material);
+    }
+}
+
+/// Every slot, with nothing of an emitter that has stopped.
+pub(crate) struct Emitters;
+
+#[derive(PartialEq)]
+pub(crate) struct Running {
+    emitter: Emitter,
+    owed: u16,
+}
+
+wire! { struct Running { emitter, owed } }
+
+impl Section for Emitters {
+    const TAG: u8 = 3;
+    const THING: &'static str = "emitter slot";
+    type Item = Option<Running>;
+
+    fn count(world: &WorldRef<'_>) -> u32 {
+        world.limits().emitters
+    }
+
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Self::Item> {
+        let &EmitterSlot { emitter, running, owed } = world.memory.emitters.get(index as usize)?;
+        Some(running.then_some(Running { emitter, owed }))
+    }
+
+    fn counts(head: &Head) -> RangeInclusive<u32> {
+        head.limits.emitters..=head.limits.emitters
+    }
+
+    fn is_valid(slot: &Self::Item, seen: &Seen) -> bool {
+        slot.as_ref().is_none_or(|Running { emitter, .. }| {
+            seen.has_material(emitter.spray.material) && emitter.ticks != Some(0)
+        })
+    }
+
+    fn store(world: &mut World<'_>, index: u32, item: Self::Item) {
+        if let (Some(slot), Some(Running { emitter, owed })) =
+            (world.memory.emitters.get_mut(index as usize), item)
+        {
+            *slot = EmitterSlot { emitter, running: true, owed };
+        }
+    }
+}
+
+pub(crate) struct Particles;
+
+wire! { struct Row { position, velocity, status } }
+
+/// One word, whose parts a difference names.
+impl Wire for Status {
+    #[inline(always)]
+    fn put(&self, out: &mut impl Visitor) {
+        let parts = [
+            ("ticks", Value::Whole(self.ticks().into())),
+            ("material", Value::Whole(self.material().0.into())),
+            ("resting", Value::Flag(self.is_resting())),
+            ("tag", Value::Whole(self.tag().into())),
+        ];
+        out.packed(self.0.to_le_bytes(), &parts);
+    }
+
+    #[inline(always)]
+    fn take(input: &mut Reader<'_>) -> Option<Self> {
+        input.array().map(i32::from_le_bytes).map(Self)
+    }
+}
+
+impl Section for Particles {
+    const TAG: u8 = 4;
+    const THING: &'static str = "particle";
+    const ITEM_BYTES: Option<u32> = Some(20);
+    type Item = Row;
+
+    fn count(world: &WorldRef<'_>) -> u32 {
+        world.memory.header.particles
+    }
+
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Row> {
+        let (columns, at) = (world.particle_columns(), index as usize);
+        Some(Row {
+            position: Vec2::in_range(*columns.x.get(at)?, *columns.y.get(at)?),
+            velocity: Vec2::in_range(*columns.vx.get(at)?, *columns.vy.get(at)?),
+            status: Status(*columns.status.get(at)?),
+        })
+    }
+
+    fn counts(head: &Head) -> RangeInclusive<u32> {
+        0..=head.limits.particles
+    }
+
+    #[inline]
+    fn is_valid(row: &Row, seen: &Seen) -> bool {
+        let fastest = if row.status.is_resting() { Scalar::ZERO } else { MAX_SPEED };
+        seen.is_inside(row.position)
+            && row.velocity.max_abs() <= fastest
+            && seen.has_material(row.status.material())
+    }
+
+    #[inline]
+    fn store(world: &mut World<'_>, index: u32, row: Row) {
+        world.memory.header.particles = index + 1;
+        ColumnsMut::of(world.memory.particles, index as usize + 1).set(index as usize, row);
+    }
+
+    fn save(world: &WorldRef<'_>, out: &mut Writer<'_>) {
+        world.particle_columns().rows().for_each(|row| row.put(out));
+    }
+}
