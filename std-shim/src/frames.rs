@@ -1,7 +1,7 @@
 //! Frames on the heap.
 
 use bitfall::frame::{
-    Buffers, Exact, FrameBody, FrameEvent, FrameParticle, FrameStorage, Shelf, Slices, Slot,
+    Buffers, Exact, FrameBody, FrameEvent, FrameParticle, FrameStorage, Slices, SlicesRef, Slot,
 };
 
 /// Storage for the frames of a connection, sender, receiver or playback, sized at run time.
@@ -58,11 +58,11 @@ impl HeapFrames {
 }
 
 impl FrameStorage for HeapFrames {
-    fn shelf(&self) -> Shelf<'_> {
-        self.0.shelf()
+    fn slices(&self) -> SlicesRef<'_> {
+        self.0.slices()
     }
 
-    fn shelf_mut(&mut self) -> Slices<'_> {
-        self.0.shelf_mut()
+    fn slices_mut(&mut self) -> Slices<'_> {
+        self.0.slices_mut()
     }
 }

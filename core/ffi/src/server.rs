@@ -32,8 +32,8 @@ pub unsafe extern "C" fn bf_sender_init(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        settle((block, size), room, 1, sender, |shelf, stage| bf_sender {
-            core: Sender::new(shelf),
+        settle((block, size), room, 1, sender, |slices, stage| bf_sender {
+            core: Sender::new(slices),
             stage,
         })
     }

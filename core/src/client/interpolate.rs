@@ -52,7 +52,8 @@ fn towards(from: Scalar, to: Scalar, way: u64) -> Scalar {
 
 /// One axis of a cubic with these velocities at its ends, which are `ticks` apart.
 fn hermite(from: Scalar, to: Scalar, velocities: [Scalar; 2], ticks: u32, at: Share) -> Scalar {
-    // As a Bezier curve, whose inner points are kept between the ends so that it is monotone.
+    // As a Bezier curve, whose inner points are kept between the ends so that it is monotone:
+    // the bound on slopes of Fritsch and Carlson (1980).
     let whole = from.raw().abs_diff(to.raw());
     let [lead, trail] = velocities.map(|velocity| {
         let along = if to < from { -velocity } else { velocity }.raw().max(0);

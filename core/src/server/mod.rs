@@ -35,15 +35,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod ground;
-mod notices;
-mod stage;
+mod capture;
+mod events;
+mod tiles;
 
-pub use ground::terrain_bytes;
-use ground::{Ledger, TILES_A_FRAME};
-use notices::Notices;
+use events::EventQueue;
+pub use tiles::terrain_bytes;
+use tiles::{TILES_A_FRAME, TileState};
 
-use crate::client::frame::sender::Numbers;
+use crate::client::frame::sender::Sequence;
 use crate::client::frame::storage::fill;
 use crate::client::frame::{
     self, Buffers, Encoder, Frame, FrameBody, FrameError, FrameEvent, FrameStorage, Header,
@@ -110,20 +110,20 @@ pub struct Connection<S, T> {
 #[derive(Clone, Debug)]
 struct State {
     encoder: Encoder,
-    numbers: Numbers,
+    sequence: Sequence,
     inbox: Inbox,
-    notices: Notices,
+    events: EventQueue,
     /// `None` until there is terrain to tell of.
-    ledger: Option<Ledger>,
+    tiles: Option<TileState>,
 }
 
 impl State {
     const NEW: Self = Self {
         encoder: Encoder::new(),
-        numbers: Numbers::NONE,
+        sequence: Sequence::NONE,
         inbox: Inbox::new(),
-        notices: Notices::NONE,
-        ledger: None,
+        events: EventQueue::NONE,
+        tiles: None,
     };
 }
 
@@ -163,13 +163,13 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
         mut edit: impl FnMut(BodyId, &mut FrameBody) -> bool,
     ) -> Result<Sent, FrameError> {
         let world = &world.to_ref();
-        match &self.state.ledger {
-            Some(ledger) if ledger.size != world.size() => return Err(FrameError::TerrainSize),
+        match &self.state.tiles {
+            Some(tiles) if tiles.size != world.size() => return Err(FrameError::TerrainSize),
             None if world.terrain() != Mask::EMPTY => self.start_terrain(world.size(), &[])?,
             _ => {}
         }
         let Self { settings, state, .. } = self;
-        let Buffers { slots, bodies, particles, events: queue, exact } = self.frames.shelf_mut();
+        let Buffers { slots, bodies, particles, events: queue, exact } = self.frames.slices_mut();
         Section::Frames.check(2, slots.len())?;
         state.encoder.budget = settings.budget;
         state.encoder.max_events = queue.len() / slots.len();
@@ -178,13 +178,13 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
             Buffers { slots, bodies, particles, events: &mut [][..], exact }.split(0);
 
         let mut seen = world.bodies().filter_map(|(id, body)| {
-            let mut body = stage::body(id, &body, settings.velocities);
+            let mut body = capture::body(id, &body, settings.velocities);
             edit(id, &mut body).then_some(body)
         });
         let bodies = fill(own.bodies, seen.by_ref()) as usize;
         Section::Bodies.check(bodies + seen.count(), own.bodies.len())?;
-        let steered = self.body.and_then(|id| Some(stage::exact(id, world.body(id).ok()?)));
-        let (first_event, events) = state.notices.due(queue, world.tick(), settings.event_ticks);
+        let steered = self.body.and_then(|id| Some(capture::exact(id, world.body(id).ok()?)));
+        let (first_event, events) = state.events.pending(queue, world.tick(), settings.event_ticks);
         let frame = Frame {
             header: Header {
                 time_ms,
@@ -195,24 +195,24 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
                 ..Header::default()
             },
             bodies: own.bodies.get(..bodies).unwrap_or_default(),
-            particles: stage::particles(world, own.particles),
+            particles: capture::particles(world, own.particles),
             events,
             exact: if own.exact.is_empty() { &[] } else { steered.as_slice() },
         };
 
-        let mut ground = state.ledger.as_mut().map(|ledger| ledger.open(self.terrain.as_mut()));
-        let mut tiles = [Tile::default(); TILES_A_FRAME];
-        let offered = ground.as_mut().map_or(0, |ground| {
-            ground.observe(world);
+        let mut sync = state.tiles.as_mut().map(|tiles| tiles.open(self.terrain.as_mut()));
+        let mut dirty = [Tile::default(); TILES_A_FRAME];
+        let offered = sync.as_mut().map_or(0, |sync| {
+            sync.observe(world);
             // One frame in three is kept for the rest, so that a busy place starves no other.
-            let near = steered.filter(|_| state.numbers.last % 3 != 2);
-            ground.take(near.map(|own| own.position), &mut tiles)
+            let near = steered.filter(|_| state.sequence.last % 3 != 2);
+            sync.take(near.map(|own| own.position), &mut dirty)
         });
-        let first = |count| tiles.get(..count).unwrap_or_default();
-        let sent = state.numbers.send(&mut state.encoder, history, &frame, first(offered), out)?;
-        state.notices.settle(events.len() - sent.left_out.events, sent.number);
-        if let Some(ground) = &mut ground {
-            ground.settle(first(offered - sent.left_out.tiles), sent.number);
+        let first = |count| dirty.get(..count).unwrap_or_default();
+        let sent = state.sequence.send(&mut state.encoder, history, &frame, first(offered), out)?;
+        state.events.mark_sent(events.len() - sent.left_out.events, sent.number);
+        if let Some(sync) = &mut sync {
+            sync.mark_sent(first(offered - sent.left_out.tiles), sent.number);
         }
         Ok(sent)
     }
@@ -235,12 +235,12 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
     /// As [`receive`](Self::receive), but leaves the steer for you to apply: as a [`Command`] that
     /// you record, say.
     pub fn accept(&mut self, bytes: &[u8]) -> Result<Steer, steer::SteerError> {
-        let State { inbox, numbers, notices, ledger, .. } = &mut self.state;
+        let State { inbox, sequence, events, tiles, .. } = &mut self.state;
         let steer = inbox.accept(bytes)?;
-        if numbers.acknowledge(steer.ack) {
-            notices.acknowledge(self.frames.shelf_mut().events, steer.ack);
-            if let Some(ledger) = ledger {
-                ledger.open(self.terrain.as_mut()).acknowledge(steer.ack);
+        if sequence.acknowledge(steer.ack) {
+            events.acknowledge(self.frames.slices_mut().events, steer.ack);
+            if let Some(tiles) = tiles {
+                tiles.open(self.terrain.as_mut()).acknowledge(steer.ack);
             }
         }
         Ok(steer)
@@ -248,7 +248,7 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
 
     /// Queues an event for the client. The queue holds as many as all of the storage's frames.
     pub fn announce(&mut self, event: FrameEvent) -> Result<(), FrameError> {
-        self.state.notices.push(self.frames.shelf_mut().events, event)
+        self.state.events.push(self.frames.slices_mut().events, event)
     }
 
     /// Announces the [`Sparks`](frame::Sparks) of a burst, an explosion or a shattering that is
@@ -259,19 +259,19 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
         world: &World<'_, impl Access>,
         command: &Command,
     ) -> Result<(), FrameError> {
-        stage::sparks(&world.to_ref(), command)
+        capture::sparks(&world.to_ref(), command)
             .map_or(Ok(()), |sparks| self.announce(sparks.to_event(world.tick())))
     }
 
     /// How many tiles wait to be sent or acknowledged. At 0, the client has the terrain of the
     /// last frame sent.
     pub fn pending_tiles(&self) -> usize {
-        self.state.ledger.as_ref().map_or(0, |ledger| ledger.due)
+        self.state.tiles.as_ref().map_or(0, |tiles| tiles.dirty)
     }
 
     /// The newest frame that the client is known to have, or 0.
     pub const fn acknowledged(&self) -> u32 {
-        self.state.numbers.acknowledged
+        self.state.sequence.acknowledged
     }
 
     /// Starts again as [`new`](Self::new) does, but keeps the settings.
@@ -282,7 +282,7 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
     fn start_terrain(&mut self, size: (u16, u16), held: &[u8]) -> Result<(), FrameError> {
         let bytes = self.terrain.as_mut();
         Section::Terrain.check(terrain_bytes(size.0, size.1), bytes.len())?;
-        self.state.ledger = Some(Ledger::new(size, held, bytes));
+        self.state.tiles = Some(TileState::new(size, held, bytes));
         Ok(())
     }
 }

@@ -104,8 +104,8 @@ pub unsafe extern "C" fn bf_playback_init(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        settle((block, size), room, 3, playback, |shelf, stage| bf_playback {
-            core: Playback::new(shelf).with_max_tiles(stage.max_tiles()),
+        settle((block, size), room, 3, playback, |slices, stage| bf_playback {
+            core: Playback::new(slices).with_max_tiles(stage.max_tiles()),
             stage,
         })
     }

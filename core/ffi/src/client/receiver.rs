@@ -80,8 +80,8 @@ pub unsafe extern "C" fn bf_receiver_init(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        settle((block, size), room, 2, receiver, |shelf, stage| bf_receiver {
-            core: Receiver::new(shelf).with_max_tiles(stage.max_tiles()),
+        settle((block, size), room, 2, receiver, |slices, stage| bf_receiver {
+            core: Receiver::new(slices).with_max_tiles(stage.max_tiles()),
             stage,
         })
     }

@@ -71,7 +71,7 @@ impl bf_room {
         Ok(BF_ROOM_BASE_BYTES as u64 + units * BF_ITEM_BYTES as u64)
     }
 
-    pub(crate) fn shelf(&self, rest: &mut Rest) -> Option<Slices<'static>> {
+    pub(crate) fn slices(&self, rest: &mut Rest) -> Option<Slices<'static>> {
         let all = |count: u32| (self.frames as usize).saturating_mul(count as usize);
         Some(Buffers {
             slots: rest.take(all(1), Slot::EMPTY)?,
@@ -99,9 +99,9 @@ pub(crate) unsafe fn settle<T: Resident>(
             return Err(Fault::Range("frames"));
         }
         block::settle(block, room.bytes()?, handle, |rest| {
-            let (shelf, stage) =
-                room.shelf(rest).zip(Stage::new(&room, rest)).ok_or(BF_ERROR_SHORT_BLOCK)?;
-            Ok(build(shelf, stage))
+            let (slices, stage) =
+                room.slices(rest).zip(Stage::new(&room, rest)).ok_or(BF_ERROR_SHORT_BLOCK)?;
+            Ok(build(slices, stage))
         })
     })
 }

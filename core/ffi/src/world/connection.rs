@@ -104,7 +104,7 @@ pub unsafe extern "C" fn bf_connection_init(
         let room = read(room)?;
         block::settle((block, size), needed(&room, width, height)?, connection, |rest| {
             let arrays =
-                room.shelf(rest).zip(rest.take(terrain_bytes(width as u16, height as u16), 0));
+                room.slices(rest).zip(rest.take(terrain_bytes(width as u16, height as u16), 0));
             let (frames, terrain) = arrays.ok_or(BF_ERROR_SHORT_BLOCK)?;
             Ok(bf_connection(Connection::new(frames, terrain)))
         })

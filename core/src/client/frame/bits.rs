@@ -8,13 +8,14 @@ pub(super) const fn width(value: u32) -> u8 {
     (32 - value.leading_zeros()) as u8
 }
 
-/// The low `width` bits, for a width up to 32.
+/// The low `width` bits.
 #[inline]
 pub(super) const fn mask(width: u8) -> u32 {
+    debug_assert!(width <= 32);
     ((1u64 << (width & 63)) - 1) as u32
 }
 
-/// 0, -1, 1, -2 become 0, 1, 2, 3.
+/// The zigzag code of Protocol Buffers: 0, -1, 1, -2 become 0, 1, 2, 3.
 #[inline]
 pub(super) const fn zigzag(value: i32) -> u32 {
     (value << 1 ^ value >> 31) as u32
@@ -64,8 +65,8 @@ impl<'a> Reader<'a> {
         Self { rest: bytes, used: 0 }
     }
 
-    /// The unread bytes, at a byte boundary.
     pub(super) fn rest(&self) -> &'a [u8] {
+        debug_assert!(self.used == 0, "only at a byte boundary");
         self.rest
     }
 
@@ -146,9 +147,9 @@ impl<'a> Writer<'a> {
         self.len
     }
 
-    /// `value` must fit `width`, which is at most 32.
     #[inline]
     pub(super) fn bits(&mut self, value: u32, width: u8) {
+        debug_assert!(self::width(value) <= width && width <= 32);
         self.pending |= u64::from(value) << self.pending_bits;
         self.pending_bits += width;
         while self.pending_bits >= 8 {

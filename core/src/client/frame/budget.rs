@@ -1,7 +1,8 @@
-//! Shares a frame's bytes among its lists when they do not all fit.
+//! Shares a frame's bytes among its lists when they do not all fit, by weighted fair queueing
+//! (Demers, Keshav and Shenker, 1989).
 
-/// One list's claim on a frame.
-pub(super) struct Claim<'a> {
+/// The items of one list that wait to be sent.
+pub(super) struct Queue<'a> {
     /// The bits of each item, in the order of sending.
     items: &'a mut dyn Iterator<Item = usize>,
     /// The bits of the next item, with the list's overhead if it is the first.
@@ -12,7 +13,7 @@ pub(super) struct Claim<'a> {
     pub(super) taken: usize,
 }
 
-impl<'a> Claim<'a> {
+impl<'a> Queue<'a> {
     pub(super) fn new(
         weight: usize,
         overhead: usize,
@@ -38,16 +39,16 @@ impl<'a> Claim<'a> {
 ///
 /// The lists take turns, by `turn`, to choose first, so each advances even if a frame holds one
 /// item. Fails with the bits needed if some list's next item would not fit even alone.
-pub(super) fn share(claims: &mut [Claim<'_>], mut room: usize, turn: usize) -> Result<(), usize> {
-    let largest = claims.iter().filter_map(|claim| claim.next).max().unwrap_or(0);
+pub(super) fn share(queues: &mut [Queue<'_>], mut room: usize, turn: usize) -> Result<(), usize> {
+    let largest = queues.iter().filter_map(|queue| queue.next).max().unwrap_or(0);
     if largest > room {
         return Err(largest);
     }
-    if let Some(first) = claims.get_mut(turn) {
+    if let Some(first) = queues.get_mut(turn) {
         first.take(&mut room);
     }
-    while let Some(claim) = claims.iter_mut().filter(|c| c.next.is_some()).min_by_key(|c| c.spent) {
-        claim.take(&mut room);
+    while let Some(queue) = queues.iter_mut().filter(|c| c.next.is_some()).min_by_key(|c| c.spent) {
+        queue.take(&mut room);
     }
     Ok(())
 }

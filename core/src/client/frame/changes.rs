@@ -55,7 +55,7 @@ impl<'a> Changes<'a> {
     }
 
     /// The changes from `id` upwards, and then those below it.
-    pub(super) fn round_from(self, id: u16) -> impl Iterator<Item = (u16, Change<'a>)> {
+    pub(super) fn cycle_from(self, id: u16) -> impl Iterator<Item = (u16, Change<'a>)> {
         let split = |bodies: &'a [FrameBody]| {
             bodies.split_at_checked(bodies.partition_point(|body| body.id < id)).unwrap_or_default()
         };

@@ -34,7 +34,7 @@ pub struct Packet<'a, 'b> {
     marks: Reader<'a>,
     baseline: &'b [FrameBody],
     /// The bodies that the frame tells of.
-    told: usize,
+    included: usize,
     /// The bodies carried over from the baseline with no news.
     carried: usize,
 }
@@ -126,7 +126,7 @@ impl<'a, 'b> Packet<'a, 'b> {
             code: Code::default(),
             marks: Reader::default(),
             baseline: old,
-            told: 0,
+            included: 0,
             carried: 0,
         };
         packet.check_records(from)?;
@@ -134,15 +134,16 @@ impl<'a, 'b> Packet<'a, 'b> {
             packet.code = Code::read(from)?;
         }
         packet.marks = *from;
-        let (mut kept, mut untold) = (0, 0);
+        let (mut kept, mut omitted) = (0, 0);
         let (end, _) = packet.walk(|source| match source {
             Source::Record(..) => {}
             Source::Kept(..) => kept += 1,
-            Source::Omitted(_) => untold += 1,
+            Source::Omitted(_) => omitted += 1,
         })?;
         end.finish()?;
         // Carrying no more than the sender left out keeps a frame within the sender's count.
-        (packet.told, packet.carried) = (packet.records.count + kept, omitted_bodies.min(untold));
+        (packet.included, packet.carried) =
+            (packet.records.count + kept, omitted_bodies.min(omitted));
         Ok(packet)
     }
 
@@ -220,7 +221,7 @@ impl<'a, 'b> Packet<'a, 'b> {
 
     /// How many bodies [`bodies`](Self::bodies) writes.
     pub fn body_count(&self) -> usize {
-        self.told + self.carried
+        self.included + self.carried
     }
 
     /// Writes the bodies to the start of `out` and returns them. If they are too many, `out` is

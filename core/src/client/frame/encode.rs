@@ -3,7 +3,7 @@
 use core::iter::repeat_n;
 
 use super::bits::{self, Writer};
-use super::budget::{self, Claim};
+use super::budget::{self, Queue};
 use super::changes::{Change, Changes};
 use super::table::Layout;
 use super::wire::{self, Code, Mark};
@@ -107,6 +107,7 @@ impl Encoder {
         if len > budget {
             plan.trim(budget, self.next_body, self.turn)?;
             len = plan.write(out);
+            debug_assert!(len <= budget);
             self.turn = if self.turn + 1 < LISTS { self.turn + 1 } else { 0 };
         }
         let Plan { counts, omitted, .. } = plan;
@@ -130,7 +131,7 @@ fn wrap(index: usize, len: usize) -> usize {
 }
 
 /// `count` items from `first` on, going round.
-fn round<T>(items: &[T], first: usize, count: usize) -> impl Iterator<Item = &T> {
+fn cycle<T>(items: &[T], first: usize, count: usize) -> impl Iterator<Item = &T> {
     items.iter().skip(first).chain(items).take(count)
 }
 
@@ -173,7 +174,7 @@ impl<'a> Plan<'a> {
         let start = |next, len| if next < len { next } else { 0 };
         let first_particle = start(encoder.next_particle, frame.particles.len());
         let first_exact = start(encoder.next_exact, frame.exact.len());
-        let particles = round(frame.particles, first_particle, counts.particles);
+        let particles = cycle(frame.particles, first_particle, counts.particles);
         let mut record_count = 0;
         let records = Layout::fitting(changes.filter_map(|(_, change)| {
             let Change::Record(body, named) = change else { return None };
@@ -208,11 +209,11 @@ impl<'a> Plan<'a> {
 
         let row_bits = self.records.row_bits();
         let mut table_bits = self.records.overhead_bits(self.record_count);
-        let bodies = &mut self.changes.round_from(first_id).map(|(_, change)| match change {
+        let bodies = &mut self.changes.cycle_from(first_id).map(|(_, change)| match change {
             Change::Mark(Mark::Moved, _) => {
-                usize::from(code.spell(Mark::Moved).1) + code.move_bits()
+                usize::from(code.codeword(Mark::Moved).1) + code.move_bits()
             }
-            Change::Mark(mark, _) => code.spell(mark).1.into(),
+            Change::Mark(mark, _) => code.codeword(mark).1.into(),
             Change::Record(body, named) => {
                 let name_bits = if named { 8 * body.name.as_bytes().len() } else { 0 };
                 core::mem::take(&mut table_bits) + row_bits + name_bits
@@ -222,34 +223,35 @@ impl<'a> Plan<'a> {
         let events = &mut repeat_n(self.events.row_bits(), counts.events);
         let particles = &mut repeat_n(self.particles.row_bits(), counts.particles);
         let tiles = &mut self.tiles.iter().take(counts.tiles).map(Tile::wire_bits);
-        let mut claims: [_; LISTS] = [
-            Claim::new(1, self.exact.overhead_bits(counts.exact), exact),
-            Claim::new(1, 0, bodies),
-            Claim::new(2, self.events.overhead_bits(counts.events), events),
-            Claim::new(2, bits::varint_bits(counts.tiles as u32), tiles),
-            Claim::new(4, self.particles.overhead_bits(counts.particles), particles),
+        let mut queues: [_; LISTS] = [
+            Queue::new(1, self.exact.overhead_bits(counts.exact), exact),
+            Queue::new(1, 0, bodies),
+            Queue::new(2, self.events.overhead_bits(counts.events), events),
+            Queue::new(2, bits::varint_bits(counts.tiles as u32), tiles),
+            Queue::new(4, self.particles.overhead_bits(counts.particles), particles),
         ];
         let too_small =
             |bits: usize| FrameError::Budget { needed: (fixed + bits).div_ceil(8) as u32 };
-        budget::share(&mut claims, (budget * 8).saturating_sub(fixed), turn).map_err(too_small)?;
+        budget::share(&mut queues, (budget * 8).saturating_sub(fixed), turn).map_err(too_small)?;
         if budget * 8 < fixed {
             return Err(too_small(0));
         }
-        let [exact, ids, events, tiles, particles] = claims.map(|claim| claim.taken);
+        let [exact, ids, events, tiles, particles] = queues.map(|queue| queue.taken);
 
-        self.omitted = match self.changes.round_from(first_id).nth(ids) {
+        self.omitted = match self.changes.cycle_from(first_id).nth(ids) {
             None => Omitted::NONE,
             Some((first, _)) if ids == 0 => Omitted { first, span: 1 << 16 },
             Some((first, _)) => Omitted { first, span: first_id.wrapping_sub(first).into() },
         };
-        let bodies = self.told().filter(|change| !matches!(change, Change::Mark(Mark::Gone, _)));
+        let bodies =
+            self.included().filter(|change| !matches!(change, Change::Mark(Mark::Gone, _)));
         self.counts = Counts { bodies: bodies.count(), particles, events, exact, tiles };
-        self.record_count = self.told().filter(|c| matches!(c, Change::Record(..))).count();
+        self.record_count = self.included().filter(|c| matches!(c, Change::Record(..))).count();
         Ok(())
     }
 
     /// The changes that the frame holds.
-    fn told(&self) -> impl Iterator<Item = Change<'a>> + use<'a> {
+    fn included(&self) -> impl Iterator<Item = Change<'a>> + use<'a> {
         let omitted = self.omitted;
         self.changes.filter(move |(id, _)| !omitted.contains(*id)).map(|(_, change)| change)
     }
@@ -290,18 +292,18 @@ impl<'a> Plan<'a> {
             out.varint(self.omitted.span);
             out.varint((frame.bodies.len() - counts.bodies) as u32);
         }
-        let exact = round(frame.exact, self.first_exact, counts.exact);
+        let exact = cycle(frame.exact, self.first_exact, counts.exact);
         self.exact.write(out, counts.exact, exact.map(Exact::row));
         self.events.write(out, counts.events, frame.events.iter().map(|e| header.event_row(e)));
         if counts.tiles != 0 {
             out.varint(counts.tiles as u32);
             self.tiles.iter().take(counts.tiles).for_each(|tile| tile.write(out));
         }
-        let particles = round(frame.particles, self.first_particle, counts.particles);
+        let particles = cycle(frame.particles, self.first_particle, counts.particles);
         self.particles.write(out, counts.particles, particles.map(|p| precision.particle_row(p)));
 
         let records = || {
-            let records = self.told().filter_map(|change| match change {
+            let records = self.included().filter_map(|change| match change {
                 Change::Record(body, named) => Some((body, named)),
                 Change::Mark(..) => None,
             });
@@ -314,9 +316,9 @@ impl<'a> Plan<'a> {
         }
         if self.baseline.is_some() {
             code.write(out);
-            for change in self.told() {
+            for change in self.included() {
                 let Change::Mark(mark, moves) = change else { continue };
-                let (value, width) = code.spell(mark);
+                let (value, width) = code.codeword(mark);
                 out.bits(value, width);
                 if mark == Mark::Moved {
                     moves.iter().zip(code.move_widths()).for_each(|(&by, bits)| out.bits(by, bits));

@@ -99,9 +99,11 @@ impl Name {
         name
     }
 
-    /// Puts bytes that are known to be short UTF-8 into an empty name.
     #[inline]
     pub(super) fn fill(&mut self, text: &[u8]) {
+        debug_assert!(
+            self.len == 0 && text.len() <= NAME_MAX_BYTES && str::from_utf8(text).is_ok()
+        );
         if let Some(start) = self.bytes.get_mut(..text.len()) {
             start.copy_from_slice(text);
             self.len = text.len() as u8;

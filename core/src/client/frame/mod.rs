@@ -30,6 +30,7 @@ mod decode;
 mod encode;
 mod error;
 mod items;
+mod limits;
 mod receiver;
 pub(crate) mod sender;
 mod sparks;
@@ -43,16 +44,17 @@ pub use decode::Packet;
 pub use encode::{Counts, Encoder, Sent};
 pub use error::{FrameError, Section};
 pub use items::{Exact, FrameBody, FrameEvent, FrameParticle, Name};
+pub use limits::{COUNT_MAX, DEFAULT_BUDGET, NAME_MAX_BYTES, TILE_SIDE};
 pub use receiver::{Arrival, Received, Receiver};
 pub use sender::Sender;
 pub use sparks::Sparks;
 // What the storage of `bitfall-std` and of the C library is made of. No part of the API.
 #[doc(hidden)]
-pub use storage::{Buffers, Shelf, Slices, Slot};
+pub use storage::{Buffers, Slices, SlicesRef, Slot};
 pub use storage::{FrameStorage, StaticFrames};
 pub use tile::{Tile, Tiles};
 pub use tile_map::TileMap;
-pub use wire::{COUNT_MAX, DEFAULT_BUDGET, NAME_MAX_BYTES, Precision, TILE_SIDE};
+pub use wire::Precision;
 
 /// The state of a game at one instant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use super::bits::Reader;
 use super::decode::Start;
-use super::storage::{Shelf, fill};
+use super::storage::{SlicesRef, fill};
 use super::{
     COUNT_MAX, Frame, FrameError, FrameStorage, Header, Packet, Section, Slices, Slot, Tiles,
 };
@@ -60,12 +60,12 @@ impl<S: FrameStorage> Receiver<S> {
 
     /// Checks and keeps a frame. After an error nothing has changed.
     pub fn receive<'a>(&mut self, bytes: &'a [u8]) -> Result<Received<'a>, FrameError> {
-        self.storage.shelf_mut().receive(bytes, self.max_tiles)
+        self.storage.slices_mut().receive(bytes, self.max_tiles)
     }
 
     /// The number to acknowledge: that of the newest frame, or 0.
     pub fn ack(&self) -> u32 {
-        self.storage.shelf().newest_number()
+        self.storage.slices().newest_number()
     }
 
     /// The newest frame.
@@ -75,16 +75,16 @@ impl<S: FrameStorage> Receiver<S> {
 
     /// The frame of this number, if it is kept.
     pub fn frame(&self, number: u32) -> Option<Frame<'_>> {
-        self.storage.shelf().find(number)
+        self.storage.slices().find(number)
     }
 
     /// Forgets every frame, for a new connection.
     pub fn reset(&mut self) {
-        self.storage.shelf_mut().slots.fill(Slot::EMPTY);
+        self.storage.slices_mut().slots.fill(Slot::EMPTY);
     }
 }
 
-impl Shelf<'_> {
+impl SlicesRef<'_> {
     pub(crate) fn newest_number(&self) -> u32 {
         self.slots.iter().map(|slot| slot.header.number).max().unwrap_or(0)
     }
@@ -110,8 +110,8 @@ impl Slices<'_> {
     ) -> Result<Received<'a>, FrameError> {
         Section::Frames.check(2, self.slots.len())?;
         let Start { header, baseline } = Start::read(&mut Reader::new(bytes))?;
-        let (shelf, number) = (self.shelf(), header.number);
-        let (mut arrival, index) = (shelf.arrival(number), shelf.spare(baseline));
+        let (stored, number) = (self.slices(), header.number);
+        let (mut arrival, index) = (stored.arrival(number), stored.evictable(baseline));
         // Sparing the baseline must not cost a frame that is newer than this one.
         if arrival == Arrival::Late
             && self.slots.get(index).is_some_and(|s| s.header.number > number)
@@ -121,7 +121,7 @@ impl Slices<'_> {
         let (mut own, baseline) = self.open(index, baseline);
         let packet = Packet::parse(bytes, baseline.as_ref())?;
         let (particles, events, exact) = (packet.particles(), packet.events(), packet.exact());
-        own.shelf().check_room([
+        own.slices().check_room([
             packet.body_count(),
             particles.len(),
             events.len(),
@@ -140,8 +140,9 @@ impl Slices<'_> {
     pub(crate) fn insert(self, frame: &Frame<'_>) -> Result<Arrival, FrameError> {
         let Frame { header, bodies, particles, events, exact } = *frame;
         frame.check()?;
-        self.shelf().check_room([bodies.len(), particles.len(), events.len(), exact.len()])?;
-        let (arrival, index) = (self.shelf().arrival(header.number), self.shelf().spare(None));
+        self.slices().check_room([bodies.len(), particles.len(), events.len(), exact.len()])?;
+        let (arrival, index) =
+            (self.slices().arrival(header.number), self.slices().evictable(None));
         if let Arrival::Newest | Arrival::Late = arrival {
             let (mut own, _) = self.open(index, None);
             fill(own.bodies, bodies.iter().copied());

@@ -6,7 +6,8 @@ use super::{
     Encoder, Frame, FrameError, FrameStorage, Header, Packet, Section, Sent, Slices, Slot, Tile,
 };
 
-/// Numbers one client's frames, and keeps the latest so that each can be a delta.
+/// Numbers one client's frames, and keeps the latest so that each can be a delta against
+/// the last acknowledged one, as with Quake III's snapshots.
 ///
 /// With `N` slots, a frame can be a baseline for the `N - 1` frames after it. While no
 /// acknowledgement is that fresh, frames are whole.
@@ -15,13 +16,13 @@ pub struct Sender<S> {
     /// Holds the budget.
     pub encoder: Encoder,
     storage: S,
-    numbers: Numbers,
+    sequence: Sequence,
 }
 
 impl<S: FrameStorage> Sender<S> {
     /// A sender that has sent nothing. Its storage needs a slot or more, with room for every body.
     pub const fn new(storage: S) -> Self {
-        Self { encoder: Encoder::new(), storage, numbers: Numbers::NONE }
+        Self { encoder: Encoder::new(), storage, sequence: Sequence::NONE }
     }
 
     /// Writes the next frame to the start of `out`, whatever number `frame` has.
@@ -31,33 +32,33 @@ impl<S: FrameStorage> Sender<S> {
         tiles: &[Tile],
         out: &mut [u8],
     ) -> Result<Sent, FrameError> {
-        self.numbers.send(&mut self.encoder, self.storage.shelf_mut(), frame, tiles, out)
+        self.sequence.send(&mut self.encoder, self.storage.slices_mut(), frame, tiles, out)
     }
 
     /// Notes that the client has frame `number`. Older numbers and unsent ones are ignored.
     pub fn acknowledge(&mut self, number: u32) {
-        self.numbers.acknowledge(number);
+        self.sequence.acknowledge(number);
     }
 
     /// The newest frame that the client is known to have, or 0.
     pub const fn acknowledged(&self) -> u32 {
-        self.numbers.acknowledged
+        self.sequence.acknowledged
     }
 
     /// Starts again from frame 1, for a new connection.
     pub const fn reset(&mut self) {
-        self.numbers = Numbers::NONE;
+        self.sequence = Sequence::NONE;
     }
 }
 
 /// How far a connection's frames have come.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Numbers {
+pub(crate) struct Sequence {
     pub(crate) last: u32,
     pub(crate) acknowledged: u32,
 }
 
-impl Numbers {
+impl Sequence {
     pub(crate) const NONE: Self = Self { last: 0, acknowledged: 0 };
 
     /// Returns whether `number` is news.
@@ -75,14 +76,15 @@ impl Numbers {
         tiles: &[Tile],
         out: &mut [u8],
     ) -> Result<Sent, FrameError> {
+        debug_assert!(self.acknowledged <= self.last);
         let number = self.last.checked_add(1).ok_or(FrameError::BadNumber)?;
         let frame = Frame { header: Header { number, ..frame.header }, ..*frame };
         if self.last == 0 {
             history.slots.fill(Slot::EMPTY);
         }
         Section::Frames.check(1, history.slots.len())?;
-        history.shelf().check_room([frame.bodies.len(), 0, 0, 0])?;
-        let index = history.shelf().spare(None);
+        history.slices().check_room([frame.bodies.len(), 0, 0, 0])?;
+        let index = history.slices().evictable(None);
         let (mut own, baseline) = history.open(index, Some(self.acknowledged));
         let sent = encoder.encode(&frame, baseline.as_ref(), tiles, out)?;
         // Decoding its own bytes gives the sender exactly the baseline that the client will have.

@@ -12,11 +12,11 @@ use crate::math::{Share, Vec2};
 pub trait FrameStorage {
     /// The lists, to read.
     #[doc(hidden)]
-    fn shelf(&self) -> Shelf<'_>;
+    fn slices(&self) -> SlicesRef<'_>;
 
     /// The lists, to write.
     #[doc(hidden)]
-    fn shelf_mut(&mut self) -> Slices<'_>;
+    fn slices_mut(&mut self) -> Slices<'_>;
 }
 
 /// The book-keeping for one stored frame.
@@ -98,7 +98,7 @@ impl<const F: usize, const B: usize, const P: usize, const E: usize, const X: us
 impl<const F: usize, const B: usize, const P: usize, const E: usize, const X: usize> FrameStorage
     for StaticFrames<F, B, P, E, X>
 {
-    fn shelf(&self) -> Shelf<'_> {
+    fn slices(&self) -> SlicesRef<'_> {
         Buffers {
             slots: &self.slots,
             bodies: self.bodies.as_flattened(),
@@ -108,7 +108,7 @@ impl<const F: usize, const B: usize, const P: usize, const E: usize, const X: us
         }
     }
 
-    fn shelf_mut(&mut self) -> Slices<'_> {
+    fn slices_mut(&mut self) -> Slices<'_> {
         Buffers {
             slots: &mut self.slots,
             bodies: self.bodies.as_flattened_mut(),
@@ -145,7 +145,7 @@ pub type Slices<'a> = Buffers<
 >;
 
 /// Borrowed storage, to read.
-pub type Shelf<'a> =
+pub type SlicesRef<'a> =
     Buffers<&'a [Slot], &'a [FrameBody], &'a [FrameParticle], &'a [FrameEvent], &'a [Exact]>;
 
 impl<S, B, P, E, X> FrameStorage for Buffers<S, B, P, E, X>
@@ -156,7 +156,7 @@ where
     E: AsRef<[FrameEvent]> + AsMut<[FrameEvent]>,
     X: AsRef<[Exact]> + AsMut<[Exact]>,
 {
-    fn shelf(&self) -> Shelf<'_> {
+    fn slices(&self) -> SlicesRef<'_> {
         Buffers {
             slots: self.slots.as_ref(),
             bodies: self.bodies.as_ref(),
@@ -166,7 +166,7 @@ where
         }
     }
 
-    fn shelf_mut(&mut self) -> Slices<'_> {
+    fn slices_mut(&mut self) -> Slices<'_> {
         Buffers {
             slots: self.slots.as_mut(),
             bodies: self.bodies.as_mut(),
@@ -178,12 +178,12 @@ where
 }
 
 impl<T: FrameStorage + ?Sized> FrameStorage for &mut T {
-    fn shelf(&self) -> Shelf<'_> {
-        T::shelf(self)
+    fn slices(&self) -> SlicesRef<'_> {
+        T::slices(self)
     }
 
-    fn shelf_mut(&mut self) -> Slices<'_> {
-        T::shelf_mut(self)
+    fn slices_mut(&mut self) -> Slices<'_> {
+        T::slices_mut(self)
     }
 }
 
@@ -210,7 +210,7 @@ pub(crate) fn fill<T>(list: &mut [T], items: impl Iterator<Item = T>) -> u32 {
     list.iter_mut().zip(items).map(|(place, item)| *place = item).count() as u32
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> SlicesRef<'a> {
     pub(crate) fn frame(&self, index: usize) -> Option<Frame<'a>> {
         let (slot, slots) = (self.slots.get(index)?, self.slots.len());
         (slot.header.number != 0).then(|| Frame {
@@ -223,12 +223,12 @@ impl<'a> Shelf<'a> {
     }
 
     /// The slots that hold a frame, with their indices.
-    pub(crate) fn held(&self) -> impl Iterator<Item = (usize, &'a Slot)> + Clone + use<'a> {
+    pub(crate) fn occupied(&self) -> impl Iterator<Item = (usize, &'a Slot)> + Clone + use<'a> {
         self.slots.iter().enumerate().filter(|(_, slot)| slot.header.number != 0)
     }
 
     pub(crate) fn index_of(&self, number: u32) -> Option<usize> {
-        self.held().find(|(_, slot)| slot.header.number == number).map(|(index, _)| index)
+        self.occupied().find(|(_, slot)| slot.header.number == number).map(|(index, _)| index)
     }
 
     pub(crate) fn find(&self, number: u32) -> Option<Frame<'a>> {
@@ -245,7 +245,7 @@ impl<'a> Shelf<'a> {
     }
 
     /// The slot to reuse: an empty one, or else the oldest but for frame `keep`.
-    pub(crate) fn spare(&self, keep: Option<u32>) -> usize {
+    pub(crate) fn evictable(&self, keep: Option<u32>) -> usize {
         let others = self.slots.iter().enumerate().filter(|(_, s)| Some(s.header.number) != keep);
         others.min_by_key(|(_, slot)| slot.header.number).map_or(0, |(index, _)| index)
     }
@@ -266,7 +266,7 @@ impl<'a> Slices<'a> {
     }
 
     /// Gives up the right to write.
-    pub(crate) fn into_shelf(self) -> Shelf<'a> {
+    pub(crate) fn into_ref(self) -> SlicesRef<'a> {
         let Self { slots, bodies, particles, events, exact } = self;
         Buffers { slots, bodies, particles, events, exact }
     }
@@ -274,7 +274,7 @@ impl<'a> Slices<'a> {
     /// Slot `index` to write, and frame `number` from another slot to read.
     pub(crate) fn open(self, index: usize, number: Option<u32>) -> (Self, Option<Frame<'a>>) {
         let [before, own, after] = self.split(index);
-        (own, number.and_then(|n| before.into_shelf().find(n).or(after.into_shelf().find(n))))
+        (own, number.and_then(|n| before.into_ref().find(n).or(after.into_ref().find(n))))
     }
 
     /// Completes the first slot, whose first `bodies` bodies are in place.
@@ -286,6 +286,7 @@ impl<'a> Slices<'a> {
         events: impl Iterator<Item = FrameEvent>,
         exact: impl Iterator<Item = Exact>,
     ) {
+        debug_assert!(header.number != 0 && bodies <= self.bodies.len());
         if let Some(slot) = self.slots.first_mut() {
             *slot = Slot {
                 header,

@@ -5,8 +5,9 @@
 
 use super::FrameError;
 use super::bits::{self, Reader, Writer};
-use super::wire::WIDTH_BITS;
 
+/// The size of a field that gives a width.
+pub(super) const WIDTH_BITS: u8 = 6;
 /// The most bits in a row: a row then starts and ends within 32 bytes.
 pub(super) const ROW_MAX_BITS: usize = 249;
 

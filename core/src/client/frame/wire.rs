@@ -1,18 +1,9 @@
-//! The tags, limits, scales and columns that encoder and decoder share.
+//! The tags, scales and columns that encoder and decoder share.
 
 use super::bits::{self, Reader, Writer, unzigzag, zigzag};
-use super::table::ROW_MAX_BITS;
+use super::table::{ROW_MAX_BITS, WIDTH_BITS};
 use super::{Exact, FrameBody, FrameError, FrameEvent, FrameParticle, Header, Name};
 use crate::math::{Angle, Scalar, Share, Vec2};
-
-/// A frame's default size limit in bytes, which one UDP datagram carries on any IPv6 path.
-pub const DEFAULT_BUDGET: usize = 1200;
-/// The most items in any one list of a frame.
-pub const COUNT_MAX: usize = 1 << 16;
-/// The longest name.
-pub const NAME_MAX_BYTES: usize = 31;
-/// The side of a terrain tile, in pixels.
-pub const TILE_SIDE: usize = 16;
 
 // A tag names the kind of frame and the format's version at once.
 pub(super) const TAG_WHOLE: u8 = 0xb1;
@@ -27,9 +18,6 @@ pub(super) const HAS_TILES: u32 = 1 << 4;
 pub(super) const HAS_PARTICLES: u32 = 1 << 5;
 pub(super) const HAS_RECORDS: u32 = 1 << 6;
 pub(super) const HAS_FIRST_EVENT: u32 = 1 << 7;
-
-/// The size of a field that gives a width.
-pub(super) const WIDTH_BITS: u8 = 6;
 
 // The widest that each column may be.
 pub(super) const RECORD_COLUMNS: [u8; 12] = [16, 16, 32, 32, 16, 1, 32, 32, 8, 8, 32, 6];
@@ -237,10 +225,10 @@ pub(super) enum Mark {
     Gone,
 }
 
-/// How one delta spells its marks and moves.
+/// The prefix code of one delta's marks, and the widths of its moves.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Code {
-    /// Whether `Moved`, and not `Still`, has the one-bit spelling.
+    /// Whether `Moved`, and not `Still`, has the one-bit codeword.
     pub(super) mostly_moved: bool,
     /// Of the changes of position, angle and velocity.
     pub(super) widths: [u8; 3],
@@ -273,7 +261,7 @@ impl Code {
 
     /// A mark's value and width.
     #[inline]
-    pub(super) fn spell(self, mark: Mark) -> (u32, u8) {
+    pub(super) fn codeword(self, mark: Mark) -> (u32, u8) {
         match mark {
             Mark::Gone => (0b11, 2),
             _ if (mark == Mark::Moved) == self.mostly_moved => (0, 1),

@@ -1,13 +1,13 @@
 //! Builds the view from the frames in the buffer.
 
-use crate::client::frame::storage::{FrameStorage, Shelf, fill};
+use crate::client::frame::storage::{FrameStorage, SlicesRef, fill};
 use crate::client::frame::{Frame, FrameBody, Slices, Slot};
 use crate::client::interpolate::{self, Time};
 
-impl<'a> Shelf<'a> {
+impl<'a> SlicesRef<'a> {
     /// The slots whose bodies may be shown, with their indices.
     pub(super) fn playable(&self) -> impl Iterator<Item = (usize, &'a Slot)> + Clone + use<'a> {
-        self.held().filter(|(_, slot)| !slot.hidden)
+        self.occupied().filter(|(_, slot)| !slot.hidden)
     }
 
     /// Of the frames that are `wanted`, the first from `number` on, or else the last before it.
@@ -22,13 +22,13 @@ impl<'a> Shelf<'a> {
 /// that has news of it. This is for frames that omit bodies, where no two frames tell the whole
 /// story. Returns the new count.
 pub(super) fn follow(
-    ring: &Shelf<'_>,
-    heading: u32,
+    ring: &SlicesRef<'_>,
+    target: u32,
     (then, now): (Time, Time),
     view: &mut [FrameBody],
     count: usize,
 ) -> usize {
-    let source = |id| ring.nearest(heading, |slot| !slot.header.omitted.contains(id));
+    let source = |id| ring.nearest(target, |slot| !slot.header.omitted.contains(id));
     let mut len = 0;
     for index in 0..count {
         let Some(&old) = view.get(index) else { break };
@@ -60,22 +60,23 @@ pub(super) fn follow(
     len
 }
 
-/// Copies to `view` the events of frames up to `heading` that were not yet shown, oldest first,
+/// Copies to `view` the events of frames up to `target` that were not yet shown, oldest first,
 /// and counts them. Those that do not fit wait for the next view. `last` is the serial number of
 /// the last numbered event shown, or 0.
 pub(super) fn take_events(
     ring: &mut Slices<'_>,
-    heading: u32,
+    target: u32,
     last: &mut u32,
     view: &mut Slices<'_>,
 ) -> u32 {
     let mut count = 0;
     for _ in 0..ring.slots.len() {
-        let shelf = ring.shelf();
-        let due =
-            shelf.held().filter(|(_, s)| s.header.number <= heading && s.events_shown < s.events);
+        let stored = ring.slices();
+        let due = stored
+            .occupied()
+            .filter(|(_, s)| s.header.number <= target && s.events_shown < s.events);
         let Some((index, slot)) = due.min_by_key(|(_, slot)| slot.header.number) else { break };
-        let events = shelf.frame(index).unwrap_or_default().events.iter().copied();
+        let events = stored.frame(index).unwrap_or_default().events.iter().copied();
         let room = view.events.get_mut(count as usize..).unwrap_or_default();
         let first = slot.header.first_event;
         let repeats = if first == 0 { 0 } else { last.saturating_sub(first - 1).min(slot.events) };

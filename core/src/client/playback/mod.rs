@@ -21,16 +21,16 @@
 //! ```
 
 mod compose;
-mod player;
+mod playhead;
 mod timing;
 
-use crate::client::frame::storage::Shelf;
+use crate::client::frame::storage::SlicesRef;
 use crate::client::frame::{
     Arrival, Frame, FrameBody, FrameError, FrameEvent, FrameParticle, FrameStorage, Header,
     Received, Receiver, Section, Slices,
 };
 use crate::client::interpolate::Curve;
-use player::Player;
+use playhead::Playhead;
 
 /// The choices that playback leaves to its user.
 ///
@@ -82,7 +82,7 @@ pub struct View<'a> {
     pub newest: Frame<'a>,
 }
 
-/// A buffer of frames, and a clock that plays them a little behind their arrival.
+/// A jitter buffer of frames, and a clock that plays them a little behind their arrival.
 ///
 /// One slot of its storage holds the view, and it needs two more at least. Give it one more than
 /// the sender has, and three more than the frames sent during the longest delay.
@@ -93,13 +93,17 @@ pub struct Playback<S> {
     /// New delays take effect with the next frame.
     pub settings: Settings,
     receiver: Receiver<S>,
-    player: Player,
+    playhead: Playhead,
 }
 
 impl<S: FrameStorage> Playback<S> {
     /// Playback over empty storage, with the default settings.
     pub const fn new(storage: S) -> Self {
-        Self { settings: Settings::DEFAULT, receiver: Receiver::new(storage), player: Player::NEW }
+        Self {
+            settings: Settings::DEFAULT,
+            receiver: Receiver::new(storage),
+            playhead: Playhead::NEW,
+        }
     }
 
     builders! { with_settings(settings: Settings); }
@@ -117,20 +121,27 @@ impl<S: FrameStorage> Playback<S> {
         bytes: &'a [u8],
         now_ms: u32,
     ) -> Result<Received<'a>, FrameError> {
-        let (mut ring, _) = open(self.receiver.storage.shelf_mut())?;
-        let before = ring.shelf().newest_header();
-        let received = ring.shelf_mut().receive(bytes, self.receiver.max_tiles)?;
-        self.player.note(&self.settings, ring, before, &received.header, received.arrival, now_ms);
+        let (mut ring, _) = open(self.receiver.storage.slices_mut())?;
+        let before = ring.slices().newest_header();
+        let received = ring.slices_mut().receive(bytes, self.receiver.max_tiles)?;
+        self.playhead.note(
+            &self.settings,
+            ring,
+            before,
+            &received.header,
+            received.arrival,
+            now_ms,
+        );
         Ok(received)
     }
 
     /// As [`receive`](Self::receive), for a frame that came in some other format. The caller
     /// numbers such frames.
     pub fn insert(&mut self, frame: &Frame<'_>, now_ms: u32) -> Result<Arrival, FrameError> {
-        let (mut ring, _) = open(self.receiver.storage.shelf_mut())?;
-        let before = ring.shelf().newest_header();
-        let arrival = ring.shelf_mut().insert(frame)?;
-        self.player.note(&self.settings, ring, before, &frame.header, arrival, now_ms);
+        let (mut ring, _) = open(self.receiver.storage.slices_mut())?;
+        let before = ring.slices().newest_header();
+        let arrival = ring.slices_mut().insert(frame)?;
+        self.playhead.note(&self.settings, ring, before, &frame.header, arrival, now_ms);
         Ok(arrival)
     }
 
@@ -138,8 +149,8 @@ impl<S: FrameStorage> Playback<S> {
     ///
     /// The view's time never runs backwards unless the sender's clock does.
     pub fn view(&mut self, now_ms: u32) -> Option<View<'_>> {
-        let (ring, view) = open(self.receiver.storage.shelf_mut()).ok()?;
-        self.player.view(ring, view, self.settings.curve, now_ms)
+        let (ring, view) = open(self.receiver.storage.slices_mut()).ok()?;
+        self.playhead.view(ring, view, self.settings.curve, now_ms)
     }
 
     /// The number to acknowledge: that of the newest frame, or 0.
@@ -154,18 +165,18 @@ impl<S: FrameStorage> Playback<S> {
 
     /// The delay that playback is steering for, as [`Settings`] counts it.
     pub const fn delay_ms(&self) -> u32 {
-        self.player.timing.delay_ms
+        self.playhead.timing.delay_ms
     }
 
     /// The measured time between frames at the sender, or 0 before the second frame.
     pub const fn interval_ms(&self) -> u32 {
-        self.player.timing.interval_ms
+        self.playhead.timing.interval_ms
     }
 
     /// Forgets every frame and measurement, for a new connection.
     pub fn reset(&mut self) {
         self.receiver.reset();
-        self.player = Player::NEW;
+        self.playhead = Playhead::NEW;
     }
 }
 
@@ -176,7 +187,7 @@ fn open(storage: Slices<'_>) -> Result<(Slices<'_>, Slices<'_>), FrameError> {
     Ok((ring, view))
 }
 
-impl Shelf<'_> {
+impl SlicesRef<'_> {
     fn newest_header(&self) -> Option<Header> {
         Some(self.find(self.newest_number())?.header)
     }

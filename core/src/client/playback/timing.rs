@@ -31,7 +31,7 @@ impl<const N: usize> Recent<N> {
     }
 
     /// The second largest, so that one outage is not taken for the state of the link.
-    fn runner_up(&self, origin: u32) -> i32 {
+    fn second_largest(&self, origin: u32) -> i32 {
         let rank = |(first, second): (i32, i32), v: i32| (first.max(v), second.max(first.min(v)));
         self.from(origin).fold((0, 0), rank).1
     }
@@ -78,7 +78,7 @@ impl Timing {
     /// Chooses the delay, for a buffer of `frames` frames.
     pub(super) fn choose(&mut self, settings: &Settings, frames: usize) {
         let interval = self.interval_ms;
-        let wanted = (self.needs.runner_up(self.base) as u32).saturating_add(interval / 2);
+        let wanted = (self.needs.second_largest(self.base) as u32).saturating_add(interval / 2);
         let least = interval.saturating_mul(2).max(settings.min_delay_ms);
         // Frames must not be pushed out of the buffer before they are shown.
         let held = interval.saturating_mul(frames.saturating_sub(2).clamp(1, 1 << 16) as u32);

@@ -15,21 +15,21 @@ const JUMP_MS: i64 = 500;
 
 /// All of playback but its settings and its frames.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Player {
+pub(super) struct Playhead {
     pub(super) timing: Timing,
     /// The display's time and the sender's at the last view.
     shown: Option<(u32, Time)>,
     /// Whether the wait that builds up the first delay is over.
-    rolling: bool,
+    playing: bool,
     /// The number of the frame that the last view was heading for.
-    heading: u32,
+    target: u32,
     /// The serial number of the last numbered event handed out.
     last_event: u32,
 }
 
-impl Player {
+impl Playhead {
     pub(super) const NEW: Self =
-        Self { timing: Timing::NEW, shown: None, rolling: false, heading: 0, last_event: 0 };
+        Self { timing: Timing::NEW, shown: None, playing: false, target: 0, last_event: 0 };
 
     /// Learns from a frame that is now in `ring`, where `before` was the newest.
     pub(super) fn note(
@@ -45,7 +45,7 @@ impl Player {
             ring.slots.iter_mut().for_each(|slot| slot.hidden |= hidden(slot.header.number));
         };
         // Turning aside to a frame that comes after the view has set out past it would be a snap.
-        if arrival == Arrival::Late && header.number < self.heading {
+        if arrival == Arrival::Late && header.number < self.target {
             hide(&|number| number == header.number);
         }
         if arrival != Arrival::Newest {
@@ -55,15 +55,16 @@ impl Player {
             let span_ms = header.time_ms.wrapping_sub(before.time_ms);
             if (span_ms as i32) < 0 {
                 hide(&|number| number != header.number);
-                *self = Self { heading: header.number, last_event: self.last_event, ..Self::NEW };
+                *self = Self { target: header.number, last_event: self.last_event, ..Self::NEW };
             } else {
                 // Where bodies take turns, the wait is from this turn's last frame.
                 let id = header.omitted.first.wrapping_add(header.omitted.span as u16);
-                let shelf = ring.shelf();
-                let last = shelf.nearest(header.number, |slot| {
+                let stored = ring.slices();
+                let last = stored.nearest(header.number, |slot| {
                     slot.header.number < header.number && !slot.header.omitted.contains(id)
                 });
-                let last = last.or_else(|| shelf.nearest(0, |_| true)).map_or(before, |f| f.header);
+                let last =
+                    last.or_else(|| stored.nearest(0, |_| true)).map_or(before, |f| f.header);
                 let interval = span_ms.checked_div(header.number.wrapping_sub(before.number));
                 self.timing.followed(interval.unwrap_or(0), now_ms.wrapping_sub(last.time_ms));
             }
@@ -82,8 +83,8 @@ impl Player {
         let buffered_past_delay = ahead - i64::from(self.timing.delay_ms) * Time::MS;
         let elapsed_ms = i64::from((now_ms.wrapping_sub(then_ms) as i32).max(0));
         let elapsed = elapsed_ms * Time::MS;
-        let step = if !self.rolling {
-            self.rolling = error > 0 && ahead > 0;
+        let step = if !self.playing {
+            self.playing = error > 0 && ahead > 0;
             error
         } else if (error - elapsed).min(buffered_past_delay - elapsed) > JUMP_MS * Time::MS {
             error
@@ -102,34 +103,35 @@ impl Player {
         now_ms: u32,
     ) -> Option<View<'a>> {
         let time = |header: &Header| Time::from_ms(header.time_ms);
-        let shelf = ring.shelf();
-        let (oldest, newest) = (shelf.nearest(0, |_| true)?, shelf.newest_header()?);
+        let stored = ring.slices();
+        let (oldest, newest) = (stored.nearest(0, |_| true)?, stored.newest_header()?);
         let now = self.advance(now_ms, time(&oldest.header), time(&newest));
         let then = self.shown.replace((now_ms, now)).map_or(now, |(_, then)| then);
 
         let reached = |slot: &Slot| time(&slot.header).since(now) < 0;
-        let next = shelf.nearest(0, |slot| slot.header.number >= self.heading && !reached(slot));
-        let newer = next.or_else(|| shelf.find(newest.number))?;
-        let heading = newer.header.number;
-        let older = shelf.nearest(heading, |slot| slot.header.number < heading).unwrap_or(newer);
-        self.heading = heading;
+        let next = stored.nearest(0, |slot| slot.header.number >= self.target && !reached(slot));
+        let newer = next.or_else(|| stored.find(newest.number))?;
+        let target = newer.header.number;
+        let older = stored.nearest(target, |slot| slot.header.number < target).unwrap_or(newer);
+        self.target = target;
 
         let count = &mut view.slots.first_mut()?.bodies;
         *count = if older.header.omitted.is_empty() && newer.header.omitted.is_empty() {
             let fraction = now.fraction(time(&older.header), time(&newer.header));
             fill(view.bodies, Blend::new(older, newer, fraction).with_curve(curve).bodies())
         } else {
-            compose::follow(&shelf, heading, (then, now), view.bodies, *count as usize) as u32
+            compose::follow(&stored, target, (then, now), view.bodies, *count as usize) as u32
         };
         let bodies = *count as usize;
+        debug_assert!(now.since(then) >= 0 && bodies <= view.bodies.len());
         let events =
-            compose::take_events(&mut ring, heading, &mut self.last_event, &mut view) as usize;
+            compose::take_events(&mut ring, target, &mut self.last_event, &mut view) as usize;
 
-        let (ring, view) = (ring.into_shelf(), view.into_shelf());
+        let (ring, view) = (ring.into_ref(), view.into_ref());
         Some(View {
             time_ms: now.ms(),
             bodies: view.bodies.get(..bodies)?,
-            particles: ring.find(heading)?.particles,
+            particles: ring.find(target)?.particles,
             events: view.events.get(..events)?,
             stalled: time(&newest).since(now) <= 0,
             newest: ring.find(newest.number)?,

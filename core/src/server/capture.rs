@@ -57,6 +57,27 @@ pub(super) fn sparks(world: &WorldRef<'_>, command: &Command) -> Option<Sparks> 
             let body = world.body(id).ok()?;
             Some(of(body.position, pixels(body.shape.size()), debris))
         }
-        _ => None,
+        Command::AddForce(..)
+        | Command::SetForce(..)
+        | Command::RemoveForce(..)
+        | Command::AddMaterial(..)
+        | Command::SetMaterial(..)
+        | Command::SetEmitter(..)
+        | Command::StopEmitter(..)
+        | Command::Spawn(..)
+        | Command::Spray(..)
+        | Command::ClearParticles(..)
+        | Command::Carve(..)
+        | Command::Fill(..)
+        | Command::SpawnBody(..)
+        | Command::DespawnBody(..)
+        | Command::SetBody(..)
+        | Command::Steer(..)
+        | Command::SetVelocity(..)
+        | Command::Impulse(..)
+        | Command::Teleport(..)
+        | Command::PatchSprite(..)
+        | Command::AddSegment(..)
+        | Command::ClearSegments => None,
     }
 }

@@ -1,9 +1,9 @@
 //! Which tiles a client still needs.
 //!
 //! A mirror holds the terrain as last seen. A tile in which the world differs from it becomes
-//! *due*, and due tiles take turns in the frames. Each sending is noted as a *flight*, which a change
-//! to its tile makes void. A tile is due until the frame of one of its flights is acknowledged. So
-//! a client has the mirror's tile wherever none is due.
+//! *dirty*, and dirty tiles take turns in the frames. A tile that was sent is *in flight*
+//! until it changes again, and dirty until a frame in which it is in flight is acknowledged. So a
+//! client has the mirror's tile wherever none is dirty.
 
 use crate::client::frame::storage::fill;
 use crate::client::frame::{TILE_SIDE, Tile, TileMap};
@@ -12,16 +12,16 @@ use crate::{Mask, Scalar, Vec2, WorldRef};
 
 /// The most tiles in a frame, which pass over the stack.
 pub(super) const TILES_A_FRAME: usize = 128;
-/// The most flights. At that count no more tiles are sent until the client answers.
-const IN_FLIGHT: usize = 2048;
+/// The most tiles in flight. At that count no more tiles are sent until the client answers.
+const MAX_IN_FLIGHT: usize = 2048;
 /// How many bytes each frame compares besides those that the world says have changed. That also
 /// catches up with a world whose storage was swapped for another.
-const PATROL_BYTES: usize = 1 << 15;
+const RESCAN_BYTES: usize = 1 << 15;
 /// Tiles within this many of the client's body go first.
 const NEAR: usize = 16;
 
 /// A frame's number and a tile's index.
-type Flight = [u8; 8];
+type InFlight = [u8; 8];
 
 /// The tiles in a row, and in all.
 const fn tile_counts(width: u16, height: u16) -> (usize, usize) {
@@ -34,27 +34,28 @@ const fn tile_counts(width: u16, height: u16) -> (usize, usize) {
 pub const fn terrain_bytes(width: u16, height: u16) -> usize {
     let tiles = tile_counts(width, height).1;
     // As many full frames fit, whatever the size.
-    let flights = if tiles < TILES_A_FRAME { IN_FLIGHT / TILES_A_FRAME * tiles } else { IN_FLIGHT };
-    Mask::byte_len(width, height) + 2 * tiles.div_ceil(8) + flights * size_of::<Flight>()
+    let sent_log =
+        if tiles < TILES_A_FRAME { MAX_IN_FLIGHT / TILES_A_FRAME * tiles } else { MAX_IN_FLIGHT };
+    Mask::byte_len(width, height) + 2 * tiles.div_ceil(8) + sent_log * size_of::<InFlight>()
 }
 
 /// The book-keeping that has a fixed size.
 #[derive(Clone, Debug)]
-pub(super) struct Ledger {
+pub(super) struct TileState {
     pub(super) size: (u16, u16),
     /// The world's count of changes when it was last compared.
     seen: Option<u32>,
-    pub(super) due: usize,
+    pub(super) dirty: usize,
     in_flight: usize,
-    /// The tile that the search for due ones goes on from.
+    /// The tile that the search for dirty ones goes on from.
     next_tile: usize,
     /// How many of the tiles last taken went ahead of that search.
     out_of_turn: usize,
-    /// The first row of the next patrol.
+    /// The first row of the next rescan.
     next_row: i32,
 }
 
-impl Ledger {
+impl TileState {
     /// For a client that holds `terrain`, of this size, or nothing solid if that is empty. `bytes`
     /// are [`terrain_bytes`] or more.
     pub(super) fn new(size: (u16, u16), terrain: &[u8], bytes: &mut [u8]) -> Self {
@@ -64,59 +65,59 @@ impl Ledger {
             page.fill(0);
         }
         bytes.iter_mut().zip(terrain).for_each(|(to, from)| *to = *from);
-        Self { size, seen: None, due: 0, in_flight: 0, next_tile: 0, out_of_turn: 0, next_row: 0 }
+        Self { size, seen: None, dirty: 0, in_flight: 0, next_tile: 0, out_of_turn: 0, next_row: 0 }
     }
 
-    pub(super) fn open<'a>(&'a mut self, bytes: &'a mut [u8]) -> Ground<'a> {
+    pub(super) fn open<'a>(&'a mut self, bytes: &'a mut [u8]) -> TileSync<'a> {
         let (width, height) = self.size;
         let (across, tiles) = tile_counts(width, height);
         let mut rest = bytes.get_mut(..terrain_bytes(width, height)).unwrap_or_default();
         let mirror = rest.split_off_mut(..Mask::byte_len(width, height)).unwrap_or_default();
-        let [due, unsent] =
+        let [dirty, unsent] =
             [(); 2].map(|()| rest.split_off_mut(..tiles.div_ceil(8)).unwrap_or_default());
-        Ground {
-            ledger: self,
+        TileSync {
+            state: self,
             across: across.max(1),
             mirror,
-            due,
+            dirty,
             unsent,
-            flights: rest.as_chunks_mut().0,
+            sent_log: rest.as_chunks_mut().0,
         }
     }
 }
 
-/// A ledger with its bytes.
-pub(super) struct Ground<'a> {
-    ledger: &'a mut Ledger,
+/// A [`TileState`] with its bytes.
+pub(super) struct TileSync<'a> {
+    state: &'a mut TileState,
     across: usize,
     mirror: &'a mut [u8],
     /// A bit for each tile, row by row.
-    due: &'a mut [u8],
+    dirty: &'a mut [u8],
     /// The same for those that have changed since they were last sent.
     unsent: &'a mut [u8],
     /// Oldest first.
-    flights: &'a mut [Flight],
+    sent_log: &'a mut [InFlight],
 }
 
-impl Ground<'_> {
+impl TileSync<'_> {
     /// Brings the mirror up to date with a world of its size.
     pub(super) fn observe(&mut self, world: &WorldRef<'_>) {
-        let (terrain, (width, height)) = (world.terrain(), self.ledger.size);
-        let rows = (PATROL_BYTES / usize::from(width.div_ceil(8)).max(1)) as i32;
-        let (all, top) = (PixelBox::of_size(width, height), self.ledger.next_row);
-        let patrol = PixelBox { top, bottom: top + rows - 1, ..all };
-        for area in world.changed_since(self.ledger.seen).chain([patrol]) {
+        let (terrain, (width, height)) = (world.terrain(), self.state.size);
+        let rows = (RESCAN_BYTES / usize::from(width.div_ceil(8)).max(1)) as i32;
+        let (all, top) = (PixelBox::of_size(width, height), self.state.next_row);
+        let rescan = PixelBox { top, bottom: top + rows - 1, ..all };
+        for area in world.changed_since(self.state.seen).chain([rescan]) {
             self.compare(terrain, area.clipped(all));
         }
-        self.ledger.next_row = if patrol.bottom < all.bottom { patrol.bottom + 1 } else { 0 };
-        self.ledger.seen = Some(world.memory.header.history.terrain);
+        self.state.next_row = if rescan.bottom < all.bottom { rescan.bottom + 1 } else { 0 };
+        self.state.seen = Some(world.memory.header.history.terrain);
         let unsent = &*self.unsent;
-        retain(self.flights, &mut self.ledger.in_flight, |_, tile| !is_set(unsent, tile));
+        retain(self.sent_log, &mut self.state.in_flight, |_, tile| !is_set(unsent, tile));
     }
 
     /// An empty `terrain` is all free.
     fn compare(&mut self, terrain: Mask<'_>, area: PixelBox) {
-        let stride = usize::from(self.ledger.size.0.div_ceil(8));
+        let stride = usize::from(self.state.size.0.div_ceil(8));
         let (left, right) = (area.left as usize / 8, area.right as usize / 8);
         for y in (area.top..=area.bottom).map(|y| y as usize) {
             let span = y * stride + left..y * stride + right + 1;
@@ -130,21 +131,22 @@ impl Ground<'_> {
                 if *old != new {
                     *old = new;
                     let tile = y / TILE_SIDE * self.across + (left + at) / (TILE_SIDE / 8);
-                    self.ledger.due += usize::from(turn(self.due, tile, true));
-                    turn(self.unsent, tile, true);
+                    self.state.dirty += usize::from(set_bit(self.dirty, tile, true));
+                    set_bit(self.unsent, tile, true);
                 }
             }
         }
     }
 
-    /// Fills the front of `tiles` with due ones, and counts them: first those `near` a place, then
+    /// Fills the front of `tiles` with dirty ones, and counts them: first those `near` a place, then
     /// the next in turn.
     pub(super) fn take(&mut self, near: Option<Vec2>, tiles: &mut [Tile]) -> usize {
-        let Self { ledger, across, mirror, due, flights, .. } = self;
-        let wanted = ledger.due.min(flights.len() - ledger.in_flight);
-        let map = TileMap::new(ledger.size.0, ledger.size.1, &**mirror);
+        let Self { state, across, mirror, dirty, sent_log, .. } = self;
+        debug_assert!(state.in_flight <= sent_log.len());
+        let wanted = state.dirty.min(sent_log.len() - state.in_flight);
+        let map = TileMap::new(state.size.0, state.size.1, &**mirror);
         let Some(map) = map.ok().filter(|_| wanted > 0) else { return 0 };
-        let (across, due, next) = (*across, &**due, ledger.next_tile);
+        let (across, dirty, next) = (*across, &**dirty, state.next_tile);
         let around = |at: Scalar| {
             let tile = at.floor().max(0) as usize / TILE_SIDE;
             tile.saturating_sub(NEAR)..tile + NEAR + 1
@@ -153,14 +155,14 @@ impl Ground<'_> {
         let nearby = rows
             .clone()
             .flat_map(|y| y * across + columns.start..y * across + columns.end.min(across));
-        let is_due = |at: &usize| is_set(due, *at);
-        let nearby = nearby.filter(is_due);
-        ledger.out_of_turn = nearby.clone().count();
+        let is_dirty = |at: &usize| is_set(dirty, *at);
+        let nearby = nearby.filter(is_dirty);
+        state.out_of_turn = nearby.clone().count();
         let from = |first: usize| {
-            let bytes = due.iter().enumerate().skip(first / 8).filter(|(_, bits)| **bits != 0);
+            let bytes = dirty.iter().enumerate().skip(first / 8).filter(|(_, bits)| **bits != 0);
             bytes.flat_map(|(at, _)| 8 * at..8 * at + 8).filter(move |&at| at >= first)
         };
-        let far = from(next).chain(from(0).take_while(|&at| at < next)).filter(is_due);
+        let far = from(next).chain(from(0).take_while(|&at| at < next)).filter(is_dirty);
         let far =
             far.filter(|at| !(columns.contains(&(at % across)) && rows.contains(&(at / across))));
         let found = nearby.chain(far).take(wanted);
@@ -168,39 +170,39 @@ impl Ground<'_> {
     }
 
     /// Notes that frame `number` held these, the first of the tiles taken.
-    pub(super) fn settle(&mut self, sent: &[Tile], number: u32) {
-        let Self { ledger, across, unsent, flights, .. } = self;
+    pub(super) fn mark_sent(&mut self, sent: &[Tile], number: u32) {
+        let Self { state, across, unsent, sent_log, .. } = self;
         let index = |tile: &Tile| usize::from(tile.y) * *across + usize::from(tile.x);
-        for (tile, flight) in sent.iter().zip(flights.iter_mut().skip(ledger.in_flight)) {
-            *flight = (u64::from(number) << 32 | index(tile) as u64).to_le_bytes();
-            ledger.in_flight += 1;
-            turn(unsent, index(tile), false);
+        for (tile, entry) in sent.iter().zip(sent_log.iter_mut().skip(state.in_flight)) {
+            *entry = (u64::from(number) << 32 | index(tile) as u64).to_le_bytes();
+            state.in_flight += 1;
+            set_bit(unsent, index(tile), false);
         }
-        if let Some([.., last]) = sent.get(ledger.out_of_turn..) {
-            ledger.next_tile = index(last) + 1;
+        if let Some([.., last]) = sent.get(state.out_of_turn..) {
+            state.next_tile = index(last) + 1;
         }
     }
 
     /// Notes that frame `number` was the client's newest, so that it took that frame's tiles. Of
     /// earlier frames that it has not named, nothing more will be learnt.
     pub(super) fn acknowledge(&mut self, number: u32) {
-        let Self { ledger, due, flights, .. } = self;
-        retain(flights, &mut ledger.in_flight, |frame, tile| {
-            ledger.due -= usize::from(frame == number && turn(due, tile, false));
+        let Self { state, dirty, sent_log, .. } = self;
+        retain(sent_log, &mut state.in_flight, |frame, tile| {
+            state.dirty -= usize::from(frame == number && set_bit(dirty, tile, false));
             frame > number
         });
     }
 }
 
-/// Keeps those of the first `len` flights for whose frame and tile `keep` is true.
-fn retain(flights: &mut [Flight], len: &mut usize, mut keep: impl FnMut(u32, usize) -> bool) {
+/// Keeps those of the first `len` tiles in flight for whose frame and tile `keep` is true.
+fn retain(sent_log: &mut [InFlight], len: &mut usize, mut keep: impl FnMut(u32, usize) -> bool) {
     for at in 0..core::mem::take(len) {
-        let Some(&flight) = flights.get(at) else { break };
-        let both = u64::from_le_bytes(flight);
+        let Some(&entry) = sent_log.get(at) else { break };
+        let both = u64::from_le_bytes(entry);
         if keep((both >> 32) as u32, both as u32 as usize)
-            && let Some(place) = flights.get_mut(*len)
+            && let Some(place) = sent_log.get_mut(*len)
         {
-            (*place, *len) = (flight, *len + 1);
+            (*place, *len) = (entry, *len + 1);
         }
     }
 }
@@ -210,7 +212,7 @@ fn is_set(bits: &[u8], index: usize) -> bool {
 }
 
 /// Sets or clears a bit, and returns whether that changed it.
-fn turn(bits: &mut [u8], index: usize, on: bool) -> bool {
+fn set_bit(bits: &mut [u8], index: usize, on: bool) -> bool {
     let Some(byte) = bits.get_mut(index / 8) else { return false };
     let changes = (*byte >> (index % 8) & 1 != 0) != on;
     *byte ^= u8::from(changes) << (index % 8);

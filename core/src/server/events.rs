@@ -7,7 +7,7 @@ const FRAMES: usize = 32;
 
 /// The book-keeping for a queue of events, which lie at the front of a list, oldest first.
 #[derive(Clone, Debug)]
-pub(super) struct Notices {
+pub(super) struct EventQueue {
     /// The serial number of the oldest.
     first: u32,
     len: usize,
@@ -17,7 +17,7 @@ pub(super) struct Notices {
     frames: [(u32, u32); FRAMES],
 }
 
-impl Notices {
+impl EventQueue {
     pub(super) const NONE: Self = Self { first: 1, len: 0, sent: 0, frames: [(0, 0); FRAMES] };
 
     pub(super) fn push(
@@ -33,7 +33,7 @@ impl Notices {
 
     /// Gives up on events that were sent and are over `life` ticks old. Returns the serial number
     /// of the first of the rest, or 0 if there are none, and those events.
-    pub(super) fn due<'a>(
+    pub(super) fn pending<'a>(
         &mut self,
         queue: &'a mut [FrameEvent],
         tick: u32,
@@ -46,7 +46,7 @@ impl Notices {
     }
 
     /// Notes that frame `number` held the first `count`.
-    pub(super) fn settle(&mut self, count: usize, number: u32) {
+    pub(super) fn mark_sent(&mut self, count: usize, number: u32) {
         self.sent = self.sent.max(count);
         if let Some(frame) = self.frames.get_mut(number as usize % FRAMES) {
             *frame = (number, self.first.saturating_add(count as u32));
@@ -60,6 +60,7 @@ impl Notices {
     }
 
     fn pop(&mut self, queue: &mut [FrameEvent], count: usize) {
+        debug_assert!(count <= self.sent && self.sent <= self.len);
         (self.len, self.sent) = (self.len - count, self.sent - count);
         self.first = self.first.saturating_add(count as u32);
         for at in 0..if count == 0 { 0 } else { self.len } {
