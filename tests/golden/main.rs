@@ -1,15 +1,16 @@
 //! The golden recordings, which `tests/cross.sh` plays on other targets.
 //!
 //! `BITFALL_BLESS=1 cargo test -p bitfall-tests --test golden` writes them and `digests.txt` anew.
-//! If a release could play the old ones, raise `record::RULES` first.
+//! It refuses to change a digest of the last release unless `record::RULES` has risen since.
 
+mod releases;
 mod scripts;
 mod soak;
 
 use std::fmt::Write;
 use std::{env, fs};
 
-use bitfall::record::{self, Player};
+use bitfall::record::{self, Player, RULES};
 use bitfall::state::SliceSource;
 use bitfall::{CodePath, Event};
 use bitfall_std::HeapStorage;
@@ -47,15 +48,16 @@ fn facts(recording: &[u8], mut path: CodePath) -> String {
 fn the_scripts_still_give_the_golden_recordings() {
     let scripts = scripts::all();
     let mut table = String::new();
-    let mut changed = Vec::new();
+    let mut recordings = Vec::new();
     for (name, script) in &scripts {
         let fresh = script.record(10);
         assert_eq!(facts(&fresh, CodePath::Scalar), facts(&fresh, CodePath::Vector));
         writeln!(table, "{name:10} {}", facts(&fresh, CodePath::Scalar)).unwrap();
-        if kept(&format!("{name}.bfr"), &fresh) != fresh {
-            changed.push(name);
-        }
+        recordings.push((name, fresh));
     }
+    releases::last().allows("digests.txt", &table, RULES).unwrap();
+    recordings.retain(|(name, fresh)| kept(&format!("{name}.bfr"), fresh) != *fresh);
+    let changed: Vec<_> = recordings.iter().map(|(name, _)| name).collect();
     let golden = String::from_utf8(kept("digests.txt", table.as_bytes())).unwrap();
     assert!(golden.lines().eq(table.lines()), "golden:\n{golden}\nnow:\n{table}");
     assert!(changed.is_empty(), "the bytes of {changed:?} changed");

@@ -92,6 +92,30 @@ fn an_attractor_fades_out_at_its_radius() {
     assert_eq!([pull(0, 0, 2.0), pull(80, 80, 2.0), pull(5000, 0, 2.0)], [Vec2::ZERO; 3]);
 }
 
+/// The distances from an attractor of radius 200 of a particle that starts `out` px to its right.
+fn distances(strength: f64, out: f64, velocity: Vec2, ticks: u32) -> (Vec<f64>, Vec2) {
+    let (mut storage, center) = (empty(16_384, 16_384), v(8000, 8000));
+    let mut world = storage.world();
+    throw(&mut world, Material::new(), center + v(out, 0), velocity);
+    world.add_force(Attractor::new(center, s(strength), s(200))).unwrap();
+    let mut step = || world.step().map(|_| norm(first(&world).position - center)).unwrap();
+    ((0..ticks).map(|_| step()).collect(), first(&world).velocity)
+}
+
+fn farthest(distances: &[f64]) -> f64 {
+    distances.iter().copied().fold(0.0, f64::max)
+}
+
+#[test]
+fn a_swing_through_an_attractor_keeps_its_reach_and_its_period() {
+    let (distances, _) = distances(0.5, 30.0, Vec2::ZERO, 10_000);
+    distances.chunks(100).for_each(|swings| assert_near(farthest(swings), 30.0, 0.1));
+    // r'' = -s (1 - r / R) gives R - r = (R - 30) cosh(t sqrt(s / R)).
+    let inwards = (200.0f64 / 170.0).acosh() / (0.5f64 / 200.0).sqrt();
+    let passes = distances.windows(3).filter(|three| three[1] < three[0].min(three[2])).count();
+    assert_near(passes as f64, 10_000.0 / (2.0 * inwards), 2.0);
+}
+
 #[test]
 fn a_users_force_keeps_its_place_in_the_list_and_needs_its_code() {
     let mut storage = empty(100, 100);
@@ -123,6 +147,25 @@ fn forces_are_replaced_and_removed_at_run_time() {
 
 proptest! {
     #![proptest_config(seeded(200))]
+
+    #[test]
+    fn an_orbit_keeps_its_reach_however_near_the_centre_it_passes(
+        strength in 0.05..2.0f64, out in 10.0..150.0f64, across in 0.0..0.7f64,
+    ) {
+        // Slower than a circle, so the start is the farthest point.
+        let speed = across.powi(2) * (strength * (1.0 - out / 200.0) * out).sqrt();
+        let (distances, _) = distances(strength, out, v(0, speed), 3000);
+        assert_near(farthest(&distances[2500..]), out, 0.02 * out + strength / 4.0);
+    }
+
+    #[test]
+    fn a_shot_through_the_centre_leaves_as_fast_as_it_came(
+        strength in -0.3..0.5f64, speed in 9.0..14.0f64, out in 201.0..215.0, aside in -0.2..0.2,
+    ) {
+        let (distances, velocity) = distances(strength, out, v(-speed, aside), 120);
+        prop_assert!(distances[119] > 200.0);
+        assert_near(norm(velocity), speed.hypot(aside), 0.005);
+    }
 
     #[test]
     fn drag_stays_within_a_raw_unit_a_tick_of_its_closed_form(

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use bitfall::time::{Accumulator, Retime};
-use bitfall::{Air, Command, Force, Gravity, Material, MaterialId, Particle, Vec2};
+use bitfall::{Air, Command, Emitter, Force, Gravity, Limits, Material, MaterialId, Particle};
+use bitfall::{Scalar, Setup, Spray, Vec2};
+use bitfall_std::HeapStorage;
 use bitfall_tests::seeded;
 use bitfall_tests::shorthand::*;
 use proptest::prelude::*;
@@ -58,6 +60,49 @@ fn a_second_of_flight_agrees_between_rates() {
 fn lifetimes_keep_their_seconds() {
     let spark = Retime::new(60, 30).unwrap().material(Material::new().with_life(120, 300));
     assert_eq!((spark.life(), spark.fade()), (Some(60), 150));
+}
+
+/// How many particles an emitter that was written for 60 Hz has made after each tick at `hz`.
+fn emitted(rate: Scalar, ticks: Option<u32>, hz: u16, steps: u32) -> Vec<u32> {
+    let mut storage = HeapStorage::new(&Setup::new(8, 8, Limits::new())).unwrap();
+    let mut world = storage.world();
+    let spray = Spray::new(v(4, 4), world.add_material(Material::new()).unwrap());
+    let command = Command::SetEmitter(0, Emitter::new(spray, rate).with_ticks(ticks));
+    world.apply(Retime::new(60, hz).unwrap().command(command, &world)).unwrap();
+    // The world has no room, so it counts them all as dropped.
+    let mut made = 0;
+    let mut step = || {
+        made += world.step().unwrap().particles;
+        made
+    };
+    (0..steps).map(|_| step()).collect()
+}
+
+#[test]
+fn an_emitter_makes_rate_times_time_at_every_tick_rate() {
+    for (count, period) in [(1, 5), (3, 10), (7, 5), (2, 3), (1, 7), (1, 100), (37, 100), (3, 4)] {
+        let (rounded, truncated) =
+            (s(f64::from(count) / f64::from(period)), Scalar::from_ratio(count, period));
+        for (rate, hz) in
+            [24, 30, 60, 120, 144].into_iter().flat_map(|hz| [(rounded, hz), (truncated, hz)])
+        {
+            let made = emitted(rate, None, hz, 5 * u32::from(hz));
+            // Five seconds are a whole number of ticks at every rate.
+            assert_eq!(made.last(), Some(&((300 * count / period) as u32)), "{rate} at {hz} Hz");
+            for (made, tick) in made.into_iter().zip(1..) {
+                let due = tick * 60 * count / (period * i32::from(hz));
+                assert!((due..=due + 1).contains(&(made as i32)), "{rate} at {hz} Hz, tick {tick}");
+            }
+            for ticks in [1, 5, 7, 30, 100] {
+                let all = emitted(rate, Some(ticks), hz, 250)[249];
+                assert_eq!(
+                    all as i32,
+                    ticks as i32 * count / period,
+                    "{rate} x {ticks} at {hz} Hz"
+                );
+            }
+        }
+    }
 }
 
 #[test]

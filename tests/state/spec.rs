@@ -1,6 +1,6 @@
 //! The examples of `docs/formats.md`, in both directions.
 
-use bitfall::record::Player;
+use bitfall::record::{Player, RULES};
 use bitfall::state::SliceSource;
 use bitfall::{Air, Command, Limits, Mask, Material, MaterialId, Particle, Setup, Terrain, World};
 use bitfall_std::HeapStorage;
@@ -46,8 +46,8 @@ fn a_recording() {
     let entries = [("apply", &[1, 0, 0, 0, 0, 0, 8][..]), ("step", &[2, 2, 0, 0])];
     entries.iter().for_each(|(name, contents)| assert_example(name, contents));
 
-    let opening = block(b"BFRC\x01\x00", 0, &[1, 0, 0, 0]);
-    assert_example("opening", &opening);
+    let opening = block(b"BFRC\x01\x00", 0, &RULES.to_le_bytes());
+    assert_example("opening", &block(b"BFRC\x01\x00", 0, &[1, 0, 0, 0]));
     let (mut bytes, end) = ([opening, state].concat(), [&[0][..], &digest.to_le_bytes()].concat());
     for contents in [entries[0].1, entries[1].1, &end] {
         bytes.extend(block(&[], u64::from_le_bytes(*bytes.last_chunk().unwrap()), contents));

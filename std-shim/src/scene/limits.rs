@@ -172,12 +172,13 @@ impl Census {
     fn add_emitter(&mut self, emitter: &Emitter, start: u64, stop: Option<u64>) {
         const NEVER: u64 = 1 << 32;
         let material = emitter.spray.material;
-        let own = emitter.ticks.map(|ticks| u64::from(self.retime.ticks(ticks).max(ticks.min(1))));
+        let emitter = self.retime.emitter(*emitter);
+        let own = emitter.ticks.map(u64::from);
         let duration = own.into_iter().chain(stop.map(|stop| stop - start)).min();
         // The length of the run counts only where nothing else sets a bound.
         let window = (duration.into_iter().chain(self.spans[usize::from(material.0)]).min())
             .unwrap_or(u64::from(self.ticks).saturating_sub(start));
-        let count = (self.retime.speed(emitter.rate).raw() as u64 * window).div_ceil(1 << 16);
+        let count = emitter.most_in(window.try_into().unwrap_or(u32::MAX));
         self.add([count, 0], material, start, start + duration.unwrap_or(NEVER));
     }
 

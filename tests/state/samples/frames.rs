@@ -1,12 +1,11 @@
-use bitfall::frame::{DEFAULT_BUDGET, Encoder, Exact, Frame, FrameBody, FrameEvent, Name};
+use bitfall::frame::{Exact, FrameBody, FrameEvent, Name};
 use bitfall::frame::{Receiver, Sparks, TileMap};
-use bitfall::server::{Connection, terrain_bytes};
 use bitfall::steer::Steer;
 use bitfall::*;
 use bitfall_std::HeapFrames;
-use bitfall_tests::shorthand::{run, s, v};
+use bitfall_tests::shorthand::{s, v};
 
-use super::{read, states};
+use super::read;
 
 fn room() -> HeapFrames {
     HeapFrames::new(4).with_bodies(40).with_particles(4).with_events(4).with_exact(1)
@@ -18,48 +17,6 @@ fn goal() -> FrameEvent {
 
 fn crowd() -> Vec<FrameBody> {
     (0..40).map(|id| FrameBody::new(id, v(id * 5, 100 - id))).collect()
-}
-
-pub(super) fn make() -> Vec<(&'static str, Vec<u8>)> {
-    let mut storage = states::empty();
-    let mut world = storage.world();
-    let mut server = Connection::new(room(), vec![0; terrain_bytes(64, 48)]);
-    server.settings.velocities = true;
-    let ember = world.add_material(states::ember()).unwrap();
-    let rock = |x| Body::new(Shape::Disc(s(1)), v(x, 10), ember);
-    let bodies = [states::crate_body().with_steer(Vec2::ZERO), rock(30), rock(40)];
-    let ids = bodies.map(|body| world.spawn_body(body).unwrap());
-    server.body = Some(ids[0]);
-    world.spawn(states::grain()).unwrap();
-    world.fill(Region::Rect { origin: v(8, 47), size: v(12, 1) }).unwrap();
-    let burst = Burst::new(v(50, 20)).with_sparks(80, s(1.5), ember).with_tag(3);
-    server.announce_command(&world, &Command::Burst(burst)).unwrap();
-    server.announce(goal()).unwrap();
-    let send = |server: &mut Connection<_, _>, world: &World<'_>, time_ms| {
-        let mut bytes = [0; DEFAULT_BUDGET];
-        let sent = server.send_with(world, time_ms, &mut bytes, |id, body| {
-            body.name = Name::truncated(if id == ids[0] { "Zoë" } else { "" });
-            true
-        });
-        bytes[..sent.unwrap().len].to_vec()
-    };
-    let whole = send(&mut server, &world, 1000);
-
-    let steer = Steer::new(300, 1, v(0.5, -0.25)).with_buttons(5).to_bytes();
-    server.accept(&steer).unwrap();
-    world.despawn_body(ids[2]).unwrap();
-    world.carve(Region::Rect { origin: v(16, 47), size: v(2, 1) }).unwrap();
-    run(&mut world, 6);
-    let delta = send(&mut server, &world, 1100);
-
-    let mut part = [0; 80];
-    let sent = Encoder::new().encode(&Frame::new(9, 50, &crowd()), None, &[], &mut part).unwrap();
-    vec![
-        ("whole.frame", whole),
-        ("delta.frame", delta),
-        ("partial.frame", part[..sent.len].to_vec()),
-        ("answer.steer", steer.to_vec()),
-    ]
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! has checked that they are still those of the sample.
 
 mod frames;
-mod make;
+mod frozen;
 mod recordings;
 mod scenes;
 mod states;

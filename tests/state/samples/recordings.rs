@@ -1,8 +1,7 @@
-use bitfall::record::{self, Player, RULES, Recorder, ReplayError};
+use bitfall::record::{self, Player, RULES, ReplayError};
 use bitfall::state::SliceSource;
 use bitfall::*;
 use bitfall_std::HeapStorage;
-use bitfall_tests::script::append;
 use bitfall_tests::shorthand::{s, v};
 
 use super::{id, read, states};
@@ -46,22 +45,6 @@ fn commands() -> [Command; 27] {
         Command::ClearSegments,
         Command::AddForce(Attractor::new(v(32, 24), s(-0.5), s(12)).into()),
     ]
-}
-
-pub(super) fn make() -> Vec<(&'static str, Vec<u8>)> {
-    let (mut storage, mut bytes) = (states::empty(), Vec::new());
-    let mut world = storage.world();
-    let mut recorder = Recorder::start(&world, append(&mut bytes)).unwrap().with_digest_every(3);
-    for command in commands() {
-        world.apply(command).unwrap();
-        recorder.applied(command).unwrap();
-        for _ in 0..2 {
-            world.step().unwrap();
-            recorder.stepped(&world).unwrap();
-        }
-    }
-    recorder.finish(&world).unwrap();
-    vec![("every-command.bfr", bytes)]
 }
 
 #[test]

@@ -1,10 +1,8 @@
 use bitfall::*;
 use bitfall_std::HeapStorage;
-use bitfall_std::scene::{Options, Scene};
-use bitfall_tests::script::saved;
 use bitfall_tests::shorthand::{run, s, v};
 
-use super::{id, path, read};
+use super::{id, read};
 
 const FIRST: MaterialId = MaterialId(0);
 pub(super) const ARROW: [u8; 2] = [0b0100_0000, 0b1110_0000];
@@ -65,41 +63,6 @@ fn shelf() -> Segment {
     let mut shelf = Segment::new(v(30, 30), v(50, 31));
     shelf.one_way = true;
     shelf
-}
-
-pub(super) fn make() -> Vec<(&'static str, Vec<u8>)> {
-    let (mut first, mut second) = (empty(), empty());
-    let mut full = first.world();
-    run(&mut full, 3);
-    for force in forces().into_iter().chain([Force::User(2)]) {
-        full.add_force(force).unwrap();
-    }
-    full.add_material(ember()).unwrap();
-    full.set_emitter(1, vent()).unwrap();
-    full.spawn(grain()).unwrap();
-    full.fill(Region::Rect { origin: v(8, 47), size: v(12, 1) }).unwrap();
-    let gone = full.spawn_body(crate_body()).unwrap();
-    full.despawn_body(gone).unwrap();
-    full.spawn_body(crate_body()).unwrap();
-    let disc = Body::new(Shape::Disc(s(3)), v(40, 20), FIRST);
-    let moved = full.spawn_body(disc).unwrap();
-    full.teleport(moved, v(50, 20)).unwrap();
-    full.spawn_sprite(disc, Mask::new(3, 2, &ARROW).unwrap()).unwrap();
-    full.add_segment(shelf()).unwrap();
-
-    let mut settled = second.world();
-    settled.add_force(Gravity::DEFAULT).unwrap();
-    settled.add_material(Material::new()).unwrap();
-    settled.spawn(Particle::new(v(4.5, 4), Vec2::ZERO, FIRST)).unwrap();
-    settled.spawn_body(Body::new(Shape::Box(v(8, 8)), v(30, 10), FIRST)).unwrap();
-    run(&mut settled, 300);
-
-    // As `bitfall bake --read-only` does.
-    let (scene, mut options) =
-        (Scene::load(path("scenes/ledge.toml")).unwrap(), Options::default());
-    options.read_only = true;
-    let baked = saved(&scene.start(&options).unwrap().storage.world());
-    vec![("full.bfs", saved(&full)), ("settled.bfs", saved(&settled)), ("baked.bfs", baked)]
 }
 
 #[test]

@@ -4,7 +4,8 @@ use super::MAX_SPEED;
 use crate::math::{Scalar, Share, Vec2, wide};
 
 /// A pull towards a point, the same for every mass. It falls in a straight line from its full
-/// strength beside the centre to nothing at the radius, and is nothing on the centre itself.
+/// strength beside the centre to nothing at the radius, and is nothing on the centre itself. It
+/// is weaker on what sweeps past close to the centre, so that a swing keeps its energy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Attractor {
     center: Vec2,
@@ -49,18 +50,53 @@ impl Attractor {
         *self = Self::new(self.center, self.strength, radius);
     }
 
+    /// The pull in one tick on a thing that came to `position` at `velocity`.
+    ///
+    /// The pull turns round at the centre, so a step that passes near there and takes it from one
+    /// point gains or loses energy. Such a path takes the discrete gradient of the distance over the
+    /// last step and the next (LaBudde and Greenspan), which keeps energy and angular momentum.
     #[inline(never)]
-    pub(crate) fn acceleration(&self, position: Vec2) -> Vec2 {
+    pub(crate) fn acceleration(&self, position: Vec2, velocity: Vec2) -> Vec2 {
+        /// The next step depends on the pull, which mostly settles in one or two rounds.
+        const ROUNDS: u32 = 8;
         let offset = self.center - position;
         if offset.max_abs() >= self.radius {
             return Vec2::ZERO;
         }
-        let distance = offset.length().raw();
-        let fallen = Share::from_ratio(distance as u32, self.radius.raw() as u32);
-        let size = i64::from((self.strength * fallen.complement()).raw());
-        let component = |part: Scalar| {
-            Scalar::from_wide(wide::div_trunc(size * i64::from(part.raw()), distance.into()))
+        let length = |vector: Vec2| vector.length().raw() as u32;
+        let (distance, strength) = (length(offset), self.strength.raw().unsigned_abs());
+        let fallen = Share::from_ratio(distance, self.radius.raw() as u32);
+        let full = fallen.complement().of_trunc(strength as i32);
+        let sign = self.strength.raw().signum();
+        let inwards = |size: i32| {
+            let component = |part: Scalar| {
+                let scaled = i64::from(sign * size) * i64::from(part.raw());
+                Scalar::from_wide(wide::div_trunc(scaled, distance.into()))
+            };
+            Vec2::new(component(offset.x), component(offset.y))
         };
-        Vec2::new(component(offset.x), component(offset.y))
+        let (mut pull, mut cut) = (inwards(full), 0);
+
+        // The angular momentum and the squared speed at the centre are the same all along an orbit,
+        // and tell whether it stays two steps away. There the plain pull keeps the energy too.
+        let momentum = offset.dot_wide(Vec2::new(velocity.y, -velocity.x)).abs();
+        let height = wide::mul(distance, strength + full as u32) as i64;
+        if momentum / 2 >= velocity.dot_wide(velocity.plus(pull)) + height {
+            return pull;
+        }
+        let before = length(offset + velocity);
+        for _ in 0..ROUNDS {
+            // On a straight way in or out, the distances before and after leave no excess.
+            let both = before + length(offset - velocity - pull);
+            let excess =
+                i64::from(both) - 2 * i64::from(distance) + i64::from(sign * (full - cut) + cut);
+            let share = Share::from_ratio(excess.max(0) as u32, both.saturating_add(strength));
+            let next = share.of_trunc(strength as i32).min(full);
+            if next == cut {
+                break;
+            }
+            (pull, cut) = (inwards(full - next), next);
+        }
+        pull
     }
 }

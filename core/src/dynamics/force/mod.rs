@@ -180,7 +180,7 @@ impl Field<'_> {
                     None => gravity.acceleration(),
                 }
             }
-            Force::Attractor(attractor) => attractor.acceleration(position),
+            Force::Attractor(attractor) => attractor.acceleration(position, velocity),
             Force::User(index) => self.ask_user(*index, position, velocity, slot),
         };
         *driven = Driven { velocity: velocity.plus(change), pull: driven.pull.plus(change) };

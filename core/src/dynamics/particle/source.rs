@@ -104,6 +104,9 @@ fn next_open(space: &Space<'_>, area: PixelBox, start: Vec2) -> Option<Vec2> {
     None
 }
 
+/// Rates that are multiples of this many raw units are taken to be meant exactly.
+const EXACT_RATE: u32 = 256;
+
 /// A spray that goes on, tick after tick.
 ///
 /// ```
@@ -120,7 +123,8 @@ fn next_open(space: &Space<'_>, area: PixelBox, start: Vec2) -> Option<Vec2> {
 pub struct Emitter {
     /// Where particles start, and how.
     pub spray: Spray,
-    /// Particles a tick. Fractions add up.
+    /// Particles a tick. Fractions add up. A rate that is no multiple of 1/256, such as 0.2, counts
+    /// as one raw unit more, so that its rounding never costs a particle.
     pub rate: Scalar,
     /// The ticks until it stops by itself, if it does.
     pub ticks: Option<u32>,
@@ -133,6 +137,23 @@ impl Emitter {
     }
 
     builders! { with_ticks(ticks: Option<u32>); }
+
+    /// The most particles that it makes in so many ticks in a row.
+    pub fn most_in(&self, ticks: u32) -> u64 {
+        wide::mul(self.flow(), self.ticks.map_or(ticks, |own| own.min(ticks))).div_ceil(1 << 16)
+    }
+
+    /// What the rate counts as, in raw units.
+    pub(crate) fn flow(&self) -> u32 {
+        let raw = self.rate.raw().max(0) as u32;
+        raw + u32::from(!raw.is_multiple_of(EXACT_RATE))
+    }
+
+    /// Sets the lowest rate that counts as `flow` or more.
+    pub(crate) fn set_flow(&mut self, flow: u64) {
+        let lower = flow % u64::from(EXACT_RATE) > 1;
+        self.rate = Scalar::from_wide((flow - u64::from(lower)).min(i32::MAX as u64) as i64);
+    }
 }
 
 /// Room for one emitter in a world's storage.
@@ -157,7 +178,7 @@ impl EmitterSlot {
         if !self.running {
             return 0;
         }
-        let due = self.emitter.rate.raw().max(0) as u32 + u32::from(self.owed);
+        let due = self.emitter.flow() + u32::from(self.owed);
         self.owed = due as u16;
         self.emitter.ticks = self.emitter.ticks.map(|ticks| ticks.saturating_sub(1));
         self.running = self.emitter.ticks != Some(0);

@@ -41,7 +41,7 @@ use crate::persist::state::wire::wire;
 
 /// The version of the simulation rules. It rises whenever the same state and commands can lead to
 /// other bits. A recording from earlier rules still plays, and one from later rules is refused.
-pub const RULES: u32 = 1;
+pub const RULES: u32 = 2;
 
 /// One block of a recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use crate::dynamics::body::Body;
 use crate::dynamics::contact::Material;
 use crate::dynamics::force::MaterialSlot;
 use crate::dynamics::force::{Air, Attractor, Driven, Field, Force, Gravity, MAX_SPEED, Wind};
-use crate::dynamics::particle::Spray;
+use crate::dynamics::particle::{Emitter, Spray};
 use crate::math::Angle;
 use crate::math::{Scalar, Share, Vec2, wide};
 use crate::world::Debris;
@@ -88,6 +88,25 @@ impl Retime {
             .map_or(material, |life| material.with_life(ticks(life), ticks(material.fade())))
     }
 
+    /// An emitter's rate and duration. One that stops by itself makes as many particles as before.
+    /// Its spray depends on the forces, and is left to [`command`](Self::command).
+    pub fn emitter(&self, mut emitter: Emitter) -> Emitter {
+        if self.from_hz == self.to_hz {
+            return emitter;
+        }
+        let made = |flow: u32, ticks: u32| wide::mul(flow, ticks) >> 16;
+        let flow = emitter.flow();
+        emitter.set_flow((u64::from(flow) * self.from_hz as u64).div_ceil(self.to_hz as u64));
+        if let Some(old @ 1..) = emitter.ticks {
+            let (count, ticks) = (made(flow, old), self.ticks(old).max(1));
+            if made(emitter.flow(), ticks) != count {
+                emitter.set_flow((count << 16).div_ceil(ticks.into()));
+            }
+            emitter.ticks = Some(ticks);
+        }
+        emitter
+    }
+
     /// A command that is about to be applied to `world`, which already runs at the new rate.
     pub fn command(&self, command: Command, world: &World<'_, impl Access>) -> Command {
         let slot = |id| MaterialSlot::of(world.material_slots(), id);
@@ -110,9 +129,8 @@ impl Retime {
             Command::AddMaterial(material) => Command::AddMaterial(self.material(material)),
             Command::SetMaterial(id, material) => Command::SetMaterial(id, self.material(material)),
             Command::SetEmitter(slot, mut emitter) => {
-                (emitter.spray, emitter.rate) = (spray(emitter.spray), self.speed(emitter.rate));
-                emitter.ticks = emitter.ticks.map(|ticks| self.ticks(ticks).max(ticks.min(1)));
-                Command::SetEmitter(slot, emitter)
+                emitter.spray = spray(emitter.spray);
+                Command::SetEmitter(slot, self.emitter(emitter))
             }
             Command::Spawn(mut particle) => {
                 particle.velocity = self.launch(
