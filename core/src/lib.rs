@@ -76,15 +76,12 @@ mod client;
 pub mod draw;
 mod dynamics;
 mod geometry;
-mod handle;
 mod interop;
 mod math;
 mod persist;
 pub mod server;
-// What the storage of `bitfall-std` and of the C library is made of. No part of the API.
-#[doc(hidden)]
-pub mod storage;
 mod terrain;
+mod value;
 mod world;
 
 pub use client::{frame, interpolate, playback, steer};
@@ -97,11 +94,15 @@ pub use geometry::Segment;
 // For the importers of `bitfall-std`. No part of the API.
 #[doc(hidden)]
 pub use geometry::outline;
-pub use handle::{BodyId, Surface};
 pub use math::{Angle, MAX_SPEED, Normal, Random, Scalar, Share, Vec2};
 pub use persist::{record, rollback, state};
-pub use storage::StaticStorage;
+// What the storage of `bitfall-std` and of the C library is made of. No part of the API.
+#[doc(hidden)]
+pub use persist::storage;
+pub use persist::storage::StaticStorage;
 pub use terrain::{ESCAPE_REACH, Edges, MAX_SIDE, Mask, RayHit, Region};
+use value::handle;
+pub use value::handle::{BodyId, Surface};
 pub use world::{
     Command, Debris, Dropped, Error, Explosion, Limits, Outcome, Setup, SpritePatch, Storage,
     Store, Terrain, World, WorldRef, access as memory, executor, time,

@@ -1,12 +1,11 @@
 //! The arrays of a world, on the heap.
 
+use std::fmt::Debug;
+
 use bitfall::rollback::{Rollback, Slot};
 use bitfall::state::{self, FormatError};
-use bitfall::storage::{
-    BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, MemoryRef, PARTICLE_WORDS,
-    SegmentSlot, SurfaceSlot,
-};
-use bitfall::{Error, Event, Setup, Storage, World, WorldRef};
+use bitfall::storage::{Allocated, Allocator, Memory, MemoryRef, SurfaceSlot};
+use bitfall::{Error, Setup, Storage, World, WorldRef};
 
 /// Storage in boxed slices, sized for one set-up.
 ///
@@ -21,18 +20,20 @@ use bitfall::{Error, Event, Setup, Storage, World, WorldRef};
 /// ```
 #[derive(Clone, Debug)]
 pub struct HeapStorage {
-    header: Header,
-    particles: Box<[i32]>,
-    materials: Box<[MaterialSlot]>,
-    emitters: Box<[EmitterSlot]>,
-    events: Box<[Event]>,
-    terrain: Box<[u8]>,
+    arrays: Allocated<Heap>,
     clearance: Box<[u8]>,
     surfaces: Box<[SurfaceSlot]>,
-    bodies: Box<[BodySlot]>,
-    body_scratch: Box<[BodyScratch]>,
-    sprites: Box<[u8]>,
-    segments: Box<[SegmentSlot]>,
+}
+
+#[derive(Debug)]
+struct Heap;
+
+impl Allocator for Heap {
+    type Array<T: Debug + 'static> = Box<[T]>;
+
+    fn array<T: Copy + Debug + 'static>(&mut self, len: usize, empty: T) -> Option<Box<[T]>> {
+        Some(vec![empty; len].into())
+    }
 }
 
 impl HeapStorage {
@@ -62,48 +63,23 @@ impl HeapStorage {
     }
 
     fn sized_for(setup: &Setup<'_>) -> Self {
-        let limits = setup.limits;
         Self {
-            header: Header::EMPTY,
-            particles: vec![0; limits.particles as usize * PARTICLE_WORDS].into(),
-            materials: vec![MaterialSlot::EMPTY; limits.materials as usize].into(),
-            emitters: vec![EmitterSlot::EMPTY; limits.emitters as usize].into(),
-            events: vec![Event::EMPTY; limits.events as usize].into(),
-            terrain: vec![0; setup.terrain_bytes()].into(),
+            arrays: Allocated::new(&mut Heap, setup).expect("the heap hands out every array"),
             clearance: vec![0; setup.clearance_bytes()].into(),
             surfaces: vec![SurfaceSlot::default(); setup.surface_slots()].into(),
-            bodies: vec![BodySlot::EMPTY; limits.bodies as usize].into(),
-            body_scratch: vec![BodyScratch::default(); limits.bodies as usize].into(),
-            sprites: vec![0; limits.sprite_bytes as usize].into(),
-            segments: vec![SegmentSlot::EMPTY; limits.segments as usize].into(),
         }
     }
 }
 
 impl Storage for HeapStorage {
     fn lend(&mut self) -> Memory<'_> {
-        let mut memory = Memory::new(&mut self.header);
-        memory.particles = &mut self.particles;
-        memory.materials = &mut self.materials;
-        memory.emitters = &mut self.emitters;
-        memory.events = &mut self.events;
-        memory.terrain = &mut self.terrain;
+        let mut memory = self.arrays.lend();
         memory.add_scratch(&mut self.clearance, &mut self.surfaces);
-        memory.with_solids(
-            &mut self.bodies,
-            &mut self.body_scratch,
-            &mut self.sprites,
-            &mut self.segments,
-        )
+        memory
     }
 
     fn lend_ref(&self) -> MemoryRef<'_> {
-        let Self { header, particles, materials, emitters, events, terrain, .. } = self;
-        MemoryRef::new(header, particles, materials, emitters, events, terrain).with_solids(
-            &self.bodies,
-            &self.sprites,
-            &self.segments,
-        )
+        self.arrays.lend_ref()
     }
 }
 

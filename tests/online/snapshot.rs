@@ -57,9 +57,9 @@ struct Marked(HeapStorage);
 
 impl Storage for Marked {
     fn lend(&mut self) -> Memory<'_> {
-        let memory = self.0.lend();
-        (memory.terrain[0], memory.particles[499]) = (0xff, 7);
-        memory
+        let (particles, terrain) = self.0.lend().into_raw();
+        (terrain[0], particles[499]) = (0xff, 7);
+        self.0.lend()
     }
 
     fn lend_ref(&self) -> MemoryRef<'_> {
@@ -81,7 +81,7 @@ fn unchanged_terrain_and_unused_room_are_not_copied() {
     }
     snapshot.restore(&mut world).unwrap();
     assert!(snapshot.world().terrain().is_solid(0, 0));
-    assert_eq!((world.digest(), storage.lend().particles[499]), (before, 0));
+    assert_eq!((world.digest(), storage.lend().into_raw().0[499]), (before, 0));
 }
 
 #[test]

@@ -77,7 +77,7 @@ impl Segment {
 
 /// Room for one segment in a world's storage.
 #[derive(Clone, Copy, Debug)]
-pub struct SegmentSlot {
+pub(crate) struct SegmentSlot {
     pub(crate) segment: Segment,
     /// Its direction, with 30 fraction bits.
     direction: Vec2,
@@ -93,7 +93,7 @@ fn project(vector: Vec2, direction: Vec2) -> i32 {
 
 impl SegmentSlot {
     /// Unused, and all zero.
-    pub const EMPTY: Self = Self {
+    pub(crate) const EMPTY: Self = Self {
         segment: Segment::new(Vec2::ZERO, Vec2::ZERO),
         direction: Vec2::ZERO,
         run: Bounds { min: Vec2::ZERO, max: Vec2::ZERO },

@@ -7,8 +7,9 @@ use crate::client::steer::SteerError;
 use crate::dynamics::event::{Cause, Contact, Death, Hit};
 use crate::persist::record::ReplayError;
 use crate::persist::rollback::RollbackError;
-use crate::persist::state::wire::{Visitor, Wire};
 use crate::persist::state::{Difference, FormatError, Value};
+use crate::value::version::{VERSION, Version};
+use crate::value::wire::{Visitor, Wire};
 use crate::world::memory::Access;
 use crate::{
     Angle, Body, BodyId, Burst, Command, Dropped, Edges, Emitter, Error, Event, Force, Limits,
@@ -74,9 +75,13 @@ impl Format for Dropped {
 }
 
 /// Logs a value by the list of fields that it is saved by.
-struct Fields<'a>(Formatter<'a>);
+struct Fields<'a>(Formatter<'a>, Version);
 
 impl Visitor for Fields<'_> {
+    fn version(&mut self) -> &mut Version {
+        &mut self.1
+    }
+
     fn number<const N: usize>(&mut self, _: [u8; N], value: Value) {
         match value {
             Value::Whole(value) => write!(self.0, "{=i64}", value),
@@ -106,6 +111,6 @@ macro_rules! format_by {
     )*};
 }
 
-format_by!(|value, f| value.put(&mut Fields(f)) => Angle, Share, MaterialId, Edges, Limits, Region,
+format_by!(|value, f| value.put(&mut Fields(f, Version::new(VERSION))) => Angle, Share, MaterialId, Edges, Limits, Region,
     Force, Material, Particle, Spray, Emitter, Burst, Command, Body, BodyId, Segment);
 format_by!(|value, f| write!(f, "{}", Display2Format(value)) => Error, FormatError, ReplayError, FrameError, SteerError, RollbackError, Difference);

@@ -4,5 +4,3 @@
 mod log;
 #[cfg(feature = "mint")]
 mod mint;
-#[cfg(feature = "serde")]
-mod serde;

@@ -1,5 +1,6 @@
-//! What is done with whole worlds: saving, comparing, recording and rolling back.
+//! What is done with whole worlds: holding, saving, comparing, recording and rolling back.
 
 pub mod record;
 pub mod rollback;
 pub mod state;
+pub mod storage;

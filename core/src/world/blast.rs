@@ -121,7 +121,7 @@ impl World<'_> {
             self.carve(hole)?;
         }
         Ok(dropped.saturating_add(
-            self.memory.solids.map_or(0, |solids| (solids.carve)(self, &explosion)),
+            self.memory.links.solids.map_or(0, |solids| (solids.carve)(self, &explosion)),
         ))
     }
 

@@ -117,7 +117,7 @@ impl World<'_> {
             Command::Carve(region) => self.carve(region).map(done),
             Command::Fill(region) => self.fill(region).map(done),
             Command::Explode(explosion) => self.explode(explosion).map(Outcome::Dropped),
-            _ => match self.memory.solids {
+            _ => match self.memory.links.solids {
                 Some(solids) => (solids.apply)(self, &command),
                 // What the methods say in a world whose limits allow none.
                 None => match command {

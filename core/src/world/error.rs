@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::Limits;
+use super::{Limits, Store};
 use crate::dynamics::body::MAX_BODY_SIDE;
 use crate::geometry::Segment;
 use crate::terrain::MAX_SIDE;
@@ -42,38 +42,6 @@ pub enum Error {
     SpriteSize,
     /// A segment has no length, or an end out of [range](crate::Segment::MAX).
     BadSegment,
-}
-
-/// A kind of thing that a world holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Store {
-    Particles,
-    Materials,
-    Forces,
-    Emitters,
-    Events,
-    Terrain,
-    Bodies,
-    SpriteBytes,
-    Segments,
-}
-
-impl fmt::Display for Store {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Particles => "particles",
-            Self::Materials => "materials",
-            Self::Forces => "forces",
-            Self::Emitters => "emitters",
-            Self::Events => "events",
-            Self::Terrain => "terrain bytes",
-            Self::Bodies => "bodies",
-            Self::SpriteBytes => "sprite bytes",
-            Self::Segments => "segments",
-        })
-    }
 }
 
 impl fmt::Display for Error {

@@ -8,14 +8,17 @@ mod error;
 pub mod executor;
 mod ground;
 mod history;
+pub(crate) mod limits;
+pub(crate) mod links;
 pub(crate) mod memory;
 mod particles;
 mod query;
 mod segments;
 mod setup;
-pub(crate) mod solids;
+mod solids;
 mod sprites;
 mod step;
+pub(crate) mod stores;
 #[cfg(feature = "simd")]
 mod survey;
 mod tables;
@@ -26,16 +29,16 @@ use core::marker::PhantomData;
 
 pub use blast::{Debris, Explosion};
 pub use command::{Command, Outcome};
-pub use error::{Error, Store};
+pub use error::Error;
+pub use limits::{Limits, Store};
 pub use memory::Storage;
 use memory::{Access, Memory, MemoryRef, TerrainHome};
-pub use setup::{Limits, Setup, Terrain};
+pub use setup::{Setup, Terrain};
 pub use sprites::SpritePatch;
 pub use step::Dropped;
 
 use crate::dynamics::event::Event;
 use crate::dynamics::particle::source::EmitterSlot;
-use crate::dynamics::particle::store::capacity;
 use crate::math::Random;
 use crate::terrain::{Edges, PixelBox};
 
@@ -94,23 +97,17 @@ impl<'a> World<'a> {
     /// Whether a world of this set-up is valid and fits the storage.
     pub(crate) fn check_room(&self, setup: &Setup<'_>) -> Result<(), Error> {
         setup.check()?;
-        let (memory, limits) = (&self.memory, &setup.limits);
-        let needs = [
-            (Store::Particles, limits.particles, capacity(memory.particles)),
-            (Store::Materials, limits.materials, memory.materials.len()),
-            (Store::Emitters, limits.emitters, memory.emitters.len()),
-            (Store::Events, limits.events, memory.events.len()),
-            (Store::Bodies, limits.bodies, memory.bodies.len().min(memory.body_scratch.len())),
-            (Store::SpriteBytes, limits.sprite_bytes, memory.sprites.len()),
-            (Store::Segments, limits.segments, memory.segments.len()),
-            (Store::Terrain, setup.terrain_bytes() as u32, memory.terrain.len()),
-        ];
-        match needs.iter().find(|&&(_, needed, room)| needed as usize > room) {
-            Some(&(store, needed, room)) => {
-                Err(Error::StorageTooSmall { store, needed, room: room as u32 })
+        for &store in Limits::STORES {
+            let (needed, room) = (setup.room(store), self.memory.room(store));
+            if needed > room {
+                return Err(Error::StorageTooSmall {
+                    store,
+                    needed: needed as u32,
+                    room: room as u32,
+                });
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 
     /// Starts afresh from a set-up that passed [`check_room`](Self::check_room).

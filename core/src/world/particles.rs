@@ -115,7 +115,7 @@ impl World<'_> {
         let status = Status::new(material, tag, self.material(material)?.span());
         let header = &mut *self.memory.header;
         let segments = Segments(first(self.memory.segments, header.segments));
-        let solids = self.memory.solids.filter(|_| header.segments > 0);
+        let solids = self.memory.links.solids.filter(|_| header.segments > 0);
         let enclosed = |point| solids.is_some_and(|solids| (solids.enclose)(segments, point));
         let space = Space { ground: header.ground(self.memory.terrain), enclosed: &enclosed };
         let mut columns = ColumnsMut::of(self.memory.particles, header.limits.particles as usize);
@@ -134,7 +134,7 @@ impl World<'_> {
         if burst.push == Scalar::ZERO {
             return;
         }
-        if let Some(solids) = self.memory.solids {
+        if let Some(solids) = self.memory.links.solids {
             (solids.push)(self, burst);
         }
         let header = &*self.memory.header;
@@ -151,7 +151,7 @@ impl World<'_> {
 
     /// Wakes the particles and bodies that reach into an area.
     pub(crate) fn wake(&mut self, area: PixelBox) {
-        if let Some(solids) = self.memory.solids {
+        if let Some(solids) = self.memory.links.solids {
             (solids.wake)(self, area);
         }
         let columns = self.live_particles();

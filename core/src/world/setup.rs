@@ -1,110 +1,7 @@
 //! What is fixed when a world is created.
 
-use super::{Error, Store};
-use crate::dynamics::force::MAX_FORCES;
+use super::{Error, Limits, Store};
 use crate::terrain::{Edges, MAX_SIDE, Mask};
-
-/// How many things a world may hold.
-///
-/// These are part of its state, and they alone decide what is dropped, so a chip and a server drop
-/// the same things. The size of the storage never does.
-///
-/// ```
-/// use bitfall::Limits;
-///
-/// const LIMITS: Limits = Limits::new().with_particles(500).with_bodies(8);
-/// assert_eq!((LIMITS.materials, LIMITS.segments), (4, 0));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct Limits {
-    /// Live particles.
-    pub particles: u32,
-    /// Materials.
-    pub materials: u32,
-    /// Emitter slots.
-    pub emitters: u32,
-    /// Events kept from one step.
-    pub events: u32,
-    /// Live bodies.
-    pub bodies: u32,
-    /// The [bytes](crate::Shape::sprite_bytes) of all live bodies' sprites.
-    pub sprite_bytes: u32,
-    /// Segments.
-    pub segments: u32,
-}
-
-impl Limits {
-    /// Nothing at all.
-    pub const NONE: Self = Self {
-        particles: 0,
-        materials: 0,
-        emitters: 0,
-        events: 0,
-        bodies: 0,
-        sprite_bytes: 0,
-        segments: 0,
-    };
-
-    /// The highest limits.
-    pub const MAX: Self = Self {
-        particles: 1 << 24,
-        materials: 127,
-        emitters: 65_535,
-        events: 1 << 24,
-        bodies: 65_535,
-        sprite_bytes: 1 << 26,
-        segments: 1 << 24,
-    };
-
-    /// 4 materials, 2 emitters, 16 events and nothing else: what a
-    /// [`StaticStorage`](crate::StaticStorage) has room for by default.
-    pub const fn new() -> Self {
-        Self { materials: 4, emitters: 2, events: 16, ..Self::NONE }
-    }
-
-    builders! {
-        with_particles(particles: u32);
-        with_materials(materials: u32);
-        with_emitters(emitters: u32);
-        with_events(events: u32);
-        with_bodies(bodies: u32);
-        with_sprite_bytes(sprite_bytes: u32);
-        with_segments(segments: u32);
-    }
-
-    /// The stores that have a limit here.
-    pub(crate) const STORES: &[Store] = &[
-        Store::Particles,
-        Store::Materials,
-        Store::Emitters,
-        Store::Events,
-        Store::Bodies,
-        Store::SpriteBytes,
-        Store::Segments,
-    ];
-
-    pub(crate) const fn of(&self, store: Store) -> u32 {
-        match store {
-            Store::Particles => self.particles,
-            Store::Materials => self.materials,
-            Store::Emitters => self.emitters,
-            Store::Events => self.events,
-            Store::Bodies => self.bodies,
-            Store::SpriteBytes => self.sprite_bytes,
-            Store::Segments => self.segments,
-            Store::Forces => MAX_FORCES as u32,
-            Store::Terrain => Mask::byte_len(MAX_SIDE, MAX_SIDE) as u32,
-        }
-    }
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self::new()
-    }
-}
 
 /// The terrain that a world starts with. A mask must be of the world's size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -172,6 +69,16 @@ impl<'a> Setup<'a> {
         match self.terrain {
             Terrain::None | Terrain::ReadOnly(_) => 0,
             Terrain::Blank | Terrain::Writable(_) => Mask::byte_len(self.width, self.height),
+        }
+    }
+
+    /// How many of a store its storage needs room for.
+    #[doc(hidden)]
+    pub const fn room(&self, store: Store) -> usize {
+        if matches!(store, Store::Terrain) {
+            self.terrain_bytes()
+        } else {
+            self.limits.of(store) as usize
         }
     }
 

@@ -1,7 +1,4 @@
-//! The way from the rest of a world to the code for bodies and segments.
-//!
-//! It leads through pointers that only storage with room for them holds, so a firmware with
-//! particles alone links none of that code.
+//! The code for bodies and segments, as the rest of a world reaches it through its links.
 
 use super::{Command, Error, Explosion, Outcome, World};
 use crate::dynamics::body::agenda::Agenda;

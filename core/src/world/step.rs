@@ -57,7 +57,7 @@ impl World<'_> {
             survey: header.survey(memory.terrain, memory.clearance, memory.surfaces),
         };
         let mut events = EventQueue::new(first_mut(memory.events, header.limits.events));
-        let solids = memory.solids.filter(|_| header.bodies > 0 || header.segments > 0);
+        let solids = memory.links.solids.filter(|_| header.bodies > 0 || header.segments > 0);
         match solids {
             // Not through the closure, whose frame would add to a small stack.
             None => {

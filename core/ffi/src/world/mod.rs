@@ -17,16 +17,14 @@ pub mod snapshot;
 pub mod connection;
 
 use core::ffi::c_void;
+use core::fmt::Debug;
 use core::ptr;
 
-use bitfall::storage::{
-    BodyScratch, BodySlot, EmitterSlot, Header, MaterialSlot, Memory, MemoryRef, PARTICLE_WORDS,
-    SegmentSlot, SurfaceSlot,
-};
-use bitfall::{Event, Limits, Mask, Setup, Storage, World};
+use bitfall::storage::{Allocated, Allocator, Memory, MemoryRef, SurfaceSlot, slot_bytes};
+use bitfall::{Mask, Setup, Storage, Store, Terrain, World};
 
 use self::setup::bf_setup;
-use crate::block::{self, Resident, Rest};
+use crate::block::{self, BF_BLOCK_ALIGN, Resident, Rest};
 use crate::number::{bf_mask, to_size};
 use crate::pointer::{Out, read};
 use crate::status::{BF_ERROR_SHORT_BLOCK, Result, attempt, bf_status};
@@ -44,29 +42,22 @@ pub const BF_SCRATCH_BYTES: usize = 1048576;
 
 // Programs hold the sizes above, so the core must go on fitting them.
 const _: () = {
-    assert!(block::head_bytes::<bf_world>() <= BF_WORLD_BASE_BYTES);
-    assert!(PARTICLE_WORDS * size_of::<i32>() <= BF_PARTICLE_BYTES);
-    assert!(
-        size_of::<MaterialSlot>() <= BF_SLOT_BYTES && size_of::<EmitterSlot>() <= BF_SLOT_BYTES
-    );
-    assert!(size_of::<Event>() <= BF_SLOT_BYTES && size_of::<SegmentSlot>() <= BF_SLOT_BYTES);
-    assert!(size_of::<BodySlot>() + size_of::<BodyScratch>() <= BF_BODY_BYTES);
+    assert!(block::head_bytes::<bf_world>() + PADDING <= BF_WORLD_BASE_BYTES);
+    assert!(slot_bytes(Store::Particles) <= BF_PARTICLE_BYTES);
+    assert!(slot_bytes(Store::Materials) <= BF_SLOT_BYTES);
+    assert!(slot_bytes(Store::Emitters) <= BF_SLOT_BYTES);
+    assert!(slot_bytes(Store::Events) <= BF_SLOT_BYTES);
+    assert!(slot_bytes(Store::Segments) <= BF_SLOT_BYTES);
+    assert!(slot_bytes(Store::Bodies) <= BF_BODY_BYTES);
 };
 
+/// The most that aligning a world's arrays can take.
+const PADDING: usize = Allocated::<Rest>::ARRAYS * (BF_BLOCK_ALIGN - 1);
+
 /// A simulation.
-#[cfg_attr(not(feature = "solids"), allow(dead_code, reason = "some arrays are not lent"))]
 pub struct bf_world {
     room: Room,
-    header: Header,
-    particles: &'static mut [i32],
-    materials: &'static mut [MaterialSlot],
-    emitters: &'static mut [EmitterSlot],
-    events: &'static mut [Event],
-    bodies: &'static mut [BodySlot],
-    body_scratch: &'static mut [BodyScratch],
-    segments: &'static mut [SegmentSlot],
-    sprites: &'static mut [u8],
-    terrain: &'static mut [u8],
+    arrays: Allocated<Rest>,
     clearance: &'static mut [u8],
     surfaces: &'static mut [SurfaceSlot],
 }
@@ -75,27 +66,35 @@ impl Resident for bf_world {
     const KIND: u8 = 1;
 }
 
-/// How much of each thing a block has room for.
-#[derive(Clone, Copy)]
-struct Room {
-    limits: Limits,
-    terrain_bytes: usize,
+impl Allocator for Rest {
+    const OPTIONAL_STORES: bool = cfg!(feature = "solids");
+
+    type Array<T: Debug + 'static> = &'static mut [T];
+
+    fn array<T: Copy + Debug + 'static>(&mut self, len: usize, empty: T) -> Option<Self::Array<T>> {
+        self.take(len, empty)
+    }
 }
+
+/// How much of each thing a block has room for, as a set-up that borrows no mask.
+#[derive(Clone, Copy)]
+struct Room(Setup<'static>);
 
 impl Room {
     fn of(setup: &Setup<'_>) -> Self {
-        Self { limits: setup.limits, terrain_bytes: setup.terrain_bytes() }
+        let terrain = if setup.terrain_bytes() > 0 { Terrain::Blank } else { Terrain::None };
+        Self(Setup::new(setup.width, setup.height, setup.limits).with_terrain(terrain))
     }
 
     fn bytes(self) -> u64 {
-        let limits = self.limits;
+        let limits = self.0.limits;
         let slots = limits.materials + limits.emitters + limits.events + limits.segments;
         let arrays = [
             (limits.particles, BF_PARTICLE_BYTES),
             (slots, BF_SLOT_BYTES),
             (limits.bodies, BF_BODY_BYTES),
             (limits.sprite_bytes, 1),
-            (1, BF_WORLD_BASE_BYTES + self.terrain_bytes),
+            (1, BF_WORLD_BASE_BYTES + self.0.terrain_bytes()),
         ];
         arrays.iter().map(|&(count, each)| u64::from(count) * each as u64).sum()
     }
@@ -103,21 +102,11 @@ impl Room {
     /// Storage that holds no world yet, with as much as the block has left of the scratch that
     /// `stepped` has a use for.
     fn take(self, stepped: Option<&Setup<'_>>, rest: &mut Rest) -> Option<bf_world> {
-        let limits = self.limits;
         let (clearance, surfaces) =
             stepped.map_or((0, 0), |setup| (setup.clearance_bytes(), setup.surface_slots()));
         Some(bf_world {
             room: self,
-            header: Header::EMPTY,
-            particles: rest.take(limits.particles as usize * PARTICLE_WORDS, 0)?,
-            materials: rest.take(limits.materials as usize, MaterialSlot::EMPTY)?,
-            emitters: rest.take(limits.emitters as usize, EmitterSlot::EMPTY)?,
-            events: rest.take(limits.events as usize, Event::EMPTY)?,
-            bodies: rest.take(limits.bodies as usize, BodySlot::EMPTY)?,
-            body_scratch: rest.take(limits.bodies as usize, BodyScratch::default())?,
-            segments: rest.take(limits.segments as usize, SegmentSlot::EMPTY)?,
-            sprites: rest.take(limits.sprite_bytes as usize, 0)?,
-            terrain: rest.take(self.terrain_bytes, 0)?,
+            arrays: Allocated::new(rest, &self.0)?,
             clearance: rest.take(clearance.min(rest.room_for::<u8>()), 0)?,
             surfaces: match surfaces.min(rest.room_for::<SurfaceSlot>()) {
                 0 => &mut [],
@@ -129,25 +118,13 @@ impl Room {
 
 impl Storage for bf_world {
     fn lend(&mut self) -> Memory<'_> {
-        let mut memory = Memory::new(&mut self.header);
-        memory.particles = self.particles;
-        memory.materials = self.materials;
-        memory.emitters = self.emitters;
-        memory.events = self.events;
-        memory.terrain = self.terrain;
+        let mut memory = self.arrays.lend();
         memory.add_scratch(self.clearance, self.surfaces);
-        #[cfg(feature = "solids")]
-        let memory =
-            memory.with_solids(self.bodies, self.body_scratch, self.sprites, self.segments);
         memory
     }
 
     fn lend_ref(&self) -> MemoryRef<'_> {
-        let Self { header, particles, materials, emitters, events, terrain, .. } = self;
-        let memory = MemoryRef::new(header, particles, materials, emitters, events, terrain);
-        #[cfg(feature = "solids")]
-        let memory = memory.with_solids(self.bodies, self.sprites, self.segments);
-        memory
+        self.arrays.lend_ref()
     }
 }
 
@@ -168,8 +145,9 @@ unsafe fn with_mask(
     unsafe {
         block::with(world, |storage| {
             let mask = read(mask)?;
-            mask.check_apart(storage.sprites)?;
-            mask.check_apart(storage.terrain)?;
+            for bytes in storage.arrays.mask_bytes() {
+                mask.check_apart(bytes)?;
+            }
             call(&mut World::open(storage), mask.to_core()?)
         })
     }

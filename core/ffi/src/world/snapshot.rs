@@ -7,13 +7,13 @@ use bitfall::World;
 use bitfall::rollback::Snapshot;
 
 use super::saved::save;
-use super::{BF_WORLD_BASE_BYTES, bf_world};
+use super::{BF_WORLD_BASE_BYTES, PADDING, bf_world};
 use crate::block::{self, Resident, resident, with};
 use crate::number::to_size;
 use crate::pointer::{Out, overlap};
 use crate::status::{BF_ERROR_SHORT_BLOCK, Fault, attempt, bf_status};
 
-const _: () = assert!(block::head_bytes::<bf_snapshot>() <= BF_WORLD_BASE_BYTES);
+const _: () = assert!(block::head_bytes::<bf_snapshot>() + PADDING <= BF_WORLD_BASE_BYTES);
 
 /// One moment of one world. Taking and restoring copy only what is alive or has changed.
 pub struct bf_snapshot(Snapshot<bf_world>);

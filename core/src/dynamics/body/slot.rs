@@ -10,11 +10,11 @@ use crate::math::{Scalar, Share, Vec2};
 use crate::terrain::Mask;
 
 /// Scratch room for one body in a world's storage. What it holds between steps is of no account.
-pub type BodyScratch = [u64; Agenda::WORDS + Grid::WORDS];
+pub(crate) type BodyScratch = [u64; Agenda::WORDS + Grid::WORDS];
 
 /// Room for one body in a world's storage.
 #[derive(Clone, Copy, Debug)]
-pub struct BodySlot {
+pub(crate) struct BodySlot {
     pub(crate) body: Body,
     pub(crate) live: bool,
     pub(crate) generation: u16,
@@ -86,7 +86,7 @@ impl Course {
 
 impl BodySlot {
     /// Unused, and all zero.
-    pub const EMPTY: Self = Self {
+    pub(crate) const EMPTY: Self = Self {
         body: Body::UNUSED,
         live: false,
         generation: 0,

@@ -90,7 +90,7 @@ pub struct Subject {
 
 /// Room for one material in a world's storage.
 #[derive(Clone, Copy, Debug)]
-pub struct MaterialSlot {
+pub(crate) struct MaterialSlot {
     pub(crate) material: Material,
     pub(crate) id: MaterialId,
     /// For each force, the share of speed that its drag leaves. Kept here to spare a division.
@@ -99,7 +99,7 @@ pub struct MaterialSlot {
 
 impl MaterialSlot {
     /// Unused, and all zero.
-    pub const EMPTY: Self =
+    pub(crate) const EMPTY: Self =
         Self { material: Material::UNUSED, id: MaterialId(0), kept: [Share::ZERO; MAX_FORCES] };
 
     /// The slot of a material, or an empty one if there is no such material.

@@ -158,7 +158,7 @@ impl Emitter {
 
 /// Room for one emitter in a world's storage.
 #[derive(Clone, Copy, Debug)]
-pub struct EmitterSlot {
+pub(crate) struct EmitterSlot {
     pub(crate) emitter: Emitter,
     pub(crate) running: bool,
     /// The fraction of a particle that is still owed, in raw units.
@@ -167,7 +167,7 @@ pub struct EmitterSlot {
 
 impl EmitterSlot {
     /// Unused, and all zero.
-    pub const EMPTY: Self = Self {
+    pub(crate) const EMPTY: Self = Self {
         emitter: Emitter::new(Spray::new(Vec2::ZERO, MaterialId(0)), Scalar::ZERO),
         running: false,
         owed: 0,

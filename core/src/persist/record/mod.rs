@@ -37,7 +37,7 @@ pub use recorder::Recorder;
 pub use tape::{Summary, inspect};
 
 use crate::Command;
-use crate::persist::state::wire::wire;
+use crate::value::wire::wire;
 
 /// The version of the simulation rules. It rises whenever the same state and commands can lead to
 /// other bits. A recording from earlier rules still plays, and one from later rules is refused.

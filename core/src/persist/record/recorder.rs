@@ -3,8 +3,8 @@
 use super::{Entry, RULES};
 use crate::persist::state::Kind;
 use crate::persist::state::save::until_error;
-use crate::persist::state::wire::Wire;
 use crate::persist::state::writer::write_block;
+use crate::value::wire::Wire;
 use crate::world::memory::Access;
 use crate::{Command, World};
 

@@ -3,6 +3,7 @@
 use super::{Entry, RULES, ReplayError};
 use crate::persist::state::reader::Reader;
 use crate::persist::state::{self, FormatError, Kind, SliceSource, Source};
+use crate::value::wire::Input;
 
 /// What a valid recording holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

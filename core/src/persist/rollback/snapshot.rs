@@ -3,11 +3,11 @@
 use core::mem::discriminant;
 
 use super::patches::{Patches, mend};
-use crate::dynamics::body::slot::BodySlot;
-use crate::dynamics::particle::store::{Columns, ColumnsMut};
+use crate::dynamics::particle::store::ColumnsMut;
 use crate::terrain::PixelBox;
 use crate::world::first;
-use crate::world::memory::{Access, Header, Memory, MemoryRef, Storage, TerrainHome};
+use crate::world::memory::{Access, Header, Memory, Storage, TerrainHome};
+use crate::world::stores::arrays;
 use crate::{Error, Setup, Terrain, World, WorldRef};
 
 /// One moment of one world, in a second storage with room for the same limits.
@@ -131,55 +131,80 @@ fn transfer(to: &mut World<'_>, from: &WorldRef<'_>, bond: Option<&Bond>) -> Res
     if bond.is_none() {
         to.erase();
     }
-    let (to, sprites, from) = (&mut to.memory, from.sprite_bytes(), &from.memory);
-    let (header, own) = (from.header, &mut *to.header);
-    let (old_segments, segments) =
-        (first(to.segments, own.segments), first(from.segments, header.segments));
-    // Counting a change that is none would make every other snapshot copy them again.
-    let same_segments = bond.is_some_and(|bond| {
-        bond.segments.is_some()
-            || old_segments
-                .iter()
-                .map(|slot| slot.segment)
-                .eq(segments.iter().map(|slot| slot.segment))
-    });
-    *own = Header { stale: own.stale, history: own.history.clone(), ..header.clone() };
-    copy_things(to, from);
-    copy(to.sprites, sprites);
-
-    let all = [PixelBox::of_size(header.width, header.height)];
-    if !same_segments {
-        copy(to.segments, segments);
-        to.header.history.segments = to.header.history.segments.wrapping_add(1);
-        to.header.stale = (true, all[0]);
-    }
-    if let TerrainHome::Writable | TerrainHome::Locked = header.terrain {
-        for &area in bond.map_or(&all[..], |bond| bond.patches.areas()) {
-            if let Some(mended) = mend(to.terrain, from.terrain, header.width, area.clipped(all[0]))
-            {
-                to.header.history.note(mended);
-                to.header.mark_stale(mended);
-            }
-        }
-    }
+    Transfer { to: &mut to.memory, from, bond }.arrays();
+    let own = &mut *to.memory.header;
+    *own = Header { stale: own.stale, history: own.history.clone(), ..from.memory.header.clone() };
     Ok(())
 }
 
-fn copy_things(to: &mut Memory<'_>, from: &MemoryRef<'_>) {
-    let header = from.header;
-    let old = Columns::of(from.particles, header.particles as usize);
-    let new = ColumnsMut::of(to.particles, header.particles as usize);
-    copy(new.x, old.x);
-    copy(new.y, old.y);
-    copy(new.vx, old.vx);
-    copy(new.vy, old.vy);
-    copy(new.status, old.status);
-    copy(to.materials, first(from.materials, header.materials));
-    copy(to.emitters, first(from.emitters, header.limits.emitters));
-    copy(to.events, first(from.events, header.events));
-    for (to, from) in to.bodies.iter_mut().zip(first(from.bodies, header.bodies)) {
-        let BodySlot { body, live, generation, sprite_at, .. } = *from;
-        (to.body, to.live, to.generation, to.sprite_at) = (body, live, generation, sprite_at);
+/// Copies arrays, while `to` still has its old header.
+struct Transfer<'a, 'to> {
+    to: &'a mut Memory<'to>,
+    from: &'a WorldRef<'a>,
+    bond: Option<&'a Bond>,
+}
+
+macro_rules! transfer {
+    ($($store:ident $room:tt {$(
+        $name:ident: $slots:tt = $empty:expr, $role:ident $details:tt;
+    )*})*) => {
+        fn arrays(&mut self) {
+            $($(transfer!(@self, $name, $role $details);)*)*
+        }
+    };
+    (@$this:ident, $name:ident, list($count:ident => $section:ty)) => {
+        transfer!(@$this, $name, output($count))
+    };
+    (@$this:ident, $name:ident, output($count:ident)) => {
+        copy($this.to.$name, first($this.from.memory.$name, $this.from.memory.header.$count))
+    };
+    (@$this:ident, $name:ident, custom($($count:ident)? => $section:ty)) => { $this.$name() };
+    (@$this:ident, $name:ident, scratch()) => {};
+}
+
+impl Transfer<'_, '_> {
+    arrays!(transfer);
+
+    fn particles(&mut self) {
+        let old = self.from.particle_columns();
+        let new = ColumnsMut::of(self.to.particles, old.x.len());
+        copy(new.x, old.x);
+        copy(new.y, old.y);
+        copy(new.vx, old.vx);
+        copy(new.vy, old.vy);
+        copy(new.status, old.status);
+    }
+
+    fn emitters(&mut self) {
+        copy(self.to.emitters, first(self.from.memory.emitters, self.from.limits().emitters));
+    }
+
+    fn sprites(&mut self) {
+        copy(self.to.sprites, self.from.sprite_bytes());
+    }
+
+    fn segments(&mut self) {
+        let (own, from) = (&mut *self.to.header, &self.from.memory);
+        let old = first(self.to.segments, own.segments).iter().map(|slot| slot.segment);
+        // Counting a change that is none would make every other snapshot copy them again.
+        if !self.bond.is_some_and(|bond| bond.segments.is_some() || old.eq(self.from.segments())) {
+            copy(self.to.segments, first(from.segments, from.header.segments));
+            own.history.segments = own.history.segments.wrapping_add(1);
+            own.stale = (true, PixelBox::of_size(from.header.width, from.header.height));
+        }
+    }
+
+    fn terrain(&mut self) {
+        let Header { width, height, terrain, .. } = *self.from.memory.header;
+        let (TerrainHome::Writable | TerrainHome::Locked) = terrain else { return };
+        let all = [PixelBox::of_size(width, height)];
+        for &area in self.bond.map_or(&all[..], |bond| bond.patches.areas()) {
+            let area = area.clipped(all[0]);
+            if let Some(mended) = mend(self.to.terrain, self.from.memory.terrain, width, area) {
+                self.to.header.history.note(mended);
+                self.to.header.mark_stale(mended);
+            }
+        }
     }
 }
 

@@ -1,16 +1,18 @@
 //! Walking two worlds side by side, each live or saved.
 
-use core::ops::ControlFlow;
-
 use super::head::Head;
 use super::reader::Reader;
-use super::section::{Lead, Section};
-use super::{Difference, FormatError, Kind, Place, SliceSource, Value, compare_sections, inspect};
+use super::section::{Lead, SECTIONS, Section};
+use super::{
+    Difference, FormatError, Kind, Place, SliceSource, Value, basic, inspect, pixels, solids,
+};
+use crate::value::wire::Input;
 use crate::world::memory::Access;
+use crate::world::stores::arrays;
 use crate::world::{Command, World, WorldRef};
 
 /// One of the two worlds.
-pub(crate) enum Side<'a, 'b> {
+enum Side<'a, 'b> {
     Live(WorldRef<'a>),
     /// Bytes that are known to be valid.
     Saved(&'a mut Reader<'b>, Lead),
@@ -40,32 +42,48 @@ impl Side<'_, '_> {
     }
 }
 
-pub(crate) fn section<S: Section>(
+fn section<S: Section>(
     head: &Head,
     first: &mut Side<'_, '_>,
     second: &mut Side<'_, '_>,
-) -> ControlFlow<Difference> {
+) -> Option<Difference> {
     let counts = [first.count::<S>(), second.count::<S>()];
     if counts[0] != counts[1] {
         let values = counts.map(|count| Value::Whole(count.into()));
-        return ControlFlow::Break(Difference::new(S::THING, Place::Whole, "count", values));
+        return Some(Difference::new(S::THING, Place::Whole, "count", values));
     }
     for index in 0..counts[0] {
         if let (Some(a), Some(b)) = (first.item::<S>(index), second.item::<S>(index))
             && a != b
             && let Some(difference) = S::explain(head, index, [&a, &b])
         {
-            return ControlFlow::Break(difference);
+            return Some(difference);
         }
     }
-    ControlFlow::Continue(())
+    None
 }
+
+macro_rules! compare_sections {
+    ($($store:ident $room:tt {$(
+        $name:ident: $slots:tt = $empty:expr, $role:ident($($count:ident)? $(=> $section:ty)?);
+    )*})*) => {
+        /// Compares the sections of this tag.
+        fn tagged(tag: u8, head: &Head, first: &mut Side<'_, '_>, second: &mut Side<'_, '_>) -> Option<Difference> {
+            match tag {
+                basic::Forces::TAG => section::<basic::Forces>(head, first, second),
+                $($($(<$section>::TAG => section::<$section>(head, first, second),)?)*)*
+                _ => None,
+            }
+        }
+    };
+}
+arrays!(compare_sections);
 
 fn compare(first: &mut Side<'_, '_>, second: &mut Side<'_, '_>) -> Option<Difference> {
     let (head, other) = (first.head()?, second.head()?);
     // The generator comes last: a thing that drew from it says more.
     Difference::between("world", None, [&head, &Head { random: head.random, ..other }])
-        .or_else(|| compare_sections(&head, first, second).break_value())
+        .or_else(|| (1..=SECTIONS as u8).find_map(|tag| tagged(tag, &head, first, second)))
         .or_else(|| Difference::between("world", None, [&head, &other]))
 }
 

@@ -2,42 +2,11 @@
 
 use core::fmt;
 
-use super::wire::{Visitor, Wire};
-use crate::math::{Scalar, Share};
+use crate::value::version::Version;
+use crate::value::wire::{Value, Visitor, Wire};
 
 /// The most names that lead to a number.
 const DEPTH: usize = 6;
-
-/// The contents of one field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Value {
-    /// A count, an index or an id.
-    Whole(i64),
-    /// A digest, or a generator's state.
-    Bits(u64),
-    /// Yes or no.
-    Flag(bool),
-    /// A length, a speed, or an angle in turns.
-    Scalar(Scalar),
-    /// A part of a whole.
-    Share(Share),
-    /// One of a few choices.
-    Name(&'static str),
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Whole(value) => value.fmt(f),
-            Self::Bits(value) => write!(f, "{value:016x}"),
-            Self::Flag(value) => value.fmt(f),
-            Self::Scalar(value) => value.fmt(f),
-            Self::Share(value) => value.fmt(f),
-            Self::Name(value) => value.fmt(f),
-        }
-    }
-}
 
 /// Which of a world's things is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -124,13 +93,16 @@ struct Pick {
     /// Numbers still to pass over.
     skip: i32,
     depth: usize,
+    /// The newest, so that every field is shown.
+    version: Version,
     path: [&'static str; DEPTH],
     found: Option<([&'static str; DEPTH], Value)>,
 }
 
 impl Pick {
     fn of(item: &impl Wire, nth: u8) -> Option<([&'static str; DEPTH], Value)> {
-        let mut pick = Self { skip: nth.into(), depth: 0, path: [""; DEPTH], found: None };
+        let version = Version::new(u16::MAX);
+        let mut pick = Self { skip: nth.into(), depth: 0, version, path: [""; DEPTH], found: None };
         item.put(&mut pick);
         pick.found
     }
@@ -146,6 +118,10 @@ impl Pick {
 }
 
 impl Visitor for Pick {
+    fn version(&mut self) -> &mut Version {
+        &mut self.version
+    }
+
     fn number<const N: usize>(&mut self, _: [u8; N], value: Value) {
         if self.skip == 0 {
             self.found = Some((self.path, value));

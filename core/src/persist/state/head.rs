@@ -1,6 +1,6 @@
 //! The part of a saved state that comes before its sections.
 
-use super::wire::wire;
+use crate::value::wire::wire;
 use crate::world::memory::TerrainHome;
 use crate::{Edges, Limits, Setup, Terrain, WorldRef};
 

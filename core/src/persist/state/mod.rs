@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod basic;
 mod compare;
 mod difference;
 mod error;
@@ -30,60 +31,22 @@ pub(crate) mod reader;
 pub(crate) mod restore;
 pub(crate) mod save;
 pub(crate) mod section;
+pub(crate) mod sections;
 mod solids;
 mod source;
-mod stores;
-pub(crate) mod types;
-pub(crate) mod wire;
+#[cfg(test)]
+mod tests;
+mod types;
 pub(crate) mod writer;
 
 pub use compare::diff;
-pub use difference::{Difference, Place, Value};
+pub use difference::{Difference, Place};
 pub use error::{FormatError, Kind};
 pub use restore::{Summary, inspect};
-use section::Codec;
 pub use source::{SliceSource, Source};
 
-use crate::world::World;
-use crate::world::memory::Access;
-
-/// The newest version of the byte format of states and recordings that this build reads.
-pub const VERSION: u16 = 1;
+pub use crate::value::version::VERSION;
+pub use crate::value::wire::Value;
 
 /// The bytes that pass through the stack at a time. It decides no result.
 const BUFFER: usize = if cfg!(target_os = "none") { 64 } else { 2048 };
-
-/// Lists all [sections](section::Section) in the order of their tags, in named groups. A firmware
-/// links the code of a group only if [`World::codecs`](crate::World::codecs) can return it.
-macro_rules! sections {
-    ($($group:ident = [$($section:ty),*];)*) => {
-        $(pub(crate) const $group: &[Codec] = &[$(Codec::of::<$section>()),*];)*
-
-        const ALL: Codecs = [$($group),*];
-
-        /// For each group, its codecs, or none if the storage has no room for what they hold.
-        type Codecs = [&'static [Codec]; [$(stringify!($group)),*].len()];
-
-        fn compare_sections(
-            head: &head::Head,
-            first: &mut compare::Side<'_, '_>,
-            second: &mut compare::Side<'_, '_>,
-        ) -> core::ops::ControlFlow<Difference> {
-            $($(compare::section::<$section>(head, first, second)?;)*)*
-            core::ops::ControlFlow::Continue(())
-        }
-    };
-}
-
-sections! {
-    BASIC = [stores::Forces, stores::Materials, stores::Emitters, stores::Particles, pixels::Pixels];
-    SOLID = [solids::Bodies, solids::Sprites, solids::Segments];
-}
-
-impl<M: Access> World<'_, M> {
-    /// The sections that its storage can hold.
-    fn codecs(&self) -> Codecs {
-        let solid = self.memory.shared().codecs.and_then(|codecs| codecs.downcast_ref().copied());
-        [BASIC, solid.unwrap_or_default()]
-    }
-}

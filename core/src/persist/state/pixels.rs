@@ -4,9 +4,9 @@ use core::ops::RangeInclusive;
 
 use super::head::{Head, TerrainKind};
 use super::section::{Load, Section};
-use super::wire::Wire;
 use super::writer::Writer;
 use super::{Difference, FormatError, Place, Value};
+use crate::value::wire::Wire;
 use crate::world::memory::TerrainHome;
 use crate::{Error, Mask, Store, World, WorldRef};
 
@@ -40,6 +40,7 @@ const fn padding(width: u16) -> u8 {
 
 impl Section for Pixels {
     const TAG: u8 = 5;
+    const SINCE: u16 = 1;
     const THING: &'static str = "terrain byte";
     const ITEM_BYTES: Option<u32> = Some(1);
     type Item = u8;

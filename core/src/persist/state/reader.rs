@@ -1,9 +1,10 @@
 //! Reading a block, and telling one that is cut or damaged from one that is wrong.
 
 use super::hash::Xxh64;
-use super::wire::Wire;
-use super::writer::guard;
-use super::{BUFFER, FormatError, Kind, Source, VERSION};
+use super::writer::{LATER, guard};
+use super::{BUFFER, FormatError, Kind, Source};
+use crate::value::version::{NEWEST, Version};
+use crate::value::wire::Input;
 
 /// Reads one block. It never takes a byte past the block from its source.
 pub(crate) struct Reader<'a> {
@@ -16,6 +17,7 @@ pub(crate) struct Reader<'a> {
     source: &'a mut dyn Source,
     /// Why the source gave out, if it did.
     failure: Option<FormatError>,
+    version: Version,
     hash: Xxh64,
     buffer: [u8; BUFFER],
 }
@@ -30,34 +32,49 @@ impl<'a> Reader<'a> {
         contents: impl FnOnce(&mut Self) -> Result<T, FormatError>,
     ) -> Result<(T, u64), FormatError> {
         let hash = Xxh64::new(seed);
-        let buffer = [0; BUFFER];
+        let (version, buffer) = (Version::new(1), [0; BUFFER]);
         let mut input =
-            Self { at: BUFFER, left: 0, fetched: 0, source, failure: None, hash, buffer };
-        let result = match input.open(file)? {
-            VERSION => contents(&mut input),
-            0 => Err(FormatError::invalid("version")),
-            version => Err(FormatError::Newer { version }),
+            Self { at: BUFFER, left: 0, fetched: 0, source, failure: None, version, hash, buffer };
+        input.open(file)?;
+        let result = match input.version.stated {
+            version if version > NEWEST => Err(FormatError::Newer { version }),
+            _ => contents(&mut input),
         };
         let spare = !input.is_done();
         let checksum = input.close()?;
         let value = result?;
+        // Any other version would give one world two digests.
+        if input.version.needed != input.version.stated {
+            return Err(FormatError::invalid("version"));
+        }
         if spare { Err(FormatError::invalid("length")) } else { Ok((value, checksum)) }
     }
 
-    /// Returns the version.
-    fn open(&mut self, file: Option<Kind>) -> Result<u16, FormatError> {
-        let mut version = VERSION;
+    /// Reads up to the contents, and finds their version.
+    #[inline]
+    fn open(&mut self, file: Option<Kind>) -> Result<(), FormatError> {
         if let Some(kind) = file {
             for expected in kind.magic() {
                 if self.unbuffered()? != [expected] {
                     return Err(FormatError::NotA(kind));
                 }
             }
-            version = u16::from_le_bytes(self.unbuffered()?);
+            self.version.stated = u16::from_le_bytes(self.unbuffered()?);
         }
         let stated = u16::from_le_bytes(self.unbuffered()?);
         self.left = u32::from_le_bytes(self.unbuffered()?);
-        if stated == guard(self.left) { Ok(version) } else { Err(FormatError::Damaged) }
+        if stated != guard(self.left) {
+            return Err(FormatError::Damaged);
+        }
+        if file.is_none() {
+            match self.take() {
+                // No contents need version 0, so a mark that is cut or idle is refused.
+                Some(LATER) => self.version.stated = self.take().filter(|&n| n > 1).unwrap_or(0),
+                Some(_) => self.at -= 1,
+                None => {}
+            }
+        }
+        Ok(())
     }
 
     /// Passes over what is unread, and checks the checksum.
@@ -108,21 +125,6 @@ impl<'a> Reader<'a> {
         self.fetched.wrapping_sub((BUFFER - self.at) as u32) as usize
     }
 
-    #[inline(always)]
-    pub(crate) fn take<T: Wire>(&mut self) -> Option<T> {
-        T::take(self)
-    }
-
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
-        if self.at > BUFFER - N {
-            self.refill();
-        }
-        let bytes = *self.buffer.get(self.at..)?.first_chunk()?;
-        self.at += N;
-        Some(bytes)
-    }
-
     /// The next bytes: at least one, and no more than `most`.
     pub(crate) fn piece(&mut self, most: usize) -> Option<&[u8]> {
         if self.at == BUFFER {
@@ -131,6 +133,22 @@ impl<'a> Reader<'a> {
         let start = self.at;
         self.at += most.min(BUFFER - start);
         self.buffer.get(start..self.at).filter(|piece| !piece.is_empty())
+    }
+}
+
+impl Input for Reader<'_> {
+    fn version(&mut self) -> &mut Version {
+        &mut self.version
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
+        if self.at > BUFFER - N {
+            self.refill();
+        }
+        let bytes = *self.buffer.get(self.at..)?.first_chunk()?;
+        self.at += N;
+        Some(bytes)
     }
 }
 

@@ -4,7 +4,9 @@ use super::head::Head;
 use super::pixels::{Home, own_terrain};
 use super::reader::Reader;
 use super::section::{Lead, Load, Seen};
-use super::{ALL, Codecs, FormatError, Kind, SliceSource, Source};
+use super::sections::{ALL, Codecs, codecs};
+use super::{FormatError, Kind, SliceSource, Source};
+use crate::value::wire::Input;
 use crate::{Setup, World};
 
 /// What a valid saved state holds.
@@ -25,7 +27,7 @@ pub fn inspect(bytes: &[u8]) -> Result<Summary, FormatError> {
 }
 
 pub(crate) fn inspect_from(source: &mut dyn Source) -> Result<Summary, FormatError> {
-    let (head, digest) = read(source, ALL, Pass::Inspect, None)?;
+    let (head, digest) = read(source, &ALL, Pass::Inspect, None)?;
     Ok(Summary { setup: head.setup(false), tick: head.tick, digest })
 }
 
@@ -41,7 +43,7 @@ enum Pass<'a, 'world> {
 #[inline(never)]
 fn read(
     source: &mut dyn Source,
-    codecs: Codecs,
+    linked: &Codecs,
     pass: Pass<'_, '_>,
     lasting: Option<&'static [u8]>,
 ) -> Result<(Head, u64), FormatError> {
@@ -70,7 +72,7 @@ fn read(
         let mut load = Load { input, seen: Seen::new(head), world, home };
         let mut lead = Lead::default();
         const BAD_SECTION: FormatError = FormatError::invalid("section");
-        for codec in codecs.into_iter().flatten() {
+        for codec in codecs(linked) {
             let count = lead.count(load.input, codec.tag).ok_or(BAD_SECTION)?;
             (codec.load)(&mut load, count)?;
         }
@@ -109,16 +111,16 @@ impl World<'_> {
         lasting: Option<&'static [u8]>,
         opening: fn(&mut dyn Source) -> Result<T, E>,
     ) -> Result<(T, u64), E> {
+        let linked = &self.memory.links.codecs;
         if source.rewind() {
             opening(source)?;
-            read(source, self.codecs(), Pass::Check(self), lasting)?;
+            read(source, linked, Pass::Check(self), lasting)?;
             if !source.rewind() {
                 return Err(FormatError::ReadFailed.into());
             }
         }
-        let loaded = opening(source).and_then(|first| {
-            Ok((first, read(source, self.codecs(), Pass::Load(self), lasting)?.1))
-        });
+        let loaded = opening(source)
+            .and_then(|first| Ok((first, read(source, linked, Pass::Load(self), lasting)?.1)));
         if loaded.is_err() {
             self.erase();
         }

@@ -1,9 +1,10 @@
 //! Saving a world, and its digest.
 
 use super::head::Head;
-use super::wire::Wire;
+use super::sections::codecs;
 use super::writer::{FRAMING, PREAMBLE, Sink, Writer, write_block};
 use super::{FormatError, Kind};
+use crate::value::wire::Wire;
 use crate::world::memory::Access;
 use crate::world::{World, WorldRef};
 
@@ -16,7 +17,8 @@ impl<M: Access> World<'_, M> {
 
     /// How many bytes its saved state takes.
     pub fn saved_len(&self) -> usize {
-        (PREAMBLE + FRAMING + Writer::measure(&|out| self.to_ref().write_contents(out))) as usize
+        let (length, _) = Writer::measure(&|out| self.to_ref().write_contents(out));
+        (PREAMBLE + FRAMING + length) as usize
     }
 
     /// Saves it into the front of `buffer`, and returns that part. A buffer that is shorter than
@@ -45,7 +47,7 @@ impl WorldRef<'_> {
 
     fn write_contents(&self, out: &mut Writer<'_>) {
         Head::of(self).put(out);
-        self.codecs().into_iter().flatten().for_each(|codec| (codec.save)(self, out));
+        codecs(&self.memory.links.codecs).for_each(|codec| (codec.save)(self, out));
     }
 }
 

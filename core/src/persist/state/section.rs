@@ -5,21 +5,31 @@ use core::ops::RangeInclusive;
 use super::head::Head;
 use super::pixels::Home;
 use super::reader::Reader;
-use super::wire::Wire;
 use super::writer::Writer;
 use super::{Difference, FormatError};
+use crate::value::version::known;
+use crate::value::wire::{Input, Visitor, Wire};
+use crate::world::stores::arrays;
 use crate::{World, WorldRef};
 
-/// Tags run from 1 to below this.
-const TAGS: usize = 12;
+macro_rules! count_sections {
+    ($($store:ident $room:tt {$(
+        $name:ident: $slots:tt = $empty:expr, $role:ident($($count:ident)? $(=> $section:ty)?);
+    )*})*) => { ["Forces", $($($(stringify!($section),)?)*)*].len() };
+}
 
-/// One of a world's stores, as it is saved. List each in [`sections!`](super::sections).
+/// How many sections there are.
+pub(crate) const SECTIONS: usize = arrays!(count_sections);
+
+/// One of a world's stores, as it is saved. Its row in `world/stores.rs` names it.
 pub(crate) trait Section: Sized {
-    /// Sections are saved in the order of their tags.
+    /// From 1, with no gaps. Sections are saved in the order of their tags.
     const TAG: u8;
+    /// The version of the format that brought it.
+    const SINCE: u16;
     /// What one item is called.
     const THING: &'static str;
-    /// The bytes of an item, if that is fixed. It spares a pass over a long section.
+    /// The bytes of an item, if no version changes them. It spares a pass over a long section.
     const ITEM_BYTES: Option<u32> = None;
     type Item: Wire + PartialEq;
 
@@ -75,19 +85,18 @@ pub(crate) struct Seen {
     pub(crate) head: Head,
     /// What the bodies so far take.
     pub(crate) sprite_bytes: u32,
-    counts: [u32; TAGS],
+    counts: [u32; SECTIONS],
 }
 
 impl Seen {
     pub(crate) fn new(head: Head) -> Self {
-        Self { head, sprite_bytes: 0, counts: [0; TAGS] }
+        Self { head, sprite_bytes: 0, counts: [0; SECTIONS] }
     }
 
     /// The count of this section or an earlier one.
     #[inline]
     pub(crate) fn count<S: Section>(&self) -> u32 {
-        const { assert!((S::TAG as usize) < TAGS) };
-        self.counts.get(usize::from(S::TAG)).copied().unwrap_or(0)
+        self.counts.get(usize::from(S::TAG - 1)).copied().unwrap_or(0)
     }
 }
 
@@ -110,6 +119,7 @@ pub(crate) struct Codec {
 
 impl Codec {
     pub(crate) const fn of<S: Section>() -> Self {
+        known(S::SINCE);
         Self { tag: S::TAG, save: save::<S>, load: load::<S> }
     }
 }
@@ -117,6 +127,7 @@ impl Codec {
 fn save<S: Section>(world: &WorldRef<'_>, out: &mut Writer<'_>) {
     let count = S::count(world);
     if count > 0 {
+        out.version().need(S::SINCE);
         S::TAG.put(out);
         count.put(out);
         match S::ITEM_BYTES {
@@ -130,8 +141,11 @@ fn load<S: Section>(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), Forma
     if !S::counts(&load.seen.head).contains(&count) {
         return Err(FormatError::invalid("count"));
     }
-    if let Some(seen) = load.seen.counts.get_mut(usize::from(S::TAG)) {
+    if let Some(seen) = load.seen.counts.get_mut(usize::from(S::TAG - 1)) {
         *seen = count;
+    }
+    if count > 0 {
+        load.input.version().need(S::SINCE);
     }
     S::load(load, count)
 }

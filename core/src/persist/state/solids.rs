@@ -5,11 +5,11 @@ use core::ops::RangeInclusive;
 use super::FormatError;
 use super::head::Head;
 use super::section::{Load, Section, Seen};
-use super::wire::wire;
 use super::writer::Writer;
 use crate::dynamics::body::slot::BodySlot;
 use crate::geometry::Bounds;
 use crate::geometry::segment::SegmentSlot;
+use crate::value::wire::{Input, wire};
 use crate::world::first;
 use crate::{Body, Segment, Vec2, World, WorldRef};
 
@@ -26,6 +26,7 @@ wire! { struct Place { generation, body } }
 
 impl Section for Bodies {
     const TAG: u8 = 6;
+    const SINCE: u16 = 1;
     const THING: &'static str = "body";
     type Item = Place;
 
@@ -73,6 +74,7 @@ pub(crate) struct Sprites;
 
 impl Section for Sprites {
     const TAG: u8 = 7;
+    const SINCE: u16 = 1;
     const THING: &'static str = "sprite byte";
     const ITEM_BYTES: Option<u32> = Some(1);
     type Item = u8;
@@ -113,6 +115,7 @@ pub(crate) struct Segments;
 
 impl Section for Segments {
     const TAG: u8 = 8;
+    const SINCE: u16 = 1;
     const THING: &'static str = "segment";
     const ITEM_BYTES: Option<u32> = Some(18);
     type Item = Segment;

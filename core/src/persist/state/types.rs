@@ -1,12 +1,10 @@
 //! The fields of everything that is saved or recorded, in the order of their bytes.
 
-use super::Value;
-use super::reader::Reader;
-use super::wire::{Visitor, Wire, numbers, wire};
 use crate::dynamics::force::{Air, Attractor, Force, Gravity, Wind};
 use crate::math::{Scalar, Share, Vec2};
+use crate::value::wire::{Input, Value, Visitor, Wire, numbers, wire};
 use crate::{
-    Body, BodyId, Burst, Command, Debris, Edges, Emitter, Explosion, Limits, Material, MaterialId,
+    Body, BodyId, Burst, Command, Debris, Edges, Emitter, Explosion, Material, MaterialId,
     Particle, Region, Segment, Shape, Sides, Spray, SpritePatch,
 };
 
@@ -15,9 +13,10 @@ numbers! {
     Sides as u8: |sides| sides.0, |raw: u8| Sides(raw & 15), Value::Whole(sides.0.into());
 }
 
+#[cfg(feature = "serde")]
+crate::value::serde::by_way_of! { Sides as u8: |sides| sides.0, |raw| Sides(raw & 15); }
+
 wire! {
-    struct Vec2 { x, y }
-    struct Limits { particles, materials, emitters, events, bodies, sprite_bytes, segments }
     struct Spray { origin, size, velocity, spread, material, tag }
     struct Emitter { spray, rate, ticks }
     struct Burst { center, count, speed, material, tag, reach, push }
@@ -42,32 +41,24 @@ impl Wire for Particle {
         out.field("tag", &self.tag);
     }
 
-    fn take(input: &mut Reader<'_>) -> Option<Self> {
+    fn take(input: &mut impl Input) -> Option<Self> {
         Some(Self::new(input.take()?, input.take()?, input.take()?).with_tag(input.take()?))
     }
 }
 
-/// Hands to a macro the types that are read through their constructors, with their plain fields.
-macro_rules! checked_types {
-    ($then:ident) => { $then! {
-        checked Air { density: Share } = Air::new(density);
-        checked Gravity { acceleration: Vec2, terminal: Scalar } = Gravity::new(acceleration, terminal);
-        checked Wind { velocity: Vec2, density: Share } = Wind::new(velocity, density);
-        checked Attractor { center: Vec2, strength: Scalar, radius: Scalar } =
-            Attractor::new(center, strength, radius);
-        checked Material {
-            mass: Scalar, bounce: Share, friction: Share, grip: Scalar, life: Option<u16>, fade: u16,
-        } = {
-            let surface = Material::new().with_bounce(bounce).with_friction(friction).with_grip(grip);
-            life.map_or(surface, |life| surface.with_life(life, fade)).with_mass(mass)
-        };
-    } };
+wire! {
+    checked Air { density: Share } = Air::new(density);
+    checked Gravity { acceleration: Vec2, terminal: Scalar } = Gravity::new(acceleration, terminal);
+    checked Wind { velocity: Vec2, density: Share } = Wind::new(velocity, density);
+    checked Attractor { center: Vec2, strength: Scalar, radius: Scalar } =
+        Attractor::new(center, strength, radius);
+    checked Material {
+        mass: Scalar, bounce: Share, friction: Share, grip: Scalar, life: Option<u16>, fade: u16,
+    } = {
+        let surface = Material::new().with_bounce(bounce).with_friction(friction).with_grip(grip);
+        life.map_or(surface, |life| surface.with_life(life, fade)).with_mass(mass)
+    };
 }
-
-#[cfg(feature = "serde")]
-pub(crate) use checked_types;
-
-checked_types!(wire);
 
 wire! {
     enum Edges { 0 => Wall, 1 => Open }

@@ -1,14 +1,18 @@
 //! Writing a block: its length, its contents and its checksum.
 
 use super::hash::Xxh64;
-use super::wire::{Visitor, Wire};
-use super::{BUFFER, Kind, VERSION, Value};
+use super::{BUFFER, Kind};
+use crate::value::version::Version;
+use crate::value::wire::{Value, Visitor, Wire};
 
 /// The bytes around a block's contents: guard, length and checksum.
 pub(crate) const FRAMING: u32 = 2 + 4 + 8;
 
 /// The bytes before a file's first block: magic and version.
 pub(crate) const PREAMBLE: u32 = 4 + 2;
+
+/// Leads the version of a block that has no preamble, unless that is 1.
+pub(crate) const LATER: u8 = 0xff;
 
 /// Tells a damaged length from a block that was cut short.
 pub(crate) const fn guard(length: u32) -> u16 {
@@ -22,24 +26,37 @@ pub(crate) type Sink<'a> = dyn FnMut(&[u8]) + 'a;
 pub(crate) struct Writer<'a> {
     /// `None` while a length is being measured.
     sink: Option<&'a mut Sink<'a>>,
+    version: Version,
     flushed: u32,
     len: usize,
     buffer: [u8; BUFFER],
 }
 
 impl<'a> Writer<'a> {
-    /// Returns how many bytes `contents` wrote.
+    /// Returns how many bytes `contents` wrote, and the version that it needs.
     #[inline(never)]
-    fn run(sink: Option<&'a mut Sink<'a>>, contents: &dyn Fn(&mut Writer<'_>)) -> u32 {
-        let mut writer = Self { sink, flushed: 0, len: 0, buffer: [0; BUFFER] };
+    fn run(
+        sink: Option<&'a mut Sink<'a>>,
+        version: u16,
+        contents: &dyn Fn(&mut Writer<'_>),
+    ) -> (u32, u16) {
+        let version = Version::new(version);
+        let mut writer = Self { sink, version, flushed: 0, len: 0, buffer: [0; BUFFER] };
         contents(&mut writer);
         writer.flush();
-        writer.flushed
+        (writer.flushed, writer.version.needed)
     }
 
-    /// How many bytes `contents` writes.
-    pub(crate) fn measure(contents: &dyn Fn(&mut Writer<'_>)) -> u32 {
-        Self::run(None, contents)
+    /// How many bytes `contents` writes in the lowest version that holds it, and that version.
+    pub(crate) fn measure(contents: &dyn Fn(&mut Writer<'_>)) -> (u32, u16) {
+        let mut version = 1;
+        // The version only rises: a later field may hold something later still.
+        loop {
+            match Self::run(None, version, contents) {
+                (_, needed) if needed > version => version = needed,
+                (length, _) => return (length, version),
+            }
+        }
     }
 
     /// Runs `write`, which must write `len` bytes, unless only their number is wanted.
@@ -67,6 +84,10 @@ impl<'a> Writer<'a> {
 }
 
 impl Visitor for Writer<'_> {
+    fn version(&mut self) -> &mut Version {
+        &mut self.version
+    }
+
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline)]
     fn number<const N: usize>(&mut self, bytes: [u8; N], _: Value) {
@@ -87,21 +108,28 @@ pub(crate) fn write_block(
     seed: u64,
     contents: &dyn Fn(&mut Writer<'_>),
 ) -> u64 {
-    let length = Writer::measure(contents);
+    let (length, version) = Writer::measure(contents);
+    let is_marked = file.is_none() && version > 1;
+    let length = length + if is_marked { 3 } else { 0 };
     let mut hash = Xxh64::new(seed);
     let mut hashed = |bytes: &[u8]| {
         hash.update(bytes);
         sink(bytes);
     };
-    Writer::run(Some(&mut hashed), &|out| {
+    let (written, _) = Writer::run(Some(&mut hashed), version, &|out| {
         if let Some(kind) = file {
             u32::from_le_bytes(kind.magic()).put(out);
-            VERSION.put(out);
+            version.put(out);
         }
         guard(length).put(out);
         length.put(out);
+        if is_marked {
+            LATER.put(out);
+            version.put(out);
+        }
         contents(out);
     });
+    debug_assert_eq!(written + 8, file.map_or(0, |_| PREAMBLE) + FRAMING + length);
     let checksum = hash.digest();
     sink(&checksum.to_le_bytes());
     checksum

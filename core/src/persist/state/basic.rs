@@ -2,16 +2,14 @@
 
 use core::ops::RangeInclusive;
 
-use super::Value;
 use super::head::Head;
-use super::reader::Reader;
 use super::section::{Section, Seen};
-use super::wire::{Visitor, Wire, wire};
 use super::writer::Writer;
 use crate::dynamics::force::{Force, MAX_FORCES, MAX_SPEED};
 use crate::dynamics::particle::source::EmitterSlot;
 use crate::dynamics::particle::store::{ColumnsMut, Row, Status};
 use crate::math::{Scalar, Vec2};
+use crate::value::wire::{Input, Value, Visitor, Wire, wire};
 use crate::{Emitter, Material, MaterialId, World, WorldRef};
 
 impl Seen {
@@ -31,6 +29,7 @@ pub(crate) struct Forces;
 
 impl Section for Forces {
     const TAG: u8 = 1;
+    const SINCE: u16 = 1;
     const THING: &'static str = "force";
     type Item = Force;
 
@@ -56,6 +55,7 @@ pub(crate) struct Materials;
 
 impl Section for Materials {
     const TAG: u8 = 2;
+    const SINCE: u16 = 1;
     const THING: &'static str = "material";
     type Item = Material;
 
@@ -90,6 +90,7 @@ wire! { struct Running { emitter, owed } }
 
 impl Section for Emitters {
     const TAG: u8 = 3;
+    const SINCE: u16 = 1;
     const THING: &'static str = "emitter slot";
     type Item = Option<Running>;
 
@@ -139,13 +140,14 @@ impl Wire for Status {
     }
 
     #[inline(always)]
-    fn take(input: &mut Reader<'_>) -> Option<Self> {
+    fn take(input: &mut impl Input) -> Option<Self> {
         input.array().map(i32::from_le_bytes).map(Self)
     }
 }
 
 impl Section for Particles {
     const TAG: u8 = 4;
+    const SINCE: u16 = 1;
     const THING: &'static str = "particle";
     const ITEM_BYTES: Option<u32> = Some(20);
     type Item = Row;

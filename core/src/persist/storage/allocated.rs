@@ -1,0 +1,95 @@
+//! Storage that is sized at run time, from the heap or from a block of bytes.
+
+use core::fmt::Debug;
+use core::ops::DerefMut;
+
+use crate::persist::state::sections::{BASIC_STORES, links};
+use crate::world::Setup;
+use crate::world::limits::{Store, StoreSet};
+use crate::world::links::Links;
+use crate::world::memory::{Header, Memory, MemoryRef, Storage};
+use crate::world::stores::{arrays, slot};
+
+/// Where [`Allocated`] storage gets its arrays.
+pub trait Allocator {
+    /// If false, the storage has no room for optional stores such as bodies, and links none of their code.
+    const OPTIONAL_STORES: bool = true;
+
+    /// An array that it has handed out.
+    type Array<T: Debug + 'static>: DerefMut<Target = [T]> + Debug;
+
+    /// `len` copies of `empty`, or `None` if there is no room.
+    fn array<T: Copy + Debug + 'static>(&mut self, len: usize, empty: T) -> Option<Self::Array<T>>;
+}
+
+macro_rules! declare_allocated {
+    ($($store:ident $room:tt {$(
+        $name:ident: [$slot:ty; $each:expr] = $empty:expr, $role:ident $details:tt;
+    )*})*) => {
+        /// Storage in the arrays of an [`Allocator`].
+        #[derive(Debug)]
+        pub struct Allocated<A: Allocator> {
+            header: Header,
+            $($($name: A::Array<$slot>,)*)*
+        }
+
+        impl<A: Allocator> Allocated<A> {
+            const STORES: StoreSet = if A::OPTIONAL_STORES { StoreSet::ALL } else { BASIC_STORES };
+            const LINKS: &Links = &links(Self::STORES);
+
+            /// How many arrays it takes. Each may need padding.
+            pub const ARRAYS: usize = [$($(stringify!($name),)*)*].len();
+
+            /// Storage that holds no world yet, with room for one of this checked set-up.
+            pub fn new(allocator: &mut A, setup: &Setup<'_>) -> Option<Self> {
+                let room = |store| if Self::STORES.has(store) { setup.room(store) } else { 0 };
+                Some(Self {
+                    header: Header::EMPTY,
+                    $($($name: allocator.array(room(Store::$store) * $each, $empty)?,)*)*
+                })
+            }
+        }
+
+        impl<A: Allocator> Clone for Allocated<A> where $($(A::Array<$slot>: Clone,)*)* {
+            fn clone(&self) -> Self {
+                Self { header: self.header.clone(), $($($name: self.$name.clone(),)*)* }
+            }
+        }
+
+        impl<A: Allocator> Storage for Allocated<A> {
+            #[inline]
+            fn lend(&mut self) -> Memory<'_> {
+                Memory {
+                    header: &mut self.header,
+                    links: Self::LINKS,
+                    $($($name: &mut self.$name,)*)*
+                    #[cfg(feature = "simd")]
+                    clearance: &mut [],
+                    #[cfg(feature = "simd")]
+                    surfaces: &mut [],
+                }
+            }
+
+            #[inline]
+            fn lend_ref(&self) -> MemoryRef<'_> {
+                MemoryRef { header: &self.header, links: Self::LINKS, $($($name: &self.$name,)*)* }
+            }
+        }
+
+        /// The bytes that room for one more of a store takes, in all of its arrays.
+        pub const fn slot_bytes(store: Store) -> usize {
+            match store {
+                Store::Forces => 0,
+                $(Store::$store => 0 $(+ size_of::<[$slot; $each]>())*,)*
+            }
+        }
+    };
+}
+arrays!(declare_allocated);
+
+impl<A: Allocator> Allocated<A> {
+    /// The bytes that a world in it lends masks from.
+    pub fn mask_bytes(&self) -> [&[u8]; 2] {
+        [&self.sprites, &self.terrain]
+    }
+}

@@ -1,0 +1,111 @@
+//! The kinds of things that a world holds, and how many of each.
+
+use core::fmt;
+
+use super::stores::kinds;
+use crate::terrain::{MAX_SIDE, Mask};
+use crate::value::wire::wire;
+
+macro_rules! declare_limits {
+    ($($store:ident $words:literal (
+        $($(#[since($since:literal)])? $field:ident, $builder:ident, $doc:literal)?
+    ) $highest:expr;)*) => {
+        /// A kind of thing that a world holds.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        #[allow(missing_docs, reason = "the names say it all")]
+        pub enum Store {
+            $($store),*
+        }
+
+        impl fmt::Display for Store {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self {
+                    $(Self::$store => $words),*
+                })
+            }
+        }
+
+        /// How many things a world may hold.
+        ///
+        /// These are part of its state, and they alone decide what is dropped, so a chip and a server drop
+        /// the same things. The size of the storage never does.
+        ///
+        /// ```
+        /// use bitfall::Limits;
+        ///
+        /// const LIMITS: Limits = Limits::new().with_particles(500).with_bodies(8);
+        /// assert_eq!((LIMITS.materials, LIMITS.segments), (4, 0));
+        /// ```
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[non_exhaustive]
+        pub struct Limits {$($(
+            #[doc = $doc]
+            $(
+                #[doc = concat!("Above 0, it takes version ", $since, " of the byte format.")]
+                #[cfg_attr(feature = "serde", serde(default))]
+            )?
+            pub $field: u32,
+        )?)*}
+
+        wire! { struct Limits { $($($(#[since($since)])? $field,)?)* } }
+
+        impl Limits {
+            /// Nothing at all.
+            pub const NONE: Self = Self { $($($field: 0,)?)* };
+
+            /// The highest limits.
+            pub const MAX: Self = Self { $($($field: $highest,)?)* };
+
+            builders! { $($($builder($field: u32);)?)* }
+
+            /// The stores that storage needs room for, in the order in which they are checked.
+            pub(crate) const STORES: &[Store] =
+                &[$($({ let _ = Self::NONE.$field; Store::$store },)?)* Store::Terrain];
+
+            /// The limit of a store. That of forces or of terrain is the same in every world.
+            pub(crate) const fn of(&self, store: Store) -> u32 {
+                match store {
+                    $(Store::$store => [$(self.$field,)? $highest][0]),*
+                }
+            }
+        }
+    };
+}
+kinds!(declare_limits);
+
+impl Limits {
+    /// 4 materials, 2 emitters, 16 events and nothing else: what a
+    /// [`StaticStorage`](crate::StaticStorage) has room for by default.
+    pub const fn new() -> Self {
+        Self { materials: 4, emitters: 2, events: 16, ..Self::NONE }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Some stores.
+#[derive(Clone, Copy)]
+pub(crate) struct StoreSet(u32);
+
+impl StoreSet {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ALL: Self = Self(!0);
+
+    pub(crate) const fn with_if(self, store: Store, wanted: bool) -> Self {
+        Self(self.0 | (wanted as u32) << store as u32)
+    }
+
+    pub(crate) const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub(crate) const fn has(self, store: Store) -> bool {
+        self.0 >> store as u32 & 1 != 0
+    }
+}

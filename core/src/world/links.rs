@@ -1,0 +1,29 @@
+//! The one way to optional code: pointers that only storage with room for its stores holds.
+//!
+//! So a firmware with particles alone links nothing that moves or saves a body. The table of stores
+//! says which store needs what.
+
+use super::solids::{SOLIDS, Solids};
+
+/// The optional code that a storage links. Each kind of storage has one, made at compile time.
+#[derive(Debug)]
+pub(crate) struct Links {
+    pub(crate) solids: Option<&'static Solids>,
+    /// What saves and restores the optional stores.
+    pub(crate) codecs: <Self as Persist>::Codecs,
+}
+
+/// Lets the layer that saves worlds name the type of its own part of [`Links`].
+pub(crate) trait Persist {
+    type Codecs;
+}
+
+impl Links {
+    pub(crate) const fn new(codecs: <Self as Persist>::Codecs) -> Self {
+        Self { solids: None, codecs }
+    }
+
+    pub(crate) const fn with_solids(self) -> Self {
+        Self { solids: Some(&SOLIDS), ..self }
+    }
+}
