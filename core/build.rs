@@ -1,14 +1,14 @@
-//! Sets `cfg(narrow)` for processors like the Cortex-M0, with few registers, little flash, no
+//! Sets `cfg(small_cpu)` for processors like the Cortex-M0, with few registers, little flash, no
 //! divider and no 32 x 32 -> 64 multiply. It changes how results are reached, never what they are.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(narrow)");
+    println!("cargo::rustc-check-cfg=cfg(small_cpu)");
     let target = std::env::var("TARGET").unwrap_or_default();
     if ["thumbv4t", "thumbv5te", "thumbv6m", "thumbv8m.base"]
         .iter()
         .any(|arch| target.starts_with(arch))
     {
-        println!("cargo::rustc-cfg=narrow");
+        println!("cargo::rustc-cfg=small_cpu");
     }
 }

@@ -1,4 +1,5 @@
 //! The core's modules import in one direction: that of the table in `docs/architecture.md`.
+//! No two files or folders side by side import each other.
 //!
 //! Every path from `crate` or `super` counts, in a `use` or not, and is followed through each
 //! re-export. Comments, unit tests and calls of methods do not count.
@@ -48,7 +49,8 @@ fn tree(rest: &mut &[String], mut route: Route, found: &mut Vec<(Route, String)>
     }
 }
 
-/// The imports that go against `order`, in which a module may import only those after it.
+/// The imports that go against `order`, in which a module may import only those after it, and
+/// the neighbours that import each other.
 fn violations(order: &[&str], files: &BTreeMap<Route, String>) -> BTreeSet<String> {
     let (mut bound, mut paths) = (BTreeMap::new(), Vec::new());
     for (module, source) in files {
@@ -66,7 +68,7 @@ fn violations(order: &[&str], files: &BTreeMap<Route, String>) -> BTreeSet<Strin
                 if is_use {
                     bound.insert([module.as_slice(), &[name]].concat(), route.clone());
                 }
-                paths.extend(module.first().map(|from| (from, route)));
+                paths.extend(module.first().map(|from| (module, from, route)));
             }
         }
     }
@@ -75,7 +77,8 @@ fn violations(order: &[&str], files: &BTreeMap<Route, String>) -> BTreeSet<Strin
     let unlisted =
         files.keys().filter_map(|module| module.first()).filter(|top| rank(top).is_none());
     let mut faults: BTreeSet<_> = unlisted.map(|top| format!("{top} has no layer")).collect();
-    for (from, mut route) in paths {
+    let mut neighbours = BTreeSet::new();
+    for (module, from, mut route) in paths {
         let written = route.join("::");
         for hop in 0..8 {
             let to = route.first().filter(|top| files.contains_key(&vec![(*top).clone()]));
@@ -92,6 +95,17 @@ fn violations(order: &[&str], files: &BTreeMap<Route, String>) -> BTreeSet<Strin
                 _ => break,
             }
         }
+        let shared = module.iter().zip(&route).take_while(|(a, b)| a == b).count();
+        if let Some((own, other)) = module.get(..=shared).zip(route.get(..=shared))
+            && shared > 0
+        {
+            neighbours.insert((own.join("::"), other.join("::")));
+        }
+    }
+    for (a, b) in neighbours.iter().filter(|(a, b)| a < b) {
+        if neighbours.contains(&(b.clone(), a.clone())) {
+            faults.insert(format!("{a} and {b} import each other"));
+        }
     }
     faults
 }
@@ -106,7 +120,7 @@ fn read(folder: &Path, module: &[String], files: &mut BTreeMap<Route, String>) {
         };
         if path.is_dir() {
             read(&path, &own, files);
-        } else {
+        } else if name != "tests" {
             files.insert(own, fs::read_to_string(&path).unwrap().replace('\r', ""));
         }
     }
@@ -140,6 +154,7 @@ fn an_upward_import_is_found_however_it_is_written() {
         ("math::angle", "use super::super::{draw::{self}};", "math imports draw, by draw"),
         ("terrain", "use crate::geometry::*;", "terrain imports geometry, by geometry::*"),
         ("math", "use crate::*;", "math imports *, which is not found"),
+        ("world::limits", "use crate::Error;", "world::error and world::limits import each other"),
         ("novel", "", "novel has no layer"),
     ] {
         assert_eq!(in_the_core(module, line), [fault]);

@@ -24,8 +24,8 @@ impl Normal {
     }
 
     /// The part of `vector` that leaves the surface, in raw units times this normal's length.
-    #[cfg_attr(narrow, inline(never))]
-    #[cfg_attr(not(narrow), inline(always))]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) const fn across(self, vector: Vec2) -> i64 {
         times(vector.x, self.x) + times(vector.y, self.y)
     }
@@ -37,8 +37,8 @@ impl Normal {
     }
 
     /// The part of `vector` along the tangent (-y, x), scaled as in [`across`](Self::across).
-    #[cfg_attr(narrow, inline(never))]
-    #[cfg_attr(not(narrow), inline(always))]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) const fn along(self, vector: Vec2) -> i64 {
         times(vector.y, self.x) - times(vector.x, self.y)
     }

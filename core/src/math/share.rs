@@ -4,7 +4,7 @@ use core::{fmt, ops};
 
 use fixed::types::U1F31;
 
-use super::{Scalar, Vec2, wide};
+use super::{Scalar, wide};
 
 /// A number from 0 to 1 in steps of 2^-31: drag, bounce, brightness, a part of a tick.
 ///
@@ -42,8 +42,8 @@ impl Share {
     }
 
     /// `part / whole`, truncated; all, if `part` is not less than `whole`.
-    #[cfg_attr(narrow, inline(never))]
-    #[cfg_attr(not(narrow), inline)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub const fn from_ratio(part: u32, whole: u32) -> Self {
         if part >= whole {
             Self::ONE
@@ -122,10 +122,10 @@ impl Share {
     }
 
     /// As [`of_trunc`](Self::of_trunc), for a value below 2^63 in size.
-    #[cfg_attr(narrow, inline(never))]
-    #[cfg_attr(not(narrow), inline)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) const fn of_wide(self, value: i64) -> i64 {
-        if !cfg!(narrow) {
+        if !cfg!(small_cpu) {
             let product = value as i128 * self.0 as i128;
             return ((product + (value >> 63 & i32::MAX as i64) as i128) >> 31) as i64;
         }
@@ -157,14 +157,6 @@ impl ops::Mul<Share> for Scalar {
     #[inline(always)]
     fn mul(self, share: Share) -> Self {
         Self::in_range(share.of_trunc(self.raw()))
-    }
-}
-
-impl ops::Mul<Share> for Vec2 {
-    type Output = Self;
-    #[inline(always)]
-    fn mul(self, share: Share) -> Self {
-        Self::new(self.x * share, self.y * share)
     }
 }
 

@@ -79,8 +79,8 @@ impl Vec2 {
     }
 
     /// The exact dot product, in squared raw units.
-    #[cfg_attr(narrow, inline(never))]
-    #[cfg_attr(not(narrow), inline(always))]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) const fn dot_wide(self, other: Self) -> i64 {
         self.x.raw() as i64 * other.x.raw() as i64 + self.y.raw() as i64 * other.y.raw() as i64
     }
@@ -153,8 +153,8 @@ impl Vec2 {
 
 impl ops::Add for Vec2 {
     type Output = Self;
-    #[cfg_attr(narrow, inline(never))]
-    #[cfg_attr(not(narrow), inline(always))]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -162,8 +162,8 @@ impl ops::Add for Vec2 {
 
 impl ops::Sub for Vec2 {
     type Output = Self;
-    #[cfg_attr(narrow, inline(never))]
-    #[cfg_attr(not(narrow), inline(always))]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -182,6 +182,14 @@ impl ops::Mul<Scalar> for Vec2 {
     #[inline]
     fn mul(self, factor: Scalar) -> Self {
         Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+impl ops::Mul<Share> for Vec2 {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, share: Share) -> Self {
+        Self::new(self.x * share, self.y * share)
     }
 }
 

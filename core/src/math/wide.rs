@@ -1,12 +1,12 @@
 //! Integer steps whose intermediate results need more than 32 bits.
 
 /// Whether the processor lacks both a divider and a 32 x 32 -> 64 multiply, as a Cortex-M0 does.
-const NARROW: bool = cfg!(narrow);
+const SMALL_CPU: bool = cfg!(small_cpu);
 
 /// The full product.
 #[inline(always)]
 pub(crate) const fn mul(a: u32, b: u32) -> u64 {
-    if NARROW { mul_by_halves(a, b) } else { a as u64 * b as u64 }
+    if SMALL_CPU { mul_by_halves(a, b) } else { a as u64 * b as u64 }
 }
 
 /// Half the instructions of the compiler's general 64 x 64 routine.
@@ -24,7 +24,7 @@ const fn mul_by_halves(a: u32, b: u32) -> u64 {
 /// `share <= 2^31` and `bias <= 2^14`.
 #[inline(always)]
 pub(crate) const fn scale(value: i32, share: u32, bias: u32) -> i32 {
-    if NARROW {
+    if SMALL_CPU {
         return scale_by_halves(value, share, bias);
     }
     // No branch on the sign, which is as good as random.
@@ -50,14 +50,14 @@ pub(crate) const fn scale_in_line(value: i32, share: u32, bias: u32) -> i32 {
 /// The full product, from two 32-bit multiplies where there is no wider one.
 #[inline(always)]
 pub(crate) const fn mul_short(a: i32, b: i16) -> i64 {
-    if NARROW { mul_short_by_halves(a, b) } else { a as i64 * b as i64 }
+    if SMALL_CPU { mul_short_by_halves(a, b) } else { a as i64 * b as i64 }
 }
 
 /// A product that fits. A normal of pixels is short, so its first factor mostly fits 32 bits.
-#[cfg_attr(narrow, inline(never))]
-#[cfg_attr(not(narrow), inline(always))]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline(always))]
 pub(crate) const fn mul_long(a: i64, b: i16) -> i64 {
-    if NARROW && a as i32 as i64 == a { mul_short_by_halves(a as i32, b) } else { a * b as i64 }
+    if SMALL_CPU && a as i32 as i64 == a { mul_short_by_halves(a as i32, b) } else { a * b as i64 }
 }
 
 #[inline(always)]
@@ -68,7 +68,7 @@ const fn mul_short_by_halves(a: i32, b: i16) -> i64 {
 /// `part / whole` with 31 fraction bits, truncated. Needs `part < whole <= 2^31`.
 #[inline(always)]
 pub(crate) const fn fraction(part: u32, whole: u32) -> u32 {
-    if NARROW {
+    if SMALL_CPU {
         return fraction_by_bits(part, whole);
     }
     match ((part as u64) << 31).checked_div(whole as u64) {
@@ -98,13 +98,13 @@ const fn fraction_by_bits(mut part: u32, whole: u32) -> u32 {
 /// `value / 5`, for less than 2^32 where there is no divider.
 #[inline(always)]
 pub(crate) const fn fifth(value: usize) -> usize {
-    if NARROW { (mul(value as u32, 0xcccc_cccd) >> 34) as usize } else { value / 5 }
+    if SMALL_CPU { (mul(value as u32, 0xcccc_cccd) >> 34) as usize } else { value / 5 }
 }
 
 /// The square root, rounded down.
 #[inline(always)]
 pub(crate) const fn root(value: u64) -> u32 {
-    if NARROW { root_by_bits(value) } else { value.isqrt() as u32 }
+    if SMALL_CPU { root_by_bits(value) } else { value.isqrt() as u32 }
 }
 
 /// A tenth of the flash of the library's routine, with its table and its divisions.
@@ -125,7 +125,7 @@ const fn root_by_bits(mut value: u64) -> u32 {
 /// `None` if `b` is 0.
 #[inline(always)]
 const fn quotient(a: u64, b: u64) -> Option<u64> {
-    if !NARROW || b == 0 {
+    if !SMALL_CPU || b == 0 {
         a.checked_div(b)
     } else if (a | b) >> 32 == 0 {
         Some(short_quotient(a as u32, b as u32) as u64)
@@ -161,10 +161,10 @@ macro_rules! quotient_by_bits {
 quotient_by_bits!(short_quotient: u32, long_quotient: u64);
 
 /// `a / b`, truncated towards zero. Dividing by zero gives the largest value of `a`'s sign, or 0.
-#[cfg_attr(narrow, inline(never))]
-#[cfg_attr(not(narrow), inline)]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
 pub(crate) const fn div_trunc(a: i64, b: i64) -> i64 {
-    if !NARROW && b > 0 && a > i64::MIN {
+    if !SMALL_CPU && b > 0 && a > i64::MIN {
         return a / b;
     }
     let size = match quotient(a.unsigned_abs(), b.unsigned_abs()) {
@@ -208,7 +208,7 @@ mod tests {
     use crate::math::{Random, Share};
 
     #[test]
-    fn the_narrow_routines_equal_the_wide_ones() {
+    fn the_routines_for_small_processors_equal_the_others() {
         let mut random = Random::new(1);
         let mut sample = || random.next_u32() >> random.below(32);
         for _ in 0..100_000 {

@@ -51,8 +51,8 @@ impl Ground<'_> {
         if self.contains(end.x.floor(), end.y.floor()) { None } else { self.exit(from, path) }
     }
 
-    #[cfg_attr(narrow, inline(never))]
-    #[cfg_attr(not(narrow), inline(always))]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn obstacle(&self, from: Vec2, path: Vec2) -> Option<Crossing> {
         walk(from, path, |x, y| !self.is_free(x, y))
     }
@@ -74,7 +74,7 @@ impl Ground<'_> {
     }
 }
 
-#[cfg(any(narrow, test, feature = "simd"))]
+#[cfg(any(small_cpu, test, feature = "simd"))]
 impl Ground<'_> {
     /// A move of up to this on each axis lies within two bytes of a row.
     pub(crate) const SHORT: crate::Scalar = crate::Scalar::from_int(8);
@@ -102,9 +102,9 @@ impl Ground<'_> {
 }
 
 /// Whether no row has any of the `wanted` among its first sixteen pixels.
-#[cfg(any(narrow, test, feature = "simd"))]
-#[cfg_attr(narrow, inline(never))]
-#[cfg_attr(not(narrow), inline(always))]
+#[cfg(any(small_cpu, test, feature = "simd"))]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline(always))]
 fn lacks(mut rows: &[u8], stride: usize, wanted: u32) -> bool {
     let mut pixels = 0;
     while let [high, low, ..] = *rows {

@@ -17,7 +17,7 @@ type Hull = Vec<Corner, { 2 * SURFACE_REACH + 2 }, u8>;
 
 impl Mask<'_> {
     /// The normal at a crossing into a solid pixel. It is less than a quarter turn from the face's.
-    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(small_cpu, inline(never))]
     pub(crate) fn surface(&self, hit: Crossing) -> Normal {
         if self.is_level(hit) {
             return hit.face;
@@ -33,7 +33,7 @@ impl Mask<'_> {
     }
 
     /// Whether two rows show at once that a floor or a ceiling is flat for the whole reach.
-    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(small_cpu, inline(never))]
     fn is_level(&self, hit: Crossing) -> bool {
         const REACH: i32 = SURFACE_REACH as i32;
         let left = hit.x - REACH;
@@ -54,7 +54,7 @@ impl Mask<'_> {
 }
 
 /// The normal of the hull's edge over the hit face.
-#[cfg_attr(narrow, inline(never))]
+#[cfg_attr(small_cpu, inline(never))]
 fn spanning_edge(back: &Arm, front: &Arm, face: Normal) -> Normal {
     let hull = hull(back, front);
     let edge = hull.iter().zip(hull.iter().skip(1)).find(|(_, end)| end.0 > 0);

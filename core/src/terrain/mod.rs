@@ -1,5 +1,7 @@
 //! One-bit terrain: masks, the trace over them, the surface at a hit, and carving.
 
+#[cfg(feature = "simd")]
+pub(crate) mod cache;
 mod carve;
 #[cfg(feature = "simd")]
 pub(crate) mod clearance;
@@ -10,8 +12,6 @@ mod mask;
 mod region;
 #[cfg(feature = "simd")]
 pub(crate) mod surfaces;
-#[cfg(feature = "simd")]
-pub(crate) mod survey;
 pub(crate) mod trace;
 
 pub(crate) use carve::paint;

@@ -111,8 +111,8 @@ pub(crate) fn units_to_leave(coordinate: Scalar, step: i32) -> u32 {
 }
 
 /// The point of pixel (x, y) that is nearest to `point`.
-#[cfg_attr(narrow, inline(never))]
-#[cfg_attr(not(narrow), inline(always))]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline(always))]
 pub(crate) fn nearest_in_pixel(point: Vec2, x: i32, y: i32) -> Vec2 {
     let clamp = |value: Scalar, pixel: i32| value.raw().max(pixel << 16).min(pixel << 16 | 0xffff);
     Vec2::in_range(clamp(point.x, x), clamp(point.y, y))

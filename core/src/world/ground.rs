@@ -6,8 +6,8 @@ use crate::terrain::{Ground, Mask, PixelBox, Region, SURFACE_SPAN, paint};
 
 impl Header {
     /// `stored` is the storage's terrain array.
-    #[cfg_attr(narrow, inline(never))]
-    #[cfg_attr(not(narrow), inline)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn ground<'a>(&self, stored: &'a [u8]) -> Ground<'a> {
         let Self { width, height, edges, .. } = *self;
         let bytes = match self.terrain {
@@ -32,6 +32,12 @@ impl<M: Access> World<'_, M> {
     /// Its solid pixels. A world with no terrain gives [`Mask::EMPTY`].
     pub fn terrain(&self) -> Mask<'_> {
         self.ground().mask
+    }
+
+    /// Areas that cover every pixel changed since its history's count of changes read `seen`.
+    pub(crate) fn changed_since(&self, seen: Option<u32>) -> impl Iterator<Item = PixelBox> {
+        let Header { width, height, history, .. } = self.memory.shared().header;
+        history.changed_since(seen, PixelBox::of_size(*width, *height))
     }
 
     pub(crate) fn ground(&self) -> Ground<'_> {

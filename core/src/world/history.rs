@@ -1,7 +1,5 @@
 //! Where a world's ground last changed, for those who keep a copy of it.
 
-use super::World;
-use super::memory::{Access, Header};
 use crate::terrain::PixelBox;
 
 /// How many changes are told apart: a power of two. Whoever is further behind compares everything.
@@ -16,7 +14,7 @@ pub(crate) struct History {
     pub(crate) segments: u32,
     /// Those two counts when the scratch was last up to date.
     #[cfg(feature = "simd")]
-    pub(crate) surveyed: (u32, u32),
+    pub(crate) cached: (u32, u32),
     /// Whether the storage has ever held a world.
     #[cfg(feature = "simd")]
     used: bool,
@@ -29,7 +27,7 @@ impl History {
         terrain: 0,
         segments: 0,
         #[cfg(feature = "simd")]
-        surveyed: (0, 0),
+        cached: (0, 0),
         #[cfg(feature = "simd")]
         used: false,
         areas: [[0; 4]; KEPT as usize],
@@ -50,33 +48,28 @@ impl History {
             *place = [area.left, area.top, area.right, area.bottom].map(|side| side as i16);
         }
     }
-}
 
-impl<M: Access> World<'_, M> {
-    /// Areas of the world that cover every pixel changed since [`History::terrain`] read `seen`.
-    pub(crate) fn changed_since(&self, seen: Option<u32>) -> impl Iterator<Item = PixelBox> {
-        let (history, (width, height)) = (&self.memory.shared().header.history, self.size());
-        let behind = seen.map(|seen| history.terrain.wrapping_sub(seen)).filter(|&n| n <= KEPT);
+    /// Areas that cover every pixel changed since [`terrain`](Self::terrain) read `seen`.
+    pub(crate) fn changed_since(
+        &self,
+        seen: Option<u32>,
+        world: PixelBox,
+    ) -> impl Iterator<Item = PixelBox> {
+        let behind = seen.map(|seen| self.terrain.wrapping_sub(seen)).filter(|&n| n <= KEPT);
         let known = (0..behind.unwrap_or(0)).filter_map(|age| {
-            let area = history.areas.get((history.terrain.wrapping_sub(age) % KEPT) as usize)?;
+            let area = self.areas.get((self.terrain.wrapping_sub(age) % KEPT) as usize)?;
             let [left, top, right, bottom] = area.map(i32::from);
             Some(PixelBox { left, top, right, bottom })
         });
-        known.chain(behind.is_none().then_some(PixelBox::of_size(width, height)))
+        known.chain(behind.is_none().then_some(world))
     }
-}
 
-impl World<'_> {
-    /// Empties its header, and tells those who keep a copy that everything changed.
-    pub(crate) fn erase(&mut self) {
-        let header = &mut *self.memory.header;
-        let History { terrain, segments, .. } = header.history;
-        *header = Header::EMPTY;
-        header.history.terrain = terrain.wrapping_add(KEPT + 1);
-        header.history.segments = segments.wrapping_add(1);
+    /// Follows on from the counts of an erased world, so that everything reads as changed.
+    pub(crate) fn follow(&mut self, terrain: u32, segments: u32) {
+        (self.terrain, self.segments) = (terrain.wrapping_add(KEPT + 1), segments.wrapping_add(1));
         #[cfg(feature = "simd")]
         {
-            (header.history.surveyed, header.history.used) = ((terrain, segments), true);
+            (self.cached, self.used) = ((terrain, segments), true);
         }
     }
 }

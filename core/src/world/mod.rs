@@ -3,6 +3,8 @@
 pub mod access;
 mod blast;
 mod bodies;
+#[cfg(feature = "simd")]
+mod cache;
 mod command;
 mod error;
 pub mod executor;
@@ -19,8 +21,6 @@ mod solids;
 mod sprites;
 mod step;
 pub(crate) mod stores;
-#[cfg(feature = "simd")]
-mod survey;
 mod tables;
 pub mod time;
 
@@ -30,9 +30,10 @@ use core::marker::PhantomData;
 pub use blast::{Debris, Explosion};
 pub use command::{Command, Outcome};
 pub use error::Error;
+use history::History;
 pub use limits::{Limits, Store};
 pub use memory::Storage;
-use memory::{Access, Memory, MemoryRef, TerrainHome};
+use memory::{Access, Header, Memory, MemoryRef, TerrainHome};
 pub use setup::{Setup, Terrain};
 pub use sprites::SpritePatch;
 pub use step::Dropped;
@@ -83,7 +84,7 @@ impl<'a> World<'a> {
         // All zero is also the scratch of blank terrain.
         #[cfg(feature = "simd")]
         if is_new && setup.terrain == Terrain::Blank {
-            world.memory.header.mark_surveyed();
+            world.memory.header.mark_cached();
         }
         Ok(world)
     }
@@ -108,6 +109,13 @@ impl<'a> World<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Empties its header, and tells those who keep a copy that everything changed.
+    pub(crate) fn erase(&mut self) {
+        let History { terrain, segments, .. } = self.memory.header.history;
+        *self.memory.header = Header::EMPTY;
+        self.memory.header.history.follow(terrain, segments);
     }
 
     /// Starts afresh from a set-up that passed [`check_room`](Self::check_room).

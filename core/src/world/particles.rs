@@ -160,7 +160,7 @@ impl World<'_> {
         }
     }
 
-    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(small_cpu, inline(never))]
     pub(super) fn sweep_particles(&mut self, dead: u32) {
         self.memory.header.particles = self.live_particles().sweep(dead as usize) as u32;
     }

@@ -97,7 +97,7 @@ impl<'a> Setup<'a> {
     #[doc(hidden)]
     pub fn surface_slots(&self) -> usize {
         #[cfg(feature = "simd")]
-        if self.terrain != Terrain::None && self.limits.particles >= super::survey::FEWEST_PARTICLES
+        if self.terrain != Terrain::None && self.limits.particles >= super::cache::FEWEST_PARTICLES
         {
             use crate::terrain::surfaces::{MAX_SLOTS, MIN_SLOTS};
             let pixels = usize::from(self.width) * usize::from(self.height);

@@ -43,7 +43,7 @@ impl World<'_> {
             }
         }
         #[cfg(feature = "simd")]
-        self.refresh_survey();
+        self.refresh_cache();
         let memory = &mut self.memory;
         let header = &*memory.header;
         let field = Field { forces: &header.forces, user: user_forces, tick: header.tick };
@@ -54,7 +54,7 @@ impl World<'_> {
             obstacles: None,
             may_sleep: !field.is_restless(),
             #[cfg(feature = "simd")]
-            survey: header.survey(memory.terrain, memory.clearance, memory.surfaces),
+            cache: header.cache(memory.terrain, memory.clearance, memory.surfaces),
         };
         let mut events = EventQueue::new(first_mut(memory.events, header.limits.events));
         let solids = memory.links.solids.filter(|_| header.bodies > 0 || header.segments > 0);
@@ -91,7 +91,7 @@ impl World<'_> {
     }
 
     /// Returns how many particles were dropped.
-    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(small_cpu, inline(never))]
     fn run_emitters(&mut self) -> u32 {
         let mut dropped = 0u32;
         for index in 0..self.limits().emitters as usize {

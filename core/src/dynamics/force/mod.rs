@@ -144,8 +144,8 @@ impl Field<'_> {
     }
 
     /// Applies every force, in order.
-    #[cfg_attr(narrow, inline(never))]
-    #[cfg_attr(not(narrow), inline(always))]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) fn drive(&self, position: Vec2, velocity: Vec2, slot: &MaterialSlot) -> Driven {
         let mut driven = Driven { velocity, pull: Vec2::ZERO };
         for (force, &kept) in self.forces.iter().zip(&slot.kept) {

@@ -39,18 +39,18 @@ impl Batch<'_> {
     }
 
     /// Moves its particles through the tick.
-    #[cfg_attr(narrow, inline(always))]
+    #[cfg_attr(small_cpu, inline(always))]
     pub fn run(self, path: CodePath, events: &mut EventQueue<'_>) {
-        #[allow(unused_mut, reason = "only the narrow path borrows them")]
+        #[allow(unused_mut, reason = "only the path for small processors borrows them")]
         let Self { flight, mut columns } = self;
         match path {
             #[cfg(feature = "simd")]
             CodePath::Vector => super::vector::advance(flight, columns, events),
-            #[cfg(all(feature = "simd", not(narrow)))]
-            CodePath::Scalar => Flight { survey: None, ..*flight }.advance_all(columns, events),
-            #[cfg(narrow)]
-            _ => super::narrow::advance(flight, &mut columns, events),
-            #[cfg(not(any(feature = "simd", narrow)))]
+            #[cfg(all(feature = "simd", not(small_cpu)))]
+            CodePath::Scalar => Flight { cache: None, ..*flight }.advance_all(columns, events),
+            #[cfg(small_cpu)]
+            _ => super::small_cpu::advance(flight, &mut columns, events),
+            #[cfg(not(any(feature = "simd", small_cpu)))]
             _ => flight.advance_all(columns, events),
         }
     }

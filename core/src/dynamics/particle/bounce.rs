@@ -1,9 +1,9 @@
 //! A tick in which a particle meets something: its path through every reflection.
 
 use super::MAX_BOUNCES;
-use super::ahead::{Ahead, Among, Brush};
 use super::flight::{Flight, die};
 use super::store::Row;
+use super::time_of_impact::{Colliders, NextHit, ObstacleHit};
 use crate::dynamics::contact::Impact;
 use crate::dynamics::event::{Cause, Event, EventQueue, Hit};
 use crate::dynamics::force::{Driven, MAX_SPEED, MaterialSlot};
@@ -16,9 +16,9 @@ use crate::terrain::trace::{Crossing, units_to_leave};
 const PARKED: Scalar = Scalar::from_ratio(1, 16);
 
 /// A particle part of the way through its tick.
-pub(super) struct Journey<'a, A> {
+pub(super) struct Trajectory<'a, A> {
     flight: &'a Flight<'a>,
-    among: &'a A,
+    colliders: &'a A,
     slot: &'a MaterialSlot,
     row: Row,
     pull: Vec2,
@@ -28,106 +28,105 @@ pub(super) struct Journey<'a, A> {
     left: Share,
 }
 
-impl<'a, A: Among> Journey<'a, A> {
-    /// Walks from `start`, whose path first meets `ahead`, to the end of the tick.
+impl<'a, A: Colliders> Trajectory<'a, A> {
+    /// Walks from `start`, whose path first meets `next_hit`, to the end of the tick.
     #[inline(never)]
     pub(super) fn travel(
         flight: &'a Flight<'a>,
-        among: &'a A,
+        colliders: &'a A,
         slot: &'a MaterialSlot,
         start: Row,
         driven: Driven,
-        mut ahead: Ahead<A::Brush>,
+        mut next_hit: NextHit<A::Hit>,
         events: &mut EventQueue<'_>,
     ) -> Row {
         let push = driven.velocity.plus(-start.velocity).max_abs();
         let row = Row { velocity: driven.velocity, ..start };
         let slow = Scalar::in_range(2 * push.raw());
-        let mut journey =
-            Self { flight, among, slot, row, pull: driven.pull, slow, left: Share::ONE };
+        let mut this =
+            Self { flight, colliders, slot, row, pull: driven.pull, slow, left: Share::ONE };
         // The pixel of the last contact, and how many before it were from there too.
         let mut cornered = ((-1, -1), 0);
         let mut last_away = None;
         for contacts in 1..MAX_BOUNCES + 1 {
-            match ahead {
-                Ahead::Obstacle(brush) => journey.brush(&A::open(brush), events),
-                Ahead::Pixel(hit) => {
+            match next_hit {
+                NextHit::Obstacle(obstacle) => this.meet_obstacle(&A::open(obstacle), events),
+                NextHit::Pixel(hit) => {
                     cornered =
                         (hit.before(), if hit.before() == cornered.0 { cornered.1 + 1 } else { 0 });
                     let (point, left) =
-                        hit.approach(journey.row.position, journey.row.velocity, journey.left);
-                    if among.allows(journey.row.position, point) {
-                        journey.row.position = point;
+                        hit.approach(this.row.position, this.row.velocity, this.left);
+                    if colliders.allows(this.row.position, point) {
+                        this.row.position = point;
                     }
-                    journey.left = left;
+                    this.left = left;
                     let Some(normal) = flight.surface(hit) else {
-                        die(&mut journey.row, Cause::Left, events);
+                        die(&mut this.row, Cause::Left, events);
                         break;
                     };
                     // Smoothed normals can disagree in a narrow notch. There the faces decide.
                     let normal = if cornered.1 < 2 { normal } else { hit.face };
-                    journey.meet(hit, normal, events);
-                    if hit.leaving(journey.row.velocity) <= 0 {
-                        journey.settle(normal);
+                    this.meet(hit, normal, events);
+                    if hit.leaving(this.row.velocity) <= 0 {
+                        this.settle(normal);
                     }
                 }
             }
             // Pressed into a corner, where neither side alone would hold it.
-            if contacts > 1 && journey.row.position == start.position && journey.is_still() {
-                journey.rest();
+            if contacts > 1 && this.row.position == start.position && this.is_still() {
+                this.rest();
             }
-            if journey.row.status.is_resting() {
+            if this.row.status.is_resting() {
                 break;
             }
-            if journey.row.position.plus(-start.position).max_abs() > PARKED {
-                last_away = Some((journey.row, journey.left));
+            if this.row.position.plus(-start.position).max_abs() > PARKED {
+                last_away = Some((this.row, this.left));
             }
             // Not back at the start: an orbit of just this many contacts would never be seen to move.
             if contacts == MAX_BOUNCES {
-                (journey.row, journey.left) = last_away.unwrap_or((journey.row, journey.left));
-                journey.row.velocity =
-                    Impact::cut_short(journey.row.velocity, journey.pull, journey.left);
+                (this.row, this.left) = last_away.unwrap_or((this.row, this.left));
+                this.row.velocity = Impact::cut_short(this.row.velocity, this.pull, this.left);
                 break;
             }
-            let Row { position, velocity, .. } = journey.row;
-            let path = velocity.part(journey.left);
-            let Some(next) = Ahead::look(flight, among, position, velocity, path, journey.left)
+            let Row { position, velocity, .. } = this.row;
+            let path = velocity.part(this.left);
+            let Some(next) = NextHit::find(flight, colliders, position, velocity, path, this.left)
             else {
-                journey.row.position = position.plus(path);
+                this.row.position = position.plus(path);
                 break;
             };
-            ahead = next;
+            next_hit = next;
         }
-        journey.row
+        this.row
     }
 
     /// Moves up to a body or a segment, and reacts to it.
-    fn brush(&mut self, brush: &Brush, events: &mut EventQueue<'_>) {
+    fn meet_obstacle(&mut self, obstacle: &ObstacleHit, events: &mut EventQueue<'_>) {
         let from = self.row.position;
-        let path = self.row.velocity.part(brush.time);
+        let path = self.row.velocity.part(obstacle.time);
         // Rounding must not take it through anything else.
         if self.flight.ground.trace(from, path).is_none()
-            && self.among.allows(from, from.plus(path))
+            && self.colliders.allows(from, from.plus(path))
         {
             self.row.position = from.plus(path);
         }
-        self.left = self.left.saturating_sub(brush.time);
-        let normal = normal_of(brush.outward);
-        self.row.velocity -= brush.drift;
+        self.left = self.left.saturating_sub(obstacle.time);
+        let normal = normal_of(obstacle.outward);
+        self.row.velocity -= obstacle.drift;
         if normal.across(self.row.velocity) < 0 {
             let (impact, friction) =
                 (Impact::new(self.pull, self.left), self.slot.material.friction());
-            self.bounce(&impact, (brush.surface, normal), friction, events);
+            self.bounce(&impact, (obstacle.surface, normal), friction, events);
         }
-        let parting = clear_of(brush.outward, self.row.velocity);
-        self.row.velocity = (parting + brush.drift).clamp_axes(MAX_SPEED);
-        if brush.drift == Vec2::ZERO && normal.across(parting) <= normal.rounding() {
+        let parting = clear_of(obstacle.outward, self.row.velocity);
+        self.row.velocity = (parting + obstacle.drift).clamp_axes(MAX_SPEED);
+        if obstacle.drift == Vec2::ZERO && normal.across(parting) <= normal.rounding() {
             self.settle(normal);
         }
     }
 
     /// Reacts to the surface `normal` at the pixel face `hit`.
-    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(small_cpu, inline(never))]
     fn meet(&mut self, hit: Crossing, normal: Normal, events: &mut EventQueue<'_>) {
         let impact = Impact::new(self.pull, self.left);
         let (kind, mut friction) = (self.flight.ground.kind(hit), self.slot.material.friction());
@@ -196,7 +195,7 @@ impl<'a, A: Among> Journey<'a, A> {
         };
         let shifted = position.plus(shift);
         let free = self.flight.ground.is_free(shifted.x.floor(), shifted.y.floor());
-        if leaning == 0 || !free || !self.among.allows(position, shifted) {
+        if leaning == 0 || !free || !self.colliders.allows(position, shifted) {
             return false;
         }
         let Some(velocity) = impact.pay_for(shift.plus(-velocity.part(time)), velocity) else {
@@ -208,7 +207,7 @@ impl<'a, A: Among> Journey<'a, A> {
     }
 
     /// Comes to rest if it is slow and the surface can hold it.
-    #[cfg_attr(narrow, inline(never))]
+    #[cfg_attr(small_cpu, inline(never))]
     fn settle(&mut self, normal: Normal) {
         if self.row.velocity.max_abs() > self.slow {
             return;

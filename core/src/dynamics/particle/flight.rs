@@ -1,12 +1,9 @@
-//! One particle's tick. This is the reference that the vector path must equal.
+//! What particles move through in a step.
 
-use super::ahead::{Ahead, Among};
-use super::bounce::Journey;
-use super::escape::escape;
-use super::store::{ColumnsMut, Row, Status};
+use super::store::{Row, Status};
 use crate::dynamics::event::{Cause, Death, Event, EventQueue};
 use crate::dynamics::force::{Field, MaterialSlot};
-use crate::math::{Normal, Share, Vec2};
+use crate::math::{Normal, Vec2};
 use crate::terrain::Ground;
 use crate::terrain::trace::Crossing;
 
@@ -22,7 +19,7 @@ pub(crate) struct Flight<'a> {
     pub(crate) may_sleep: bool,
     /// What the vector path knows of the ground. The scalar path does without.
     #[cfg(feature = "simd")]
-    pub(crate) survey: Option<crate::terrain::survey::Survey<'a>>,
+    pub(crate) cache: Option<crate::terrain::cache::TerrainCache<'a>>,
 }
 
 /// Bodies and segments. They are behind a pointer, so that a firmware without any links none of
@@ -47,8 +44,8 @@ impl Flight<'_> {
     #[inline(always)]
     pub(super) fn trace(&self, from: Vec2, path: Vec2) -> Option<Crossing> {
         #[cfg(feature = "simd")]
-        if let Some(survey) = &self.survey {
-            return survey.trace(&self.ground, from, path);
+        if let Some(cache) = &self.cache {
+            return cache.trace(&self.ground, from, path);
         }
         self.ground.trace(from, path)
     }
@@ -57,77 +54,15 @@ impl Flight<'_> {
     #[inline(always)]
     pub(super) fn surface(&self, hit: Crossing) -> Option<Normal> {
         #[cfg(feature = "simd")]
-        if let Some(survey) = &self.survey {
-            return survey.surface(&self.ground, hit);
+        if let Some(cache) = &self.cache {
+            return cache.surface(&self.ground, hit);
         }
         self.ground.surface(hit)
     }
-
-    /// Moves each of `columns` through its tick, one at a time.
-    #[inline]
-    #[cfg_attr(narrow, allow(dead_code))]
-    pub(crate) fn advance_all(&self, mut columns: ColumnsMut<'_>, events: &mut EventQueue<'_>) {
-        columns.update(|row| self.advance(row, events));
-    }
-
-    #[inline(always)]
-    pub(crate) fn advance(&self, row: &mut Row, events: &mut EventQueue<'_>) {
-        match self.obstacles {
-            None => _ = self.advance_among(&(), row, events),
-            Some(obstacles) => {
-                // Through a copy, so that the other arm keeps its row in registers.
-                let mut copy = *row;
-                obstacles.advance(self, &mut copy, events);
-                *row = copy;
-            }
-        }
-    }
-
-    /// Returns whether the particle lives.
-    #[inline(always)]
-    pub(super) fn advance_among(
-        &self,
-        among: &impl Among,
-        row: &mut Row,
-        events: &mut EventQueue<'_>,
-    ) -> bool {
-        match row.status.ticks() {
-            0 => {}
-            1 => {
-                die(row, Cause::Faded, events);
-                return false;
-            }
-            _ => row.status.0 -= 1,
-        }
-        if row.status.is_resting() {
-            if self.may_sleep {
-                return true;
-            }
-            row.status.set_resting(false);
-        }
-        let from = row.position;
-        if self.ground.mask.is_solid(from.x.floor(), from.y.floor()) {
-            match escape(&self.ground, from, row.velocity, &|to| among.allows(from, to)) {
-                Some(free) => row.position = free,
-                None => die(row, Cause::Buried, events),
-            }
-        } else if let Some(slot) = self.materials.get(usize::from(row.status.material().0)) {
-            let driven = self.field.drive(from, row.velocity, slot);
-            match Ahead::look(self, among, from, driven.velocity, driven.velocity, Share::ONE) {
-                None => {
-                    (row.position, row.velocity) = (from.plus(driven.velocity), driven.velocity)
-                }
-                Some(ahead) => {
-                    *row = Journey::travel(self, among, slot, *row, driven, ahead, events)
-                }
-            }
-        }
-        row.status != Status::DEAD
-    }
 }
 
-#[cfg_attr(narrow, inline(never))]
-#[cfg_attr(not(narrow), inline)]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
 pub(super) fn die(row: &mut Row, cause: Cause, events: &mut EventQueue<'_>) {
     let (material, tag) = (row.status.material(), row.status.tag());
     events.push(Event::Death(Death { position: row.position, cause, material, tag }));

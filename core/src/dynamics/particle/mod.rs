@@ -1,15 +1,16 @@
 //! Particles: anonymous points that feel forces and bounce, but never meet each other.
 
-mod ahead;
 mod batch;
 mod bounce;
-mod escape;
+mod depenetration;
 pub(crate) mod flight;
-#[cfg(any(narrow, test))]
-mod narrow;
 pub(crate) mod obstacles;
+#[cfg(any(small_cpu, test))]
+mod small_cpu;
 pub(crate) mod source;
 pub(crate) mod store;
+mod tick;
+mod time_of_impact;
 #[cfg(feature = "simd")]
 pub(crate) mod vector;
 

@@ -1,9 +1,9 @@
 //! Bodies and segments, as particles see them.
 
-use super::ahead::{Among, Brush};
-use super::escape::escape;
+use super::depenetration::escape;
 use super::flight::{Flight, Obstacles, die};
 use super::store::Row;
+use super::time_of_impact::{Colliders, ObstacleHit};
 use crate::dynamics::body::grid::{Area, Grid};
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::body::solver::Scenery;
@@ -95,7 +95,7 @@ impl Obstacles for Surroundings<'_> {
         if row.status.is_resting() && self.is_disturbed(row.position) {
             row.status.set_resting(false);
         }
-        if flight.advance_among(self, row, events) && self.is_covered(row.position) {
+        if flight.advance_with(self, row, events) && self.is_covered(row.position) {
             // Through the body, but through nothing else.
             let from = row.position;
             let reachable = |to: Vec2| {
@@ -120,13 +120,14 @@ impl Obstacles for Surroundings<'_> {
     }
 }
 
-impl Among for Surroundings<'_> {
-    type Brush = Brush;
+impl Colliders for Surroundings<'_> {
+    type Hit = ObstacleHit;
 
-    fn open(brush: Brush) -> Brush {
-        brush
+    fn open(obstacle: ObstacleHit) -> ObstacleHit {
+        obstacle
     }
-    fn first(&self, from: Vec2, velocity: Vec2, left: Share) -> Option<Brush> {
+
+    fn first(&self, from: Vec2, velocity: Vec2, left: Share) -> Option<ObstacleHit> {
         let path = velocity.part(left);
         let mut first = self.scenery.segments.cross(from, path).map(|(index, touch)| {
             (Surface::Segment(index), Touch { time: left * touch.time, ..touch }, Vec2::ZERO)
@@ -146,7 +147,7 @@ impl Among for Surroundings<'_> {
                 }
             });
         }
-        first.map(|(surface, touch, drift)| Brush {
+        first.map(|(surface, touch, drift)| ObstacleHit {
             surface,
             time: touch.time,
             outward: touch.outward,

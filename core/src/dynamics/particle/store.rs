@@ -134,8 +134,8 @@ pub(crate) struct ColumnsMut<'a> {
 
 impl<'a> ColumnsMut<'a> {
     /// As [`Columns::of`].
-    #[cfg_attr(narrow, inline(never))]
-    #[cfg_attr(not(narrow), inline)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn of(mut words: &'a mut [i32], len: usize) -> Self {
         let capacity = capacity(words);
         let mut column = || {

@@ -41,7 +41,7 @@ pub(super) fn mend(to: &mut [u8], from: &[u8], width: u16, area: PixelBox) -> Op
         let span = y as usize * stride + left..y as usize * stride + right + 1;
         let Some((to, from)) = to.get_mut(span.clone()).zip(from.get(span)) else { break };
         if to != from {
-            super::snapshot::copy(to, from);
+            copy(to, from);
             // Whole bytes were copied.
             let (left, right) = (area.left & !7, (area.right | 7).min(i32::from(width) - 1));
             mended =
@@ -49,4 +49,12 @@ pub(super) fn mend(to: &mut [u8], from: &[u8], width: u16, area: PixelBox) -> Op
         }
     }
     mended
+}
+
+/// Copies to the front of `to`, which has room.
+#[inline]
+pub(super) fn copy<T: Copy>(to: &mut [T], from: &[T]) {
+    if let Some(front) = to.get_mut(..from.len()) {
+        front.copy_from_slice(from);
+    }
 }

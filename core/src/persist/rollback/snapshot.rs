@@ -2,7 +2,7 @@
 
 use core::mem::discriminant;
 
-use super::patches::{Patches, mend};
+use super::patches::{Patches, copy, mend};
 use crate::dynamics::particle::store::ColumnsMut;
 use crate::terrain::PixelBox;
 use crate::world::first;
@@ -205,13 +205,5 @@ impl Transfer<'_, '_> {
                 self.to.header.mark_stale(mended);
             }
         }
-    }
-}
-
-/// Copies to the front of `to`, which has room.
-#[inline]
-pub(super) fn copy<T: Copy>(to: &mut [T], from: &[T]) {
-    if let Some(front) = to.get_mut(..from.len()) {
-        front.copy_from_slice(from);
     }
 }

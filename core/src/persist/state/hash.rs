@@ -19,7 +19,7 @@ pub(crate) struct Xxh64 {
     waiting: [u8; STRIPE],
 }
 
-#[cfg_attr(narrow, inline(never))]
+#[cfg_attr(small_cpu, inline(never))]
 const fn round(lane: u64, word: u64) -> u64 {
     lane.wrapping_add(word.wrapping_mul(PRIMES[1])).rotate_left(31).wrapping_mul(PRIMES[0])
 }

@@ -3,7 +3,7 @@
 use core::ops::RangeInclusive;
 
 use super::head::{Head, TerrainKind};
-use super::section::{Load, Section};
+use super::section::{Home, Load, Section};
 use super::writer::Writer;
 use super::{Difference, FormatError, Place, Value};
 use crate::value::wire::Wire;
@@ -11,19 +11,6 @@ use crate::world::memory::TerrainHome;
 use crate::{Error, Mask, Store, World, WorldRef};
 
 pub(crate) struct Pixels;
-
-/// Where a restored world keeps its terrain, if that is read-only.
-#[derive(Clone, Copy)]
-pub(crate) enum Home {
-    Storage,
-    /// In these bytes, which are the whole state.
-    InState(&'static [u8]),
-    /// Where the world has it now, since the storage has `room` for too few bytes.
-    Own {
-        mask: &'static [u8],
-        room: u32,
-    },
-}
 
 /// Lets a world with terrain in flash go back to a state of its own.
 pub(crate) fn own_terrain(world: &World<'_>, head: &Head) -> Option<Home> {

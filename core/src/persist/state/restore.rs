@@ -1,9 +1,9 @@
 //! Checking a saved state, and restoring a world from it.
 
 use super::head::Head;
-use super::pixels::{Home, own_terrain};
+use super::pixels::own_terrain;
 use super::reader::Reader;
-use super::section::{Lead, Load, Seen};
+use super::section::{Home, Lead, Load, Seen};
 use super::sections::{ALL, Codecs, codecs};
 use super::{FormatError, Kind, SliceSource, Source};
 use crate::value::wire::Input;

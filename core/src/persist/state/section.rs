@@ -3,7 +3,6 @@
 use core::ops::RangeInclusive;
 
 use super::head::Head;
-use super::pixels::Home;
 use super::reader::Reader;
 use super::writer::Writer;
 use super::{Difference, FormatError};
@@ -98,6 +97,19 @@ impl Seen {
     pub(crate) fn count<S: Section>(&self) -> u32 {
         self.counts.get(usize::from(S::TAG - 1)).copied().unwrap_or(0)
     }
+}
+
+/// Where a restored world keeps its terrain, if that is read-only.
+#[derive(Clone, Copy)]
+pub(crate) enum Home {
+    Storage,
+    /// In these bytes, which are the whole state.
+    InState(&'static [u8]),
+    /// Where the world has it now, since the storage has `room` for too few bytes.
+    Own {
+        mask: &'static [u8],
+        room: u32,
+    },
 }
 
 /// One pass over a saved state.

@@ -8,9 +8,9 @@ use std::vec::Vec;
 
 use super::head::Head;
 use super::reader::Reader;
-use super::section::{Codec, Lead, Load, Section, Seen};
+use super::section::{Codec, Home, Lead, Load, Section, Seen};
 use super::writer::{Writer, write_block};
-use super::{Difference, FormatError, Kind, SliceSource, hash, pixels};
+use super::{Difference, FormatError, Kind, SliceSource, hash};
 use crate::value::wire::{Input, Wire, wire};
 use crate::{Limits, Setup, StaticStorage, World, WorldRef};
 
@@ -134,7 +134,7 @@ fn a_later_section_asks_for_its_version_only_while_it_has_items() {
             let (count, seen) =
                 (Lead::default().count(input, 99), Seen::new(Head::of(&world.to_ref())));
             (codec.load)(
-                &mut Load { input, seen, world: None, home: pixels::Home::Storage },
+                &mut Load { input, seen, world: None, home: Home::Storage },
                 count.unwrap(),
             )
         })

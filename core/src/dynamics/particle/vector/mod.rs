@@ -6,19 +6,19 @@
 
 #![allow(clippy::indexing_slicing, reason = "arrays are indexed within their constant lengths")]
 
-mod doubt;
+mod broad_phase;
 mod forces;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i32x16 as Lanes, mask32x16};
 
-use self::doubt::Doubt;
+use self::broad_phase::Candidates;
 use self::forces::{Plain, drive};
 use super::flight::Flight;
 use super::store::{ColumnsMut, Status};
 use crate::dynamics::event::EventQueue;
 use crate::math::Vec2;
-use crate::terrain::survey::Survey;
+use crate::terrain::cache::TerrainCache;
 use crate::terrain::{Ground, Mask};
 
 const LANES: usize = 16;
@@ -47,13 +47,13 @@ pub(super) fn advance(
     mut columns: ColumnsMut<'_>,
     events: &mut EventQueue<'_>,
 ) {
-    let Some(survey) = &flight.survey else { return flight.advance_all(columns, events) };
+    let Some(cache) = &flight.cache else { return flight.advance_all(columns, events) };
     // Blank terrain is as good as none, which the scalar code need not walk through.
-    let mask = if survey.map.is_empty() { Mask::EMPTY } else { flight.ground.mask };
+    let mask = if cache.map.is_empty() { Mask::EMPTY } else { flight.ground.mask };
     let flight = &Flight { ground: Ground { mask, ..flight.ground }, ..*flight };
     let whole = columns.take_front(columns.len() / BLOCK * BLOCK);
     let level = Level::try_detect().unwrap_or(Level::baseline());
-    dispatch!(level, simd => advance_blocks(simd, flight, survey, whole, events));
+    dispatch!(level, simd => advance_blocks(simd, flight, cache, whole, events));
     flight.advance_all(columns, events);
 }
 
@@ -72,14 +72,14 @@ fn push_group(bits: u64, group: u64) -> u64 {
 fn advance_blocks<S: Simd>(
     simd: S,
     flight: &Flight<'_>,
-    survey: &Survey<'_>,
+    cache: &TerrainCache<'_>,
     columns: ColumnsMut<'_>,
     events: &mut EventQueue<'_>,
 ) {
     let motion =
         blocks(columns.x).zip(blocks(columns.y)).zip(blocks(columns.vx).zip(blocks(columns.vy)));
-    let in_the_open = survey.map.is_empty() && flight.obstacles.is_none();
-    let coarse = !survey.exact && flight.obstacles.is_none();
+    let in_the_open = cache.map.is_empty() && flight.obstacles.is_none();
+    let coarse = !cache.exact && flight.obstacles.is_none();
     let (plain, mut driven) = (Plain::of(flight).filter(|_| in_the_open), Velocities::default());
     for (((x, y), (vx, vy)), status) in motion.zip(blocks(columns.status)) {
         let mut block = Block { x, y, vx, vy, status };
@@ -96,8 +96,8 @@ fn advance_blocks<S: Simd>(
             if !all.is_resting() {
                 drive(simd, flight, &block, one_material, &mut driven.0);
             }
-            let doubt = Doubt::of(simd, flight, survey, &block, &driven.0, all);
-            let (drive, driven) = (Drive::Done(&driven.0, doubt), coarse.then_some(&driven.0));
+            let candidates = Candidates::of(simd, flight, cache, &block, &driven.0, all);
+            let (drive, driven) = (Drive::Done(&driven.0, candidates), coarse.then_some(&driven.0));
             match ages {
                 true => (fly::<S, true>(simd, flight, &mut block, drive), driven),
                 false => (fly::<S, false>(simd, flight, &mut block, drive), driven),
@@ -128,7 +128,7 @@ impl Block<'_> {
 enum Drive<'a> {
     /// They are found on the way, and there is nothing to meet but the edges.
     Plain(Plain),
-    Done(&'a [Column; 2], Doubt),
+    Done(&'a [Column; 2], Candidates),
 }
 
 /// Moves the lanes that are in free flight, and ages those at rest. Returns a bit for each of the
@@ -148,20 +148,22 @@ fn fly<S: Simd, const AGES: bool>(
         let load = |column: &Column| Lanes::load_array_ref(simd, &column[group]);
         let lanes = |bits: u64| mask32x16::from_bitmask(simd, bits >> (group * LANES)).to_vector();
         let (x, y, old_vx, old_vy) = (load(block.x), load(block.y), load(block.vx), load(block.vy));
-        let ((vx, vy), doubt) = match drive {
-            Drive::Plain(plain) => (plain.apply(old_vx, old_vy), Doubt::default()),
-            Drive::Done([vx, vy], doubt) => ((load(vx), load(vy)), doubt),
+        let ((vx, vy), candidates) = match drive {
+            Drive::Plain(plain) => (plain.apply(old_vx, old_vy), Candidates::default()),
+            Drive::Done([vx, vy], candidates) => ((load(vx), load(vy)), candidates),
         };
         let (end_x, end_y) = (x + vx, y + vy);
         // From here on, a lane's sign bit says no.
-        let mut stays = end_x | end_y | (right - end_x) | (bottom - end_y) | lanes(doubt.in_flight);
+        let mut stays =
+            end_x | end_y | (right - end_x) | (bottom - end_y) | lanes(candidates.in_flight);
         let mut undone = stays;
         if AGES {
             let status = load(block.status);
             let (ticks, resting) =
                 (status & Status::TICKS, status << Status::RESTING.leading_zeros());
             let dies = ticks.simd_eq(1).to_vector();
-            undone = dies | (resting & (!may_sleep | lanes(doubt.at_rest))) | (!resting & stays);
+            undone =
+                dies | (resting & (!may_sleep | lanes(candidates.at_rest))) | (!resting & stays);
             stays |= dies | resting;
             (status - (ticks.min(1) & !(undone >> 31))).store_array(&mut block.status[group]);
         }

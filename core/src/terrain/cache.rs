@@ -1,4 +1,4 @@
-//! The trace and the surface of a [`Ground`], found sooner with the help of scratch.
+//! The trace and the surface of a [`Ground`], found sooner with a clearance map and cached normals.
 
 use core::hint::select_unpredictable;
 
@@ -8,9 +8,9 @@ use super::surfaces::Surfaces;
 use super::trace::{Crossing, units_to_leave};
 use crate::math::{Normal, Vec2};
 
-/// Scratch that is up to date.
+/// A world's scratch for its terrain, up to date.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Survey<'a> {
+pub(crate) struct TerrainCache<'a> {
     pub(crate) grid: Grid,
     /// The clearance map. It is empty if nothing fixed can be hit.
     pub(crate) map: &'a [u8],
@@ -19,7 +19,7 @@ pub(crate) struct Survey<'a> {
     pub(crate) surfaces: Surfaces<'a>,
 }
 
-impl Survey<'_> {
+impl TerrainCache<'_> {
     /// As [`Ground::trace`].
     #[inline(always)]
     pub(crate) fn trace(&self, ground: &Ground<'_>, from: Vec2, path: Vec2) -> Option<Crossing> {
@@ -99,21 +99,17 @@ mod tests {
                     grid.refresh(&mut map, mask, changed, |_| false).unwrap();
                 }
                 let ground = Ground { mask, width, height, edges: Edges::Wall };
-                let survey = Survey { grid, map: &map, exact: true, surfaces };
+                let cache = TerrainCache { grid, map: &map, exact: true, surfaces };
                 for _ in 0..400 {
                     let from = place(random);
                     let [x, y] = [(); 2].map(|()| random.spread(Scalar::from_int(9)).raw());
                     let path = Vec2::in_range(x & lattice, y & lattice);
                     let hit = ground.trace(from, path);
-                    assert_eq!(survey.trace(&ground, from, path), hit, "seed {seed}");
+                    assert_eq!(cache.trace(&ground, from, path), hit, "seed {seed}");
                     let from_outside =
                         |hit: &Crossing| ground.is_free(hit.before().0, hit.before().1);
                     if let Some(hit) = hit.filter(from_outside) {
-                        assert_eq!(
-                            survey.surface(&ground, hit),
-                            ground.surface(hit),
-                            "seed {seed}"
-                        );
+                        assert_eq!(cache.surface(&ground, hit), ground.surface(hit), "seed {seed}");
                         hits += u32::from(ground.contains(hit.x, hit.y));
                     }
                 }

@@ -1,16 +1,15 @@
-//! What a particle meets next: a pixel, or a body or segment.
+//! Time of impact for a particle: what it meets next, be it a pixel, a body or a segment.
 
 use core::convert::Infallible;
 
 use super::flight::Flight;
 use crate::handle::Surface;
 use crate::math::{Share, Vec2};
-
 use crate::terrain::trace::Crossing;
 
 /// A touch on a body or a segment.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Brush {
+pub(super) struct ObstacleHit {
     pub(super) surface: Surface,
     /// From now, as a share of the tick.
     pub(super) time: Share,
@@ -21,24 +20,24 @@ pub(super) struct Brush {
 }
 
 /// What there is besides pixels. With `()` there is nothing, and no code for it.
-pub(super) trait Among {
-    /// A [`Brush`], or a type with no values.
-    type Brush: Copy;
+pub(super) trait Colliders {
+    /// A [`ObstacleHit`], or a type with no values.
+    type Hit: Copy;
 
-    fn open(brush: Self::Brush) -> Brush;
+    fn open(obstacle: Self::Hit) -> ObstacleHit;
 
     /// The first touch of a point that has `left` of the tick to go.
-    fn first(&self, from: Vec2, velocity: Vec2, left: Share) -> Option<Self::Brush>;
+    fn first(&self, from: Vec2, velocity: Vec2, left: Share) -> Option<Self::Hit>;
 
     /// Whether a straight move crosses no segment.
     fn allows(&self, from: Vec2, to: Vec2) -> bool;
 }
 
-impl Among for () {
-    type Brush = Infallible;
+impl Colliders for () {
+    type Hit = Infallible;
 
-    fn open(brush: Infallible) -> Brush {
-        match brush {}
+    fn open(obstacle: Infallible) -> ObstacleHit {
+        match obstacle {}
     }
 
     #[inline(always)]
@@ -53,29 +52,29 @@ impl Among for () {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Ahead<B> {
+pub(super) enum NextHit<B> {
     Pixel(Crossing),
     Obstacle(B),
 }
 
-impl<B: Copy> Ahead<B> {
+impl<B: Copy> NextHit<B> {
     /// The first thing on `path`, which is `left` of `velocity`.
     #[inline(always)]
-    pub(super) fn look<A: Among<Brush = B>>(
+    pub(super) fn find<A: Colliders<Hit = B>>(
         flight: &Flight<'_>,
-        among: &A,
+        colliders: &A,
         from: Vec2,
         velocity: Vec2,
         path: Vec2,
         left: Share,
     ) -> Option<Self> {
-        match (flight.trace(from, path), among.first(from, velocity, left)) {
-            (Some(hit), Some(brush)) => {
-                let sooner =
-                    hit.approach(from, velocity, left).1 > left.saturating_sub(A::open(brush).time);
-                Some(if sooner { Self::Pixel(hit) } else { Self::Obstacle(brush) })
+        match (flight.trace(from, path), colliders.first(from, velocity, left)) {
+            (Some(hit), Some(obstacle)) => {
+                let sooner = hit.approach(from, velocity, left).1
+                    > left.saturating_sub(A::open(obstacle).time);
+                Some(if sooner { Self::Pixel(hit) } else { Self::Obstacle(obstacle) })
             }
-            (hit, brush) => hit.map(Self::Pixel).or(brush.map(Self::Obstacle)),
+            (hit, obstacle) => hit.map(Self::Pixel).or(obstacle.map(Self::Obstacle)),
         }
     }
 }

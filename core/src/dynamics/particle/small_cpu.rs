@@ -139,9 +139,9 @@ mod tests {
         Air, CodePath, Limits, Mask, Material, Setup, Spray, StaticStorage, Terrain, World,
     };
 
-    struct Narrow;
+    struct SmallCpu;
 
-    impl Executor for Narrow {
+    impl Executor for SmallCpu {
         fn execute(&mut self, mut batch: Batch<'_>, events: &mut EventQueue<'_>) {
             advance(batch.flight, &mut batch.columns, events);
         }
@@ -178,7 +178,7 @@ mod tests {
             let (mut world, mut twin) = (World::open(&mut storage), World::open(&mut twin));
             for _ in 0..40 {
                 world.step_with(&[], &mut CodePath::Scalar).unwrap();
-                twin.step_with(&[], &mut Narrow).unwrap();
+                twin.step_with(&[], &mut SmallCpu).unwrap();
                 assert_eq!((world.diff(&twin), world.events()), (None, twin.events()), "{seed}");
             }
         }

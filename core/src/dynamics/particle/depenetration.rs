@@ -1,4 +1,4 @@
-//! The way out for a particle that is inside a solid.
+//! Depenetration: the way out for a particle that is inside a solid.
 
 use super::ESCAPE_REACH;
 use crate::math::{Scalar, Share, Vec2};

@@ -1,4 +1,4 @@
-//! Which of a block's particles may meet something.
+//! The broad phase of the vector path: which of a block's particles may meet something.
 
 use fearless_simd::prelude::*;
 
@@ -6,37 +6,37 @@ use super::{BLOCK, Block, Column, LANES, Lanes, push_group};
 use crate::dynamics::particle::flight::{Flight, Obstacles};
 use crate::dynamics::particle::obstacles::NEAR;
 use crate::dynamics::particle::store::Status;
+use crate::terrain::cache::TerrainCache;
 use crate::terrain::clearance::{WINDOW, skyline, window};
-use crate::terrain::survey::Survey;
 
 /// A bit for each particle of a block.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Doubt {
+pub(super) struct Candidates {
     /// Those that may meet terrain, a segment or a body in flight.
     pub(super) in_flight: u64,
     /// Those that a body may reach even if they are at rest.
     pub(super) at_rest: u64,
 }
 
-impl Doubt {
+impl Candidates {
     /// `all` has the bits that all of the block's statuses have.
     #[inline(always)]
     pub(super) fn of<S: Simd>(
         simd: S,
         flight: &Flight<'_>,
-        survey: &Survey<'_>,
+        cache: &TerrainCache<'_>,
         block: &Block<'_>,
         velocity: &[Column; 2],
         all: Status,
     ) -> Self {
-        let mut doubt = match flight.obstacles {
+        let mut candidates = match flight.obstacles {
             Some(obstacles) => near_bodies(simd, obstacles, block, velocity),
             None => Self::default(),
         };
-        if !survey.map.is_empty() && !all.is_resting() {
-            doubt.in_flight |= near_ground(simd, survey, block, velocity);
+        if !cache.map.is_empty() && !all.is_resting() {
+            candidates.in_flight |= near_ground(simd, cache, block, velocity);
         }
-        doubt
+        candidates
     }
 }
 
@@ -46,14 +46,14 @@ fn near_bodies<S: Simd>(
     obstacles: &dyn Obstacles,
     block: &Block<'_>,
     [vx, vy]: &[Column; 2],
-) -> Doubt {
+) -> Candidates {
     let mut fast = 0;
     for (vx, vy) in vx.iter().zip(vy) {
         let (vx, vy) = (Lanes::load_array_ref(simd, vx), Lanes::load_array_ref(simd, vy));
         fast = push_group(fast, vx.abs().max(vy.abs()).simd_gt(NEAR.raw()).to_bitmask());
     }
     let crowded = obstacles.each_near_a_body(block.x.as_flattened(), block.y.as_flattened());
-    Doubt { in_flight: crowded | fast, at_rest: crowded }
+    Candidates { in_flight: crowded | fast, at_rest: crowded }
 }
 
 /// A bit for each move whose box holds a marked cell, or is larger than a window and reaches below
@@ -61,11 +61,11 @@ fn near_bodies<S: Simd>(
 #[inline(always)]
 fn near_ground<S: Simd>(
     simd: S,
-    survey: &Survey<'_>,
+    cache: &TerrainCache<'_>,
     block: &Block<'_>,
     [vx, vy]: &[Column; 2],
 ) -> u64 {
-    let (shift, top) = (16 + survey.grid.shift, survey.grid.rows - skyline(survey.map));
+    let (shift, top) = (16 + cache.grid.shift, cache.grid.rows - skyline(cache.map));
     let (mut low, mut long) = (0, 0);
     let (mut indices, mut corners) = (Column::default(), Column::default());
     for group in 0..BLOCK / LANES {
@@ -74,7 +74,7 @@ fn near_ground<S: Simd>(
         let (end_x, end_y) = ((x + load(vx)) >> shift, (y + load(vy)) >> shift);
         let (x, y) = (x >> shift, y >> shift);
         let (across, down) = ((end_x - x).abs(), (end_y - y).abs());
-        (x.min(end_x).max(0) * survey.grid.rows + y.min(end_y)).store_array(&mut indices[group]);
+        (x.min(end_x).max(0) * cache.grid.rows + y.min(end_y)).store_array(&mut indices[group]);
         (across + (down << WINDOW.ilog2())).store_array(&mut corners[group]);
         low = push_group(low, y.max(end_y).simd_ge(top).to_bitmask());
         long = push_group(long, (across | down).simd_ge(WINDOW).to_bitmask());
@@ -84,7 +84,7 @@ fn near_ground<S: Simd>(
         let lane = rest.trailing_zeros() as usize % BLOCK;
         rest &= rest - 1;
         let (index, corner) = (indices.as_flattened()[lane], corners.as_flattened()[lane]);
-        near |= u64::from(window(survey.map, index, corner) != 0) << lane;
+        near |= u64::from(window(cache.map, index, corner) != 0) << lane;
     }
     near
 }

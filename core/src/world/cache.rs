@@ -1,19 +1,19 @@
-//! Keeping a world's scratch in step with its ground.
+//! Keeping a world's terrain cache in step with its terrain and segments.
 
 use super::memory::{Header, Memory};
 use super::{World, first};
 use crate::geometry::segment::Segments;
 use crate::terrain::PixelBox;
+use crate::terrain::cache::TerrainCache;
 use crate::terrain::clearance::{Grid, skyline};
 use crate::terrain::surfaces::{SurfaceSlot, Surfaces};
-use crate::terrain::survey::Survey;
 
 /// Fewer particles do not fill a block of vectors, so nothing would read the scratch.
 pub(super) const FEWEST_PARTICLES: u32 = crate::dynamics::particle::vector::BLOCK as u32;
 
 impl World<'_> {
     /// Brings the scratch up to date, if that pays.
-    pub(super) fn refresh_survey(&mut self) -> Option<()> {
+    pub(super) fn refresh_cache(&mut self) -> Option<()> {
         let (stale, bounds) = self.memory.header.stale;
         if !stale || self.memory.header.particles < FEWEST_PARTICLES {
             return None;
@@ -24,7 +24,7 @@ impl World<'_> {
         let (world, history) = (PixelBox::of_size(header.width, header.height), &header.history);
         let segments = Segments(first(segments, header.segments));
         // The history tells changes apart, which spares all that lies between two distant ones.
-        let (terrain_seen, segments_seen) = history.surveyed;
+        let (terrain_seen, segments_seen) = history.cached;
         let seen = (segments_seen == history.segments).then_some(terrain_seen);
         let done = map.get_mut(..grid.bytes()).and_then(|map| {
             self.changed_since(seen).try_for_each(|area| {
@@ -34,33 +34,33 @@ impl World<'_> {
             })
         });
         self.memory.clearance = map;
-        done.map(|()| self.memory.header.mark_surveyed())
+        done.map(|()| self.memory.header.mark_cached())
     }
 }
 
 impl Header {
     /// Notes that the scratch is up to date.
-    pub(super) fn mark_surveyed(&mut self) {
+    pub(super) fn mark_cached(&mut self) {
         self.stale.0 = false;
-        self.history.surveyed = (self.history.terrain, self.history.segments);
+        self.history.cached = (self.history.terrain, self.history.segments);
     }
 
     /// What the storage's arrays tell of the ground. `None` if they are behind or too short.
-    pub(super) fn survey<'a>(
+    pub(super) fn cache<'a>(
         &self,
         terrain: &[u8],
         clearance: &'a [u8],
         surfaces: &'a [SurfaceSlot],
-    ) -> Option<Survey<'a>> {
+    ) -> Option<TerrainCache<'a>> {
         if self.ground(terrain).mask.bytes().is_empty() && self.segments == 0 {
-            return Some(Survey::default());
+            return Some(TerrainCache::default());
         }
         let grid = Grid::new(self.width, self.height, clearance.len());
         let map = clearance.get(..grid.bytes()).filter(|_| !self.stale.0)?;
         if skyline(map) == 0 {
-            return Some(Survey::default());
+            return Some(TerrainCache::default());
         }
         let exact = grid.shift == 0 && self.segments == 0;
-        Some(Survey { grid, map, exact, surfaces: Surfaces::new(surfaces) })
+        Some(TerrainCache { grid, map, exact, surfaces: Surfaces::new(surfaces) })
     }
 }
