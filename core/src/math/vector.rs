@@ -86,6 +86,7 @@ impl Vec2 {
     }
 
     /// The length, rounded down to a raw unit.
+    #[cfg_attr(small_cpu, inline(never))]
     pub const fn length(self) -> Scalar {
         Scalar::from_wide(wide::root(self.dot_wide(self) as u64) as i64)
     }

@@ -76,7 +76,7 @@ impl World<'_> {
         let id = MaterialId(header.materials as u8);
         let slots = first_mut(self.memory.materials, header.limits.materials);
         let slot = slots.get_mut(usize::from(id.0)).ok_or(Error::Full(Store::Materials))?;
-        *slot = MaterialSlot { material, id, ..MaterialSlot::EMPTY };
+        (slot.material, slot.id) = (material, id);
         slot.refresh(&header.forces);
         header.materials += 1;
         Ok(id)
