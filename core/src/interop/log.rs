@@ -1,5 +1,7 @@
 //! Logging by `defmt`, with no floats.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use defmt::{Display2Format, Format, Formatter, write};
 
 use crate::client::frame::FrameError;

@@ -148,6 +148,7 @@ macro_rules! wire {
         const _: () = {
             // Of the same name, which some formats write.
             mod plain {
+                #[allow(unused_imports, reason = "the fields may all be primitive")]
                 use super::*;
 
                 #[derive(serde::Serialize, serde::Deserialize)]

@@ -1,5 +1,7 @@
 //! Every change to a world, as a value.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use super::{Debris, Error, Explosion, SpritePatch, Store, World};
 use crate::dynamics::body::{Body, BodyId};
 use crate::dynamics::contact::{Material, MaterialId};
@@ -8,6 +10,7 @@ use crate::dynamics::particle::{Burst, Emitter, Particle, Spray};
 use crate::geometry::Segment;
 use crate::math::Vec2;
 use crate::terrain::Region;
+use crate::value::wire::wire;
 
 /// A change to a world, for scripts, recordings and rollback. Each does what the method of
 /// [`World`] with the same name does.
@@ -78,6 +81,36 @@ pub enum Command {
     ClearSegments,
 }
 
+wire! {
+    enum Command {
+        0 => AddForce(force),
+        1 => SetForce(index, force),
+        2 => RemoveForce(index),
+        3 => AddMaterial(material),
+        4 => SetMaterial(id, material),
+        5 => SetEmitter(slot, emitter),
+        6 => StopEmitter(slot),
+        7 => Spawn(particle),
+        8 => Spray(spray, count),
+        9 => Burst(burst),
+        10 => ClearParticles(region),
+        11 => Carve(region),
+        12 => Fill(region),
+        13 => Explode(explosion),
+        14 => SpawnBody(body),
+        15 => DespawnBody(id),
+        16 => SetBody(id, body),
+        17 => Steer(id, steer),
+        18 => SetVelocity(id, velocity),
+        19 => Impulse(id, impulse),
+        20 => Teleport(id, position),
+        21 => PatchSprite(id, patch),
+        22 => Shatter(id, debris),
+        23 => AddSegment(segment),
+        24 => ClearSegments,
+    }
+}
+
 /// What a [`Command`]'s method returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -117,17 +150,31 @@ impl World<'_> {
             Command::Carve(region) => self.carve(region).map(done),
             Command::Fill(region) => self.fill(region).map(done),
             Command::Explode(explosion) => self.explode(explosion).map(Outcome::Dropped),
-            _ => match self.memory.links.solids {
-                Some(solids) => (solids.apply)(self, &command),
-                // What the methods say in a world whose limits allow none.
-                None => match command {
-                    Command::SpawnBody(_) => Err(Error::Full(Store::Bodies)),
-                    Command::AddSegment(_) => Err(Error::Full(Store::Segments)),
-                    Command::ClearSegments => Ok(Outcome::Done),
-                    _ => Err(Error::Unknown(Store::Bodies)),
-                },
-            },
+            Command::SpawnBody(_) => self.apply_linked(&command, Err(Error::Full(Store::Bodies))),
+            Command::DespawnBody(_)
+            | Command::SetBody(..)
+            | Command::Steer(..)
+            | Command::SetVelocity(..)
+            | Command::Impulse(..)
+            | Command::Teleport(..)
+            | Command::PatchSprite(..)
+            | Command::Shatter(..) => {
+                self.apply_linked(&command, Err(Error::Unknown(Store::Bodies)))
+            }
+            Command::AddSegment(_) => {
+                self.apply_linked(&command, Err(Error::Full(Store::Segments)))
+            }
+            Command::ClearSegments => self.apply_linked(&command, Ok(Outcome::Done)),
         }
+    }
+
+    /// `unlinked` is what the command's method says in a world whose limits allow no solids.
+    fn apply_linked(
+        &mut self,
+        command: &Command,
+        unlinked: Result<Outcome, Error>,
+    ) -> Result<Outcome, Error> {
+        self.memory.links.solids.map_or(unlinked, |solids| (solids.apply)(self, command))
     }
 
     /// The commands whose code only storage with room for solids links.
@@ -148,7 +195,23 @@ impl World<'_> {
                 self.clear_segments();
                 Ok(Outcome::Done)
             }
-            _ => Ok(Outcome::Done),
+            Command::AddForce(_)
+            | Command::SetForce(..)
+            | Command::RemoveForce(_)
+            | Command::AddMaterial(_)
+            | Command::SetMaterial(..)
+            | Command::SetEmitter(..)
+            | Command::StopEmitter(_)
+            | Command::Spawn(_)
+            | Command::Spray(..)
+            | Command::Burst(_)
+            | Command::ClearParticles(_)
+            | Command::Carve(_)
+            | Command::Fill(_)
+            | Command::Explode(_) => {
+                debug_assert!(false, "`apply` carries these out itself");
+                Ok(Outcome::Done)
+            }
         }
     }
 }

@@ -1,7 +1,8 @@
 //! A pull towards a point.
 
-use super::MAX_SPEED;
-use crate::math::{Scalar, Share, Vec2, wide};
+use super::{Driven, Law, MAX_SPEED, Site};
+use crate::math::{Retime, Scalar, Share, Vec2, wide};
+use crate::value::wire::wire;
 
 /// A pull towards a point, the same for every mass. It falls in a straight line from its full
 /// strength beside the centre to nothing at the radius, and is nothing on the centre itself. It
@@ -11,6 +12,22 @@ pub struct Attractor {
     center: Vec2,
     strength: Scalar,
     radius: Scalar,
+}
+
+wire! {
+    checked Attractor { center: Vec2, strength: Scalar, radius: Scalar } =
+        Attractor::new(center, strength, radius);
+}
+
+impl Law for Attractor {
+    #[inline(always)]
+    fn apply(&self, site: Site<'_>, driven: &mut Driven) {
+        driven.accelerate(self.acceleration(site.position, driven.velocity));
+    }
+
+    fn retimed(self, retime: &Retime) -> Self {
+        Self::new(self.center, retime.acceleration(self.strength), self.radius)
+    }
 }
 
 impl Attractor {
@@ -56,7 +73,7 @@ impl Attractor {
     /// point gains or loses energy. Such a path takes the discrete gradient of the distance over the
     /// last step and the next (LaBudde and Greenspan), which keeps energy and angular momentum.
     #[inline(never)]
-    pub(crate) fn acceleration(&self, position: Vec2, velocity: Vec2) -> Vec2 {
+    fn acceleration(&self, position: Vec2, velocity: Vec2) -> Vec2 {
         /// The next step depends on the pull, which mostly settles in one or two rounds.
         const ROUNDS: u32 = 8;
         let offset = self.center - position;

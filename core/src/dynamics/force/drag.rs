@@ -1,7 +1,8 @@
 //! Air and wind.
 
-use super::MAX_SPEED;
-use crate::math::{Scalar, Share, Vec2, wide};
+use super::{Driven, Law, MAX_SPEED, Site};
+use crate::math::{Retime, Scalar, Share, Vec2, wide};
+use crate::value::wire::wire;
 
 /// Drag towards rest.
 ///
@@ -18,6 +19,23 @@ use crate::math::{Scalar, Share, Vec2, wide};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Air {
     density: Share,
+}
+
+wire! { checked Air { density: Share } = Air::new(density); }
+
+impl Law for Air {
+    #[inline(always)]
+    fn apply(&self, site: Site<'_>, driven: &mut Driven) {
+        driven.velocity *= site.kept;
+    }
+
+    fn retimed(self, retime: &Retime) -> Self {
+        Self::new(retime.share(self.density))
+    }
+
+    fn drag(&self) -> Option<Wind> {
+        Some(Wind { velocity: Vec2::ZERO, density: self.density })
+    }
 }
 
 impl Air {
@@ -53,6 +71,23 @@ pub struct Wind {
     density: Share,
 }
 
+wire! { checked Wind { velocity: Vec2, density: Share } = Wind::new(velocity, density); }
+
+impl Law for Wind {
+    #[inline(always)]
+    fn apply(&self, site: Site<'_>, driven: &mut Driven) {
+        driven.velocity = self.carry(driven.velocity, site.kept);
+    }
+
+    fn retimed(self, retime: &Retime) -> Self {
+        Self::new(retime.velocity(self.velocity), retime.share(self.density))
+    }
+
+    fn drag(&self) -> Option<Wind> {
+        Some(*self)
+    }
+}
+
 impl Wind {
     /// A wind of this velocity and density.
     pub const fn new(velocity: Vec2, density: Share) -> Self {
@@ -80,7 +115,7 @@ impl Wind {
     }
 
     #[inline(never)]
-    pub(super) fn drag(&self, velocity: Vec2, kept: Share) -> Vec2 {
+    fn carry(&self, velocity: Vec2, kept: Share) -> Vec2 {
         self.velocity.plus(velocity.plus(-self.velocity) * kept)
     }
 }

@@ -1,7 +1,8 @@
 //! A steady pull, with a terminal speed.
 
-use super::MAX_SPEED;
-use crate::math::{Scalar, Vec2};
+use super::{Driven, Law, MAX_SPEED, Site};
+use crate::math::{Retime, Scalar, Vec2};
+use crate::value::wire::wire;
 
 /// The same acceleration for every mass, and a cap on the speed in its direction.
 ///
@@ -17,6 +18,24 @@ pub struct Gravity {
     terminal: Scalar,
     /// The acceleration at length 1.
     direction: Vec2,
+}
+
+wire! { checked Gravity { acceleration: Vec2, terminal: Scalar } = Gravity::new(acceleration, terminal); }
+
+impl Law for Gravity {
+    #[inline(always)]
+    fn apply(&self, _: Site<'_>, driven: &mut Driven) {
+        match self.capped(driven.velocity.plus(self.acceleration)) {
+            Some(capped) => driven.velocity = capped,
+            None => driven.accelerate(self.acceleration),
+        }
+    }
+
+    fn retimed(self, retime: &Retime) -> Self {
+        let (Vec2 { x, y }, cap) = (self.acceleration, self.terminal);
+        let cap = if cap == MAX_SPEED { cap } else { retime.speed(cap) };
+        Self::new(Vec2::new(retime.acceleration(x), retime.acceleration(y)), cap)
+    }
 }
 
 impl Gravity {
@@ -60,7 +79,7 @@ impl Gravity {
 
     /// `velocity` slowed to the terminal speed, if it falls faster.
     #[inline(always)]
-    pub(super) fn capped(&self, velocity: Vec2) -> Option<Vec2> {
+    fn capped(&self, velocity: Vec2) -> Option<Vec2> {
         if self.is_upright() {
             (velocity.y > self.terminal).then_some(Vec2::new(velocity.x, self.terminal))
         } else if velocity.x.raw().abs() + velocity.y.raw().abs() > self.terminal.raw() {

@@ -1,35 +1,83 @@
 //! Forces: what changes a velocity between contacts.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod attractor;
 mod drag;
 mod gravity;
+mod user;
 
 pub use attractor::Attractor;
 pub use drag::{Air, Wind};
 pub use gravity::Gravity;
+pub use user::{Subject, UserForce};
 
 use crate::dynamics::contact::{Material, MaterialId};
 pub(crate) use crate::math::MAX_SPEED;
-use crate::math::{Scalar, Share, Vec2};
+use crate::math::{Retime, Share, Vec2};
+use crate::value::wire::wire;
 
 /// How many forces a world holds.
 pub const MAX_FORCES: usize = 8;
 
-/// An entry in a world's list of forces, which are applied in order once a tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub enum Force {
+/// What each kind of force says of itself, in its own file.
+trait Law: Copy {
+    /// Changes a velocity for one tick, by at most [`MAX_SPEED`] on each axis.
+    fn apply(&self, site: Site<'_>, driven: &mut Driven);
+
+    /// The same force at another tick rate.
+    fn retimed(self, retime: &Retime) -> Self;
+
+    /// The wind that it equals, if it is a drag.
+    fn drag(&self) -> Option<Wind> {
+        None
+    }
+}
+
+/// Declares [`Force`] from rows `tag => Variant(name: its Law)`. A new row goes last, with
+/// `#[since(version)]` before its tag.
+macro_rules! forces {
+    ($(#[doc = $doc:literal] $(#[since($since:literal)])? $tag:literal => $kind:ident($law:ident: $type:ty),)*) => {
+        /// An entry in a world's list of forces, which are applied in order once a tick.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[non_exhaustive]
+        pub enum Force {
+            $(#[doc = $doc] $kind($type),)*
+        }
+
+        wire! { enum Force { $($(#[since($since)])? $tag => $kind($law),)* } }
+
+        impl Force {
+            #[inline(always)]
+            fn apply(&self, site: Site<'_>, driven: &mut Driven) {
+                match self { $(Self::$kind($law) => $law.apply(site, driven),)* }
+            }
+
+            pub(crate) fn retimed(self, retime: &Retime) -> Self {
+                match self { $(Self::$kind($law) => Self::$kind($law.retimed(retime)),)* }
+            }
+
+            /// As [`Law::drag`].
+            #[inline]
+            pub(crate) fn drag(&self) -> Option<Wind> {
+                match self { $(Self::$kind($law) => $law.drag(),)* }
+            }
+        }
+    };
+}
+
+forces! {
     /// Drag towards rest.
-    Air(Air),
+    0 => Air(air: Air),
     /// A steady pull.
-    Gravity(Gravity),
+    1 => Gravity(gravity: Gravity),
     /// Drag towards a velocity.
-    Wind(Wind),
+    2 => Wind(wind: Wind),
     /// A pull towards a point, or a push from it.
-    Attractor(Attractor),
+    3 => Attractor(attractor: Attractor),
     /// The [`UserForce`] of this index, among those handed to the step.
-    User(u8),
+    4 => User(index: u8),
 }
 
 macro_rules! into_force {
@@ -42,51 +90,6 @@ macro_rules! into_force {
     )*};
 }
 into_force!(Air, Gravity, Wind, Attractor);
-
-/// A force of your own. Closures implement it.
-///
-/// It may be asked about things in any order, more than once, and from several threads, so its
-/// answer must depend on the [`Subject`] alone. While a world lists one, nothing in it sleeps.
-///
-/// ```
-/// use bitfall::{Scalar, Subject, UserForce, Vec2};
-///
-/// /// Water below y = 100 lifts what is in it.
-/// struct Water;
-///
-/// impl UserForce for Water {
-///     fn acceleration(&self, subject: &Subject) -> Vec2 {
-///         let under = subject.position.y.floor() >= 100;
-///         if under { Vec2::new(Scalar::ZERO, -Scalar::ONE / subject.mass) } else { Vec2::ZERO }
-///     }
-/// }
-/// ```
-pub trait UserForce: Sync {
-    /// The change of velocity in this tick. Each axis is clamped to [`MAX_SPEED`].
-    fn acceleration(&self, subject: &Subject) -> Vec2;
-}
-
-impl<F: Fn(&Subject) -> Vec2 + Sync> UserForce for F {
-    fn acceleration(&self, subject: &Subject) -> Vec2 {
-        self(subject)
-    }
-}
-
-/// What a [`UserForce`] is told of a particle or body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Subject {
-    /// At the start of the tick.
-    pub position: Vec2,
-    /// After the forces listed earlier.
-    pub velocity: Vec2,
-    /// Its material's mass.
-    pub mass: Scalar,
-    /// Its material.
-    pub material: MaterialId,
-    /// The tick that the step leads from.
-    pub tick: u32,
-}
 
 /// Room for one material in a world's storage.
 #[derive(Clone, Copy, Debug)]
@@ -111,11 +114,7 @@ impl MaterialSlot {
     /// Must follow every change to the material or the forces.
     pub(crate) fn refresh(&mut self, forces: &[Force]) {
         for (kept, force) in self.kept.iter_mut().zip(forces) {
-            let density = match force {
-                Force::Air(air) => air.density(),
-                Force::Wind(wind) => wind.density(),
-                _ => Share::ZERO,
-            };
+            let density = force.drag().map_or(Share::ZERO, |wind| wind.density());
             *kept = drag::kept(density, self.material.mass());
         }
     }
@@ -137,7 +136,35 @@ pub(crate) struct Driven {
     pub(crate) pull: Vec2,
 }
 
+impl Driven {
+    #[inline(always)]
+    fn accelerate(&mut self, change: Vec2) {
+        *self = Self { velocity: self.velocity.plus(change), pull: self.pull.plus(change) };
+    }
+}
+
+/// Where a force acts, and on what.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    field: &'a Field<'a>,
+    position: Vec2,
+    slot: &'a MaterialSlot,
+    /// This force's entry in [`MaterialSlot::kept`].
+    kept: Share,
+}
+
 impl Field<'_> {
+    /// If the forces are air and then gravity, either of which may be missing: whether there is air,
+    /// and the gravity. The fast paths leave any other list to [`apply`](Self::apply).
+    #[cfg(any(small_cpu, test, feature = "simd"))]
+    #[inline(always)]
+    pub(crate) fn air_and_gravity(&self) -> Option<(bool, Option<&Gravity>)> {
+        let air = matches!(self.forces.first(), Some(Force::Air(_)));
+        let rest = self.forces.get(air.into()..)?;
+        let gravity = if let [Force::Gravity(gravity)] = rest { Some(gravity) } else { None };
+        (rest.is_empty() || gravity.is_some()).then_some((air, gravity))
+    }
+
     /// Whether the forces may change from tick to tick unannounced.
     pub(crate) fn is_restless(&self) -> bool {
         self.forces.iter().any(|force| matches!(force, Force::User(_)))
@@ -170,27 +197,6 @@ impl Field<'_> {
         slot: &MaterialSlot,
         driven: &mut Driven,
     ) {
-        let velocity = driven.velocity;
-        let change = match force {
-            Force::Air(_) => return driven.velocity = velocity * kept,
-            Force::Wind(wind) => return driven.velocity = wind.drag(velocity, kept),
-            Force::Gravity(gravity) => {
-                match gravity.capped(velocity.plus(gravity.acceleration())) {
-                    Some(capped) => return driven.velocity = capped,
-                    None => gravity.acceleration(),
-                }
-            }
-            Force::Attractor(attractor) => attractor.acceleration(position, velocity),
-            Force::User(index) => self.ask_user(*index, position, velocity, slot),
-        };
-        *driven = Driven { velocity: velocity.plus(change), pull: driven.pull.plus(change) };
-    }
-
-    #[inline(never)]
-    fn ask_user(&self, index: u8, position: Vec2, velocity: Vec2, slot: &MaterialSlot) -> Vec2 {
-        let (mass, material) = (slot.material.mass(), slot.id);
-        let subject = Subject { position, velocity, mass, material, tick: self.tick };
-        let code = self.user.get(usize::from(index));
-        code.map_or(Vec2::ZERO, |code| code.acceleration(&subject).clamp_axes(MAX_SPEED))
+        force.apply(Site { field: self, position, slot, kept }, driven);
     }
 }

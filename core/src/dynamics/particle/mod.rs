@@ -1,5 +1,7 @@
 //! Particles: anonymous points that feel forces and bounce, but never meet each other.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod batch;
 mod bounce;
 mod depenetration;

@@ -4,7 +4,7 @@
 use super::flight::Flight;
 use super::store::{ColumnsMut, Row};
 use crate::dynamics::event::EventQueue;
-use crate::dynamics::force::{Force, Gravity};
+use crate::dynamics::force::Gravity;
 use crate::math::{Scalar, Share, Vec2, wide};
 use crate::terrain::Ground;
 
@@ -56,10 +56,8 @@ struct Lane {
 
 impl Lane {
     fn of(flight: &Flight<'_>) -> Option<Self> {
-        let (air, rest) = match flight.field.forces {
-            [Force::Air(_), rest @ ..] => (true, rest),
-            all => (false, all),
-        };
+        let (air, gravity) =
+            flight.field.air_and_gravity().filter(|_| flight.obstacles.is_none())?;
         let weightless = Self { air, pull: Vec2::ZERO, terminal: Scalar::MAX, calm: BRISK };
         let under = |gravity: &Gravity| {
             let lane = Self { pull: gravity.acceleration(), ..weightless };
@@ -68,12 +66,7 @@ impl Lane {
                 false => Self { calm: gravity.terminal().raw().min(BRISK), ..lane },
             }
         };
-        match rest {
-            [] => Some(weightless),
-            [Force::Gravity(gravity)] => Some(under(gravity)),
-            _ => None,
-        }
-        .filter(|_| flight.obstacles.is_none())
+        Some(gravity.map_or(weightless, under))
     }
 
     /// Moves particles from `start` on, and returns the index of the first that it cannot.
@@ -136,7 +129,7 @@ mod tests {
     use crate::dynamics::particle::{Batch, Executor};
     use crate::math::Random;
     use crate::{
-        Air, CodePath, Limits, Mask, Material, Setup, Spray, StaticStorage, Terrain, World,
+        Air, CodePath, Force, Limits, Mask, Material, Setup, Spray, StaticStorage, Terrain, World,
     };
 
     struct SmallCpu;

@@ -144,3 +144,33 @@ fn a_later_section_asks_for_its_version_only_while_it_has_items() {
         [Some(FormatError::invalid("version")), None]
     );
 }
+
+#[cfg(feature = "serde")]
+mod with_serde {
+    use serde::Deserialize;
+    use serde::de::value::{Error, MapDeserializer};
+
+    use super::wire;
+
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    struct Coil(u8, u8);
+
+    impl Coil {
+        fn turns(self) -> u8 {
+            self.0
+        }
+
+        fn twist(self) -> u8 {
+            self.1
+        }
+    }
+
+    wire! { checked Coil { turns: u8, #[since(2)] twist: u8 } = Coil(turns, twist); }
+
+    #[test]
+    fn only_a_later_field_may_be_missing() {
+        let read =
+            |key| Coil::deserialize(MapDeserializer::<_, Error>::new([(key, 7u8)].into_iter()));
+        assert_eq!([read("turns").ok(), read("twist").ok()], [Some(Coil(7, 0)), None]);
+    }
+}

@@ -1,11 +1,11 @@
-//! The fields of everything that is saved or recorded, in the order of their bytes.
+//! The fields of saved and recorded values, in the order of their bytes. Forces and commands list
+//! their own.
 
-use crate::dynamics::force::{Air, Attractor, Force, Gravity, Wind};
-use crate::math::{Scalar, Share, Vec2};
+use crate::math::{Scalar, Share};
 use crate::value::wire::{Input, Value, Visitor, Wire, numbers, wire};
 use crate::{
-    Body, BodyId, Burst, Command, Debris, Edges, Emitter, Explosion, Material, MaterialId,
-    Particle, Region, Segment, Shape, Sides, Spray, SpritePatch,
+    Body, BodyId, Burst, Debris, Edges, Emitter, Explosion, Material, MaterialId, Particle, Region,
+    Segment, Shape, Sides, Spray, SpritePatch,
 };
 
 numbers! {
@@ -47,11 +47,6 @@ impl Wire for Particle {
 }
 
 wire! {
-    checked Air { density: Share } = Air::new(density);
-    checked Gravity { acceleration: Vec2, terminal: Scalar } = Gravity::new(acceleration, terminal);
-    checked Wind { velocity: Vec2, density: Share } = Wind::new(velocity, density);
-    checked Attractor { center: Vec2, strength: Scalar, radius: Scalar } =
-        Attractor::new(center, strength, radius);
     checked Material {
         mass: Scalar, bounce: Share, friction: Share, grip: Scalar, life: Option<u16>, fade: u16,
     } = {
@@ -64,38 +59,4 @@ wire! {
     enum Edges { 0 => Wall, 1 => Open }
     enum Region { 0 => Disc { center, radius }, 1 => Rect { origin, size } }
     enum Shape { 0 => Box(size), 1 => Disc(radius), 2 => Sprite { width, height } }
-    enum Force {
-        0 => Air(air),
-        1 => Gravity(gravity),
-        2 => Wind(wind),
-        3 => Attractor(attractor),
-        4 => User(index),
-    }
-    enum Command {
-        0 => AddForce(force),
-        1 => SetForce(index, force),
-        2 => RemoveForce(index),
-        3 => AddMaterial(material),
-        4 => SetMaterial(id, material),
-        5 => SetEmitter(slot, emitter),
-        6 => StopEmitter(slot),
-        7 => Spawn(particle),
-        8 => Spray(spray, count),
-        9 => Burst(burst),
-        10 => ClearParticles(region),
-        11 => Carve(region),
-        12 => Fill(region),
-        13 => Explode(explosion),
-        14 => SpawnBody(body),
-        15 => DespawnBody(id),
-        16 => SetBody(id, body),
-        17 => Steer(id, steer),
-        18 => SetVelocity(id, velocity),
-        19 => Impulse(id, impulse),
-        20 => Teleport(id, position),
-        21 => PatchSprite(id, patch),
-        22 => Shatter(id, debris),
-        23 => AddSegment(segment),
-        24 => ClearSegments,
-    }
 }

@@ -1,83 +1,17 @@
-//! Numbers written for one tick rate, at another.
+//! Materials, bodies and commands written for one tick rate, at another.
 
 use crate::dynamics::body::Body;
 use crate::dynamics::contact::Material;
-use crate::dynamics::force::MaterialSlot;
-use crate::dynamics::force::{Air, Attractor, Driven, Field, Force, Gravity, MAX_SPEED, Wind};
+use crate::dynamics::force::{Driven, Field, Force, MAX_SPEED, MaterialSlot};
 use crate::dynamics::particle::{Emitter, Spray};
-use crate::math::Angle;
-use crate::math::{Scalar, Share, Vec2, wide};
-use crate::world::Debris;
+use crate::math::{Angle, Retime, Scalar, Vec2, wide};
 use crate::world::memory::Access;
-use crate::world::{Command, World};
-
-/// Rewrites speeds, forces and durations so that a second looks the same at another tick rate.
-///
-/// What happens per contact (bounce, friction) and your own forces are left as they are. Results
-/// past a limit saturate. Between equal rates nothing changes.
-///
-/// ```
-/// use bitfall::time::Retime;
-/// use bitfall::Scalar;
-///
-/// let retime = Retime::new(60, 120).unwrap();
-/// assert_eq!(retime.speed(Scalar::from_int(4)), Scalar::from_int(2));
-/// assert_eq!(retime.ticks(600), 1200);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Retime {
-    from_hz: i64,
-    to_hz: i64,
-}
+use crate::world::{Command, Debris, World};
 
 impl Retime {
-    /// From the rate that numbers were written for to the one they run at. `None` if either is 0.
-    pub const fn new(from_hz: u16, to_hz: u16) -> Option<Self> {
-        if from_hz == 0 || to_hz == 0 {
-            None
-        } else {
-            Some(Self { from_hz: from_hz as i64, to_hz: to_hz as i64 })
-        }
-    }
-
-    /// A duration, to the nearest tick.
-    pub const fn ticks(&self, ticks: u32) -> u32 {
-        let ticks = wide::div_round(ticks as i64 * self.to_hz, self.from_hz);
-        if ticks > u32::MAX as i64 { u32::MAX } else { ticks as u32 }
-    }
-
-    /// Anything given per tick.
-    pub const fn speed(&self, speed: Scalar) -> Scalar {
-        Scalar::from_wide(wide::div_round(speed.raw() as i64 * self.from_hz, self.to_hz))
-    }
-
-    /// Anything given per tick per tick.
-    pub const fn acceleration(&self, acceleration: Scalar) -> Scalar {
-        let scaled = acceleration.raw() as i64 * self.from_hz.pow(2);
-        Scalar::from_wide(wide::div_round(scaled, self.to_hz.pow(2)))
-    }
-
     /// A force. A terminal speed that was out of the way stays so.
     pub fn force(&self, force: Force) -> Force {
-        let density = |share: Share| {
-            Share::from_wide(wide::div_round(i64::from(share.raw()) * self.from_hz, self.to_hz))
-        };
-        match force {
-            Force::Air(air) => Air::new(density(air.density())).into(),
-            Force::Wind(wind) => {
-                Wind::new(self.velocity(wind.velocity()), density(wind.density())).into()
-            }
-            Force::Gravity(gravity) => {
-                let (Vec2 { x, y }, cap) = (gravity.acceleration(), gravity.terminal());
-                let cap = if cap == MAX_SPEED { cap } else { self.speed(cap) };
-                Gravity::new(Vec2::new(self.acceleration(x), self.acceleration(y)), cap).into()
-            }
-            Force::Attractor(point) => {
-                Attractor::new(point.center(), self.acceleration(point.strength()), point.radius())
-                    .into()
-            }
-            Force::User(_) => force,
-        }
+        force.retimed(self)
     }
 
     /// A material.
@@ -109,6 +43,9 @@ impl Retime {
 
     /// A command that is about to be applied to `world`, which already runs at the new rate.
     pub fn command(&self, command: Command, world: &World<'_, impl Access>) -> Command {
+        if self.from_hz == self.to_hz {
+            return command;
+        }
         let slot = |id| MaterialSlot::of(world.material_slots(), id);
         let spray = |mut spray: Spray| {
             let launch =
@@ -123,7 +60,6 @@ impl Retime {
             debris
         };
         match command {
-            _ if self.from_hz == self.to_hz => command,
             Command::AddForce(force) => Command::AddForce(self.force(force)),
             Command::SetForce(index, force) => Command::SetForce(index, self.force(force)),
             Command::AddMaterial(material) => Command::AddMaterial(self.material(material)),
@@ -188,10 +124,6 @@ impl Retime {
         body
     }
 
-    fn velocity(&self, velocity: Vec2) -> Vec2 {
-        Vec2::new(self.speed(velocity.x), self.speed(velocity.y))
-    }
-
     /// A starting velocity. A stored velocity lags the true one by half a tick, so it also moves
     /// along the forces by the difference of the two half ticks: flight in a vacuum is then the
     /// same at every rate.
@@ -209,12 +141,10 @@ impl Retime {
         for (force, &kept) in field.forces.iter().zip(&slot.kept) {
             let mut driven = Driven { velocity, pull: Vec2::ZERO };
             field.apply(force, kept, position, slot, &mut driven);
-            change += match force {
+            change += match force.drag() {
                 // Twice: that also makes up for drag compounding over fewer or more ticks.
-                Force::Air(_) | Force::Wind(_) => {
-                    (driven.velocity - velocity) * Scalar::from_int(2)
-                }
-                _ => driven.pull,
+                Some(_) => (driven.velocity - velocity) * Scalar::from_int(2),
+                None => driven.pull,
             };
         }
         let shift = |part: Scalar| {

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u32x16, u64x8};
 
 use super::{Block, Column, LANES, Lanes};
-use crate::dynamics::force::{Driven, Force, MAX_SPEED, MaterialSlot};
+use crate::dynamics::force::{Driven, Force, Gravity, MAX_SPEED, MaterialSlot};
 use crate::dynamics::particle::flight::Flight;
 use crate::dynamics::particle::store::Status;
 use crate::math::{Share, Vec2};
@@ -23,18 +23,9 @@ impl Plain {
     /// `None` if the world has other forces. It is not yet [`on`](Self::on) any material.
     #[inline(always)]
     pub(super) fn of(flight: &Flight<'_>) -> Option<Self> {
-        let (kept, rest) = match flight.field.forces {
-            [Force::Air(_), rest @ ..] => (Some(Share::ONE), rest),
-            all => (None, all),
-        };
-        let (pull, terminal) = match rest {
-            [] => (0, MAX_SPEED),
-            [Force::Gravity(gravity)] if gravity.is_upright() => {
-                (gravity.acceleration().y.raw(), gravity.terminal())
-            }
-            _ => return None,
-        };
-        Some(Self { kept, pull, terminal: terminal.raw() })
+        let (air, gravity) = flight.field.air_and_gravity()?;
+        let (pull, terminal) = gravity.map_or(Some((0, MAX_SPEED.raw())), upright)?;
+        Some(Self { kept: air.then_some(Share::ONE), pull, terminal })
     }
 
     /// As they act on the material of `status`.
@@ -52,6 +43,12 @@ impl Plain {
         }
         (vx, (vy + self.pull).min(self.terminal))
     }
+}
+
+/// Its pull and terminal speed, if it pulls straight down.
+#[inline]
+fn upright(gravity: &Gravity) -> Option<(i32, i32)> {
+    gravity.is_upright().then(|| (gravity.acceleration().y.raw(), gravity.terminal().raw()))
 }
 
 #[inline(always)]
@@ -80,20 +77,17 @@ pub(super) fn drive<S: Simd>(
     }
     *velocity = [*block.vx, *block.vy];
     for (index, force) in flight.field.forces.iter().enumerate() {
-        let wind = match force {
-            Force::Air(_) => Vec2::ZERO,
-            Force::Wind(wind) => wind.velocity(),
-            Force::Gravity(gravity) if gravity.is_upright() => {
-                let (pull, cap) = (gravity.acceleration().y.raw(), gravity.terminal().raw());
-                for group in &mut velocity[1] {
-                    (Lanes::load_array_ref(simd, group) + pull).min(cap).store_array(group);
-                }
-                continue;
+        if let Force::Gravity(gravity) = force
+            && let Some((pull, cap)) = upright(gravity)
+        {
+            for group in &mut velocity[1] {
+                (Lanes::load_array_ref(simd, group) + pull).min(cap).store_array(group);
             }
-            _ => {
-                apply_to_each(flight, force, block, velocity);
-                continue;
-            }
+            continue;
+        }
+        let Some(wind) = force.drag().map(|wind| wind.velocity()) else {
+            apply_to_each(flight, force, block, velocity);
+            continue;
         };
         let kept = |status| slot(flight, status).kept.get(index).map_or(0, |share| share.raw());
         match one_material {
