@@ -37,12 +37,26 @@ fn values_are_read_through_their_constructors() {
     assert_eq!(serde_json::from_str::<Scalar>("-2147483648").unwrap(), Scalar::MIN);
 }
 
-/// The forms of the first release, which must go on being read and written.
+/// Whether `new` has all that `old` has. A reader passes over the fields that it does not know.
+fn extends(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| extends(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| extends(new, old))
+        }
+        _ => new == old,
+    }
+}
+
+/// The forms of the first release must go on being read, so a later field needs `serde(default)`.
 #[test]
 fn serde_forms_stay() {
     fn check<T: Serialize + DeserializeOwned + Debug>(json: &Value) {
         let values: Vec<T> = serde_json::from_value(json.clone()).unwrap();
-        assert_eq!(serde_json::to_value(&values).unwrap(), *json, "{values:?}");
+        let written = serde_json::to_value(&values).unwrap();
+        assert!(extends(&written, json), "{written}");
     }
     let forms: Value = serde_json::from_str(include_str!("serde.json")).unwrap();
     check::<Command>(&forms["commands"]);

@@ -5,3 +5,4 @@ mod layers;
 mod operators;
 mod setters;
 mod storage;
+mod variants;

@@ -1,0 +1,104 @@
+//! Every force, command and limit reaches the places that the compiler does not lead to.
+
+use std::fs;
+
+use bitfall::{Command, Force, Limits};
+use bitfall_std::scene::Scene;
+use bitfall_tests::script::Script;
+use serde::de::DeserializeOwned;
+
+const HEADER: &str = include_str!("../../core/ffi/include/bitfall.h");
+const MODULE: &str = include_str!("../../core/ffi/js/api.txt");
+const FORMATS: &str = include_str!("../../docs/formats.md");
+const SCENES: &str = include_str!("../../docs/scenes.md");
+
+/// The names of an enum's variants in order, as serde lists them when it refuses another.
+fn variants<T: DeserializeOwned>() -> Vec<String> {
+    let refusal = serde_json::from_str::<T>(r#""?""#).err().unwrap().to_string();
+    refusal.split('`').skip(3).step_by(2).map(String::from).collect()
+}
+
+fn snake_case(name: &str) -> String {
+    let mark = |c: char| if c.is_uppercase() { format!("_{c}") } else { c.into() };
+    name.chars().map(mark).collect::<String>()[1..].to_lowercase()
+}
+
+fn scripts() -> impl Iterator<Item = Script> {
+    (0..20).map(|seed| Script::random(seed, 100))
+}
+
+/// The commands of the random scripts, as JSON.
+fn drawn() -> String {
+    serde_json::to_string(&scripts().map(|script| script.ticks).collect::<Vec<_>>()).unwrap()
+}
+
+/// Fails with all of the places that lack `name`.
+fn require<const N: usize>(name: &str, places: [(&str, bool); N]) {
+    let lacking: Vec<_> = places.iter().filter(|(_, has)| !has).map(|(place, _)| place).collect();
+    assert!(lacking.is_empty(), "add {name} to {lacking:?}");
+}
+
+#[test]
+fn each_force_is_everywhere() {
+    let (drawn, forces) = (drawn(), variants::<Force>());
+    let kinds = Scene::parse("size = [9, 9]\n[[force]]\ntype = \"?\"").unwrap_err().to_string();
+    assert!(forces.len() >= 5, "{forces:?}");
+    // A user's force is Rust code.
+    for (tag, name) in forces.iter().enumerate().filter(|(_, name)| *name != "User") {
+        let word = snake_case(name);
+        let places = [
+            ("docs/formats.md", FORMATS.contains(&format!(" {tag} {word}: "))),
+            ("scenes", kinds.contains(&word)),
+            ("docs/scenes.md", SCENES.contains(&format!("| `\"{word}\"` |"))),
+            ("C", HEADER.contains(&format!("#define BF_FORCE_{} ", word.to_uppercase()))),
+            ("Dice::force", drawn.contains(&format!("{{\"{name}\":"))),
+        ];
+        require(name, places);
+    }
+}
+
+#[test]
+fn each_command_is_everywhere() {
+    const NOT_IN_SCENES: [&str; 3] = ["RemoveForce", "SetMaterial", "SetBody"];
+    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../std-shim/src/scene"));
+    let scenes: String =
+        folder.unwrap().filter_map(|file| fs::read_to_string(file.unwrap().path()).ok()).collect();
+    let table = FORMATS.lines().skip_while(|line| !line.starts_with("| First byte | Command |"));
+    let tags: Vec<usize> = (table.skip(2).map_while(|row| row.split('|').nth(1)))
+        .map(|cell| cell.split("to").map(|tag| tag.trim().parse().unwrap()).collect::<Vec<_>>())
+        .flat_map(|ends| ends[0]..=ends[ends.len() - 1])
+        .collect();
+
+    let (drawn, commands) = (drawn(), variants::<Command>());
+    assert_eq!(tags, Vec::from_iter(0..commands.len()), "the commands in docs/formats.md");
+    for name in &commands {
+        // Other languages hand over the whole mask.
+        let call = if name == "PatchSprite" { "SetSprite" } else { name };
+        let method = format!("    {}{}(", call[..1].to_lowercase(), &call[1..]);
+        let in_scenes = scenes.contains(&format!("Command::{name}"));
+        let places = [
+            ("scenes", in_scenes || NOT_IN_SCENES.contains(&name.as_str())),
+            ("C", HEADER.contains(&format!(" bf_world_{}(", snake_case(call)))),
+            ("JavaScript", MODULE.contains(&method)),
+            ("Dice::command", drawn.contains(&format!("\"{name}\""))),
+        ];
+        require(name, places);
+    }
+}
+
+#[test]
+fn each_limit_is_everywhere() {
+    let json = |limits: Limits| serde_json::to_value(limits).unwrap();
+    let drawn: Vec<_> = scripts().map(|script| json(script.setup.limits)).collect();
+    let fields = HEADER.split("struct bf_limits {").nth(1).unwrap().split('}').next().unwrap();
+    let row = FORMATS.lines().find(|line| line.starts_with("| limits |")).unwrap();
+    for name in json(Limits::NONE).as_object().unwrap().keys() {
+        let places = [
+            ("docs/formats.md", row.contains(&name.replace('_', " "))),
+            ("docs/scenes.md", SCENES.contains(&format!("`{name}`"))),
+            ("C", fields.contains(&format!(" {name};"))),
+            ("Script::random", drawn.iter().any(|limits| limits[name] != 0)),
+        ];
+        require(name, places);
+    }
+}
