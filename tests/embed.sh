@@ -75,7 +75,7 @@ listing() {
 promises() {
     awk 'BEGIN { print "#include <stdio.h>\n#include \"bitfall.h\"\nint main(void) {" }
         function show(what) { printf "printf(\"%s = %%lld\\n\", (long long)%s);\n", what, what }
-        $1 == "#define" && $3 ~ /^[0-9]+$/ && $2 != "BF_SCRATCH_BYTES" { show($2) }
+        $1 == "#define" && $3 ~ /^[0-9]+$/ && $2 !~ /^BF_(SCRATCH_BYTES|FRAME_VERSION)$/ { show($2) }
         /^#define BF_[A-Z]+_BYTES\(/ {
             call = substr($0, 9, index($0, ")") - 8)
             for (n = 3; sub(/[a-z][a-z_]*/, n, call); n *= 3);

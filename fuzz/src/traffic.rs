@@ -16,6 +16,7 @@ pub fn frames(seed: u64) -> Vec<Vec<u8>> {
     };
     let mut sender = Sender::new(Room::new());
     sender.encoder.budget = [60, 100, 250][seed as usize % 3];
+    sender.encoder.version = 1 + (seed as u32 / 2) % 2;
     let mut bodies: Vec<_> =
         (0..10).map(|i| FrameBody::new(i * 3, point(&mut random, 200))).collect();
     let frame = |step: u32| {

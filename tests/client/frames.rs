@@ -42,6 +42,7 @@ proptest! {
         sender.encoder.budget = budget;
         for number in 1..40 {
             churn(&mut bodies, random);
+            sender.encoder.version = 1 + number / 3 % 2;
             let (mut frame, mut bytes) = (nth(number, &bodies), [0; 2500]);
             frame.header.precision = precision;
             let sent = sender.send(&frame, &[], &mut bytes).unwrap();

@@ -110,7 +110,8 @@ fn turned(from: Angle, steps: i32, precision: u8) -> Angle {
 
 fn read(bytes: &[u8], baseline: &Frame<'_>) -> Option<Contents> {
     let (bits, mut got) = (&mut Bits(bytes, 0), Contents::default());
-    let delta = bits.take(8).filter(|tag| [0xb1, 0xb2].contains(tag))? == 0xb2;
+    let tag = bits.take(8).filter(|tag| [0xb1, 0xb2, 0xb4, 0xb5].contains(tag))?;
+    let delta = tag == 0xb2 || tag == 0xb5;
     let header = &mut got.header;
     header.number = bits.varint().filter(|&number| number > 0)?;
     (header.time_ms, header.tick) = (bits.take(32)?, bits.varint()?);
@@ -126,6 +127,12 @@ fn read(bytes: &[u8], baseline: &Frame<'_>) -> Option<Contents> {
     let has = bits.row([1; 8])?.map(|bit| bit == 1);
     header.steer = if has[0] { bits.varint()? } else { 0 };
     header.first_event = if has[7] { bits.varint()? } else { 0 };
+    let mut kinds = vec![if tag >= 0xb4 { bits.take(8)? } else { 0 }];
+    while kinds.last() != Some(&0) {
+        (0..bits.count()?).try_for_each(|_| bits.take(8).map(drop))?;
+        kinds.push(bits.take(8)?);
+    }
+    require(kinds[..kinds.len() - 1].is_sorted_by(|a, b| a < b))?;
     let mut live = 0;
     if has[1] {
         header.omitted = Omitted { first: bits.varint()?.try_into().ok()?, span: bits.count()? };
@@ -257,7 +264,9 @@ fn written(random: &mut Random, bodies: &[FrameBody], baseline: &Frame<'_>) -> V
     let rows = [(); 16].map(|()| [0, id][random.below(2) as usize]);
     let tiles = vec![Tile { x: id, y: generation, rows }; count];
     let (mut bytes, delta) = (vec![0; 120 + random.below(300) as usize], random.below(4) > 0);
-    let sent = Encoder::new().encode(&frame, delta.then_some(baseline), &tiles, &mut bytes);
+    let mut encoder = Encoder::new();
+    encoder.version = 1 + word % 2;
+    let sent = encoder.encode(&frame, delta.then_some(baseline), &tiles, &mut bytes);
     bytes[..sent.unwrap().len].to_vec()
 }
 

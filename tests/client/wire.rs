@@ -99,6 +99,25 @@ fn a_partial_delta() {
 }
 
 #[test]
+fn a_frame_is_in_the_newest_version_that_both_know_and_extensions_are_passed_over() {
+    let particles = [FrameParticle::new(Vec2::from_int(1, 2)).with_tag(9)];
+    let (sent, later) = (frame(6, &[]).with_particles(&particles), example("extended"));
+    let mut receiver = Receiver::new(room(2, 1));
+    receiver.receive(&later).unwrap();
+    assert_eq!(receiver.newest(), Some(sent));
+
+    let written = |version| {
+        let (mut encoder, mut bytes) = (Encoder::new(), [0; 99]);
+        encoder.version = version;
+        let len = encoder.encode(&sent, None, &[], &mut bytes).unwrap().len;
+        bytes[..len].to_vec()
+    };
+    let first = [&[0xb1], &later[1..11], &later[16..]].concat();
+    let second = [&later[..11], &later[15..]].concat();
+    assert_eq!([0, 1, 2, 9].map(written), [&first[..], &first, &second, &second]);
+}
+
+#[test]
 fn a_steer() {
     let steer = Steer::new(300, 3, Vec2::from_raw(46340, -46340)).with_buttons(1);
     assert_eq!(steer.to_bytes()[..], example("steer"));
@@ -110,11 +129,11 @@ fn a_cut_padded_or_unknown_frame_is_refused_and_changes_nothing() {
     let mut receiver = Receiver::new(room(2, 2));
     receiver.receive(&example("whole")).unwrap();
     let before = receiver.clone();
-    for good in ["whole", "delta", "extras", "partial"].map(example) {
+    for good in ["whole", "delta", "extras", "partial", "extended"].map(example) {
         let mut refusal = |bytes: &[u8]| receiver.receive(bytes).unwrap_err();
         (0..good.len()).for_each(|len| assert_eq!(refusal(&good[..len]), FrameError::Truncated));
         assert_eq!(refusal(&[&good[..], &[0]].concat()), FrameError::Padded);
-        for tag in (0..=255).filter(|tag| ![0xb1, 0xb2].contains(tag)) {
+        for tag in (0..=255).filter(|tag| ![0xb1, 0xb2, 0xb4, 0xb5].contains(tag)) {
             assert_eq!(refusal(&[&[tag], &good[1..]].concat()), FrameError::UnknownTag(tag));
         }
     }
@@ -132,6 +151,10 @@ fn a_frame_that_breaks_a_rule_is_refused() {
         ("b1 81 00 00 00 00 00 00 04 08 08 00".into(), FrameError::OutOfRange),
         ("b1 ff ff ff ff 1f 00 00 00 00 00 04 08 08 00".into(), FrameError::OutOfRange),
         ("b1 01 00 00 00 00 00 11 08 08 00".into(), FrameError::OutOfRange),
+        // Extensions that are empty, repeated or cut short.
+        (format!("b4 {} 00 01 00 00", &START[3..]), FrameError::OutOfRange),
+        (format!("b4 {} 00 01 01 ff 01 01 ff 00", &START[3..]), FrameError::OutOfRange),
+        (format!("b4 {} 00 01 03 ff 00", &START[3..]), FrameError::Truncated),
         (format!("{START} 80"), FrameError::Truncated),
         (format!("{START} 20 00 00 00 00"), FrameError::OutOfRange),
         (format!("{START} 20 81 80 04 00 00 00"), FrameError::OutOfRange),

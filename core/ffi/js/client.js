@@ -20,6 +20,8 @@ export const STEER_MAX_BYTES = CONSTANTS.STEER_MAX_BYTES;
 export const NAME_MAX_BYTES = CONSTANTS.NAME_MAX_BYTES;
 /** The usual size limit of a frame. */
 export const DEFAULT_BUDGET = CONSTANTS.DEFAULT_BUDGET;
+/** The newest version of frames that it reads: a `Connection`'s `frameVersion`. @type {number} */
+export const FRAME_VERSION = CONSTANTS.FRAME_VERSION;
 /** A dead zone that suits a finger or a mouse, as a share of the reach. */
 export const DEAD_ZONE = CONSTANTS.DEAD_ZONE / CONSTANTS.SHARE_ONE;
 

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import {
   Connection,
   encodeSteer,
+  FRAME_VERSION,
   Playback,
   Snapshot,
   sparksFromEvent,
@@ -131,7 +132,8 @@ test("a connection brings terrain, names and sparks to a client", () => {
 test("a connection can send velocities, hide a body and assume terrain", () => {
   const world = small();
   world.fill({ origin: at(0, 40), size: at(64, 24) });
-  const [server, client] = [new Connection(world, {}, { velocities: true }), new Playback()];
+  const settings = { velocities: true, frameVersion: FRAME_VERSION };
+  const [server, client] = [new Connection(world, {}, settings), new Playback()];
   const [spy, ship] = [10, 30].map((x) => world.spawnBody({ size: at(4, 4), position: at(x, 9) }));
   world.setVelocity(ship, at(2, 0));
   server.setBody(ship);
@@ -140,6 +142,7 @@ test("a connection can send velocities, hide a body and assume terrain", () => {
   world.carve({ center: at(8, 56), radius: 3 });
   server.announceShatter(spy, { speed: 1 });
   const { bytes } = server.send(0, { labels: [{ body: spy, hidden: true }] });
+  assert.equal(bytes[0], 0xb4);
   const { tiles } = client.receive(bytes, 0);
   ground.apply(tiles);
   assert.deepEqual([tiles.length, ground.mask()], [1, world.terrain()]);

@@ -65,6 +65,8 @@ pub struct Settings {
     pub velocities: bool,
     /// An event is repeated until it is acknowledged or this many ticks old. By default 60.
     pub event_ticks: u32,
+    /// The client's [`frame::VERSION`]. By default 1, which clients of every release read.
+    pub frame_version: u32,
 }
 
 impl Settings {
@@ -73,6 +75,7 @@ impl Settings {
         with_precision(precision: Precision);
         with_velocities(velocities: bool);
         with_event_ticks(event_ticks: u32);
+        with_frame_version(frame_version: u32);
     }
 
     /// The defaults.
@@ -81,6 +84,7 @@ impl Settings {
         precision: Precision::DEFAULT,
         velocities: false,
         event_ticks: 60,
+        frame_version: 1,
     };
 }
 
@@ -171,7 +175,7 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
         let Self { settings, state, .. } = self;
         let Buffers { slots, bodies, particles, events: queue, exact } = self.frames.slices_mut();
         Section::Frames.check(2, slots.len())?;
-        state.encoder.budget = settings.budget;
+        (state.encoder.budget, state.encoder.version) = (settings.budget, settings.frame_version);
         state.encoder.max_events = queue.len() / slots.len();
         // The first slot holds the frame that is being made.
         let [_, own, history] =

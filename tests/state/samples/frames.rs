@@ -1,11 +1,12 @@
-use bitfall::frame::{Exact, FrameBody, FrameEvent, Name};
+use bitfall::frame::{DEFAULT_BUDGET, Exact, FrameBody, FrameEvent, Name};
 use bitfall::frame::{Receiver, Sparks, TileMap};
+use bitfall::server::{Connection, Settings, terrain_bytes};
 use bitfall::steer::Steer;
 use bitfall::*;
 use bitfall_std::HeapFrames;
-use bitfall_tests::shorthand::{s, v};
+use bitfall_tests::shorthand::{run, s, v};
 
-use super::read;
+use super::{read, states};
 
 fn room() -> HeapFrames {
     HeapFrames::new(4).with_bodies(40).with_particles(4).with_events(4).with_exact(1)
@@ -17,6 +18,53 @@ fn goal() -> FrameEvent {
 
 fn crowd() -> Vec<FrameBody> {
     (0..40).map(|id| FrameBody::new(id, v(id * 5, 100 - id))).collect()
+}
+
+/// The whole frame and the delta of the samples, as today's server writes them.
+fn serve(settings: Settings) -> [Vec<u8>; 2] {
+    let mut storage = states::empty();
+    let mut world = storage.world();
+    let mut server = Connection::new(room(), vec![0; terrain_bytes(64, 48)]);
+    server.settings = settings.with_velocities(true);
+    let ember = world.add_material(states::ember()).unwrap();
+    let rock = |x| Body::new(Shape::Disc(s(1)), v(x, 10), ember);
+    let bodies = [states::crate_body().with_steer(Vec2::ZERO), rock(30), rock(40)];
+    let ids = bodies.map(|body| world.spawn_body(body).unwrap());
+    server.body = Some(ids[0]);
+    world.spawn(states::grain()).unwrap();
+    world.fill(Region::Rect { origin: v(8, 47), size: v(12, 1) }).unwrap();
+    let burst = Burst::new(v(50, 20)).with_sparks(80, s(1.5), ember).with_tag(3);
+    server.announce_command(&world, &Command::Burst(burst)).unwrap();
+    server.announce(goal()).unwrap();
+    let send = |server: &mut Connection<_, _>, world: &World<'_>, time_ms| {
+        let mut bytes = [0; DEFAULT_BUDGET];
+        let sent = server.send_with(world, time_ms, &mut bytes, |id, body| {
+            body.name = Name::truncated(if id == ids[0] { "Zoë" } else { "" });
+            true
+        });
+        bytes[..sent.unwrap().len].to_vec()
+    };
+    let whole = send(&mut server, &world, 1000);
+
+    server.accept(&read("answer.steer")).unwrap();
+    world.despawn_body(ids[2]).unwrap();
+    world.carve(Region::Rect { origin: v(16, 47), size: v(2, 1) }).unwrap();
+    run(&mut world, 6);
+    [whole, send(&mut server, &world, 1100)]
+}
+
+#[test]
+fn a_server_writes_the_bytes_of_0_1_unless_its_client_reads_more() {
+    let old = ["whole.frame", "delta.frame"].map(read);
+    assert_eq!(serve(Settings::DEFAULT), old);
+
+    let new = serve(Settings::DEFAULT.with_frame_version(frame::VERSION));
+    assert_eq!([new[0][0], new[1][0]], [0xb4, 0xb5]);
+    let (mut then, mut now) = (Receiver::new(room()), Receiver::new(room()));
+    for (old, new) in old.iter().zip(&new) {
+        assert!(then.receive(old).unwrap().tiles.eq(now.receive(new).unwrap().tiles));
+        assert_eq!(then.newest(), now.newest());
+    }
 }
 
 #[test]

@@ -18,6 +18,11 @@ pub const BF_DEFAULT_BUDGET: usize = 1200;
 
 const _: () = assert!(BF_DEFAULT_BUDGET == DEFAULT_BUDGET);
 
+/// The newest version of frames that this header's library reads.
+pub const BF_FRAME_VERSION: u32 = 2;
+
+const _: () = assert!(BF_FRAME_VERSION == bitfall::frame::VERSION);
+
 /// A number for each list of a frame.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]

@@ -53,8 +53,10 @@ pub struct bf_connection_settings {
     pub velocities: bf_bool,
     /// An event is repeated until it is acknowledged or this many ticks old.
     pub event_ticks: u32,
+    /// The client's `BF_FRAME_VERSION`. 0 stands for 1, which clients of every release read.
+    pub frame_version: u32,
     /// Zero.
-    pub reserved: [u32; 11],
+    pub reserved: [u32; 10],
 }
 
 /// The precision of `bf_default_frame`, no velocities, and events for 60 ticks.
@@ -65,7 +67,8 @@ pub extern "C" fn bf_default_connection_settings() -> bf_connection_settings {
         precision: precision.into(),
         velocities: velocities.into(),
         event_ticks,
-        reserved: [0; 11],
+        frame_version: 0,
+        reserved: [0; 10],
     }
 }
 
@@ -125,6 +128,7 @@ pub unsafe extern "C" fn bf_connection_configure(
             settings.precision = given.precision.to_core()?;
             (settings.velocities, settings.event_ticks) =
                 (given.velocities != 0, given.event_ticks);
+            settings.frame_version = given.frame_version;
             Ok(())
         })
     }

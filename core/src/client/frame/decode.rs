@@ -43,14 +43,16 @@ pub struct Packet<'a, 'b> {
 pub(super) struct Start {
     pub(super) header: Header,
     pub(super) baseline: Option<u32>,
+    /// Whether it has a list of extensions, as all but version 1 do.
+    extended: bool,
 }
 
 impl Start {
     pub(super) fn read(from: &mut Reader<'_>) -> Result<Self, FrameError> {
         let tag = from.bits(8)? as u8;
-        if tag != wire::TAG_WHOLE && tag != wire::TAG_DELTA {
-            return Err(FrameError::UnknownTag(tag));
-        }
+        let place = wire::TAGS.as_flattened().iter().position(|&known| known == tag);
+        let place = place.ok_or(FrameError::UnknownTag(tag))?;
+        let (whole, extended) = (place % 2 == 0, place / 2 > 0);
         let mut header = Header {
             number: from.varint(u32::MAX)?,
             time_ms: from.bits(32)?,
@@ -60,17 +62,31 @@ impl Start {
         if header.number == 0 {
             return Err(FrameError::BadNumber);
         }
-        if tag == wire::TAG_WHOLE {
+        if whole {
             let [position, angle, velocity, _] = from.bits(24)?.to_le_bytes();
             header.precision = Precision::new(position, angle, velocity)?;
-            return Ok(Self { header, baseline: None });
+            return Ok(Self { header, baseline: None, extended });
         }
         let back = from.varint(u32::MAX)?;
         if back == 0 || back >= header.number {
             return Err(FrameError::BadNumber);
         }
-        Ok(Self { header, baseline: Some(header.number - back) })
+        Ok(Self { header, baseline: Some(header.number - back), extended })
     }
+}
+
+/// Passes the extensions, none of whose kinds is known yet.
+fn skip_extensions(from: &mut Reader<'_>) -> Result<(), FrameError> {
+    let mut last = 0;
+    // Kinds ascend, so there are at most 255.
+    while let kind @ 1.. = from.bits(8)? {
+        if kind <= core::mem::replace(&mut last, kind) {
+            return Err(FrameError::OutOfRange);
+        }
+        let len = from.count()?;
+        from.skip(len * 8)?;
+    }
+    Ok(())
 }
 
 /// Where the next body of a delta comes from.
@@ -93,7 +109,7 @@ impl<'a, 'b> Packet<'a, 'b> {
     /// `baseline`.
     pub fn parse(bytes: &'a [u8], baseline: Option<&Frame<'b>>) -> Result<Self, FrameError> {
         let from = &mut Reader::new(bytes);
-        let Start { mut header, baseline: wanted } = Start::read(from)?;
+        let Start { mut header, baseline: wanted, extended } = Start::read(from)?;
         let mut old: &[FrameBody] = &[];
         if let Some(number) = wanted {
             let baseline = baseline.filter(|frame| frame.header.number == number);
@@ -108,6 +124,9 @@ impl<'a, 'b> Packet<'a, 'b> {
         }
         if has(wire::HAS_FIRST_EVENT) {
             header.first_event = from.varint(u32::MAX)?;
+        }
+        if extended {
+            skip_extensions(from)?;
         }
         let mut omitted_bodies = 0;
         if has(wire::HAS_OMITTED) {

@@ -7,7 +7,7 @@ use super::budget::{self, Queue};
 use super::changes::{Change, Changes};
 use super::table::Layout;
 use super::wire::{self, Code, Mark};
-use super::{COUNT_MAX, DEFAULT_BUDGET, Exact, Frame, FrameError, Omitted, Tile};
+use super::{COUNT_MAX, DEFAULT_BUDGET, Exact, Frame, FrameError, Omitted, Tile, VERSION};
 
 /// No larger budget is used, which keeps counts of bits far from overflow on any target.
 const BUDGET_MAX: usize = 1 << 24;
@@ -56,6 +56,9 @@ pub struct Encoder {
     pub max_particles: usize,
     /// The most events in a frame: set it to the client's capacity.
     pub max_events: usize,
+    /// The newest version of frames that the client reads: its [`VERSION`]. Frames are written in
+    /// the newest that both ends know. By default 1, which every client reads.
+    pub version: u32,
     next_body: u16,
     next_particle: usize,
     next_exact: usize,
@@ -75,6 +78,7 @@ impl Encoder {
             budget: DEFAULT_BUDGET,
             max_particles: COUNT_MAX,
             max_events: COUNT_MAX,
+            version: 1,
             next_body: 0,
             next_particle: 0,
             next_exact: 0,
@@ -138,6 +142,7 @@ fn cycle<T>(items: &[T], first: usize, count: usize) -> impl Iterator<Item = &T>
 /// What one frame will hold, and in which widths.
 struct Plan<'a> {
     frame: &'a Frame<'a>,
+    version: u32,
     baseline: Option<u32>,
     tiles: &'a [Tile],
     changes: Changes<'a>,
@@ -183,6 +188,7 @@ impl<'a> Plan<'a> {
         }));
         Self {
             frame,
+            version: encoder.version.clamp(1, VERSION),
             baseline: baseline.map(|old| old.header.number),
             tiles,
             changes,
@@ -258,7 +264,8 @@ impl<'a> Plan<'a> {
 
     fn write_start(&self, out: &mut Writer<'_>) {
         let header = &self.frame.header;
-        out.bits(if self.baseline.is_some() { wire::TAG_DELTA } else { wire::TAG_WHOLE }.into(), 8);
+        let [whole, delta] = wire::TAGS.get(self.version as usize - 1).copied().unwrap_or_default();
+        out.bits(if self.baseline.is_some() { delta } else { whole }.into(), 8);
         out.varint(header.number);
         out.bits(header.time_ms, 32);
         out.varint(header.tick);
@@ -279,6 +286,10 @@ impl<'a> Plan<'a> {
         out.bits(contents.iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum(), 8);
         for number in [header.steer, header.first_event].into_iter().filter(|&number| number != 0) {
             out.varint(number);
+        }
+        if self.version > 1 {
+            // The end of the extensions.
+            out.bits(0, 8);
         }
     }
 

@@ -44,7 +44,7 @@ pub use decode::Packet;
 pub use encode::{Counts, Encoder, Sent};
 pub use error::{FrameError, Section};
 pub use items::{Exact, FrameBody, FrameEvent, FrameParticle, Name};
-pub use limits::{COUNT_MAX, DEFAULT_BUDGET, NAME_MAX_BYTES, TILE_SIDE};
+pub use limits::{COUNT_MAX, DEFAULT_BUDGET, NAME_MAX_BYTES, TILE_SIDE, VERSION};
 pub use receiver::{Arrival, Received, Receiver};
 pub use sender::Sender;
 pub use sparks::Sparks;

@@ -109,7 +109,7 @@ impl Slices<'_> {
         max_tiles: usize,
     ) -> Result<Received<'a>, FrameError> {
         Section::Frames.check(2, self.slots.len())?;
-        let Start { header, baseline } = Start::read(&mut Reader::new(bytes))?;
+        let Start { header, baseline, .. } = Start::read(&mut Reader::new(bytes))?;
         let (stored, number) = (self.slices(), header.number);
         let (mut arrival, index) = (stored.arrival(number), stored.evictable(baseline));
         // Sparing the baseline must not cost a frame that is newer than this one.

@@ -2,12 +2,11 @@
 
 use super::bits::{self, Reader, Writer, unzigzag, zigzag};
 use super::table::{ROW_MAX_BITS, WIDTH_BITS};
-use super::{Exact, FrameBody, FrameError, FrameEvent, FrameParticle, Header, Name};
+use super::{Exact, FrameBody, FrameError, FrameEvent, FrameParticle, Header, Name, VERSION};
 use crate::math::{Angle, Scalar, Share, Vec2};
 
-// A tag names the kind of frame and the format's version at once.
-pub(super) const TAG_WHOLE: u8 = 0xb1;
-pub(super) const TAG_DELTA: u8 = 0xb2;
+/// The tags of a whole frame and of a delta, in each version from 1.
+pub(super) const TAGS: [[u8; 2]; VERSION as usize] = [[0xb1, 0xb2], [0xb4, 0xb5]];
 
 // The bits of the contents byte, in the order of their sections.
 pub(super) const HAS_STEER: u32 = 1 << 0;
