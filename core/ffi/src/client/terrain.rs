@@ -7,7 +7,8 @@ use crate::number::{bf_scalar, bf_vec2, narrow};
 use crate::pointer::{Out, bytes_mut, items, read};
 use crate::status::{BF_ERROR_UNKNOWN_FORMAT, attempt, bf_status};
 
-/// Puts tiles into the bytes of a mask. What lies outside it is ignored.
+/// Puts tiles into the bytes of a mask. What lies outside it is ignored. If a tile is refused, none
+/// is applied.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_apply_tiles(
     bytes: *mut u8,
@@ -21,7 +22,9 @@ pub unsafe extern "C" fn bf_apply_tiles(
     attempt(|| unsafe {
         let (width, height) = (narrow(width, "width")?, narrow(height, "height")?);
         let mut map = TileMap::new(width, height, bytes_mut(bytes, length)?)?;
-        map.apply(items(tiles, count)?.iter().filter_map(|tile| tile.to_core().ok()));
+        let tiles = items(tiles, count)?.iter().map(|tile| tile.to_core());
+        tiles.clone().try_for_each(|tile| tile.map(drop))?;
+        map.apply(tiles.flatten());
         Ok(())
     })
 }
