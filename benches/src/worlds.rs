@@ -70,6 +70,32 @@ pub fn discs(count: u32) -> HeapStorage {
     })
 }
 
+/// Of the pit, in pixels a tick each tick.
+pub const PIT_GRAVITY: Vec2 = Gravity::DEFAULT.acceleration();
+
+/// Discs with no bounce or friction, about to fall into a heap 50 wide.
+pub fn pit(count: u32) -> HeapStorage {
+    const COLUMNS: i32 = 44;
+    let (pitch, random) = (2 * RADIUS + 1, &mut Random::new(1));
+    let height = pitch * (count as i32 / COLUMNS + 2);
+    let setup = Setup::new(100 * RADIUS as u16, height as u16, Limits::new().with_bodies(count));
+    build(&setup, |world| {
+        world.set_material(FIRST, ELASTIC.with_bounce(Share::ZERO))?;
+        world.add_force(Gravity::new(PIT_GRAVITY, MAX_SPEED))?;
+        (0..count as i32).try_for_each(|index| {
+            let (column, row) = (index % COLUMNS, index / COLUMNS);
+            let place = Vec2::from_int(
+                pitch * column + RADIUS + 1 + row % 2 * 3,
+                height - pitch * (row + 1),
+            );
+            let jitter = Vec2::new(random.spread(Scalar::from_ratio(1, 2)), Scalar::ZERO);
+            world
+                .spawn_body(Body::new(Shape::Disc(Scalar::from_int(RADIUS)), place + jitter, FIRST))
+                .map(drop)
+        })
+    })
+}
+
 /// Steps a world this many times.
 pub fn run(storage: &mut HeapStorage, executor: &mut impl Executor, ticks: u32) {
     for _ in 0..ticks {

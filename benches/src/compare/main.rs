@@ -1,8 +1,10 @@
 //! Runs bitfall beside what a user would pick instead, and prints a line for each comparison.
 
+mod box2d;
 mod chart;
 mod debris;
 mod float;
+mod pit;
 mod race;
 mod rapier;
 mod restart;

@@ -17,7 +17,7 @@ use bitfall_std::{HeapStorage, Threads};
 use crate::race::{Race, time};
 use crate::rapier::Rapier;
 use crate::side::{Ours, Side};
-use crate::{debris, restart};
+use crate::{debris, pit, restart};
 
 /// A comparison's name, the least ratio that is aimed at, and the comparison.
 pub(crate) type Row = (&'static str, f64, fn() -> Race);
@@ -29,6 +29,7 @@ pub(crate) const ROWS: &[Row] = &[
     ("vector-vs-scalar", 2.0, vector_vs_scalar),
     ("threads-vs-one", 1.7, threads_vs_one),
     ("discs-vs-rapier", 8.0, discs_vs_rapier),
+    ("pit-vs-box2d", 2.0, pit::vs_box2d),
     ("rollback-vs-rapier", 15.0, rollback_vs_rapier),
     ("decode-vs-postcard", 1.0, decode_vs_postcard),
 ];
