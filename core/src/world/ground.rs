@@ -84,7 +84,7 @@ impl World<'_> {
         self.wake(changed.grown(SURFACE_SPAN));
     }
 
-    pub(super) fn load_terrain(&mut self, setup: &Setup<'_>) {
+    pub(crate) fn load_terrain(&mut self, setup: &Setup<'_>) {
         let stored = self.memory.terrain.get_mut(..setup.terrain_bytes()).unwrap_or_default();
         let source = if let Terrain::Writable(mask) = setup.terrain { mask.bytes() } else { &[] };
         let stride = usize::from(setup.width.div_ceil(8)).max(1);

@@ -3,11 +3,11 @@
 use core::ffi::c_void;
 use core::ptr;
 
-use bitfall::World;
 use bitfall::rollback::Snapshot;
+use bitfall::{Setup, Terrain, World};
 
 use super::saved::save;
-use super::{BF_WORLD_BASE_BYTES, PADDING, bf_world};
+use super::{BF_WORLD_BASE_BYTES, PADDING, Room, bf_world};
 use crate::block::{self, Resident, resident, with};
 use crate::number::to_size;
 use crate::pointer::{Out, overlap};
@@ -22,14 +22,30 @@ impl Resident for bf_snapshot {
     const KIND: u8 = 8;
 }
 
-/// Gives the size of a snapshot's block: the `BF_WORLD_BYTES` that the world was made with.
+/// The world's own room, and room for its terrain even if that is read-only.
+fn full_room(world: &bf_world) -> Room {
+    let held = World::read(world);
+    if held.terrain().bytes().len() <= world.room.0.terrain_bytes() {
+        return world.room;
+    }
+    let (width, height) = held.size();
+    Room(Setup::new(width, height, world.room.0.limits).with_terrain(Terrain::Blank))
+}
+
+/// Gives the size of a snapshot's block: the world's `BF_WORLD_BYTES`, with the bytes of its terrain
+/// even if that is read-only.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_snapshot_bytes(world: *mut bf_world, bytes: *mut usize) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe { with(world, |world| Out::required(bytes)?.give(to_size(world.room.bytes())?)) }
+    unsafe { with(world, |world| Out::required(bytes)?.give(to_size(full_room(world).bytes())?)) }
 }
 
-/// Makes a snapshot of `world` as it is.
+/// Makes a snapshot of `world` as it is. It keeps a copy of read-only terrain, and needs nothing
+/// outside its block.
+///
+/// To save memory, the block may leave out the bytes of read-only terrain. Whenever a snapshot has
+/// no room for a mask it points to it, and then the mask must outlast, unchanged, both the snapshot
+/// and every world that is restored from it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_snapshot_init(
     block: *mut c_void,
@@ -44,10 +60,11 @@ pub unsafe extern "C" fn bf_snapshot_init(
             return Err(Fault::Overlap("the world"));
         }
         let world = resident(world)?;
-        block::settle((block, size), world.room.bytes(), snapshot, |rest| {
-            let mut snapshot =
-                Snapshot::new(world.room.take(None, rest).ok_or(BF_ERROR_SHORT_BLOCK)?);
-            snapshot.take(&World::read(world))?;
+        let fits = |room: &Room| room.bytes() <= size as u64;
+        let room = Some(full_room(world)).filter(fits).unwrap_or(world.room);
+        block::settle((block, size), room.bytes(), snapshot, |rest| {
+            let mut snapshot = Snapshot::new(room.take(None, rest).ok_or(BF_ERROR_SHORT_BLOCK)?);
+            snapshot.take_detached(&World::read(world))?;
             Ok(bf_snapshot(snapshot))
         })
     })
@@ -60,10 +77,13 @@ pub unsafe extern "C" fn bf_snapshot_take(
     world: *mut bf_world,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe { with(snapshot, |snapshot| Ok(snapshot.0.take(&World::read(resident(world)?))?)) }
+    unsafe {
+        with(snapshot, |snapshot| Ok(snapshot.0.take_detached(&World::read(resident(world)?))?))
+    }
 }
 
-/// Makes `world` what it was, its last step's events included.
+/// Makes `world` what it was, its last step's events included. A copy of read-only terrain needs
+/// a world whose own mask has the same pixels, or that has room for terrain.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_snapshot_restore(
     snapshot: *mut bf_snapshot,
@@ -71,7 +91,9 @@ pub unsafe extern "C" fn bf_snapshot_restore(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        with(snapshot, |snapshot| Ok(snapshot.0.restore(&mut World::open(resident(world)?))?))
+        with(snapshot, |snapshot| {
+            Ok(snapshot.0.restore_detached(&mut World::open(resident(world)?))?)
+        })
     }
 }
 

@@ -36,6 +36,7 @@
 #![expect(clippy::result_large_err, reason = "there is no heap on which to put a difference")]
 
 mod debounce;
+mod detached;
 mod error;
 mod marks;
 mod patches;
