@@ -28,10 +28,16 @@ need_wasm() {
     [ -e "$work/wasm-built" ] || { "$ffi/build.sh" wasm && touch "$work/wasm-built"; }
 }
 
+# This edition of Rust needs 0.28, which Debian has only among its updates, and under another name.
+need_cbindgen() {
+    printf 'cbindgen 0.28\n%s\n' "$(cbindgen --version 2>/dev/null)" | sort -CV ||
+        { locked apt as_root apt-get update -qq && locked apt apt_install cbindgen-web; } ||
+        die "could not install cbindgen 0.28 or later"
+}
+
 # generate HEADER FOLDER
 generate() {
-    # Debian's plain cbindgen is too old for this edition of Rust.
-    need_program cbindgen cbindgen-web
+    need_cbindgen
     need_program node nodejs
     cbindgen -q --config "$ffi/cbindgen.toml" --output "$1" "$ffi/src/lib.rs"
     node "$ffi/js/generate.js" "$1" "$2"
@@ -138,21 +144,27 @@ part_c() {
     need_qemu
     # With the features of `cargo test`, so that its build of the core is used.
     cargo build -q --locked --workspace --exclude bitfall-benches --lib --test math
-    local lib=${CARGO_TARGET_DIR:-$root/target}/debug arm lld
+    local lib=${CARGO_TARGET_DIR:-$root/target}/debug arm lld released
     local static=("$lib/libbitfall_ffi.a" -lpthread -ldl -lm "-Wl,--gc-sections,--strip-debug")
     local shared=(-L "$lib" -lbitfall_ffi "-Wl,-rpath,$lib")
     local valgrind=(valgrind -q --error-exitcode=1 --leak-check=full)
 
-    cc -std=c99 "${strict[@]}" tests/embed/abi.c "${static[@]}" -o "$work/abi"
-    "${valgrind[@]}" "$work/abi"
-    c++ -std=c++11 "${strict[@]}" -x c++ tests/embed/abi.c "${shared[@]}" -o "$work/abi"
-    "$work/abi"
+    for file in tests/embed/{abi,additions}.c; do
+        cc -std=c99 "${strict[@]}" "$file" "${static[@]}" -o "$work/abi"
+        "${valgrind[@]}" "$work/abi"
+        c++ -std=c++11 "${strict[@]}" -x c++ "$file" "${shared[@]}" -o "$work/abi"
+        "$work/abi"
+    done
+    for released in tests/samples/*/made; do
+        cc -std=c99 -I "$released" "${strict[@]}" tests/embed/abi.c "${shared[@]}" -o "$work/abi"
+        "${valgrind[@]}" "$work/abi"
+    done
     cc -std=c99 "${strict[@]}" "$ffi/examples/replay.c" "${static[@]}" -o "$work/replay"
     agree c "${valgrind[@]}" "$work/replay"
     (cd "$work" && manual c.md c c)
     for file in "$work"/manual-*.c; do
         cc -std=c99 "${strict[@]}" "$file" "${shared[@]}" -o "$work/manual"
-        "$work/manual"
+        "${valgrind[@]}" "$work/manual"
     done
 
     local arm_cc=(clang-14 --target=thumbv6m-none-eabi -ffreestanding -Os -std=c99 "${strict[@]}")

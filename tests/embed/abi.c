@@ -1,22 +1,7 @@
-// The C ABI as a program meets it. It is compiled as C99 and as C++, and run under valgrind.
+// The C ABI as a program of release 0.1 meets it. It is built with each release's header too, so it
+// uses nothing that came later.
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "bitfall.h"
-
-static int failures;
-
-static void check(int holds, const char *what, int line) {
-    if (!holds) fprintf(stderr, "abi.c:%d: failed: %s\n", line, what);
-    failures += !holds;
-}
-
-#define CHECK(claim) check(claim, #claim, __LINE__)
-#define OK(call) CHECK((call) == BF_OK)
-#define FAILS(call, code) CHECK((call) == BF_ERROR_##code)
-#define ZERO(value) memset(&(value), 0, sizeof(value))
+#include "check.h"
 
 static bf_vec2 at(int x, int y) {
     bf_vec2 point = {x * BF_ONE, y * BF_ONE};
@@ -243,7 +228,107 @@ static void a_world_refuses_a_mask_that_it_lent(void) {
     free(world);
 }
 
+static void a_bad_tile_is_refused_and_none_is_applied(void) {
+    uint8_t terrain[BF_MASK_BYTES(16, 16)] = {0};
+    bf_tile tiles[2] = {{0, 0, {1}}, {1u << 16, 0, {1}}};
+
+    FAILS(bf_apply_tiles(terrain, sizeof terrain, 16, 16, tiles, 2), BAD_ARGUMENT);
+    CHECK(terrain[0] == 0);
+    OK(bf_apply_tiles(terrain, sizeof terrain, 16, 16, tiles, 1));
+    CHECK(terrain[0] == 0x80);
+}
+
+#define LEVEL_BYTES BF_MASK_BYTES(61, 64)
+#define BORROWER_BYTES BF_WORLD_BYTES(8, 4, 2, 16, 0, 0, 0, 0)
+
+// Makes a world on a new read-only mask, which it returns. The bits past the width are set too.
+static uint8_t *borrow_level(bf_world *world, int floor) {
+    uint8_t *level = (uint8_t *)calloc(LEVEL_BYTES, 1);
+    bf_setup setup = bf_default_setup(61, 64, 8);
+
+    memset(level + 8 * floor, 0xff, 8);
+    setup.terrain = BF_TERRAIN_READ_ONLY;
+    setup.mask.bytes = level;
+    setup.mask.bytes_length = LEVEL_BYTES;
+    setup.mask.width = 61;
+    setup.mask.height = 64;
+    OK(bf_world_init(world, BORROWER_BYTES, &setup, &world));
+    return level;
+}
+
+static uint64_t digest_of(bf_world *world) {
+    uint64_t digest = 0;
+    OK(bf_world_digest(world, &digest));
+    return digest;
+}
+
+static void a_snapshot_outlives_read_only_terrain(void) {
+    bf_world *world = (bf_world *)malloc(BORROWER_BYTES), *roomy = small_world();
+    uint8_t *level = borrow_level(world, 60), saved[2048];
+    uint64_t first = digest_of(world), second, kept = 0;
+    bf_snapshot *snapshot = NULL;
+    size_t bytes = 0, length = 0;
+    bf_mask terrain;
+
+    OK(bf_snapshot_bytes(world, &bytes));
+    CHECK(bytes == BORROWER_BYTES + LEVEL_BYTES);
+    OK(bf_snapshot_init(malloc(bytes), bytes, world, &snapshot));
+    OK(bf_world_step(world, NULL));
+    OK(bf_snapshot_restore(snapshot, world));
+    CHECK(digest_of(world) == first);
+
+    // The world moves on to another level, and has no room for the first.
+    free(level);
+    level = borrow_level(world, 30);
+    second = digest_of(world);
+    OK(bf_snapshot_forget(snapshot));
+    OK(bf_snapshot_digest(snapshot, &kept));
+    OK(bf_snapshot_save(snapshot, saved, sizeof saved, &length));
+    FAILS(bf_snapshot_restore(snapshot, world), NO_ROOM);
+    CHECK(kept == first && second != first && digest_of(world) == second);
+    OK(bf_snapshot_restore(snapshot, roomy));
+    CHECK(digest_of(roomy) == first);
+
+    // The second level is loaded again, at another address.
+    OK(bf_snapshot_take(snapshot, world));
+    uint8_t *again = borrow_level(world, 30);
+    free(level);
+    OK(bf_world_step(world, NULL));
+    OK(bf_snapshot_forget(snapshot));
+    OK(bf_snapshot_restore(snapshot, world));
+    OK(bf_world_terrain(world, &terrain));
+    CHECK(terrain.bytes == again && digest_of(world) == second);
+    OK(bf_snapshot_take(snapshot, world));
+    free(world);
+    free(again);
+    OK(bf_snapshot_digest(snapshot, &kept));
+    CHECK(kept == second);
+    free(snapshot);
+    free(roomy);
+}
+
+static void a_snapshot_with_no_room_for_a_mask_points_to_it(void) {
+    bf_world *world = (bf_world *)malloc(BORROWER_BYTES);
+    uint8_t *first = borrow_level(world, 60), *second;
+    bf_snapshot *snapshot = NULL;
+    bf_mask terrain;
+
+    OK(bf_snapshot_init(malloc(BORROWER_BYTES), BORROWER_BYTES, world, &snapshot));
+    second = borrow_level(world, 30);
+    OK(bf_snapshot_forget(snapshot));
+    OK(bf_snapshot_restore(snapshot, world));
+    OK(bf_world_terrain(world, &terrain));
+    CHECK(terrain.bytes == first);
+    free(snapshot);
+    free(world);
+    free(first);
+    free(second);
+}
+
 int main(void) {
+    a_bad_tile_is_refused_and_none_is_applied();
+    a_snapshot_outlives_read_only_terrain();
+    a_snapshot_with_no_room_for_a_mask_points_to_it();
     a_snapshot_goes_back_even_into_a_new_world();
     a_world_refuses_a_mask_that_it_lent();
     bad_blocks_and_handles_are_refused();

@@ -64,6 +64,9 @@
 // The usual size limit of a frame.
 #define BF_DEFAULT_BUDGET 1200
 
+// The newest version of frames that this header's library reads.
+#define BF_FRAME_VERSION 2
+
 // What a world of nothing takes of its block.
 #define BF_WORLD_BASE_BYTES 1536
 
@@ -349,6 +352,17 @@ typedef struct bf_setup {
     // Zero.
     uint32_t reserved[8];
 } bf_setup;
+
+// A kind of thing that has a limit. Later versions add kinds that `bf_limits` has no field for.
+typedef uint32_t bf_store;
+
+// One limit, of any store.
+typedef struct bf_limit {
+    // What is limited.
+    bf_store store;
+    // How many a world may hold.
+    uint32_t count;
+} bf_limit;
 
 // What did not fit within a world's limits in a step.
 typedef struct bf_dropped {
@@ -703,8 +717,10 @@ typedef struct bf_connection_settings {
     bf_bool velocities;
     // An event is repeated until it is acknowledged or this many ticks old.
     uint32_t event_ticks;
+    // The client's `BF_FRAME_VERSION`. 0 stands for 1, which clients of every release read.
+    uint32_t frame_version;
     // Zero.
-    uint32_t reserved[11];
+    uint32_t reserved[10];
 } bf_connection_settings;
 
 // How a client is to see a body.
@@ -963,6 +979,27 @@ typedef struct bf_sparks {
 // The share 1.
 #define BF_SHARE_ONE 2147483648
 
+// Each takes `BF_PARTICLE_BYTES`.
+#define BF_STORE_PARTICLES 0
+
+// Each takes `BF_SLOT_BYTES`.
+#define BF_STORE_MATERIALS 1
+
+// Each takes `BF_SLOT_BYTES`.
+#define BF_STORE_EMITTERS 2
+
+// Each takes `BF_SLOT_BYTES`.
+#define BF_STORE_EVENTS 3
+
+// Each takes `BF_BODY_BYTES`.
+#define BF_STORE_BODIES 4
+
+// Each takes a byte.
+#define BF_STORE_SPRITE_BYTES 5
+
+// Each takes `BF_SLOT_BYTES`.
+#define BF_STORE_SEGMENTS 6
+
 // Flat walls.
 #define BF_EDGES_WALL 0
 
@@ -979,6 +1016,7 @@ typedef struct bf_sparks {
 #define BF_TERRAIN_WRITABLE 2
 
 // The mask where it is, in flash say. It takes no room, and must outlast the world unchanged.
+// See also `bf_snapshot_init`.
 #define BF_TERRAIN_READ_ONLY 3
 
 // Drag towards rest.
@@ -1128,6 +1166,12 @@ bf_status bf_room_bytes(const struct bf_room *room, size_t *bytes);
 // Checks a set-up, and gives the size of its block: `BF_WORLD_BYTES` at run time.
 bf_status bf_world_bytes(const struct bf_setup *setup, size_t *bytes);
 
+// As `bf_world_bytes`, for `bf_world_init_with`.
+bf_status bf_world_bytes_with(const struct bf_setup *setup,
+                              const struct bf_limit *limits,
+                              size_t count,
+                              size_t *bytes);
+
 // Gives how much of `BF_SCRATCH_BYTES` a world of this set-up has a use for.
 bf_status bf_world_scratch_bytes(const struct bf_setup *setup, size_t *bytes);
 
@@ -1136,6 +1180,15 @@ bf_status bf_world_init(void *block,
                         size_t size,
                         const struct bf_setup *setup,
                         struct bf_world **world);
+
+// As `bf_world_init`, with a list of limits that replace those of the set-up, in order. A store
+// that this library does not know is refused.
+bf_status bf_world_init_with(void *block,
+                             size_t size,
+                             const struct bf_setup *setup,
+                             const struct bf_limit *limits,
+                             size_t count,
+                             struct bf_world **world);
 
 // Advances by one tick. `dropped` is optional.
 bf_status bf_world_step(struct bf_world *world, struct bf_dropped *dropped);
@@ -1331,11 +1384,19 @@ bf_status bf_world_save(struct bf_world *world, uint8_t *bytes, size_t capacity,
 bf_status bf_world_restore(struct bf_world *world, const uint8_t *bytes, size_t length);
 
 // As `bf_world_restore`, but read-only terrain stays in `bytes`, which must outlast the world
-// unchanged.
+// unchanged. See also `bf_snapshot_init`.
 bf_status bf_world_restore_in_place(struct bf_world *world, const uint8_t *bytes, size_t length);
 
 // Checks a saved state or a recording, and gives the set-up of a world with room for it.
 bf_status bf_inspect(const uint8_t *bytes, size_t length, struct bf_setup *setup);
+
+// As `bf_inspect`, but gives every limit, for `bf_world_init_with`: those of stores that your
+// header lacks too. `count` is how many there are, even if `capacity` is refused as too short.
+bf_status bf_inspect_limits(const uint8_t *bytes,
+                            size_t length,
+                            struct bf_limit *limits,
+                            size_t capacity,
+                            size_t *count);
 
 // Replaces a world by a recording's starting state, and makes a player in a block of
 // `BF_PLAYER_BYTES`. The recording must outlast the player unchanged.
@@ -1349,10 +1410,16 @@ bf_status bf_player_start(struct bf_world *world,
 // Plays one tick of a recording, and checks its digest. `more` is 0 once the end is reached.
 bf_status bf_player_advance(struct bf_player *player, struct bf_world *world, bf_bool *more);
 
-// Gives the size of a snapshot's block: the `BF_WORLD_BYTES` that the world was made with.
+// Gives the size of a snapshot's block: the world's `BF_WORLD_BYTES`, with the bytes of its terrain
+// even if that is read-only.
 bf_status bf_snapshot_bytes(struct bf_world *world, size_t *bytes);
 
-// Makes a snapshot of `world` as it is.
+// Makes a snapshot of `world` as it is. It keeps a copy of read-only terrain, and needs nothing
+// outside its block.
+//
+// To save memory, the block may leave out the bytes of read-only terrain. Whenever a snapshot has
+// no room for a mask it points to it, and then the mask must outlast, unchanged, both the snapshot
+// and every world that is restored from it.
 bf_status bf_snapshot_init(void *block,
                            size_t size,
                            struct bf_world *world,
@@ -1361,7 +1428,8 @@ bf_status bf_snapshot_init(void *block,
 // Makes a snapshot a copy of `world`.
 bf_status bf_snapshot_take(struct bf_snapshot *snapshot, struct bf_world *world);
 
-// Makes `world` what it was, its last step's events included.
+// Makes `world` what it was, its last step's events included. A copy of read-only terrain needs
+// a world whose own mask has the same pixels, or that has room for terrain.
 bf_status bf_snapshot_restore(struct bf_snapshot *snapshot, struct bf_world *world);
 
 // Makes the next take or restore copy everything. Call it after making a new world in the block
@@ -1537,7 +1605,8 @@ bf_status bf_steer_encode(const struct bf_steer *steer, uint8_t *bytes, size_t c
 // Reads a steer, and clamps its vector whatever the client sent.
 bf_status bf_steer_parse(const uint8_t *bytes, size_t length, struct bf_steer *steer);
 
-// Puts tiles into the bytes of a mask. What lies outside it is ignored.
+// Puts tiles into the bytes of a mask. What lies outside it is ignored. If a tile is refused, none
+// is applied.
 bf_status bf_apply_tiles(uint8_t *bytes,
                          size_t length,
                          uint32_t width,

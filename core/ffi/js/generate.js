@@ -126,7 +126,10 @@ const constants = (pattern) => {
   return table("CONSTANTS", "number", entries);
 };
 const write = (file, parts) => writeFileSync(`${folder}/${file}`, parts.join("\n"));
-write("abi.js", [...tables(true), constants(/(^|_)one$|_max|^dead_zone|^default_budget/)]);
+write("abi.js", [
+  ...tables(true),
+  constants(/(^|_)one$|_max|^dead_zone|^default_budget|^frame_version/),
+]);
 write("abi-kernel.js", [...tables(false), constants(/^(player|inbox)_bytes/)]);
 const input = `/**
  * A value as it is given: any field may be left out, and an optional one may be null.

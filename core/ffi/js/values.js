@@ -9,6 +9,7 @@
  */
 /** @typedef {"wall" | "open"} Edges */
 /** @typedef {"none" | "blank" | "writable" | "readOnly"} Terrain */
+/** @typedef {"particles" | "materials" | "emitters" | "events" | "bodies" | "spriteBytes" | "segments"} Store */
 /** @typedef {"air" | "gravity" | "wind" | "attractor"} ForceKind */
 /** @typedef {"box" | "disc" | "sprite"} Shape */
 /** @typedef {"disc" | "rect"} RegionKind */
@@ -128,6 +129,12 @@
  * @property {Edges} edges What its sides are.
  * @property {Terrain} terrain Its kind of terrain.
  * @property {Mask} mask Of the world's size, for writable or read-only terrain.
+ */
+/**
+ * One limit, of any store.
+ * @typedef {object} Limit
+ * @property {Store} store What is limited.
+ * @property {number} count How many a world may hold.
  */
 /**
  * What did not fit within a world's limits in a step.
@@ -314,6 +321,7 @@
  * @property {Precision} precision How finely frames are rounded.
  * @property {boolean} velocities Whether bodies carry their velocities, which Hermite curves need.
  * @property {number} eventTicks An event is repeated until it is acknowledged or this many ticks old.
+ * @property {number} frameVersion The client's `BF_FRAME_VERSION`. 0 stands for 1, which clients of every release read.
  */
 /**
  * How a client is to see a body.

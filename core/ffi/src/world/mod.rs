@@ -1,5 +1,7 @@
 //! A world in the caller's block.
 
+pub mod limits;
+
 pub mod setup;
 
 pub mod things;
@@ -20,13 +22,14 @@ use core::ffi::c_void;
 use core::fmt::Debug;
 use core::ptr;
 
-use bitfall::storage::{Allocated, Allocator, Memory, MemoryRef, SurfaceSlot, slot_bytes};
-use bitfall::{Mask, Setup, Storage, Store, Terrain, World};
+use bitfall::storage::{Allocated, Allocator, Memory, MemoryRef, SurfaceSlot};
+use bitfall::{Mask, Setup, Storage, Terrain, World};
 
+use self::limits::bf_limit;
 use self::setup::bf_setup;
 use crate::block::{self, BF_BLOCK_ALIGN, Resident, Rest};
 use crate::number::{bf_mask, to_size};
-use crate::pointer::{Out, read};
+use crate::pointer::{Out, items, read};
 use crate::status::{BF_ERROR_SHORT_BLOCK, Result, attempt, bf_status};
 
 /// What a world of nothing takes of its block.
@@ -41,15 +44,7 @@ pub const BF_BODY_BYTES: usize = 384;
 pub const BF_SCRATCH_BYTES: usize = 1048576;
 
 // Programs hold the sizes above, so the core must go on fitting them.
-const _: () = {
-    assert!(block::head_bytes::<bf_world>() + PADDING <= BF_WORLD_BASE_BYTES);
-    assert!(slot_bytes(Store::Particles) <= BF_PARTICLE_BYTES);
-    assert!(slot_bytes(Store::Materials) <= BF_SLOT_BYTES);
-    assert!(slot_bytes(Store::Emitters) <= BF_SLOT_BYTES);
-    assert!(slot_bytes(Store::Events) <= BF_SLOT_BYTES);
-    assert!(slot_bytes(Store::Segments) <= BF_SLOT_BYTES);
-    assert!(slot_bytes(Store::Bodies) <= BF_BODY_BYTES);
-};
+const _: () = assert!(block::head_bytes::<bf_world>() + PADDING <= BF_WORLD_BASE_BYTES);
 
 /// The most that aligning a world's arrays can take.
 const PADDING: usize = Allocated::<Rest>::ARRAYS * (BF_BLOCK_ALIGN - 1);
@@ -87,16 +82,7 @@ impl Room {
     }
 
     fn bytes(self) -> u64 {
-        let limits = self.0.limits;
-        let slots = limits.materials + limits.emitters + limits.events + limits.segments;
-        let arrays = [
-            (limits.particles, BF_PARTICLE_BYTES),
-            (slots, BF_SLOT_BYTES),
-            (limits.bodies, BF_BODY_BYTES),
-            (limits.sprite_bytes, 1),
-            (1, BF_WORLD_BASE_BYTES + self.0.terrain_bytes()),
-        ];
-        arrays.iter().map(|&(count, each)| u64::from(count) * each as u64).sum()
+        limits::bytes(self.0.limits) + (BF_WORLD_BASE_BYTES + self.0.terrain_bytes()) as u64
     }
 
     /// Storage that holds no world yet, with as much as the block has left of the scratch that
@@ -157,8 +143,21 @@ unsafe fn with_mask(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_bytes(setup: *const bf_setup, bytes: *mut usize) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { bf_world_bytes_with(setup, ptr::null(), 0, bytes) }
+}
+
+/// As `bf_world_bytes`, for `bf_world_init_with`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_world_bytes_with(
+    setup: *const bf_setup,
+    limits: *const bf_limit,
+    count: usize,
+    bytes: *mut usize,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {
-        Out::required(bytes)?.give(to_size(Room::of(&read(setup)?.to_core()?).bytes())?)
+        let (bytes, setup) = (Out::required(bytes)?, read(setup)?.to_core(items(limits, count)?)?);
+        bytes.give(to_size(Room::of(&setup).bytes())?)
     })
 }
 
@@ -170,7 +169,7 @@ pub unsafe extern "C" fn bf_world_scratch_bytes(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {
-        let (bytes, setup) = (Out::required(bytes)?, read(setup)?.to_core()?);
+        let (bytes, setup) = (Out::required(bytes)?, read(setup)?.to_core(&[])?);
         bytes.give(setup.clearance_bytes() + setup.surface_slots() * size_of::<SurfaceSlot>())
     })
 }
@@ -184,10 +183,25 @@ pub unsafe extern "C" fn bf_world_init(
     world: *mut *mut bf_world,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { bf_world_init_with(block, size, setup, ptr::null(), 0, world) }
+}
+
+/// As `bf_world_init`, with a list of limits that replace those of the set-up, in order. A store
+/// that this library does not know is refused.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_world_init_with(
+    block: *mut c_void,
+    size: usize,
+    setup: *const bf_setup,
+    limits: *const bf_limit,
+    count: usize,
+    world: *mut *mut bf_world,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {
         let setup = read(setup)?;
         setup.mask.check_apart(ptr::slice_from_raw_parts(block.cast(), size))?;
-        let setup = setup.to_core()?;
+        let setup = setup.to_core(items(limits, count)?)?;
         let room = Room::of(&setup);
         block::settle((block, size), room.bytes(), world, |rest| {
             let mut storage = room.take(Some(&setup), rest).ok_or(BF_ERROR_SHORT_BLOCK)?;

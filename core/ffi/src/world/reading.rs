@@ -3,7 +3,7 @@
 use bitfall::{Cause, Event, Surface, Vec2};
 
 use super::body::{bf_body, bf_body_id, body_id, packed};
-use super::setup::bf_limits;
+use super::limits::bf_limits;
 use super::things::{bf_particle, bf_region, bf_segment};
 use super::{bf_world, with};
 use crate::number::{bf_bool, bf_mask, bf_scalar, bf_share, bf_vec2, narrow};

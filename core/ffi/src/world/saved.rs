@@ -4,8 +4,9 @@ use core::ffi::c_void;
 
 use bitfall::record::{self, Player};
 use bitfall::state::{self, Kind, SliceSource};
-use bitfall::{World, WorldRef};
+use bitfall::{Setup, World, WorldRef};
 
+use super::limits::{bf_limit, listed};
 use super::setup::bf_setup;
 use super::{bf_world, with};
 use crate::block::{self, Resident};
@@ -80,7 +81,7 @@ pub unsafe extern "C" fn bf_world_restore(
 }
 
 /// As `bf_world_restore`, but read-only terrain stays in `bytes`, which must outlast the world
-/// unchanged.
+/// unchanged. See also `bf_snapshot_init`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_restore_in_place(
     world: *mut bf_world,
@@ -100,12 +101,38 @@ pub unsafe extern "C" fn bf_inspect(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {
-        let bytes = items(bytes, length)?;
-        let summary = match Kind::of(bytes) {
-            Some(Kind::Recording) => record::inspect(bytes)?.start,
-            _ => state::inspect(bytes)?,
-        };
-        Out::required(setup)?.give(bf_setup::of(&summary.setup))
+        let needed = inspect(items(bytes, length)?)?;
+        Out::required(setup)?.give(bf_setup::of(&needed))
+    })
+}
+
+/// As `bf_inspect`, but gives every limit, for `bf_world_init_with`: those of stores that your
+/// header lacks too. `count` is how many there are, even if `capacity` is refused as too short.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_inspect_limits(
+    bytes: *const u8,
+    length: usize,
+    limits: *mut bf_limit,
+    capacity: usize,
+    count: *mut usize,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    attempt(|| unsafe {
+        let (out, list) =
+            (Out::array(limits, capacity)?, listed(inspect(items(bytes, length)?)?.limits));
+        Out::required(count)?.give(list.len())?;
+        if list.len() > capacity {
+            return Err(BF_ERROR_SHORT_BUFFER.into());
+        }
+        out.fill(list);
+        Ok(())
+    })
+}
+
+fn inspect(bytes: &[u8]) -> Result<Setup<'_>> {
+    Ok(match Kind::of(bytes) {
+        Some(Kind::Recording) => record::inspect(bytes)?.start.setup,
+        _ => state::inspect(bytes)?.setup,
     })
 }
 

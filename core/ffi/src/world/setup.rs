@@ -2,6 +2,7 @@
 
 use bitfall::{Edges, Error, Limits, Setup, Terrain};
 
+use super::limits::{bf_limit, bf_limits};
 use crate::number::{bf_mask, unused};
 use crate::status::{Fault, Result};
 
@@ -21,39 +22,8 @@ pub const BF_TERRAIN_BLANK: bf_terrain = 1;
 /// A copy of the mask, to be filled and carved.
 pub const BF_TERRAIN_WRITABLE: bf_terrain = 2;
 /// The mask where it is, in flash say. It takes no room, and must outlast the world unchanged.
+/// See also `bf_snapshot_init`.
 pub const BF_TERRAIN_READ_ONLY: bf_terrain = 3;
-
-/// How many things a world may hold. These alone decide what is dropped.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub struct bf_limits {
-    /// Live particles.
-    pub particles: u32,
-    /// Materials.
-    pub materials: u32,
-    /// Emitter slots.
-    pub emitters: u32,
-    /// Events kept from one step.
-    pub events: u32,
-    /// Live bodies.
-    pub bodies: u32,
-    /// The bytes of all live bodies' masks.
-    pub sprite_bytes: u32,
-    /// Segments.
-    pub segments: u32,
-    /// Zero.
-    pub reserved: [u32; 5],
-}
-
-impl From<Limits> for bf_limits {
-    fn from(limits: Limits) -> Self {
-        let Limits {
-            particles, materials, emitters, events, bodies, sprite_bytes, segments, ..
-        } = limits;
-        let reserved = [0; 5];
-        Self { particles, materials, emitters, events, bodies, sprite_bytes, segments, reserved }
-    }
-}
 
 /// What a new world needs.
 #[derive(Clone, Copy, Default)]
@@ -78,19 +48,11 @@ pub struct bf_setup {
 }
 
 impl bf_setup {
-    /// A set-up that has passed the core's check.
-    pub(super) unsafe fn to_core(self) -> Result<Setup<'static>> {
+    /// A set-up that has passed the core's check. What `list` gives replaces its own limits.
+    pub(super) unsafe fn to_core(self, list: &[bf_limit]) -> Result<Setup<'static>> {
         unused(&self.reserved)?;
-        unused(&self.limits.reserved)?;
         let side = |side| u16::try_from(side).map_err(|_| Error::BadSize);
-        let limits = Limits::new()
-            .with_particles(self.limits.particles)
-            .with_materials(self.limits.materials)
-            .with_emitters(self.limits.emitters)
-            .with_events(self.limits.events)
-            .with_bodies(self.limits.bodies)
-            .with_sprite_bytes(self.limits.sprite_bytes)
-            .with_segments(self.limits.segments);
+        let limits = self.limits.to_core(list)?;
         let mut setup =
             Setup::new(side(self.width)?, side(self.height)?, limits).with_seed(self.seed);
         setup.edges = match self.edges {

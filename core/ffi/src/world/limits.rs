@@ -1,0 +1,121 @@
+//! How many things a world may hold: as the fields of a struct, or as a list that has no end.
+
+use bitfall::storage::slot_bytes;
+use bitfall::{Limits, Store};
+
+use super::{BF_BODY_BYTES, BF_PARTICLE_BYTES, BF_SLOT_BYTES};
+use crate::number::unused;
+use crate::status::{Fault, Result};
+
+/// How many things a world may hold. These alone decide what is dropped.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct bf_limits {
+    /// Live particles.
+    pub particles: u32,
+    /// Materials.
+    pub materials: u32,
+    /// Emitter slots.
+    pub emitters: u32,
+    /// Events kept from one step.
+    pub events: u32,
+    /// Live bodies.
+    pub bodies: u32,
+    /// The bytes of all live bodies' masks.
+    pub sprite_bytes: u32,
+    /// Segments.
+    pub segments: u32,
+    /// Zero.
+    pub reserved: [u32; 5],
+}
+
+impl From<Limits> for bf_limits {
+    fn from(limits: Limits) -> Self {
+        let Limits {
+            particles, materials, emitters, events, bodies, sprite_bytes, segments, ..
+        } = limits;
+        let reserved = [0; 5];
+        Self { particles, materials, emitters, events, bodies, sprite_bytes, segments, reserved }
+    }
+}
+
+impl bf_limits {
+    /// These limits, but for those that `list` gives.
+    pub(super) fn to_core(self, list: &[bf_limit]) -> Result<Limits> {
+        unused(&self.reserved)?;
+        let mut limits = Limits::new()
+            .with_particles(self.particles)
+            .with_materials(self.materials)
+            .with_emitters(self.emitters)
+            .with_events(self.events)
+            .with_bodies(self.bodies)
+            .with_sprite_bytes(self.sprite_bytes)
+            .with_segments(self.segments);
+        for limit in list {
+            let row = STORES.iter().find(|row| row.0 == limit.store);
+            *row.ok_or(Fault::Range("store"))?.1(&mut limits) = limit.count;
+        }
+        Ok(limits)
+    }
+}
+
+/// A kind of thing that has a limit. Later versions add kinds that `bf_limits` has no field for.
+pub type bf_store = u32;
+/// Each takes `BF_PARTICLE_BYTES`.
+pub const BF_STORE_PARTICLES: bf_store = 0;
+/// Each takes `BF_SLOT_BYTES`.
+pub const BF_STORE_MATERIALS: bf_store = 1;
+/// Each takes `BF_SLOT_BYTES`.
+pub const BF_STORE_EMITTERS: bf_store = 2;
+/// Each takes `BF_SLOT_BYTES`.
+pub const BF_STORE_EVENTS: bf_store = 3;
+/// Each takes `BF_BODY_BYTES`.
+pub const BF_STORE_BODIES: bf_store = 4;
+/// Each takes a byte.
+pub const BF_STORE_SPRITE_BYTES: bf_store = 5;
+/// Each takes `BF_SLOT_BYTES`.
+pub const BF_STORE_SEGMENTS: bf_store = 6;
+
+/// A store, its limit in the core, and the bytes of a block that each of its things takes.
+type Row = (bf_store, fn(&mut Limits) -> &mut u32, usize);
+
+const STORES: &[Row] = &[
+    (BF_STORE_PARTICLES, |limits| &mut limits.particles, fits(Store::Particles, BF_PARTICLE_BYTES)),
+    (BF_STORE_MATERIALS, |limits| &mut limits.materials, fits(Store::Materials, BF_SLOT_BYTES)),
+    (BF_STORE_EMITTERS, |limits| &mut limits.emitters, fits(Store::Emitters, BF_SLOT_BYTES)),
+    (BF_STORE_EVENTS, |limits| &mut limits.events, fits(Store::Events, BF_SLOT_BYTES)),
+    (BF_STORE_BODIES, |limits| &mut limits.bodies, fits(Store::Bodies, BF_BODY_BYTES)),
+    (BF_STORE_SPRITE_BYTES, |limits| &mut limits.sprite_bytes, fits(Store::SpriteBytes, 1)),
+    (BF_STORE_SEGMENTS, |limits| &mut limits.segments, fits(Store::Segments, BF_SLOT_BYTES)),
+];
+
+/// Programs hold these sizes, so the core must go on fitting them.
+const fn fits(store: Store, bytes: usize) -> usize {
+    assert!(slot_bytes(store) <= bytes);
+    bytes
+}
+
+const _: () = assert!(
+    size_of::<Limits>() == STORES.len() * size_of::<u32>(),
+    "each limit of the core needs a BF_STORE_ constant, and a row in STORES"
+);
+
+/// One limit, of any store.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct bf_limit {
+    /// What is limited.
+    pub store: bf_store,
+    /// How many a world may hold.
+    pub count: u32,
+}
+
+/// Every limit, in the order of stores.
+pub(super) fn listed(mut limits: Limits) -> impl ExactSizeIterator<Item = bf_limit> {
+    STORES.iter().map(move |&(store, field, _)| bf_limit { store, count: *field(&mut limits) })
+}
+
+/// What the things take of a block.
+pub(super) fn bytes(limits: Limits) -> u64 {
+    listed(limits).zip(STORES).map(|(limit, row)| u64::from(limit.count) * row.2 as u64).sum()
+}

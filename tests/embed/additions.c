@@ -1,0 +1,91 @@
+// What the C ABI has gained since release 0.1.
+
+#include "check.h"
+
+static void listed_limits_size_a_world_as_fields_do(void) {
+    const size_t expected = BF_WORLD_BYTES(3, 5, 7, 11, 13, 17, 19, 0);
+    const bf_limit limits[] = {
+        {BF_STORE_BODIES, 99}, {BF_STORE_PARTICLES, 3}, {BF_STORE_MATERIALS, 5},
+        {BF_STORE_EMITTERS, 7}, {BF_STORE_EVENTS, 11}, {BF_STORE_BODIES, 13},
+        {BF_STORE_SEGMENTS, 19}, {BF_STORE_SPRITE_BYTES, 17},
+    };
+    const bf_limits fields = {3, 5, 7, 11, 13, 17, 19, {0}};
+    bf_setup setup = bf_default_setup(64, 64, 1000), inspected;
+    bf_world *world = NULL;
+    void *block = malloc(expected);
+    uint8_t saved[2048];
+    size_t bytes = 0, length = 0;
+
+    OK(bf_world_bytes_with(&setup, limits, 8, &bytes));
+    CHECK(bytes == expected);
+    FAILS(bf_world_init_with(block, bytes - 1, &setup, limits, 8, &world), SHORT_BLOCK);
+    OK(bf_world_init_with(block, bytes, &setup, limits, 8, &world));
+    OK(bf_world_save(world, saved, sizeof saved, &length));
+    OK(bf_inspect(saved, length, &inspected));
+    CHECK(memcmp(&inspected.limits, &fields, sizeof fields) == 0);
+    free(block);
+}
+
+static void bad_limits_are_refused(void) {
+    const bf_limit unknown = {1000, 0}, high = {BF_STORE_MATERIALS, 128};
+    bf_setup setup = bf_default_setup(64, 64, 8);
+    size_t bytes = 0;
+
+    FAILS(bf_world_bytes_with(&setup, &unknown, 1, &bytes), BAD_ARGUMENT);
+    FAILS(bf_world_bytes_with(&setup, &high, 1, &bytes), LIMIT_TOO_HIGH);
+    FAILS(bf_world_bytes_with(&setup, NULL, 1, &bytes), NULL);
+}
+
+static void a_state_opens_with_limits_that_the_program_never_names(void) {
+    static BF_DECLARE_BLOCK(block, BF_WORLD_BYTES(8, 4, 2, 16, 2, 0, 0, 0));
+    bf_setup setup = bf_default_setup(64, 64, 8), bare = bf_default_setup(64, 64, 0);
+    bf_world *world = NULL;
+    uint8_t saved[2048];
+    size_t length = 0, count = 0, bytes = 0;
+
+    setup.limits.bodies = 2;
+    OK(bf_world_init(block, sizeof block, &setup, &world));
+    OK(bf_world_save(world, saved, sizeof saved, &length));
+    OK(bf_world_init(block, sizeof block, &bare, &world));
+    FAILS(bf_world_restore(world, saved, length), NO_ROOM);
+
+    FAILS(bf_inspect_limits(saved, length, NULL, 0, &count), SHORT_BUFFER);
+    bf_limit *limits = (bf_limit *)malloc(count * sizeof(bf_limit));
+    FAILS(bf_inspect_limits(saved, length - 1, limits, count, &count), TRUNCATED);
+    OK(bf_inspect_limits(saved, length, limits, count, &count));
+    OK(bf_world_bytes_with(&bare, limits, count, &bytes));
+    OK(bf_world_init_with(malloc(bytes), bytes, &bare, limits, count, &world));
+    OK(bf_world_restore(world, saved, length));
+    free(world);
+    free(limits);
+}
+
+static void a_connection_writes_the_version_that_its_client_reads(void) {
+    static BF_DECLARE_BLOCK(world_block, BF_WORLD_BYTES(0, 4, 2, 16, 0, 0, 0, 0));
+    static BF_DECLARE_BLOCK(block, BF_CONNECTION_BYTES(BF_ROOM_BYTES(4, 0, 0, 0, 0, 0), 0, 0));
+    bf_connection_settings settings = bf_default_connection_settings();
+    bf_setup setup = bf_default_setup(64, 64, 0);
+    bf_room room = {4, 0, 0, 0, 0, 0, {0}};
+    bf_connection *server = NULL;
+    bf_world *world = NULL;
+    uint8_t bytes[BF_DEFAULT_BUDGET];
+    bf_sent sent;
+
+    OK(bf_world_init(world_block, sizeof world_block, &setup, &world));
+    OK(bf_connection_init(block, sizeof block, &room, 0, 0, &server));
+    OK(bf_connection_configure(server, &settings));
+    OK(bf_connection_send(server, world, 0, NULL, 0, bytes, sizeof bytes, &sent));
+    CHECK(bytes[0] == 0xb1);
+    settings.frame_version = BF_FRAME_VERSION;
+    OK(bf_connection_configure(server, &settings));
+    OK(bf_connection_send(server, world, 0, NULL, 0, bytes, sizeof bytes, &sent));
+    CHECK(bytes[0] == 0xb4);
+}
+
+int main(void) {
+    listed_limits_size_a_world_as_fields_do();
+    bad_limits_are_refused();
+    a_state_opens_with_limits_that_the_program_never_names();
+    a_connection_writes_the_version_that_its_client_reads();
+    return failures > 0;
+}

@@ -1,0 +1,19 @@
+// What the C tests share.
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bitfall.h"
+
+static int failures;
+
+static void check(int holds, const char *what, int line) {
+    if (!holds) fprintf(stderr, "abi.c:%d: failed: %s\n", line, what);
+    failures += !holds;
+}
+
+#define CHECK(claim) check(claim, #claim, __LINE__)
+#define OK(call) CHECK((call) == BF_OK)
+#define FAILS(call, code) CHECK((call) == BF_ERROR_##code)
+#define ZERO(value) memset(&(value), 0, sizeof(value))
