@@ -3,7 +3,7 @@
 #![no_main]
 
 use bitfall_fuzz::seed;
-use bitfall_std::import::{self, Options, Solid};
+use bitfall_std::import::{self, Kind, Options, Role, Solid};
 
 /// Three by two pixels, with a palette and transparency.
 const PNG: &[u8] = b"\x89PNG\x0d\x0a\x1a\x0a\0\0\0\x0dIHDR\0\0\0\x03\0\0\0\x02\x01\x03\0\0\0\xa7\
@@ -38,6 +38,28 @@ d="M1 2h3v4l1 1c1 2 3 4 5 6s1 2 3 4q1 2 3 4t5 6a9 4 30 1 0 5 5z"/></g><symbol id
 <rect width="9" height="4" rx="1"/></switch></symbol><use href="#s" x="1"/><use href="#p"/>
 <circle r="3"/><ellipse rx="2" ry="1"/><line x2="4"/><polygon points="0 0 1 4 5 2"/></svg>"##;
 
+const PROPERTIES: &str = r#"<map orientation="orthogonal" width="3" height="3" tilewidth="2"
+tileheight="2"><tileset firstgid="1" name="a" tilewidth="2" tileheight="2"><tile id="0" type="b">
+<properties><property name="one_way" type="bool" value="true"/></properties></tile></tileset>
+<layer width="2" height="1" parallaxx="2"><data encoding="csv">1,2</data></layer><objectgroup>
+<object id="1" name="n" gid="2" y="4" width="3" height="5" rotation="30"/><object type="water">
+<polygon points="0,0 4,1 2,3"/><properties><property name="kind" value="sand"/><property name="c"
+type="class"><properties><property name="l" type="list"><item type="int" value="1"/></property>
+</properties></property></properties></object></objectgroup></map>"#;
+
+const LDTK: &str = r#"{"jsonVersion":"1.5.3","defs":{"layers":[{"uid":1,"intGridValues":[{"value":1,
+"identifier":"one_way"},{"value":2,"identifier":"water"}]}]},"levels":[],"worlds":[{"identifier":"W",
+"levels":[{"identifier":"a","pxWid":5,"pxHei":4,"layerInstances":[{"__identifier":"a","__type":
+"IntGrid","layerDefUid":1,"visible":true,"__cWid":2,"__cHei":2,"__gridSize":3,"__pxTotalOffsetX":-1,
+"intGridCsv":[0,1,2,3]},{"__type":"Entities","entityInstances":[{"__identifier":"E","iid":"i",
+"px":[1,2],"__pivot":[0.5,1],"width":2,"height":2,"fieldInstances":[{"__identifier":"name",
+"__value":[{"cx":1.5},null,"x"]}]}]}]}]}]}"#;
+
+const STYLED: &str = r#"<!DOCTYPE svg [<!ENTITY e "fill:red">]><svg width="20" height="9"><style>
+@media a{b{c:d}}/**/g>*+rect.a[x="1"],#a :first-child{font:2px/3 "a";r:1em!important;opacity:.5}
+</style><g id="a" transform-origin="top 9%" style="transform:rotate(9deg);&e;"><circle/>
+<rect class="a" x="1" width="2ex" height="100%" systemLanguage="en"/><path d="M0 0h4v4"/></g></svg>"#;
+
 /// Two by one pixels in 24 bits.
 fn pcx() -> Vec<u8> {
     let mut file = vec![0; 128];
@@ -52,7 +74,8 @@ const PCX_BASE64: &str = "CgUBCAAAAAABAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
     AAAAAAAAAADCCQEAwgA=";
 
 fn seeds() -> Vec<Vec<u8>> {
-    let texts = [TMX, JSON, SVG].map(|text| text.replace("PCX", PCX_BASE64).into_bytes());
+    let texts = [TMX, JSON, SVG, PROPERTIES, LDTK, STYLED]
+        .map(|text| text.replace("PCX", PCX_BASE64).into_bytes());
     let seeds: Vec<_> = texts.into_iter().chain([pcx(), PNG.into()]).collect();
     seeds.iter().for_each(|seed| drop(import::parse(seed, &Options::default()).unwrap()));
     seeds
@@ -63,6 +86,9 @@ libfuzzer_sys::fuzz_target!(init: seed(seeds()), |input: &[u8]| {
     match input.len() % 8 {
         0 => options.layers = vec!["a".into()],
         1 => (options.solid, options.invert) = (Solid::Brightness(9), true),
+        2 => options.roles = [("a".into(), Role::OneWay)].into(),
+        3 => options.roles = [("a".into(), Role::Terrain(Kind::Sand))].into(),
+        4 => options.level = Some("a".into()),
         _ => {}
     }
     let level = match import::parse(input, &options) {
@@ -76,9 +102,11 @@ libfuzzer_sys::fuzz_target!(init: seed(seeds()), |input: &[u8]| {
         let padding = u32::from(level.width.wrapping_neg() % 8);
         assert!(mask.chunks(stride).all(|row| row[stride - 1].trailing_zeros() >= padding));
     }
+    assert!(!level.warnings.concat().contains(char::is_control));
     for outline in &level.outlines {
         assert!(outline.points.len() >= 2 + usize::from(outline.closed));
         assert!(outline.points.array_windows().all(|[a, b]| a != b));
+        assert!(!(outline.closed && outline.one_way));
         assert_ne!(outline.points.first(), outline.points.last());
     }
 });

@@ -6,7 +6,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `scene` | `scene`, which reads a scene file into a world and a script of commands. |
-//! | `import` | All formats of [`import`]: `import-png`, `import-pcx`, `import-tiled` and `import-svg`. |
+//! | `import` | All formats of [`import`]: `import-png`, `import-pcx`, `import-tiled`, `import-ldtk` and `import-svg`. |
 //! | `picture` | `picture`, which draws a world as PNG or GIF. |
 //! | `threads` | `Threads`, which shares the particles of a step between threads. |
 //! | `command` | The `bitfall` program. |
@@ -17,6 +17,7 @@ mod frames;
 mod heap;
 pub mod import;
 pub mod link;
+mod memory;
 #[cfg(feature = "picture")]
 pub mod picture;
 mod printable;

@@ -133,3 +133,39 @@ fn an_address_is_refused_and_a_map_in_memory_opens_nothing() {
 fn control_characters_in_a_message_are_escaped() {
     assert_refused("{\"orientation\": \"\\u001b[2J\"}", ErrorKind::Unsupported, r"\u{1b}[2J");
 }
+
+#[test]
+fn a_missing_file_matters_only_where_it_is_needed() {
+    let folder = Folder::new();
+    let content = write::tileset(1, "")
+        + "<tileset firstgid='2' source='gone.tsx'/>
+        <objectgroup visible='0'><object id='4' template='gone.tx'/></objectgroup>";
+    let cells = |cells| map(2, 1, 1, &(content.clone() + &layer("", &[cells])));
+    let level = folder.load("a.tmx", cells("1,0")).unwrap();
+    assert_eq!(picture(&level), ["#."]);
+    crate::assert_warns(&level, &["object 4", "gone.tx"]);
+    assert!(folder.load("a.tmx", cells("1,2")).unwrap_err().path().unwrap().ends_with("gone.tsx"));
+}
+
+#[test]
+fn a_marker_inherits_from_its_template_and_its_tile() {
+    let folder = Folder::new();
+    let said = |pairs: &[(&str, &str)]| write::properties(pairs);
+    let tile = format!(
+        "<tile id='0' type='chest'>{}</tile>",
+        said(&[("a", "tile"), ("b", "tile"), ("c", "tile")])
+    );
+    let object = format!(
+        "<object name='loot' gid='1'>{}</object>",
+        said(&[("b", "template"), ("c", "template")])
+    );
+    folder.put("a.tx", format!("<template>{}{object}</template>", write::tileset(2, &tile)));
+    let object = format!(
+        "<objectgroup><object template='a.tx'>{}</object></objectgroup>",
+        said(&[("c", "own")])
+    );
+    let marker = folder.load("a.tmx", map(2, 2, 2, &object)).unwrap().markers.remove(0);
+    assert_eq!((&*marker.name, &*marker.class), ("loot", "chest"));
+    let expected = ["tile", "template", "own"].map(|text| import::Property::Text(text.into()));
+    assert_eq!(marker.properties.into_values().collect::<Vec<_>>(), expected);
+}

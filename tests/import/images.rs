@@ -145,3 +145,21 @@ fn formats_that_are_not_read_say_what_to_export() {
     assert_refused(b"", ErrorKind::Unsupported, "empty");
     assert_refused(b"hello", ErrorKind::Unsupported, "not a PNG");
 }
+
+#[test]
+fn a_cga_palette_holds_colour_numbers() {
+    let screen = vec!["#.".repeat(320); 200];
+    let read = |palette: &[u8], rows: &[String]| {
+        let pcx = Pcx { depth: 1, planes: 1, align: 2, compressed: true, palette };
+        parse(pcx.draw(rows, |c, _| (c == b'#').into()))
+    };
+    let level = read(&[0xb0], &screen);
+    assert_eq!(picture(&level), screen);
+    crate::assert_warns(&level, &["CGA", "invert"]);
+    let true_colours = read(&[255, 255, 255], &screen);
+    assert_eq!((&picture(&true_colours)[0][..4], true_colours.warnings.len()), (".#.#", 0));
+
+    let four =
+        Pcx { depth: 2, planes: 1, align: 2, compressed: true, palette: &[0x10, 0, 0, 0x60] };
+    assert_eq!(picture(&parse(four.draw(&["0123"], |c, _| (c - b'0').into()))), [".###"]);
+}

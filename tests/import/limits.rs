@@ -85,7 +85,7 @@ fn clones_and_entities_do_not_multiply_without_bound() {
     let clones = svg(&("<g id='a0'/>".to_owned() + &(0..20).map(doubling).collect::<String>()));
     assert_refused_cheaply(clones, TooLarge, "clones repeat");
     let entities = format!("<!DOCTYPE svg [<!ENTITY a '&a;&a;'>]>{}", svg("<path d='&a;'/>"));
-    assert_refused_cheaply(entities, Invalid, "`d` is damaged");
+    assert_refused_cheaply(entities, Invalid, "reference loop");
 }
 
 #[test]

@@ -4,13 +4,16 @@ mod curves;
 mod drawings;
 mod files;
 mod images;
+mod ldtk;
 mod limits;
 mod maps;
 mod objects;
+mod properties;
 mod scenes;
+mod styles;
 mod write;
 
-use bitfall_std::import::{self, ErrorKind, Level, Options, Outline};
+use bitfall_std::import::{self, ErrorKind, Kind, Level, Options, Outline, Role};
 
 /// The mask as rows of `#` and `.`. Checks that the padding is zero.
 fn picture(level: &Level) -> Vec<String> {
@@ -25,13 +28,15 @@ fn picture(level: &Level) -> Vec<String> {
     mask.chunks(stride).map(draw).collect()
 }
 
-/// Each outline as SVG would list it, to a thousandth of a pixel, with `z` if it is closed.
+/// Each outline as SVG would list it, to a thousandth of a pixel, with `z` if it is closed and `^`
+/// if it is one-way.
 fn outlines(level: &Level) -> Vec<String> {
     let list = |outline: &Outline| {
         let round = |value: f64| (value * 1000.0).round() / 1000.0 + 0.0;
         let points = outline.points.iter().map(|point| point.to_f64().map(round));
         let words =
             points.map(|[x, y]| format!("{x},{y}")).chain(outline.closed.then(|| "z".into()));
+        let words = words.chain(outline.one_way.then(|| "^".into()));
         words.collect::<Vec<_>>().join(" ")
     };
     level.outlines.iter().map(list).collect()
@@ -41,6 +46,36 @@ fn outlines(level: &Level) -> Vec<String> {
 fn with_layers(text: &str, names: &[&str]) -> Level {
     let options = options(|o| o.layers = names.iter().map(|&name| name.into()).collect());
     import::parse(text.as_bytes(), &options).unwrap()
+}
+
+#[track_caller]
+fn with_roles(text: &str, roles: &[(&str, Role)]) -> Level {
+    let roles = roles.iter().map(|&(name, role)| (name.into(), role)).collect();
+    import::parse(text.as_bytes(), &options(|o| o.roles = roles)).unwrap()
+}
+
+const FREE: Role = Role::Terrain(Kind::Free);
+const SOLID: Role = Role::Terrain(Kind::Solid);
+
+/// Its pixels as rows of `.`, `#`, `R`ock, `S`and and `~`.
+fn kinds(level: &Level) -> Vec<String> {
+    let sign = |x, y| match level.kind_at(x, y) {
+        Kind::Solid => '#',
+        Kind::Rock => 'R',
+        Kind::Sand => 'S',
+        Kind::Water => '~',
+        _ => '.',
+    };
+    (0..level.height.into())
+        .map(|y| (0..level.width.into()).map(|x| sign(x, y)).collect())
+        .collect()
+}
+
+/// Checks that one warning holds all of `parts`.
+#[track_caller]
+fn assert_warns(level: &Level, parts: &[&str]) {
+    let fits = |warning: &String| parts.iter().all(|part| warning.contains(part));
+    assert!(level.warnings.iter().any(fits), "{parts:?} in {:?}", level.warnings);
 }
 
 fn options(change: impl FnOnce(&mut Options)) -> Options {

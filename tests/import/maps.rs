@@ -233,12 +233,12 @@ fn a_map_that_cannot_be_read_says_why() {
         ("firstgid='1'", "firstgid='2'", "tile 1, which is in no tileset"),
         ("'csv'", "'base64'", "base64 is damaged"),
         ("name='a'", "offsetx='1,5'", "`offsetx` is \"1,5\", which is not a number"),
-        ("name='a'", "width='2'", "gives `width` twice"),
+        ("name='a'", "width='2'", "'width' is already defined"),
         ("</layer>", "</group>", "line 4: the XML is damaged"),
     ] {
         assert_refused(good.replace(from, to), ErrorKind::Invalid, cause);
     }
-    let json = &every_map(&[0; WIDTH * HEIGHT])[2];
+    let json = &every_map(&[2; WIDTH * HEIGHT])[2];
     assert_refused(json.replace("tilelayer", "Tilelayer"), ErrorKind::Unsupported, "layer type");
     assert_refused(json.replace("5e-1", "null"), ErrorKind::Invalid, "`x` is \"null\"");
     assert_refused(tileset(3, ""), ErrorKind::Unsupported, "a Tiled tileset, not a map");
@@ -251,5 +251,27 @@ fn every_cut_of_a_map_is_refused() {
         for length in 1..map.len() {
             assert_refused(&map[..length], ErrorKind::Invalid, "cut short");
         }
+    }
+}
+
+#[test]
+fn black_in_opaque_tile_art_is_a_colour() {
+    let read = |row: &str| {
+        let png = write::Png::GREY.draw(&[row; 3], |c| vec![u16::from(c - b'0') * 100]);
+        let image = format!("<image source='data:;base64,{}'/>", write::base64(&png));
+        parse(map(1, 1, 3, &(tileset(3, &image) + &layer("", &["1"]))))
+    };
+    for (row, expected) in [("102", "###"), ("101", "#.#")] {
+        assert_eq!(picture(&read(row))[0], expected);
+        crate::assert_warns(&read(row), &["black", "key ="]);
+    }
+    assert!(read("121").warnings.is_empty());
+}
+
+#[test]
+fn an_old_image_layer_is_placed_by_x_and_y() {
+    for (place, expected) in [("x='2'", "..#"), ("x='2' offsetx='1'", ".#.")] {
+        let shelf = format!("<imagelayer name='a' {place}>{}</imagelayer>", image(&["#"]));
+        assert_eq!(picture(&with_layers(&map(3, 1, 1, &shelf), &["a"])), [expected]);
     }
 }

@@ -1,7 +1,9 @@
 //! Tiled's objects and the collision shapes of tiles.
 
-use crate::write::{layer, map, svg, tileset};
-use crate::{outlines, parse};
+use bitfall_std::import::{Level, Marker};
+
+use crate::write::{image, layer, map, svg, tileset};
+use crate::{SOLID, assert_warns, outlines, parse, picture, with_roles};
 
 const WEDGE: &str = "<tile id='0'><objectgroup><object x='1' y='0'>\
     <polygon points='0,0 2,0 0,1'/></object><object><point/></object></objectgroup></tile>";
@@ -29,7 +31,7 @@ fn objects_turn_about_their_position_and_move_with_their_groups() {
 fn shapes_have_the_same_bits_in_xml_json_and_svg() {
     let xml = objects(
         "<object x='10.1' y='5' width='20' height='8' rotation='33.3'><ellipse/></object>
-         <object width='20' height='8'><capsule/></object>
+         <object width='20' height='8' type='wall'><capsule/></object>
          <object y='1'><polyline points='0,0 0.3,7'/></object>",
     );
     let json = r#"{"width": 16, "height": 12, "tilewidth": 4, "tileheight": 4, "layers": [
@@ -78,4 +80,87 @@ fn an_infinite_map_moves_its_shapes_with_its_origin() {
     let level = parse(map.replace("<map", "<map infinite='1'"));
     assert_eq!((level.width, outlines(&level)), (71, vec!["0.5,1 70.5,1".into()]));
     assert_eq!(level.origin, [-3, 0]);
+}
+
+/// A tile shaped like an L, on a map of 6 x 6 px.
+fn tile_object(attributes: &str) -> Level {
+    let set = tileset(2, &image(&["#.", "##"]));
+    parse(map(3, 3, 2, &format!("{set}<objectgroup><object id='7' {attributes}/></objectgroup>")))
+}
+
+#[test]
+fn a_tile_object_without_shapes_collides_by_its_pixels() {
+    for (attributes, expected) in [
+        ("gid='1' x='1' y='3'", ["......", ".#....", ".##...", "......"]),
+        ("gid='2147483649' x='1' y='3'", ["......", "..#...", ".##...", "......"]),
+        ("gid='1073741825' x='1' y='3'", ["......", ".##...", ".#....", "......"]),
+        ("gid='1' x='-1' y='4' width='6' height='4'", ["##....", "##....", "#####.", "#####."]),
+        (
+            "gid='1' x='1' width='4' height='2' rotation='90'",
+            [".##...", ".##...", ".#....", ".#...."],
+        ),
+        ("gid='1' x='4' y='1' rotation='180'", ["......", "..##..", "...#..", "......"]),
+    ] {
+        let level = tile_object(attributes);
+        assert_eq!(picture(&level)[..4], expected, "{attributes}");
+        assert_warns(&level, &["object 7", "`collides`"]);
+    }
+    let diamond = tile_object("gid='1' x='0' y='3' width='4' height='4' rotation='45'");
+    assert_eq!(picture(&diamond), ["..#...", ".###..", "###...", ".##...", "..##..", "......"]);
+}
+
+#[test]
+fn a_typed_object_is_a_wall_only_if_something_says_so() {
+    let boxed = |attributes, content| {
+        objects(&format!("<object {attributes} width='4' height='2'>{content}</object>"))
+    };
+    let collides = "<properties><property name='collides' type='bool' value='true'/></properties>";
+    for (attributes, content, walls) in [
+        ("name='ledge 3'", "", 1),
+        ("type='Platforms'", "", 1),
+        ("type='Trigger'", "", 0),
+        ("class='Trigger'", "", 0),
+        ("type='Trigger' gid='1'", "", 0),
+        ("type='Trigger'", collides, 1),
+    ] {
+        let level = parse(boxed(attributes, content));
+        assert_eq!((level.outlines.len(), level.markers.len()), (walls, 1), "{attributes}");
+    }
+    let trigger = boxed("type='Trigger'", "");
+    assert_warns(&parse(&trigger), &["Trigger", "`roles`"]);
+    let level = with_roles(&trigger, &[("Trigger", SOLID)]);
+    assert_eq!((level.outlines.len(), level.warnings.len()), (1, 0));
+}
+
+#[test]
+fn markers_come_from_all_layers_with_their_places() {
+    let content = "<object id='1' name='start' x='-3' y='5'><point/></object>
+        <object id='2' type='door' x='10' y='10' width='4' height='2' rotation='90'/>
+        <object id='3' name='coin' gid='1' x='20' y='20'/><object id='4' x='9'><point/></object>
+        <object id='5' name='path' x='1'><polyline points='0,0 -2,8 6,4'/></object>";
+    let text = objects(content).replace(
+        "<objectgroup><object id",
+        "<objectgroup name='things' visible='0' offsety='1'><object id",
+    );
+    let level = parse(text);
+    let brief = |it: &Marker| {
+        format!(
+            "{}{} {} {} {} {}",
+            it.name,
+            it.class,
+            it.position,
+            it.center,
+            it.size,
+            it.angle.turns()
+        )
+    };
+    let expected = [
+        "start (-3, 6) (-3, 6) (0, 0) 0",
+        "door (10, 11) (9, 13) (4, 2) 0.25",
+        "coin (20, 21) (22, 19) (4, 4) 0",
+        "path (1, 1) (3, 5) (8, 8) 0",
+    ];
+    assert_eq!(level.markers.iter().map(brief).collect::<Vec<_>>(), expected);
+    assert_eq!((&*level.markers[2].id, &*level.markers[2].layer), ("3", "things"));
+    assert!(level.outlines.is_empty());
 }

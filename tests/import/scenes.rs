@@ -92,3 +92,53 @@ fn rain_comes_to_rest_on_the_floor_of_a_closed_cave() {
     assert!(heights.len() > 50 && heights.iter().all(|y| (2..8).contains(y)), "{heights:?}");
     assert!(heights.iter().filter(|&&y| y == 7).count() > heights.len() / 2, "{heights:?}");
 }
+
+const MARKED: &str = "<objectgroup name='things'>
+    <object id='1' name='hero' type='spawn' x='10' y='4' width='4' height='8'/>
+    <object id='2' type='spawn' x='30' y='6'><point/></object>
+    <object id='3' type='vent' x='40' y='20' width='6' height='2'/>
+    <object id='4' name='tilted' type='zone' x='9' y='9' width='6' height='2' rotation='9'/>
+    <object id='5' type='plank' y='30' width='60' height='4'/></objectgroup>";
+
+#[test]
+fn markers_and_roles_give_the_world_that_numbers_do() {
+    let folder = Folder::new();
+    folder.put("a.tmx", map(8, 8, 8, MARKED));
+    let digest = |text: &str| {
+        let scene = Scene::load(folder.put("a.toml", text)).unwrap();
+        scene.start(&Options::default()).unwrap().storage.world().digest()
+    };
+    let named = "terrain = { image = 'a.tmx', roles = { plank = 'one_way' } }
+        body = [{ disc = 2, position = 'hero' }, { disc = 2, position = '#2' }]
+        emitter = [{ area = 'vent' }, { position = 'vent' }]";
+    let numbered = "size = [64, 64]\nshape = [{ polyline = [[0, 30], [60, 30]], one_way = true }]
+        body = [{ disc = 2, position = [12, 8] }, { disc = 2, position = [30, 6] }]
+        emitter = [{ area = [40, 20, 6, 2] }, { position = [43, 21] }]";
+    assert_eq!(digest(named), digest(numbered));
+    assert_ne!(digest(&named.replace("one_way", "solid")), digest(numbered));
+}
+
+#[test]
+fn a_marker_or_a_role_that_does_not_fit_is_named() {
+    let folder = Folder::new();
+    folder.put("a.tmx", map(8, 8, 8, MARKED));
+    for (keys, key, cause) in [
+        ("cloud = [{ count = 1, position = 'hreo' }]", "cloud[0].position", "did you mean `hero`"),
+        ("cloud = [{ count = 1, position = 'spawn' }]", "cloud[0].position", "2 markers"),
+        ("cloud = [{ count = 1, area = 'tilted' }]", "cloud[0].area", "is turned"),
+        ("terrain.roles.vent = 'snad'", "terrain.roles.vent", "did you mean `sand`"),
+        ("terrain.roles.vnet = 'sand'", "terrain.image", "nothing named \"vnet\""),
+        ("terrain.level = 'Pit'", "terrain.image", "only an LDtk project"),
+    ] {
+        let error = Scene::load(folder.put("a.toml", format!("terrain.image = 'a.tmx'\n{keys}")));
+        let error = error.unwrap_err();
+        assert!(error.key() == Some(key) && error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_no_break_space_is_named() {
+    for text in ["\u{a0}size = [9, 9]", "size = [9,\u{a0}9]"] {
+        assert!(Scene::parse(text).unwrap_err().to_string().contains("no-break space (U+00A0)"));
+    }
+}

@@ -166,3 +166,12 @@ pub(crate) fn layer(attributes: &str, rows: &[&str]) -> String {
 pub(crate) fn svg(content: &str) -> String {
     format!("<svg xmlns='http://www.w3.org/2000/svg' width='64' height='48'>\n{content}\n</svg>")
 }
+
+/// Custom properties, which are booleans where they can be and else strings.
+pub(crate) fn properties(pairs: &[(&str, &str)]) -> String {
+    let property = |(name, value): &(&str, &str)| {
+        let kind = if value.parse::<bool>().is_ok() { "bool" } else { "string" };
+        format!("<property name='{name}' type='{kind}' value='{value}'/>")
+    };
+    format!("<properties>{}</properties>", pairs.iter().map(property).collect::<String>())
+}

@@ -68,6 +68,10 @@ pub(crate) fn path(parser: &mut Parser, option: &str) -> Result<PathBuf> {
 
 /// The scene in a file or, where there is no such file, the built-in one of that name.
 pub(crate) fn scene(path: &Path) -> Result<Scene> {
+    load(path).inspect(crate::level::explain)
+}
+
+fn load(path: &Path) -> Result<Scene> {
     let built_in = path.to_str().and_then(BuiltIn::named);
     if let Some(scene) = built_in.filter(|_| path.is_dir() || path.symlink_metadata().is_err()) {
         return Ok(scene.load()?);

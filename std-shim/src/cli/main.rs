@@ -6,6 +6,7 @@ mod destination;
 mod diff;
 mod failure;
 mod interrupt;
+mod level;
 mod link;
 mod outputs;
 mod progress;
@@ -89,9 +90,10 @@ fn scenes_help() -> String {
 
 /// Writes a line to standard output. Unlike `println!`, it does not panic on a closed pipe.
 fn print(line: impl Display) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    // In one write, so that a reader of the first line alone does not make the rest fail.
-    (stdout.write_all(format!("{line}\n").as_bytes()).and_then(|()| stdout.flush()))
+    // Short texts go in one write, so that a reader of the first line alone does not make the rest
+    // fail.
+    let mut stdout = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    (writeln!(stdout, "{line}").and_then(|()| stdout.flush()))
         .map_err(|error| Failure::write("standard output", &error))
 }
 

@@ -47,7 +47,9 @@ fn main(parser: &mut Parser) -> Result<()> {
     let (mut replay, mut storage) = Replay::open(&paths[0], &bytes)?;
     let mut world = storage.world();
     let outputs = wanted.open(&paths)?.begin(&world, &Style::default(), rate_hz)?;
-    runner.run(&mut world, replay.ticks, &mut replay, outputs)?.print(&world, wanted.json)
+    runner
+        .run(&mut world, replay.ticks, &mut replay, outputs)?
+        .print(&world, wanted.json.then_some(&""))
 }
 
 /// The bytes of a state or a recording. Of any other file, only enough to refuse it.

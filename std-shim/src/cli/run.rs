@@ -7,6 +7,7 @@ use bitfall_std::scene::{Options, Script};
 use lexopt::Parser;
 
 use crate::failure::Result;
+use crate::level::Members;
 use crate::outputs::{self, Wanted};
 use crate::runner::{self, Runner, Source};
 use crate::{Subcommand, args, print, scenes_help};
@@ -20,7 +21,7 @@ Runs a scene, and prints the digest of its last state.
 Usage: bitfall run SCENE [OPTIONS]
 
 SCENE is a TOML file or, if there is no such file, the name of a built-in scene.
-A level in its place (PNG, PCX, Tiled or SVG) gets rain, which shows what is solid.
+A level in its place (PNG, PCX, Tiled, LDtk or SVG) gets rain, which shows what is solid.
 
 Options:
   --ticks N      run N ticks, in place of the scene's length";
@@ -56,7 +57,7 @@ fn main(parser: &mut Parser) -> Result<()> {
     let outputs = files.begin(&world, scene.style(), start.rate_hz)?;
     let mut report = runner.run(&mut world, start.ticks, &mut start.script, outputs)?;
     report.dropped_particles += start.dropped;
-    report.print(&world, wanted.json)
+    report.print(&world, wanted.json.then_some(&Members(&scene)))
 }
 
 /// Takes an option, if it is `--ticks` or one of [`SCENE_HELP`].

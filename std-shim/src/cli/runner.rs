@@ -1,5 +1,6 @@
 //! Drives a world by any source of commands, and shows each tick to a list of outputs.
 
+use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::thread;
 
@@ -132,8 +133,9 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    /// Prints the result for `world`, the last state, and warns of what was dropped.
-    pub(crate) fn print(&self, world: &World<'_>, json: bool) -> Result<()> {
+    /// Prints the result for `world`, the last state, and warns of what was dropped. `json` asks
+    /// for JSON, and holds any further members.
+    pub(crate) fn print(&self, world: &World<'_>, json: Option<&dyn Display>) -> Result<()> {
         let Self { ticks, dropped_particles: dropped, dropped_events } = *self;
         let limits = world.limits();
         // A world with no room for events has not asked for any.
@@ -154,16 +156,14 @@ impl Report {
         }
         let (digest, particles) = (world.digest(), world.particles().len());
         let (bodies, segments) = (world.bodies().count(), world.segments().len());
-        print(if json {
-            format!(
+        if let Some(more) = json {
+            return print(format_args!(
                 "{{\"digest\":\"{digest:016x}\",\"ticks\":{ticks},\"particles\":{particles},\
                  \"bodies\":{bodies},\"segments\":{segments},\
-                 \"particles_dropped\":{dropped},\"events_dropped\":{dropped_events}}}"
-            )
-        } else {
-            let bodies =
-                if limits.bodies > 0 { format!("bodies {bodies}\n") } else { String::new() };
-            format!("ticks {ticks}\nparticles {particles}\n{bodies}digest {digest:016x}")
-        })
+                 \"particles_dropped\":{dropped},\"events_dropped\":{dropped_events}{more}}}"
+            ));
+        }
+        let bodies = if limits.bodies > 0 { format!("bodies {bodies}\n") } else { String::new() };
+        print(format_args!("ticks {ticks}\nparticles {particles}\n{bodies}digest {digest:016x}"))
     }
 }

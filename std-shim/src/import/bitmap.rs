@@ -1,6 +1,9 @@
 //! One-bit images, in the layout of the core's masks.
 
-use super::{Level, Outline};
+use std::ops::Range;
+
+use super::Result;
+use crate::memory;
 
 /// Evenly spaced pixels of a row, as an interlaced image gives them.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,7 +17,7 @@ impl Columns {
 }
 
 /// Rows of whole bytes, highest bit leftmost, with padding that is zero in a finished level.
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Bitmap {
     pub(super) width: u32,
     pub(super) height: u32,
@@ -23,8 +26,9 @@ pub(super) struct Bitmap {
 
 impl Bitmap {
     /// An empty image. Both sides are at least 1.
-    pub(super) fn new(width: u32, height: u32) -> Self {
-        Self { width, height, bytes: vec![0; width.div_ceil(8) as usize * height as usize] }
+    pub(super) fn new(width: u32, height: u32) -> Result<Self> {
+        let bytes = memory::filled(0, width.div_ceil(8) as usize * height as usize)?;
+        Ok(Self { width, height, bytes })
     }
 
     fn stride(&self) -> usize {
@@ -60,6 +64,17 @@ impl Bitmap {
             && self.bytes[y as usize * self.stride() + x as usize / 8] << (x % 8) >= 0x80
     }
 
+    /// The top edge of the box around its solid pixels: left, right and y.
+    pub(super) fn top(&self) -> Option<[i64; 3]> {
+        let spans = (0..).zip(self.bytes.chunks_exact(self.stride())).filter_map(|(y, row)| {
+            let first = row.iter().position(|&byte| byte != 0)?;
+            let last = row.iter().rposition(|&byte| byte != 0)?;
+            let left = 8 * first as i64 + i64::from(row[first].leading_zeros());
+            Some([left, 8 * last as i64 + 8 - i64::from(row[last].trailing_zeros()), y])
+        });
+        spans.reduce(|[left, right, y], [from, to, _]| [left.min(from), right.max(to), y])
+    }
+
     /// Adds the solid pixels of `source`, with its top left at (x, y). It may set padding bits.
     pub(super) fn stamp(&mut self, source: &Self, x: i64, y: i64) {
         let stride = self.stride();
@@ -79,16 +94,30 @@ impl Bitmap {
         }
     }
 
-    fn clear_padding(&mut self) {
-        let (stride, kept) = (self.stride(), 0xff << (self.width.wrapping_neg() % 8));
-        self.bytes.chunks_exact_mut(stride).for_each(|row| row[stride - 1] &= kept);
+    /// Makes a run of row `y` solid, as far as it is in the image.
+    pub(super) fn fill(&mut self, y: i64, run: Range<i64>) {
+        let [start, end] = [run.start, run.end].map(|x| x.clamp(0, self.width.into()) as usize);
+        if start >= end || !(0..self.height.into()).contains(&y) {
+            return;
+        }
+        let row = y as usize * self.stride();
+        let (first, last) = (0xff >> (start % 8), 0xff << (end.wrapping_neg() % 8));
+        match &mut self.bytes[row + start / 8..row + end.div_ceil(8)] {
+            [head, middle @ .., tail] => {
+                (*head, *tail) = (*head | first, *tail | last);
+                middle.fill(0xff);
+            }
+            only => only[0] |= first & last,
+        }
     }
 
-    pub(super) fn into_level(mut self, invert: bool, outlines: Vec<Outline>) -> Level {
+    /// Its rows, with zero padding.
+    pub(super) fn into_bytes(mut self, invert: bool) -> Vec<u8> {
         if invert {
             self.bytes.iter_mut().for_each(|byte| *byte = !*byte);
         }
-        self.clear_padding();
-        Level::new((self.width, self.height), Some(self.bytes), outlines)
+        let (stride, kept) = (self.stride(), 0xff << (self.width.wrapping_neg() % 8));
+        self.bytes.chunks_exact_mut(stride).for_each(|row| row[stride - 1] &= kept);
+        self.bytes
     }
 }

@@ -7,11 +7,12 @@ use std::str::FromStr;
 use bitfall::outline::{Fine, Point};
 
 use super::{Result, fail, file};
+use crate::memory;
 
 /// How deep elements, groups and clones may nest.
 const MAX_DEPTH: usize = 64;
-const MAX_ELEMENTS: usize = 1 << 21;
-const MAX_ATTRIBUTES: usize = 256;
+pub(super) const MAX_ELEMENTS: usize = 1 << 21;
+pub(super) const MAX_ATTRIBUTES: usize = 256;
 
 #[derive(Debug, Default)]
 pub(super) struct Element {
@@ -19,6 +20,8 @@ pub(super) struct Element {
     pub(super) attributes: Vec<(Box<str>, Box<str>)>,
     pub(super) children: Vec<Element>,
     pub(super) text: String,
+    /// In XML, counted from 1.
+    pub(super) line: usize,
 }
 
 impl Element {
@@ -40,6 +43,12 @@ impl Element {
         }
         self.attributes.push((key.into(), value.into()));
         Ok(())
+    }
+
+    /// As [`set`](Self::set), in place of any value that it has.
+    pub(super) fn replace(&mut self, key: &str, value: &str) {
+        self.attributes.retain(|(its, _)| **its != *key);
+        self.attributes.push((key.into(), value.into()));
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&str> {
@@ -121,12 +130,12 @@ pub(super) fn points<E: Display>(
     let mut values = Vec::new();
     for number in numbers {
         match number {
-            Ok(value) => values.push(fine(value)?),
+            Ok(value) => memory::push(&mut values, fine(value)?)?,
             Err(error) => fail!(Invalid, "`points` is damaged: {error}"),
         }
     }
     let (pairs, []) = values.as_chunks() else { fail!(Invalid, "`points` ends in half a point") };
-    Ok(pairs.iter().map(|&[x, y]| Point::new(x, y)).collect())
+    Ok(memory::collect(pairs.iter().map(|&[x, y]| Point::new(x, y)))?)
 }
 
 pub(super) fn check_depth(depth: usize) -> Result<()> {
@@ -139,6 +148,9 @@ pub(super) fn check_depth(depth: usize) -> Result<()> {
 /// A file's text: UTF-16 after its byte-order mark, else UTF-8, or failing that Latin-1.
 pub(super) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     file::check_length(bytes.len() as u64, file::MAX_TEXT_BYTES)?;
+    if !bytes.is_ascii() {
+        memory::probe(4 * bytes.len())?;
+    }
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units = char::decode_utf16(rest.as_chunks().0.iter().copied().map(unit));
         units.map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()

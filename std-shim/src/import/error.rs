@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::memory::Shortage;
+
 pub(super) type Result<T> = std::result::Result<T, ImportError>;
 
 /// Returns an error of a kind, with a formatted cause.
@@ -28,6 +30,8 @@ pub enum ErrorKind {
     Unsupported,
     /// A file is past one of the limits.
     TooLarge,
+    /// The system has not the memory that a file needs.
+    Memory,
 }
 
 /// Why a level could not be read. It prints as `cave.tmx: rock.tsx: the cause`.
@@ -53,6 +57,11 @@ impl ImportError {
         self.within(path.display())
     }
 
+    /// Whether the fault ends with the part that has it, so that a level can do without that part.
+    pub(super) fn is_local(&self) -> bool {
+        !matches!(self.kind, ErrorKind::TooLarge | ErrorKind::Memory)
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.kind
@@ -61,6 +70,12 @@ impl ImportError {
     /// The file at fault, which may be one that the level refers to.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+}
+
+impl From<Shortage> for ImportError {
+    fn from(shortage: Shortage) -> Self {
+        Self::new(ErrorKind::Memory, format!("reading it {shortage}"))
     }
 }
 

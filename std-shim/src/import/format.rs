@@ -12,7 +12,7 @@ pub enum Format {
     Pcx,
     /// A Tiled map or an SVG drawing.
     Xml,
-    /// A Tiled map.
+    /// A Tiled map or an LDtk project.
     Json,
     /// A known format that is not read, such as GIMP's XCF. Loading it says what to export.
     Foreign,
@@ -76,10 +76,11 @@ pub(super) fn refusal(bytes: &[u8]) -> ImportError {
         _ if bytes.is_empty() => "the file is empty",
         Some(Format::Png) => "reading PNG needs the cargo feature `import-png`",
         Some(Format::Pcx) => "reading PCX needs the cargo feature `import-pcx`",
-        Some(Format::Xml | Format::Json) => {
-            "reading maps and drawings needs the cargo feature `import-tiled` or `import-svg`"
+        Some(Format::Xml) => "reading XML needs the cargo feature `import-tiled` or `import-svg`",
+        Some(Format::Json) => {
+            "reading JSON needs the cargo feature `import-tiled` or `import-ldtk`"
         }
-        _ => "it is not a PNG or PCX image, a Tiled map or an SVG drawing",
+        _ => "it is not a PNG or PCX image, a Tiled map, an LDtk project or an SVG drawing",
     });
     ImportError::new(ErrorKind::Unsupported, cause.into())
 }

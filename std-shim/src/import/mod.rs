@@ -1,7 +1,7 @@
 //! Levels and sprites, from the files that drawing programs and map editors save.
 //!
 //! A format is recognised by its content, never by the file's name. Each has a cargo feature:
-//! `import-png`, `import-pcx`, `import-tiled` and `import-svg`.
+//! `import-png`, `import-pcx`, `import-tiled`, `import-ldtk` and `import-svg`.
 //!
 //! ```no_run
 //! use bitfall_std::import::{self, Options};
@@ -17,87 +17,59 @@
         feature = "import-png",
         feature = "import-pcx",
         feature = "import-tiled",
+        feature = "import-ldtk",
         feature = "import-svg"
     )),
     allow(dead_code, unused_imports, unused_variables)
 )]
 
 mod bitmap;
-#[cfg(any(feature = "import-tiled", feature = "import-svg"))]
+mod canvas;
 mod element;
 mod error;
 mod file;
 mod format;
-#[cfg(any(feature = "import-tiled", feature = "import-svg"))]
-mod layers;
+#[cfg(any(feature = "import-tiled", feature = "import-ldtk"))]
+mod json;
+#[cfg(feature = "import-ldtk")]
+mod ldtk;
+mod level;
+mod marker;
 #[cfg(feature = "import-pcx")]
 mod pcx;
-#[cfg(any(feature = "import-tiled", feature = "import-svg"))]
 mod pen;
+mod picker;
 #[cfg(feature = "import-png")]
 mod png;
+mod role;
 mod solid;
 #[cfg(feature = "import-svg")]
 mod svg;
 #[cfg(feature = "import-tiled")]
 mod tiled;
+mod warnings;
 #[cfg(any(feature = "import-tiled", feature = "import-svg"))]
 mod xml;
 
-use std::path::{Path, PathBuf};
-
-use bitfall::{Mask, Vec2};
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use bitmap::Bitmap;
 pub use error::{ErrorKind, ImportError};
 use error::{Result, fail};
+use file::Folder;
 pub use format::Format;
+pub use level::{Level, Outline};
+pub use marker::{Marker, Property};
+pub use role::{Kind, Role};
 use solid::Rule;
 pub use solid::Solid;
+use warnings::Warnings;
 
 /// The longest side of a level, in pixels.
 const MAX_SIDE: u32 = bitfall::MAX_SIDE as u32;
-
-/// What a file holds: solid pixels, outlines, or both.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Level {
-    /// In pixels, from 1 to 16,384.
-    pub width: u16,
-    /// In pixels, from 1 to 16,384.
-    pub height: u16,
-    pub(crate) bits: Option<Vec<u8>>,
-    /// In the order of the file. They may reach outside the level.
-    pub outlines: Vec<Outline>,
-    /// The x and y that Tiled shows for the level's top left. Only an infinite map moves it from 0.
-    pub origin: [i64; 2],
-    /// The tilesets, templates and images that a map refers to, sorted.
-    pub references: Vec<PathBuf>,
-}
-
-impl Level {
-    /// Its solid pixels, for a [`Terrain`](bitfall::Terrain) or a sprite. The bits past its width are
-    /// 0. An SVG drawing has none.
-    pub fn mask(&self) -> Option<Mask<'_>> {
-        Mask::new(self.width, self.height, self.bits.as_deref()?)
-    }
-
-    /// The size has been checked.
-    fn new((width, height): (u32, u32), bits: Option<Vec<u8>>, outlines: Vec<Outline>) -> Self {
-        let (width, height) = (width as u16, height as u16);
-        Self { width, height, bits, outlines, origin: [0, 0], references: Vec::new() }
-    }
-}
-
-/// A polygon or a polyline, in pixels. No two points in a row are equal.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Outline {
-    /// At least two, or three if closed.
-    pub points: Vec<Vec2>,
-    /// Whether an edge leads from the last point back to the first.
-    pub closed: bool,
-}
+/// In all layers that are read, which is 64 MiB unpacked.
+const MAX_CELLS: i64 = 1 << 24;
 
 /// How a file is read. Start from the default and set fields.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -109,6 +81,11 @@ pub struct Options {
     pub invert: bool,
     /// The layers or groups to read, hidden or not. With no names, all visible ones are read.
     pub layers: Vec<String>,
+    /// What things are, whatever the file says of them. A name is that of a layer, an object, a
+    /// type, an IntGrid value or an SVG element.
+    pub roles: BTreeMap<String, Role>,
+    /// The level of an LDtk project. By default, the first.
+    pub level: Option<String>,
 }
 
 /// Reads a level or a sprite, with the tilesets, templates and images that it refers to.
@@ -134,35 +111,66 @@ pub fn parse(bytes: &[u8], options: &Options) -> Result<Level> {
     decode(bytes, None, options)
 }
 
-fn decode(bytes: &[u8], folder: Option<&Path>, options: &Options) -> Result<Level> {
-    match Format::of(bytes) {
+fn decode(bytes: &[u8], folder: Folder, options: &Options) -> Result<Level> {
+    let warnings = &mut Warnings::default();
+    let level = match Format::of(bytes) {
         #[cfg(any(feature = "import-tiled", feature = "import-svg"))]
-        Some(Format::Xml) => markup(&xml::parse(&element::text(bytes)?)?, folder, options),
-        #[cfg(feature = "import-tiled")]
+        Some(Format::Xml) => {
+            let document = xml::parse(&element::text(bytes)?, warnings)?;
+            match document.root.name.as_str() {
+                "svg" => cfg_select! {
+                    feature = "import-svg" => { svg::decode(&document, options, warnings)? }
+                    _ => { fail!(Unsupported, "reading SVG needs the cargo feature `import-svg`") }
+                },
+                _ => map(&document.root, folder, options, warnings)?,
+            }
+        }
+        #[cfg(any(feature = "import-tiled", feature = "import-ldtk"))]
         Some(Format::Json) => {
-            let root = tiled::json::parse(&element::text(bytes)?, "map")?;
-            markup(&xml::Document { root, doctype: String::new() }, folder, options)
+            let text = element::text(bytes)?;
+            let root = json::parse(&text)?;
+            if ["jsonVersion", "layerInstances"].iter().any(|key| root.get(key).is_some()) {
+                cfg_select! {
+                    feature = "import-ldtk" => { return ldtk::decode(&root, folder, options); }
+                    _ => { fail!(Unsupported, "reading LDtk needs the cargo feature \
+                        `import-ldtk`") }
+                }
+            }
+            cfg_select! {
+                feature = "import-tiled" => {
+                    map(&tiled::json::tree(&root, "map")?, folder, options, warnings)?
+                }
+                _ => { fail!(Unsupported, "reading Tiled maps needs the cargo feature \
+                    `import-tiled`") }
+            }
         }
         _ => {
-            let image = image(bytes, Rule { solid: options.solid, transparent: None })?;
-            if !options.layers.is_empty() {
-                fail!(Invalid, "layers were asked for, but an image has none");
+            let rule = Rule { solid: options.solid, transparent: None, is_tileset: false };
+            let image = image(bytes, rule, warnings)?;
+            for (key, count) in [("layers", options.layers.len()), ("roles", options.roles.len())] {
+                if count > 0 {
+                    fail!(Invalid, "{key} were asked for, but an image has none");
+                }
             }
-            Ok(image.into_level(options.invert, Vec::new()))
+            Level::new((image.width, image.height), Some(image.into_bytes(options.invert)))
         }
+    };
+    if options.level.is_some() {
+        fail!(Invalid, "a level was asked for by name, but only an LDtk project has several");
     }
+    Ok(Level { warnings: warnings.lines().collect(), ..level })
 }
 
-#[cfg(any(feature = "import-tiled", feature = "import-svg"))]
-fn markup(document: &xml::Document, folder: Option<&Path>, options: &Options) -> Result<Level> {
-    match document.root.name.as_str() {
+fn map(
+    root: &element::Element,
+    folder: Folder,
+    options: &Options,
+    warnings: &mut Warnings,
+) -> Result<Level> {
+    match root.name.as_str() {
         "map" => cfg_select! {
-            feature = "import-tiled" => { tiled::decode(&document.root, folder, options) }
+            feature = "import-tiled" => { tiled::decode(root, folder, options, warnings) }
             _ => { fail!(Unsupported, "reading Tiled maps needs the cargo feature `import-tiled`") }
-        },
-        "svg" => cfg_select! {
-            feature = "import-svg" => { svg::decode(document, options) }
-            _ => { fail!(Unsupported, "reading SVG needs the cargo feature `import-svg`") }
         },
         part @ ("tileset" | "template" | "world") => {
             fail!(Unsupported, "it is a Tiled {part}, not a map")
@@ -171,13 +179,13 @@ fn markup(document: &xml::Document, folder: Option<&Path>, options: &Options) ->
     }
 }
 
-fn image(bytes: &[u8], rule: Rule) -> Result<Bitmap> {
+fn image(bytes: &[u8], rule: Rule, warnings: &mut Warnings) -> Result<Bitmap> {
     match Format::of(bytes) {
         #[cfg(feature = "import-png")]
-        Some(Format::Png) => png::decode(bytes, rule),
+        Some(Format::Png) => png::decode(bytes, rule, warnings),
         #[cfg(feature = "import-pcx")]
-        Some(Format::Pcx) => pcx::decode(bytes, rule),
-        #[cfg(any(feature = "import-tiled", feature = "import-svg"))]
+        Some(Format::Pcx) => pcx::decode(bytes, rule, warnings),
+        #[cfg(feature = "import-tiled")]
         Some(Format::Xml | Format::Json) => fail!(Unsupported, "it is not a PNG or PCX image"),
         _ => Err(format::refusal(bytes)),
     }

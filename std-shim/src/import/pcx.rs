@@ -8,7 +8,7 @@ use pcx::low_level::header::Version;
 
 use super::bitmap::Columns;
 use super::solid::{Sieve, widen};
-use super::{Bitmap, ErrorKind, ImportError, Result, Rule, checked_size, fail};
+use super::{Bitmap, ErrorKind, ImportError, Result, Rule, Warnings, checked_size, fail};
 
 const HEADER_BYTES: usize = 128;
 /// A marker, then 256 colours.
@@ -17,14 +17,16 @@ const PALETTE_MARKER: u8 = 12;
 
 const CUT: &str = "the PCX is cut short";
 
-pub(super) fn decode(bytes: &[u8], rule: Rule) -> Result<Bitmap> {
+pub(super) fn decode(bytes: &[u8], rule: Rule, warnings: &mut Warnings) -> Result<Bitmap> {
     let header = Header::load(&mut &*bytes).map_err(explain)?;
     let (width, height) = checked_size(header.size.0.into(), header.size.1.into())?;
     let (body, palette) = split_palette(bytes, &header)?;
+    let cga = cga_palette(&header, warnings);
+    let palette = cga.as_ref().map_or(palette, |colours| Some(colours));
     check_rows(&body[HEADER_BYTES..], &header)?;
 
     let mut reader = Reader::from_mem(body).map_err(explain)?;
-    let mut sieve = Sieve::new(width, height, rule);
+    let mut sieve = Sieve::new(width, height, rule)?;
     let (mut colours, mut indices) = (vec![[0; 3]; width as usize], vec![0; width as usize]);
     let mut pixels = Vec::new();
     for y in 0..height {
@@ -39,7 +41,7 @@ pub(super) fn decode(bytes: &[u8], rule: Rule) -> Result<Bitmap> {
         pixels.extend(colours.iter().map(|&[red, green, blue]| [red, green, blue, 255].map(widen)));
         sieve.put(y, Columns::ALL, &mut pixels);
     }
-    Ok(sieve.finish())
+    Ok(sieve.finish(warnings))
 }
 
 type Palette = [[u8; 3]];
@@ -65,6 +67,49 @@ fn split_palette<'a>(
         Some(_) if !has_colours => fail!(Unsupported, "the PCX has no palette. Export a PNG"),
         Some(_) => (bytes, Some(&header.palette)),
     })
+}
+
+/// The colours of an image whose header holds CGA's colour numbers, in the places of the first two
+/// reds. No flag tells, so it goes by the zeros around them and by the screen mode.
+fn cga_palette(header: &Header, warnings: &mut Warnings) -> Option<[[u8; 3]; 4]> {
+    const BLACK: [u8; 3] = [0; 3];
+    let [[background, 0, 0], [choice, 0, 0], third, fourth, ..] = header.palette else {
+        return None;
+    };
+    let is_number = background % 16 == 0;
+    let in_mode = [header.size, header.dpi].contains(&(640, 200));
+    match header.palette_length()? {
+        2 if header.version == Version::V3 || background == 0 || background == choice => None,
+        2 if is_number && in_mode => {
+            warnings.say(
+                "its palette is a CGA colour number, which may be that of the background. Set \
+                 bits are taken as solid, as CGA shows them; invert = true gives the others",
+            );
+            Some([BLACK, [255; 3], BLACK, BLACK])
+        }
+        2 if is_number || in_mode => {
+            warnings.say(
+                "its palette is read as RGB, but may be a CGA colour number; if the solid pixels \
+                 are the wrong ones, set invert = true",
+            );
+            None
+        }
+        4 if is_number && [third, fourth] == [BLACK; 2] => {
+            warnings.say(
+                "its palette holds CGA colour numbers, and the background is taken as black; \
+                 `solid` and `invert` choose other pixels",
+            );
+            // From the top, the bits are: no colour burst, the white palette, and bright.
+            let colours = match choice >> 6 {
+                0 => [[0, 170, 0], [170, 0, 0], [170, if choice & 32 == 0 { 85 } else { 170 }, 0]],
+                1 => [[0, 170, 170], [170, 0, 170], [170; 3]],
+                _ => [[0, 170, 170], [170, 0, 0], [170; 3]],
+            };
+            let [a, b, c] = colours.map(|colour| colour.map(|part| part + 85 * (choice >> 5 & 1)));
+            Some([BLACK, a, b, c])
+        }
+        _ => None,
+    }
 }
 
 /// Checks that the data fills the rows that the header describes, before room is made for them.

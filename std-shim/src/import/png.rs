@@ -6,7 +6,7 @@ use png::{BitDepth, ColorType, Decoder, DecodingError, Transformations};
 
 use super::bitmap::Columns;
 use super::solid::{Pixel, Sieve, widen};
-use super::{Bitmap, ErrorKind, ImportError, Result, Rule, checked_size, fail};
+use super::{Bitmap, ErrorKind, ImportError, Result, Rule, Warnings, checked_size, fail};
 
 /// The passes of an interlaced image: first x, first y, step in x, step in y.
 const ADAM7: [[u32; 4]; 7] = [
@@ -24,7 +24,7 @@ const MAX_DEFLATE_RATIO: u64 = 1032;
 
 const CUT: &str = "the PNG is cut short";
 
-pub(super) fn decode(bytes: &[u8], rule: Rule) -> Result<Bitmap> {
+pub(super) fn decode(bytes: &[u8], rule: Rule, warnings: &mut Warnings) -> Result<Bitmap> {
     let mut decoder = Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
@@ -42,7 +42,7 @@ pub(super) fn decode(bytes: &[u8], rule: Rule) -> Result<Bitmap> {
         fail!(Invalid, "the PNG is damaged: its palette ends in the middle of a colour");
     }
     let (colour, depth) = reader.output_color_type();
-    let mut sieve = Sieve::new(width, height, rule);
+    let mut sieve = Sieve::new(width, height, rule)?;
     let (mut samples, mut pixels) = (Vec::new(), Vec::new());
     for &[left, top, step_x, step_y] in passes.iter().filter(|pass| pass[0] < width) {
         for y in (top..height).step_by(step_y as usize) {
@@ -58,7 +58,7 @@ pub(super) fn decode(bytes: &[u8], rule: Rule) -> Result<Bitmap> {
         }
     }
     reader.finish().map_err(explain)?;
-    Ok(sieve.finish())
+    Ok(sieve.finish(warnings))
 }
 
 /// Samples as pixels, in `spare` unless they are pixels already. Palettes have been expanded.

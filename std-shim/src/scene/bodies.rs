@@ -1,11 +1,11 @@
 //! `[[body]]`, and the actions of events that concern one body.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use bitfall::{Angle, Body, Limits, MAX_BODY_SIDE, MAX_STEP_HEIGHT, Shape, Vec2};
 
 use super::error::{Result, excerpt, hint};
+use super::level::Sources;
 use super::sprites::{Sprite, Sprites};
 use super::things::{Things, velocity};
 use super::value::{Bounds, COORDINATE, SPEED, Table, VELOCITY, Value};
@@ -70,14 +70,14 @@ pub(super) struct Cast<'a> {
 }
 
 impl<'a> Cast<'a> {
-    /// Reads each `[[body]]`. The files of sprites are added to `files`.
+    /// Reads each `[[body]]`. The files of sprites are added to `sources`.
     pub(super) fn read(
         root: &Table<'_>,
         things: &mut Things,
         origin: Origin<'a>,
-        files: &'a mut Vec<PathBuf>,
+        sources: &'a mut Sources,
     ) -> Result<Self> {
-        let sprites = Sprites::new(origin, files);
+        let sprites = Sprites::new(origin, sources);
         let mut cast = Self { actors: Vec::new(), numbers: BTreeMap::new(), sprites };
         for entry in root.list("body", Limits::MAX.bodies as usize)? {
             cast.add(entry, things)?;

@@ -1,16 +1,34 @@
 //! The keys that name a level's file and say how to read it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::error::Result;
 use super::value::{Table, Value};
 use super::{Origin, look};
-use crate::import::{self, Level, Options, Solid};
+use crate::import::{self, Level, Options, Role, Solid};
+use crate::printable::Printable;
 
 /// What [`options`] reads.
-pub(super) const KEYS: &[&str] = &["solid", "threshold", "key", "invert", "layers"];
+pub(super) const KEYS: &[&str] =
+    &["solid", "threshold", "key", "invert", "layers", "roles", "level"];
 
 const MAX_LAYERS: usize = 256;
+
+/// The files that a scene was read from, and what their readers had to say.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sources {
+    pub(super) files: Vec<PathBuf>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Sources {
+    pub(super) fn add(&mut self, name: &str, level: &mut Level) {
+        self.files.append(&mut level.references);
+        let named = |warning| format!("{}: {warning}", Printable(name));
+        self.warnings.extend(level.warnings.iter().map(named));
+    }
+}
 
 #[derive(Clone, Copy)]
 enum Rule {
@@ -38,7 +56,15 @@ pub(super) fn options(table: &Table<'_>) -> Result<Options> {
         solid: solid(table)?,
         invert: table.read("invert", Value::flag)?.unwrap_or(false),
         layers: names.unwrap_or_default(),
+        roles: table.read("roles", roles)?.unwrap_or_default(),
+        level: table.read("level", Value::text)?.map(String::from),
     })
+}
+
+fn roles(value: Value<'_>) -> Result<BTreeMap<String, Role>> {
+    let table = value.any_table()?;
+    let role = |value: Value<'_>| Ok((value.key.into(), value.choice(Role::NAMES)?));
+    table.in_order().into_iter().map(role).collect()
 }
 
 fn solid(table: &Table<'_>) -> Result<Solid> {
@@ -56,23 +82,23 @@ fn solid(table: &Table<'_>) -> Result<Solid> {
     }
 }
 
-/// The file that `name` names, relative to the scene. Adds the files that it reads to `files`.
+/// The file that `name` names, relative to the scene. Adds the files that it reads to `sources`.
 pub(super) fn load(
     name: Value<'_>,
     origin: Origin<'_>,
     options: &Options,
-    files: &mut Vec<PathBuf>,
+    sources: &mut Sources,
 ) -> Result<Level> {
     let level = match origin {
         Origin::File(scene) => {
             let path = scene.parent().unwrap_or(Path::new("")).join(name.text()?);
-            files.push(path.clone());
+            sources.files.push(path.clone());
             import::load(path, options)
         }
         Origin::BuiltIn(scene) => import::parse(scene.image, options),
         Origin::Memory => return Err(name.fault("a scene in memory cannot name a file")),
     };
     let mut level = level.map_err(|error| name.fault(error))?;
-    files.append(&mut level.references);
+    sources.add(name.text()?, &mut level);
     Ok(level)
 }

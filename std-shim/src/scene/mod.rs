@@ -27,6 +27,7 @@ mod level;
 mod limits;
 mod look;
 mod materials;
+mod places;
 mod rain;
 mod read;
 mod script;
@@ -42,6 +43,7 @@ use std::path::{Path, PathBuf};
 use bitfall::{Command, Edges, Segment};
 
 use crate::Style;
+use crate::import::Marker;
 
 pub use built_in::BuiltIn;
 pub use error::SceneError;
@@ -54,8 +56,9 @@ pub use start::{Options, Start};
 pub struct Scene {
     /// What messages call it.
     name: String,
-    /// The files that it was read from.
-    files: Vec<PathBuf>,
+    sources: level::Sources,
+    markers: Vec<Marker>,
+    default_layers: Vec<String>,
     size: (u16, u16),
     edges: Edges,
     rate_hz: u16,
@@ -109,7 +112,22 @@ impl Scene {
 
     /// The files that it was read from.
     pub fn files(&self) -> &[PathBuf] {
-        &self.files
+        &self.sources.files
+    }
+
+    /// What may not be as its author meant, with the key that settles each.
+    pub fn warnings(&self) -> &[String] {
+        &self.sources.warnings
+    }
+
+    /// The markers of its terrain's map.
+    pub fn markers(&self) -> &[Marker] {
+        &self.markers
+    }
+
+    /// The layers of that map that were taken as solid, unless the scene chose them by `layers`.
+    pub fn default_layers(&self) -> &[String] {
+        &self.default_layers
     }
 
     /// How pictures of it look.

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::level::Sources;
 use super::terrain::Ground;
 use super::{Scene, SceneError, shapes};
 use crate::import::{self, Format, Options};
@@ -35,10 +36,18 @@ pub(super) fn scene(path: &Path) -> Result<Scene, SceneError> {
         "##,
         terminal = 3 * pace,
     ))?;
-    let (name, files) = (
-        path.display().to_string(),
-        [vec![path.into()], std::mem::take(&mut level.references)].concat(),
-    );
-    let ground = Ground::of(level).map_err(|cause| SceneError::new(&name, cause))?;
-    Ok(Scene { name, files, mask: ground.mask, segments: shapes::joined(ground.shapes), ..scene })
+    let name = path.display().to_string();
+    let mut sources = Sources { files: vec![path.into()], ..Sources::default() };
+    sources.add(&name, &mut level);
+    let Ground { mask, shapes, markers, default_layers, .. } =
+        Ground::of(level).map_err(|cause| SceneError::new(&name, cause))?;
+    Ok(Scene {
+        name,
+        sources,
+        markers,
+        default_layers,
+        mask,
+        segments: shapes::joined(shapes),
+        ..scene
+    })
 }

@@ -6,7 +6,9 @@ use toml::de::DeTable;
 use super::bodies::Cast;
 use super::error::{Fault, Result, excerpt};
 use super::file::{MAX_BYTES, TOO_LONG};
+use super::level::Sources;
 use super::materials::Materials;
+use super::places::Places;
 use super::things::Things;
 use super::value::Table;
 use super::{Origin, Scene, SceneError, events, forces, limits, look, shapes, terrain};
@@ -33,13 +35,29 @@ pub(super) fn scene(text: &str, origin: Origin<'_>) -> std::result::Result<Scene
 /// Text that is not TOML has no keys, so the message quotes the line.
 fn syntax(error: &toml::de::Error, text: &str) -> Fault {
     let offset = error.span().map(|span| text.floor_char_boundary(span.start));
-    let line = offset.and_then(|offset| {
+    let whole = offset.and_then(|offset| {
         let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
-        text[start..].lines().next().map(str::trim).filter(|line| !line.is_empty())
+        text[start..].lines().next()
     });
+    let line = whole.map(str::trim).filter(|line| !line.is_empty());
     let quote = line.map(|line| format!(", in `{}`", excerpt(line))).unwrap_or_default();
-    let cause = format!("not valid TOML: {}{quote}", error.message());
+    let space = whole.and_then(|line| line.chars().find_map(odd_space)).unwrap_or_default();
+    let cause = format!("not valid TOML: {}{quote}{space}", error.message());
     Fault { offset, key: String::new(), cause }
+}
+
+/// Advice on a character that looks like a space, as text from a web page has them.
+fn odd_space(character: char) -> Option<String> {
+    let name = match character {
+        '\u{a0}' | '\u{2007}' | '\u{202f}' => "a no-break space",
+        '\u{200b}' | '\u{2060}' | '\u{feff}' => "a space of no width",
+        _ if character.is_whitespace() && !character.is_ascii() => "a typographic space",
+        _ => return None,
+    };
+    let code = u32::from(character);
+    Some(format!(
+        "; the line has {name} (U+{code:04X}), where TOML takes only a plain one or a tab"
+    ))
 }
 
 fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
@@ -52,14 +70,18 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
     let forces = forces::list(&root)?;
     let mut style = look::style(&root)?;
     let materials = Materials::read(&root, &mut style)?;
-    let mut files = if let Origin::File(path) = origin { vec![path.into()] } else { Vec::new() };
-    let terrain::Ground { size, mask, shapes } = terrain::read(&root, origin, &mut files)?;
+    let mut sources = Sources::default();
+    if let Origin::File(path) = origin {
+        sources.files.push(path.into());
+    }
+    let terrain::Ground { size, mask, shapes, markers, default_layers } =
+        terrain::read(&root, origin, &mut sources)?;
     let segments = shapes::read(&root, shapes)?;
 
-    let mut things = Things { size, materials };
+    let mut things = Things { size, materials, places: Places::new(markers) };
     let particles = opening_particles(&root, &mut things)?;
     let emitters = events::Emitters::read(&root, &mut things)?;
-    let mut cast = Cast::read(&root, &mut things, origin, &mut files)?;
+    let mut cast = Cast::read(&root, &mut things, origin, &mut sources)?;
     let opening_actors = cast.actors.len();
     let cues = events::cues(&root, &mut things, &mut cast, &emitters, forces.len())?;
     let (materials, actors) = (things.materials.into_list(), cast.actors);
@@ -71,7 +93,9 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
     let name = origin.name();
     Ok(Scene {
         name,
-        files,
+        sources,
+        markers: things.places.into_markers(),
+        default_layers,
         size,
         edges,
         rate_hz,

@@ -49,13 +49,16 @@ pub(super) fn of_level(
 ) -> std::result::Result<Vec<Chain>, String> {
     let in_range = |part| (Segment::MIN..=Segment::MAX).contains(&part);
     let mut chains = Vec::with_capacity(outlines.len());
-    for Outline { points, closed } in outlines {
+    for Outline { points, closed, one_way } in outlines {
         let spans = |part: fn(&Vec2) -> Scalar, side: u16| {
             points.iter().any(|point| part(point) >= Scalar::ZERO)
                 && points.iter().any(|point| part(point) <= Scalar::from_int(side.into()))
         };
         match points.iter().find(|point| !(in_range(point.x) && in_range(point.y))) {
-            None => chains.push(chain(points, *closed)),
+            None => {
+                let sides = chain(points, *closed).into_iter();
+                chains.push(sides.map(|side| side.with_one_way(*one_way)).collect());
+            }
             Some(Vec2 { x, y }) if spans(|at| at.x, width) && spans(|at| at.y, height) => {
                 let (min, max) = (Segment::MIN, Segment::MAX);
                 return Err(format!(

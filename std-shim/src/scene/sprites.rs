@@ -1,12 +1,12 @@
 //! The `sprite` key of a body.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use bitfall::{MAX_BODY_SIDE, Mask};
 
 use super::error::Result;
+use super::level::Sources;
 use super::value::Value;
 use super::{Origin, level};
 use crate::import::Options;
@@ -42,15 +42,15 @@ impl Sprite {
 /// Reads sprites, and each file only once.
 pub(super) struct Sprites<'a> {
     origin: Origin<'a>,
-    files: &'a mut Vec<PathBuf>,
+    sources: &'a mut Sources,
     /// By the file's name: each way in which it was read.
     loaded: BTreeMap<String, Vec<(Options, Sprite)>>,
 }
 
 impl<'a> Sprites<'a> {
-    /// Adds the files that it reads to `files`.
-    pub(super) fn new(origin: Origin<'a>, files: &'a mut Vec<PathBuf>) -> Self {
-        Self { origin, files, loaded: BTreeMap::new() }
+    /// Adds the files that it reads to `sources`.
+    pub(super) fn new(origin: Origin<'a>, sources: &'a mut Sources) -> Self {
+        Self { origin, sources, loaded: BTreeMap::new() }
     }
 
     /// A file's name, a table like `[terrain]`, or rows of text.
@@ -71,7 +71,7 @@ impl<'a> Sprites<'a> {
         if let Some((_, sprite)) = known.iter().find(|known| known.0 == options) {
             return Ok(sprite.clone());
         }
-        let level = level::load(name, self.origin, &options, self.files)?;
+        let level = level::load(name, self.origin, &options, self.sources)?;
         let bytes =
             level.bits.ok_or_else(|| name.fault("a drawing has no pixels; export a PNG"))?;
         let sprite = Sprite::new(name, level.width as usize, level.height as usize, bytes)?;

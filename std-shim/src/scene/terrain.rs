@@ -1,20 +1,23 @@
 //! `size` and `[terrain]`.
 
-use std::path::PathBuf;
-
 use bitfall::MAX_SIDE;
 
 use super::error::Result;
+use super::level::Sources;
 use super::shapes::{self, Chain};
 use super::value::Table;
 use super::{Origin, level};
-use crate::import::Level;
+use crate::import::{Level, Marker};
 
 /// The world's size, and the solid pixels and shapes that its level gives.
+#[derive(Default)]
 pub(super) struct Ground {
     pub(super) size: (u16, u16),
     pub(super) mask: Option<Vec<u8>>,
     pub(super) shapes: Vec<Chain>,
+    pub(super) markers: Vec<Marker>,
+    /// The layers that were taken as solid with no word from the scene.
+    pub(super) default_layers: Vec<String>,
 }
 
 impl Ground {
@@ -24,16 +27,12 @@ impl Ground {
         let shapes = shapes::of_level(&level.outlines, size)?;
         // A map of objects alone is the same level as a drawing of them.
         let mask = level.bits.filter(|bytes| shapes.is_empty() || bytes.iter().any(|&b| b != 0));
-        Ok(Self { size, mask, shapes })
+        Ok(Self { size, mask, shapes, markers: level.markers, default_layers: level.solid_layers })
     }
 }
 
-/// Adds the files that it reads to `files`.
-pub(super) fn read(
-    root: &Table<'_>,
-    origin: Origin<'_>,
-    files: &mut Vec<PathBuf>,
-) -> Result<Ground> {
+/// Adds the files that it reads to `sources`.
+pub(super) fn read(root: &Table<'_>, origin: Origin<'_>, sources: &mut Sources) -> Result<Ground> {
     let size = root.read("size", |value| {
         let [width, height] = value.tuple("[width, height]")?;
         Ok((width.whole(1..=MAX_SIDE)?, height.whole(1..=MAX_SIDE)?))
@@ -44,12 +43,15 @@ pub(super) fn read(
         let advice = "give size = [width, height], or a [terrain] image";
         return Ok(Ground {
             size: size.ok_or_else(|| root.missing("size", advice))?,
-            mask: None,
-            shapes: Vec::new(),
+            ..Ground::default()
         });
     };
     let image = terrain.need("image")?;
-    let level = level::load(image, origin, &level::options(&terrain)?, files)?;
+    let options = level::options(&terrain)?;
+    let mut level = level::load(image, origin, &options, sources)?;
+    if !options.layers.is_empty() {
+        level.solid_layers.clear();
+    }
     let name = image.text()?;
     let ground = Ground::of(level).map_err(|cause| image.fault(format!("{name}: {cause}")))?;
     let (width, height) = ground.size;

@@ -7,6 +7,7 @@ use bitfall::{
 
 use super::error::Result;
 use super::materials::Materials;
+use super::places::Places;
 use super::value::{COORDINATE, LENGTH, SPEED, Table, VELOCITY, Value};
 
 const SPRAY_KEYS: &[&str] = &["area", "position", "velocity", "speed", "material", "tag"];
@@ -15,6 +16,7 @@ const SPRAY_KEYS: &[&str] = &["area", "position", "velocity", "speed", "material
 pub(super) struct Things {
     pub(super) size: (u16, u16),
     pub(super) materials: Materials,
+    pub(super) places: Places,
 }
 
 impl Things {
@@ -76,9 +78,9 @@ impl Things {
         Ok(Debris::new(self.materials.of(table)?, speed).with_tag(tag(table)?))
     }
 
-    /// A point in the world.
-    pub(super) fn position(&self, value: Value<'_>) -> Result<Vec2> {
-        let position = value.vector(COORDINATE)?;
+    /// A point in the world, or the middle of a marker.
+    pub(super) fn position(&mut self, value: Value<'_>) -> Result<Vec2> {
+        let position = self.places.point(value)?;
         self.check_reaches(value, position, Vec2::ZERO).map(|()| position)
     }
 
@@ -101,7 +103,7 @@ impl Things {
         let (origin, size) = match (table.get("area"), table.get("position")) {
             (Some(_), Some(point)) => return Err(point.fault("give area or position, not both")),
             (Some(area), None) => {
-                let (origin, size) = area.area()?;
+                let (origin, size) = self.places.area(area)?;
                 self.check_reaches(area, origin, size).map(|()| (origin, size))?
             }
             (None, Some(point)) => (self.position(point)?, Vec2::ZERO),

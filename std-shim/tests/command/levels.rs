@@ -45,7 +45,8 @@ fn a_level_saved_in_different_ways_gives_one_digest() {
     let folder = levels("one-digest");
     let runs = |file: &str| {
         let scene = format!("terrain.image = '{file}'\ncloud = [{{ count = 9, speed = 1 }}]");
-        [folder.ok(&format!("run {file}")), folder.write("s.toml", scene).ok("run s.toml")]
+        folder.write("s.toml", scene);
+        [file, "s.toml"].map(|file| folder.says(&format!("run {file}"))[0].clone())
     };
     let first = runs("grey.png");
     for file in ["CÔTÉ.PNG", "pcx", "a.tmx", "a.json"] {
@@ -143,4 +144,25 @@ fn shapes_give_one_digest_in_any_format_order_and_direction() {
 
     folder.write("far.svg", svg("<path d='M9 9H30000'/>"));
     folder.refuses("run far.svg", "far.svg: a shape reaches (30000, 9); its points must lie from");
+}
+
+#[test]
+fn the_command_tells_of_layers_doubts_and_markers() {
+    let folder = Folder::new("markers");
+    let map = r#"{"width": 4, "height": 4, "tilewidth": 8, "tileheight": 8, "layers": [
+        {"type": "objectgroup", "name": "ground", "objects": [{"y": 24, "width": 32, "height": 8}]},
+        {"type": "objectgroup", "name": "things", "objects": [
+            {"id": 3, "name": "way \"out\"", "type": "Exit", "x": 1.5, "width": 4, "height": 6,
+             "properties": [{"name": "to", "type": "class", "value": {"level": 2, "open": true}}]}]}]}"#;
+    let [json, said] = folder.write("a.tmj", map).says("run a.tmj --ticks 0 --json");
+    assert!(said.contains("warning: a.tmj: type \"Exit\": only a marker"), "{said}");
+    assert!(said.contains("layers taken as solid: \"ground\"."), "{said}");
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    let marker = serde_json::json!({
+        "name": "way \"out\"", "type": "Exit", "id": "3", "layer": "things", "position": [1.5, 0],
+        "center": [3.5, 3], "size": [4, 6], "angle": 0,
+        "properties": {"to": {"level": 2, "open": true}},
+    });
+    assert_eq!(json["markers"], serde_json::json!([marker]));
+    folder.write("s.toml", "terrain = { image = 'a.tmj', layers = 'ground' }").ok("run s.toml");
 }

@@ -49,9 +49,17 @@ impl Folder {
 
     /// The standard output of a run that succeeds with no warning.
     fn ok(&self, args: &str) -> String {
+        let [stdout, stderr] = self.says(args);
+        assert_eq!(stderr, "");
+        stdout
+    }
+
+    /// The standard output and error of a run that succeeds.
+    fn says(&self, args: &str) -> [String; 2] {
         let Output { status, stdout, stderr } = self.command(args).output().unwrap();
-        assert_eq!((status.code(), String::from_utf8(stderr).unwrap()), (Some(0), String::new()));
-        String::from_utf8(stdout).unwrap()
+        let texts = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(status.code(), Some(0), "{texts:?}");
+        texts
     }
 
     /// Checks that a run exits 2, with a message that holds `expected`.

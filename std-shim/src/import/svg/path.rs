@@ -22,7 +22,7 @@ pub(super) fn draw(pen: &mut Pen, data: &str) -> Result<()> {
             Err(error) => fail!(Invalid, "`d` is damaged: {error}"),
         };
         let base = if segment.is_abs() { Point::ZERO } else { here };
-        let at = |x, y| Ok(base + point(x, y)?);
+        let at = |x, y| point(x, y).map(|point| base + point);
         let (quadratic, cubic) = match std::mem::replace(&mut control, Control::None) {
             Control::None => (here, here),
             Control::Quadratic(last) => (here + (here - last), here),
@@ -58,7 +58,7 @@ pub(super) fn draw(pen: &mut Pen, data: &str) -> Result<()> {
             }
             // What follows a closed outline starts where that one did.
             Segment::MoveTo { .. } | Segment::ClosePath { .. } => {
-                pen.lift(matches!(segment, Segment::ClosePath { .. }));
+                pen.lift(matches!(segment, Segment::ClosePath { .. }))?;
                 pen.point(end)?;
                 start = end;
             }
@@ -66,6 +66,5 @@ pub(super) fn draw(pen: &mut Pen, data: &str) -> Result<()> {
         }
         here = end;
     }
-    pen.lift(false);
-    Ok(())
+    pen.lift(false)
 }

@@ -2,14 +2,14 @@
 
 use bitfall::outline::{Fine, Point, Transform};
 use svgtypes::{Align, AspectRatio, Length, LengthUnit, TransformListParser};
-use svgtypes::{TransformListToken as Token, ViewBox};
+use svgtypes::{TransformListToken as Token, TransformOrigin, ViewBox};
 
-use super::style;
+use super::cascade;
 use crate::import::element::{Element, fine, point};
 use crate::import::xml::Document;
-use crate::import::{Result, fail};
+use crate::import::{Result, Warnings, fail};
 
-/// GIMP marks its exports with the doctype of SVG 1.0's first edition, and nothing else.
+/// That of SVG 1.0's first edition, which GIMP and a few other programs write.
 const GIMP_DOCTYPE: &str = "-//W3C//DTD SVG 20010904//EN";
 
 const SIZE: [&str; 2] = ["width", "height"];
@@ -19,36 +19,87 @@ const SIZE: [&str; 2] = ["width", "height"];
 pub(super) struct Space {
     /// To pixels.
     pub(super) transform: Transform,
-    /// The size that percentages refer to.
+    /// The size that percentages refer to. A side that is not known is 0.
     viewport: Point,
+    /// The font's size, if it is given in a way that is read.
+    em: Option<Fine>,
 }
 
 impl Space {
-    /// The page's size in pixels, if it states one, and the coordinates on it.
-    pub(super) fn of_page(document: &Document) -> Result<(Option<Point>, Self)> {
+    /// The page's sides in pixels, where it states them, and the coordinates on it.
+    pub(super) fn of_page(
+        document: &Document,
+        warnings: &mut Warnings,
+    ) -> Result<([Option<Fine>; 2], Self)> {
         let root = &document.root;
-        let view = view_box(root)?;
-        let viewport = view.map_or(Point::ZERO, |[_, size]| size);
-        let page = Self { transform: transform(root)?, viewport };
-        // GIMP gives the size in print, at the image's own resolution, and pixels in the view box.
-        let in_print =
-            |text: &str| ["in", "mm", "pt", "pc"].iter().any(|unit| text.ends_with(unit));
-        let from_gimp = document.doctype.contains(GIMP_DOCTYPE)
-            && root.get("width").is_some_and(in_print)
-            && root.get("xmlns:inkscape").is_none();
+        let view = view_box(root)?.map(|[_, size]| size);
+        let (viewport, em) = (view.unwrap_or_default(), Some(Fine::from_int(16)));
+        let mut page = Self { transform: Transform::IDENTITY, viewport, em }.with_font(root);
         let mut stated = page.lengths(root, SIZE)?;
         for (length, key) in stated.iter_mut().zip(SIZE) {
-            length.take_if(|_| root.get(key).is_some_and(|text| text.ends_with('%')));
+            if length.take_if(|_| is_share(root, key)).is_some() && view.is_none() {
+                let cause = "its size is a percentage and it has no `viewBox`, so the level ends \
+                    where the shapes do; give `width` and `height` in px";
+                warnings.add("<svg>", cause);
+            }
         }
         let size = match (stated, view) {
-            (_, Some(_)) if from_gimp => viewport,
+            (_, Some(view)) if is_from_gimp(document, warnings) => view,
             ([Some(width), Some(height)], _) => Point::new(width, height),
-            ([Some(width), None], Some(_)) => Point::new(width, width * viewport.y / viewport.x),
-            ([None, Some(height)], Some(_)) => Point::new(height * viewport.x / viewport.y, height),
-            (_, Some(_)) => viewport,
-            (_, None) => return Ok((None, page)),
+            ([Some(width), None], Some(view)) => Point::new(width, width * view.y / view.x),
+            ([None, Some(height)], Some(view)) => Point::new(height * view.x / view.y, height),
+            (_, Some(view)) => view,
+            ([width, height], None) => {
+                page.viewport = Point::new(width.unwrap_or_default(), height.unwrap_or_default());
+                return Ok((stated, page.transformed(root)?));
+            }
         };
-        Ok((Some(size), page.fitted(root, size)?))
+        page.viewport = size;
+        Ok(([Some(size.x), Some(size.y)], page.transformed(root)?.fitted(root, size)?))
+    }
+
+    /// The coordinates and the font of an element.
+    pub(super) fn within(self, element: &Element) -> Result<Self> {
+        self.with_font(element).transformed(element)
+    }
+
+    fn with_font(self, element: &Element) -> Self {
+        let em = match element.get("font-size").map(str::trim) {
+            None | Some("inherit") => self.em,
+            Some("medium") => Some(Fine::from_int(16)),
+            Some(text) => text.parse().ok().and_then(|size| self.pixels(size, self.em).ok()),
+        };
+        Self { em, ..self }
+    }
+
+    fn transformed(self, element: &Element) -> Result<Self> {
+        if element.get(cascade::UNREAD_MOVE).is_some() {
+            fail!(
+                Unsupported,
+                "CSS's `translate`, `rotate` and `scale` are not read; use `transform`"
+            );
+        }
+        let own = transform(element)?;
+        if own == Transform::IDENTITY {
+            return Ok(self);
+        }
+        let is_shift = Transform { origin: Point::ZERO, ..own } == Transform::IDENTITY;
+        if !is_shift && element.get("transform-box").is_some_and(|it| it.trim() != "view-box") {
+            fail!(
+                Unsupported,
+                "`transform-box` is not read; give `transform-origin` in the view box"
+            );
+        }
+        let origin = element.parsed("transform-origin", "a position")?.filter(|_| !is_shift);
+        let Some(TransformOrigin { x_offset, y_offset, .. }) = origin else {
+            return Ok(self.then(own));
+        };
+        let part = |length, side| {
+            let whole = Some(side).filter(|&side| side > Fine::ZERO);
+            self.pixels(length, whole).map_err(|error| error.within("`transform-origin`"))
+        };
+        let origin = Point::new(part(x_offset, self.viewport.x)?, part(y_offset, self.viewport.y)?);
+        Ok(self.then(Transform::translate(origin) * own * Transform::translate(-origin)))
     }
 
     pub(super) fn then(self, inner: Transform) -> Self {
@@ -96,7 +147,7 @@ impl Space {
 
     /// A horizontal and a vertical length.
     pub(super) fn lengths(self, element: &Element, [x, y]: [&str; 2]) -> Result<[Option<Fine>; 2]> {
-        Ok([length(element, x, Some(self.viewport.x))?, length(element, y, Some(self.viewport.y))?])
+        Ok([self.length(element, x, self.viewport.x)?, self.length(element, y, self.viewport.y)?])
     }
 
     /// As [`lengths`](Self::lengths), with 0 for what is missing.
@@ -107,29 +158,94 @@ impl Space {
 
     /// The radius of a circle, on both axes.
     pub(super) fn radius(self, element: &Element) -> Result<Point> {
-        let square = (self.viewport.x == self.viewport.y).then_some(self.viewport.x);
-        let radius = length(element, "r", square)?.unwrap_or_default();
+        let radius = self.length(element, "r", self.diagonal())?.unwrap_or_default();
         Ok(Point::new(radius, radius))
+    }
+
+    /// The viewport's diagonal over the root of 2, to which a radius refers.
+    fn diagonal(self) -> Fine {
+        if self.viewport.x == self.viewport.y {
+            return self.viewport.x;
+        }
+        let (long, unit) = (self.viewport.x.max(self.viewport.y), Fine::from_int(1 << 30));
+        let [x, y] = [self.viewport.x, self.viewport.y].map(|side| (side / long * unit).round());
+        let square = (x.saturating_mul(x).saturating_add(y.saturating_mul(y))) / 2;
+        long * (Fine::from_int(square.isqrt() as i32) / unit)
+    }
+
+    /// Whether a length of a shape is a percentage of a side that is not known.
+    pub(super) fn lacks_side_for(self, element: &Element) -> bool {
+        let lacks = |side, keys: [&str; 7]| {
+            side == Fine::ZERO && keys.iter().any(|key| is_share(element, key))
+        };
+        lacks(self.viewport.x, ["x", "x1", "x2", "cx", "rx", "width", "r"])
+            || lacks(self.viewport.y, ["y", "y1", "y2", "cy", "ry", "height", "r"])
+    }
+
+    fn length(self, element: &Element, key: &str, whole: Fine) -> Result<Option<Fine>> {
+        if element.get(key) == Some("auto") {
+            return Ok(None);
+        }
+        let pixels = element.parsed(key, "a length")?.map(|it| self.pixels(it, Some(whole)));
+        pixels.transpose().map_err(|error| error.within(format_args!("`{key}`")))
+    }
+
+    /// A length at 96 px an inch, where 100% is `whole`. With no font at hand, CSS takes an `ex`
+    /// for half an `em`.
+    fn pixels(self, Length { number, unit }: Length, whole: Option<Fine>) -> Result<Fine> {
+        let (pixels, units) = match (unit, whole, self.em) {
+            (LengthUnit::None | LengthUnit::Px, ..) => (Fine::ONE, 1),
+            (LengthUnit::In, ..) => (Fine::from_int(96), 1),
+            (LengthUnit::Cm, ..) => (Fine::from_int(4800), 127),
+            (LengthUnit::Mm, ..) => (Fine::from_int(480), 127),
+            (LengthUnit::Pt, ..) => (Fine::from_int(4), 3),
+            (LengthUnit::Pc, ..) => (Fine::from_int(16), 1),
+            (LengthUnit::Percent, Some(whole), _) => (whole, 100),
+            (LengthUnit::Em, _, Some(em)) => (em, 1),
+            (LengthUnit::Ex, _, Some(em)) => (em, 2),
+            (LengthUnit::Percent, ..) => {
+                fail!(Invalid, "it is a percentage of a page of no size; give the page a `viewBox`")
+            }
+            _ => {
+                fail!(Unsupported, "it depends on a `font-size` that is not read; give that in px")
+            }
+        };
+        Ok(fine(number)? * pixels / Fine::from_int(units))
     }
 }
 
-/// A length at 96 px an inch, where 100% is `whole`.
-fn length(element: &Element, key: &str, whole: Option<Fine>) -> Result<Option<Fine>> {
-    if element.get(key) == Some("auto") {
-        return Ok(None);
+fn is_share(element: &Element, key: &str) -> bool {
+    element.get(key).is_some_and(|text| text.trim_end().ends_with('%'))
+}
+
+/// GIMP gives the page's size in print, at the image's own resolution, and pixels in the view box.
+/// It writes nothing but paths, all with the same thin outline.
+fn is_from_gimp(document: &Document, warnings: &mut Warnings) -> bool {
+    fn has_outline(element: &Element) -> bool {
+        let paint = ["fill", "stroke", "stroke-width"].map(|key| element.get(key));
+        element.name == "path" && paint == ["none", "black", "1"].map(Some)
+            || element.children.iter().any(has_outline)
     }
-    let Some(Length { number, unit }) = element.parsed(key, "a length")? else { return Ok(None) };
-    let (pixels, units) = match (unit, whole) {
-        (LengthUnit::None | LengthUnit::Px, _) => (Fine::ONE, 1),
-        (LengthUnit::In, _) => (Fine::from_int(96), 1),
-        (LengthUnit::Cm, _) => (Fine::from_int(4800), 127),
-        (LengthUnit::Mm, _) => (Fine::from_int(480), 127),
-        (LengthUnit::Pt, _) => (Fine::from_int(4), 3),
-        (LengthUnit::Pc, _) => (Fine::from_int(16), 1),
-        (LengthUnit::Percent, Some(whole)) => (whole, 100),
-        _ => fail!(Unsupported, "`{key}` is in a relative unit that is not read; give it in px"),
-    };
-    Ok(Some(fine(number)? * pixels / Fine::from_int(units)))
+    let root = &document.root;
+    let in_print = |text: &str| ["in", "mm", "pt", "pc"].iter().any(|unit| text.ends_with(unit));
+    if !document.prolog.contains(GIMP_DOCTYPE)
+        || !root.get("width").is_some_and(in_print)
+        || root.attributes.iter().any(|(key, _)| key.starts_with("inkscape:"))
+    {
+        return false;
+    }
+    if has_outline(root) {
+        return true;
+    }
+    let is_bare = |child: &Element| child.name == "path" && child.get("fill").is_none();
+    let taken = root.children.iter().all(is_bare);
+    let reading = if taken { "`viewBox` gives the pixels" } else { "page is 96 px an inch" };
+    let cause = format!(
+        "it has GIMP's doctype but not GIMP's paths, and its {reading}; to settle the scale, give \
+         `width` and `height` in px"
+    );
+    warnings.add("<svg>", &cause);
+    taken
 }
 
 /// The corner and the size.
@@ -139,12 +255,7 @@ fn view_box(element: &Element) -> Result<Option<[Point; 2]>> {
 }
 
 /// The element's own `transform`.
-pub(super) fn transform(element: &Element) -> Result<Transform> {
-    let in_css = ["transform", "transform-origin"].map(|name| style::inline(element, name));
-    let mut unread = in_css.into_iter().chain([element.get("transform-origin")]).flatten();
-    if unread.any(|value| !matches!(value, "none" | "0 0" | "0px 0px")) {
-        fail!(Unsupported, "CSS transforms are not read; use the `transform` attribute alone");
-    }
+fn transform(element: &Element) -> Result<Transform> {
     let list = element.get("transform").map(str::trim).filter(|list| *list != "none");
     TransformListParser::from(list.unwrap_or_default()).try_fold(
         Transform::IDENTITY,

@@ -1,52 +1,59 @@
-//! As much of CSS as decides whether a shape is shown.
+//! The inherited properties that decide whether a shape shows.
 
-use std::collections::HashSet;
+use svgtypes::{Length, Paint};
 
 use crate::import::element::Element;
 
-/// The ids and classes that style sheets hide, which is how Illustrator saves a hidden layer.
-#[derive(Default)]
-pub(super) struct Sheet<'a> {
-    hidden: HashSet<(char, &'a str)>,
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    pub(super) visible: bool,
+    /// Whether it, or a group around it, has no opacity.
+    pub(super) clear: bool,
+    /// `None` unless a fill is stated.
+    fill: Option<bool>,
+    stroke: bool,
+    /// Whether each of [`AMOUNTS`] is above 0.
+    amounts: [bool; 3],
 }
 
-impl<'a> Sheet<'a> {
-    pub(super) fn add(&mut self, css: &'a str) {
-        for (selectors, block) in css.split('}').filter_map(|rule| rule.split_once('{')) {
-            if declared(block, "display") == Some("none") {
-                let selectors = selectors.split(',').map(|selector| selector.trim().chars());
-                self.hidden.extend(selectors.filter_map(|mut s| Some((s.next()?, s.as_str()))));
-            }
+const AMOUNTS: [&str; 3] = ["fill-opacity", "stroke-opacity", "stroke-width"];
+
+impl Style {
+    pub(super) const INITIAL: Self =
+        Self { visible: true, clear: false, fill: None, stroke: false, amounts: [true; 3] };
+
+    /// The style inside an element. A value that is not valid leaves the inherited one.
+    pub(super) fn within(self, element: &Element) -> Self {
+        let positive = |key| Some(element.get(key)?.trim().parse::<Length>().ok()?.number > 0.0);
+        let paints = |key| match element.get(key).map(Paint::from_str)? {
+            _ if is(element, key, "none") => Some(false),
+            Ok(Paint::Color(colour)) => Some(colour.alpha > 0),
+            Ok(Paint::Inherit) => None,
+            // Such as a variable, or a newer way to give a colour.
+            _ => Some(true),
+        };
+        let shows = |word| is(element, "visibility", word);
+        Self {
+            visible: shows("visible") || self.visible && !shows("hidden") && !shows("collapse"),
+            clear: self.clear || positive("opacity") == Some(false),
+            fill: paints("fill").or(self.fill),
+            stroke: paints("stroke").unwrap_or(self.stroke),
+            amounts: std::array::from_fn(|i| positive(AMOUNTS[i]).unwrap_or(self.amounts[i])),
         }
     }
 
-    pub(super) fn hides(&self, element: &Element) -> bool {
-        if let Some(display) = inline(element, "display") {
-            return display == "none";
-        }
-        let classes = element.get("class").unwrap_or_default().split_whitespace();
-        let mut selectors = classes.map(|c| ('.', c)).chain(element.get("id").map(|id| ('#', id)));
-        element.get("display").map(str::trim) == Some("none")
-            || selectors.any(|selector| self.hidden.contains(&selector))
+    pub(super) fn states_fill(self) -> bool {
+        self.fill == Some(true) && self.amounts[0]
+    }
+
+    /// A shape that states no paint at all counts, as its fill is black.
+    pub(super) fn is_painted(self) -> bool {
+        let [fill_shows, stroke_shows, has_width] = self.amounts;
+        self.fill != Some(false) && fill_shows || self.stroke && stroke_shows && has_width
     }
 }
 
-/// `None` if it is inherited.
-pub(super) fn visibility(element: &Element) -> Option<bool> {
-    match inline(element, "visibility").or(element.get("visibility"))?.trim() {
-        "hidden" | "collapse" => Some(false),
-        "visible" => Some(true),
-        _ => None,
-    }
-}
-
-/// A property in the element's `style` attribute.
-pub(super) fn inline<'a>(element: &'a Element, property: &str) -> Option<&'a str> {
-    declared(element.get("style")?, property)
-}
-
-fn declared<'a>(block: &'a str, property: &str) -> Option<&'a str> {
-    let mut declarations = block.rsplit(';').filter_map(|text| text.split_once(':'));
-    let (_, value) = declarations.find(|(name, _)| name.trim() == property)?;
-    Some(value.trim().trim_end_matches("!important").trim_end())
+/// Whether a property is this keyword.
+pub(super) fn is(element: &Element, key: &str, word: &str) -> bool {
+    element.get(key).is_some_and(|value| value.trim().eq_ignore_ascii_case(word))
 }

@@ -1,5 +1,6 @@
 //! The cells of a tile layer, in each encoding.
 
+use std::io::ErrorKind::OutOfMemory;
 use std::io::Read;
 
 use base64::Engine;
@@ -8,10 +9,8 @@ use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
 use crate::import::element::{Element, Whole};
-use crate::import::{Result, fail};
-
-/// In all layers that are read, which is 64 MiB unpacked.
-const MAX_CELLS: i64 = 1 << 24;
+use crate::import::{MAX_CELLS, Result, fail};
+use crate::memory;
 
 /// A tile's number in the map, below four bits of flags. Number 0 is no tile.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -94,14 +93,14 @@ pub(super) fn read(layer: &Element, infinite: bool, total: &mut i64) -> Result<V
 /// The cells of `content`, in the encoding that `data` names. It stops just past `expected`.
 fn decode(data: &Element, content: &Element, expected: usize) -> Result<Vec<Gid>> {
     match data.get("encoding") {
-        None => content.all("tile").take(expected + 1).map(Gid::of).collect(),
+        None => memory::try_collect(content.all("tile").take(expected + 1).map(Gid::of)),
         Some("csv") => {
             let cells = content.text.trim_ascii().split_terminator(',').take(expected + 1);
             let parse = |cell: &str| match cell.parse() {
                 Ok(Whole(gid)) => Ok(Gid(gid)),
                 Err(_) => fail!(Invalid, "its data holds \"{cell:.40}\", which is not a tile id"),
             };
-            cells.map(str::trim_ascii).map(parse).collect()
+            memory::try_collect(cells.map(str::trim_ascii).map(parse))
         }
         Some("base64") => {
             let compression = data.get("compression").unwrap_or_default();
@@ -109,13 +108,14 @@ fn decode(data: &Element, content: &Element, expected: usize) -> Result<Vec<Gid>
             let (cells, []) = bytes.as_chunks() else {
                 fail!(Invalid, "its data ends within a cell")
             };
-            Ok(cells.iter().map(|&cell| Gid(u32::from_le_bytes(cell))).collect())
+            Ok(memory::collect(cells.iter().map(|&cell| Gid(u32::from_le_bytes(cell))))?)
         }
         Some(other) => fail!(Unsupported, "the encoding \"{other:.40}\" is not known"),
     }
 }
 
 pub(super) fn base64(text: &str) -> Result<Vec<u8>> {
+    memory::probe(3 * text.len())?;
     let digits: String = text.split_ascii_whitespace().collect();
     match BASE64_STANDARD_NO_PAD.decode(digits.trim_end_matches('=')) {
         Ok(bytes) => Ok(bytes),
@@ -127,6 +127,9 @@ pub(super) fn base64(text: &str) -> Result<Vec<u8>> {
 fn unpack(packed: Vec<u8>, compression: &str, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let source = packed.as_slice();
+    if compression == "zstd" {
+        memory::probe(2 * limit as usize)?;
+    }
     let outcome = match compression {
         "" => return Ok(packed),
         "zlib" => ZlibDecoder::new(source).take(limit).read_to_end(&mut bytes),
@@ -139,6 +142,7 @@ fn unpack(packed: Vec<u8>, compression: &str, limit: u64) -> Result<Vec<u8>> {
     };
     match outcome {
         Ok(_) => Ok(bytes),
+        Err(error) if error.kind() == OutOfMemory => Err(memory::Shortage(limit as usize).into()),
         Err(error) => fail!(Invalid, "its {compression} data is cut or damaged: {error}"),
     }
 }

@@ -1,58 +1,20 @@
 //! Reads Tiled's JSON into the tree that its XML has, so that one reader serves both.
-//!
-//! Numbers stay text until they are needed, and so round exactly as they do in XML.
-
-use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
 use crate::import::element::{self, Element};
-use crate::import::{ErrorKind, ImportError, Result, fail};
-
-type Fields<'a> = BTreeMap<String, &'a RawValue>;
+use crate::import::json::{Fields, list, object, string};
+use crate::import::{Result, fail};
 
 /// The root is named by its `type` or, in the old files that have none, `expected`.
-pub(in crate::import) fn parse(text: &str, expected: &str) -> Result<Element> {
-    let fields: Fields = match serde_json::from_str(text) {
-        Ok(fields) => fields,
-        // A number that the end of the file breaks off counts as a syntax error.
-        Err(error) if error.is_eof() || text.ends_with(['.', 'e', 'E', '+', '-']) => {
-            fail!(Invalid, "the JSON is cut short at line {}", error.line())
-        }
-        Err(error) => return Err(explain(error)),
-    };
-    let name = fields.get("type").map(|kind| string(kind)).transpose()?;
-    Converter { count: 0 }.element(name.as_deref().unwrap_or(expected), &fields, 1)
-}
-
-fn explain(error: serde_json::Error) -> ImportError {
-    ImportError::new(ErrorKind::Invalid, format!("the JSON is damaged: {:.200}", error.to_string()))
-}
-
-fn string(value: &RawValue) -> Result<String> {
-    match value.get() {
-        text if text.starts_with('"') => serde_json::from_str(text).map_err(explain),
-        text => Ok(text.into()),
-    }
-}
-
-fn object<'a>(key: &str, value: &'a RawValue) -> Result<Fields<'a>> {
-    let Ok(fields) = serde_json::from_str(value.get()) else {
-        fail!(Invalid, "`{key}` holds {:.40} where an object belongs", value.get());
-    };
-    Ok(fields)
-}
-
-fn list<'a>(key: &str, value: &'a RawValue) -> Result<Vec<&'a RawValue>> {
-    let Ok(items) = serde_json::from_str(value.get()) else {
-        fail!(Invalid, "`{key}` is not a list");
-    };
-    Ok(items)
+pub(in crate::import) fn tree(root: &Fields, expected: &str) -> Result<Element> {
+    let name = root.get("type").map(string).transpose()?;
+    Converter { count: 0 }.element(name.as_deref().unwrap_or(expected), root, 1)
 }
 
 /// What XML calls a layer of this type.
 fn layer_name(fields: &Fields) -> Result<&'static str> {
-    Ok(match fields.get("type").map(|kind| string(kind)).transpose()?.as_deref() {
+    Ok(match fields.get("type").map(string).transpose()?.as_deref() {
         Some("tilelayer") | None => "layer",
         Some("objectgroup") => "objectgroup",
         Some("imagelayer") => "imagelayer",
@@ -69,7 +31,7 @@ impl Converter {
     fn element(&mut self, name: &str, fields: &Fields, depth: usize) -> Result<Element> {
         element::check_depth(depth)?;
         let mut element = Element::counted(name, &mut self.count)?;
-        for (key, &value) in fields {
+        for (key, &value) in &fields.0 {
             self.field(&mut element, key, value, depth + 1)?;
         }
         // XML gives these elements of their own.
@@ -97,6 +59,11 @@ impl Converter {
         Ok(element)
     }
 
+    /// They stay JSON, in the element's text.
+    fn properties(&mut self, value: &RawValue) -> Result<Element> {
+        Ok(Element { text: value.get().into(), ..Element::counted("json", &mut self.count)? })
+    }
+
     fn field(
         &mut self,
         parent: &mut Element,
@@ -110,7 +77,7 @@ impl Converter {
             "data" => parent.text = string(value)?,
             // Before Tiled 1.2, tiles were keyed by their id.
             "tiles" if text.starts_with('{') => {
-                for (id, tile) in object(key, value)? {
+                for (id, tile) in object(key, value)?.0 {
                     let mut tile = self.element("tile", &object(key, tile)?, depth)?;
                     tile.set("id", &id)?;
                     parent.children.push(tile);
@@ -141,7 +108,16 @@ impl Converter {
             "ellipse" | "capsule" | "point" | "text" if text != "false" => {
                 parent.children.push(Element::counted(key, &mut self.count)?);
             }
-            "properties" | "wangsets" | "animation" => {}
+            "properties" => parent.children.push(self.properties(value)?),
+            "tileproperties" if text.starts_with('{') => {
+                for (id, properties) in object(key, value)?.0 {
+                    let mut tile = Element::counted("tile", &mut self.count)?;
+                    tile.set("id", &id)?;
+                    tile.children = vec![self.properties(properties)?];
+                    parent.children.push(tile);
+                }
+            }
+            "wangsets" | "animation" => {}
             _ => parent.set(key, &string(value)?)?,
         }
         Ok(())

@@ -9,22 +9,21 @@ use super::object::Object;
 use super::tileset::{Tileset, Tilesets};
 use super::{cells, json};
 use crate::import::element::{self, Element};
+use crate::import::file::{self, Folder};
 use crate::import::solid::Rule;
-use crate::import::{self, Bitmap, Format, Result, Solid, fail, file, xml};
+use crate::import::{self, Bitmap, Format, Result, Solid, Warnings, fail, xml};
 
 /// How long a chain of references may be.
 const MAX_CHAIN: usize = 8;
 /// In all images that are read and all distinct tiles that are cut from them.
 const MAX_PIXELS: u64 = 1 << 29;
 
-/// Where a file's references start from. A map in memory has none.
-pub(super) type Folder<'a> = Option<&'a Path>;
-
 /// An image, which is read only once a layer uses it.
 pub(super) struct Image {
     source: Source,
     transparent: Option<[u8; 3]>,
-    bitmap: OnceCell<Rc<Bitmap>>,
+    is_tileset: bool,
+    bitmap: OnceCell<Result<Rc<Bitmap>>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -56,7 +55,12 @@ impl Image {
                 _ => fail!(Invalid, "the transparent colour \"{text:.40}\" is not RRGGBB"),
             }
         });
-        Ok(Some(Self { source, transparent: transparent.transpose()?, bitmap: OnceCell::new() }))
+        Ok(Some(Self {
+            source,
+            transparent: transparent.transpose()?,
+            is_tileset: parent.name != "imagelayer",
+            bitmap: OnceCell::new(),
+        }))
     }
 }
 
@@ -65,35 +69,31 @@ fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
+/// Failures are kept too, since a map may do without a file that it names many times.
+type Cache<T> = HashMap<PathBuf, Result<T>>;
+
 #[derive(Default)]
 pub(super) struct Library {
     /// All that were referred to, read or not.
     pub(super) files: BTreeSet<PathBuf>,
+    pub(super) warnings: Warnings,
     solid: Solid,
-    tilesets: HashMap<PathBuf, Rc<Tileset>>,
-    templates: HashMap<PathBuf, Object>,
-    images: HashMap<(Source, Option<[u8; 3]>), Rc<Bitmap>>,
+    tilesets: Cache<Rc<Tileset>>,
+    templates: Cache<Object>,
+    images: HashMap<(Source, Rule), Result<Rc<Bitmap>>>,
     /// The files being read, outermost first.
     chain: Vec<PathBuf>,
     pixels: u64,
 }
 
 impl Library {
-    pub(super) fn new(solid: Solid) -> Self {
-        Self { solid, ..Self::default() }
+    pub(super) fn new(solid: Solid, warnings: Warnings) -> Self {
+        Self { solid, warnings, ..Self::default() }
     }
 
     /// The local file that a reference names.
     fn resolve(&mut self, folder: Folder, link: &str) -> Result<PathBuf> {
-        let link = link.replace('\\', "/");
-        // On Windows, opening //host/share would reach out to that host.
-        if link.contains("://") || link.starts_with("//") || link.starts_with("/??/") {
-            fail!(Unsupported, "it refers to \"{link:.200}\"; nothing is fetched from a network");
-        }
-        let Some(folder) = folder else {
-            fail!(Read, "it refers to \"{link:.200}\", but was not itself read from a file");
-        };
-        let path = folder.join(link);
+        let path = file::resolve(folder, link)?;
         self.files.insert(path.clone());
         Ok(path)
     }
@@ -120,13 +120,13 @@ impl Library {
         folder: Folder,
         link: &str,
         kind: &str,
-        cache: fn(&mut Self) -> &mut HashMap<PathBuf, T>,
+        cache: fn(&mut Self) -> &mut Cache<T>,
         parse: impl FnOnce(&mut Self, &Element, Folder) -> Result<T>,
     ) -> Result<T> {
         let path = self.resolve(folder, link)?;
         let key = identity(&path);
         if let Some(known) = cache(self).get(&key) {
-            return Ok(known.clone());
+            return known.clone();
         }
         let read = || {
             if self.chain.contains(&key) {
@@ -135,45 +135,54 @@ impl Library {
             if self.chain.len() == MAX_CHAIN {
                 fail!(TooLarge, "references lead more than {MAX_CHAIN} files deep");
             }
-            let root = read_root(&file::read(&path)?, kind)?;
+            let mut warnings = Warnings::default();
+            let root = read_root(&file::read(&path)?, kind, &mut warnings)?;
+            self.warnings.adopt(link, warnings);
             self.chain.push(key.clone());
             let parsed = parse(self, &root, path.parent());
             self.chain.pop();
             parsed
         };
-        let parsed = read().map_err(|error| error.in_file(&path))?;
+        let parsed = read().map_err(|error| error.in_file(&path));
         cache(self).insert(key, parsed.clone());
-        Ok(parsed)
+        parsed
     }
 
     pub(super) fn bitmap(&mut self, image: &Image) -> Result<Rc<Bitmap>> {
-        if let Some(known) = image.bitmap.get() {
-            return Ok(known.clone());
-        }
-        let bitmap = self.read_image(image)?;
-        Ok(image.bitmap.get_or_init(|| bitmap).clone())
+        image.bitmap.get_or_init(|| self.read_image(image)).clone()
     }
 
     /// Tiles that are parts of one image each name it, and share one reading.
     fn read_image(&mut self, image: &Image) -> Result<Rc<Bitmap>> {
-        let rule = Rule { solid: self.solid, transparent: image.transparent };
+        let Image { transparent, is_tileset, .. } = *image;
+        let rule = Rule { solid: self.solid, transparent, is_tileset };
         let source = match &image.source {
             Source::File(path) => Source::File(identity(path)),
             embedded => embedded.clone(),
         };
-        let key = (source, image.transparent);
+        let key = (source, rule);
         if let Some(known) = self.images.get(&key) {
-            return Ok(known.clone());
+            return known.clone();
         }
-        let bitmap = Rc::new(match &image.source {
-            Source::Embedded(bytes) => import::image(bytes, rule)?,
-            Source::File(path) => file::read(path)
-                .and_then(|bytes| import::image(&bytes, rule))
-                .map_err(|error| error.in_file(path))?,
-        });
-        self.count_pixels(bitmap.width, bitmap.height)?;
+        let mut warnings = Warnings::default();
+        let (name, bitmap) = match &image.source {
+            Source::Embedded(bytes) => {
+                ("an embedded image".into(), import::image(bytes, rule, &mut warnings))
+            }
+            Source::File(path) => (
+                path.file_name().unwrap_or_default().to_string_lossy(),
+                file::read(path)
+                    .and_then(|bytes| import::image(&bytes, rule, &mut warnings))
+                    .map_err(|error| error.in_file(path)),
+            ),
+        };
+        self.warnings.adopt(name, warnings);
+        let bitmap = bitmap.map(Rc::new);
+        if let Ok(bitmap) = &bitmap {
+            self.count_pixels(bitmap.width, bitmap.height)?;
+        }
         self.images.insert(key, bitmap.clone());
-        Ok(bitmap)
+        bitmap
     }
 
     /// Accounts for a bitmap that is kept, and for its upkeep however small it is.
@@ -186,10 +195,10 @@ impl Library {
     }
 }
 
-fn read_root(bytes: &[u8], kind: &str) -> Result<Element> {
+fn read_root(bytes: &[u8], kind: &str, warnings: &mut Warnings) -> Result<Element> {
     let root = match Format::of(bytes) {
-        Some(Format::Xml) => xml::parse(&element::text(bytes)?)?.root,
-        Some(Format::Json) => json::parse(&element::text(bytes)?, kind)?,
+        Some(Format::Xml) => xml::parse(&element::text(bytes)?, warnings)?.root,
+        Some(Format::Json) => json::tree(&import::json::parse(&element::text(bytes)?)?, kind)?,
         _ => fail!(Invalid, "it is not a Tiled {kind}"),
     };
     if root.name != kind {

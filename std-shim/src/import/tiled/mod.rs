@@ -5,36 +5,42 @@
 
 mod cells;
 pub(super) mod json;
+mod layers;
 mod library;
 mod object;
+mod properties;
 mod stamp;
 mod tileset;
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-use bitfall::outline::{Fine, Point, Transform};
+use bitfall::outline::Point;
 
+use super::canvas::{Canvas, Coverage};
 use super::element::Element;
-use super::layers::Picker;
+use super::marker::Markers;
 use super::pen::Pen;
-use super::{Bitmap, Level, Options, Result, checked_size, fail};
+use super::picker::Picker;
+use super::{Bitmap, Folder, Kind, Level, Options, Result, Role, Warnings, checked_size, fail};
 use cells::{Chunk, Gid};
-use library::{Folder, Image, Library};
-use object::Object;
-use stamp::Stamp;
+use library::Library;
+use properties::Traits;
+use stamp::{Decal, Stamp};
 use tileset::Tilesets;
 
-/// In all tiles and images painted, overlaps included: the largest level 16 times over.
-const MAX_PAINTED_PIXELS: u64 = 1 << 32;
 /// How far from the map's origin a tile may lie, in pixels.
 const MAX_REACH: i64 = 1 << 30;
 
 /// Left, top, right and bottom, in pixels.
 type Bounds = [i64; 4];
 
-pub(super) fn decode(root: &Element, folder: Folder, options: &Options) -> Result<Level> {
+pub(super) fn decode(
+    root: &Element,
+    folder: Folder,
+    options: &Options,
+    warnings: &mut Warnings,
+) -> Result<Level> {
     match root.get("orientation") {
         Some("orthogonal") => {}
         Some(other) => fail!(Unsupported, "the map is {other:.40}; only orthogonal maps are read"),
@@ -50,39 +56,42 @@ pub(super) fn decode(root: &Element, folder: Folder, options: &Options) -> Resul
     if !infinite {
         size_of(stated)?;
     }
-    let mut library = Library::new(options.solid);
+    let mut library = Library::new(options.solid, std::mem::take(warnings));
     let mut map = Map {
         tilesets: Tilesets::parse(root, folder, &mut library)?,
         library,
         folder,
         cell,
         infinite,
-        picker: Picker::new(&options.layers),
+        picker: Picker::new(options),
         pen: Pen::new(),
         stamps: HashMap::new(),
         chunks: Vec::new(),
         images: Vec::new(),
+        decals: Vec::new(),
+        markers: Markers::default(),
+        solid_layers: Vec::new(),
         cells: 0,
         paint: Paint::default(),
     };
-    map.group(root, Point::ZERO, map.picker.takes_all())?;
+    map.read(root)?;
     map.picker.finish()?;
 
     let bounds @ [left, top, ..] = if infinite { map.grown(stated) } else { stated };
-    let (width, height) = size_of(bounds)?;
-    let mut mask = Bitmap::new(width, height);
-    for (chunk, [layer_x, layer_y]) in &map.chunks {
-        for (place, gid) in chunk.tiles() {
-            let ([x, y], stamp) = (bottom_left(place, cell), &map.stamps[&gid]);
-            let [x, y] = [x + layer_x + stamp.corner[0], y + layer_y + stamp.corner[1]];
-            mask.stamp(&stamp.bitmap, x - left, y - top);
-        }
+    let origin = point([left, top])?;
+    let canvas = map.painted(bounds)?;
+    let Map { pen, paint, markers, solid_layers, library, .. } = map;
+    *warnings = library.warnings;
+    if solid_layers.is_empty() && options.layers.is_empty() {
+        warnings.say("no layer is taken as solid; `layers` reads hidden ones and images too");
     }
-    for (image, [x, y]) in &map.images {
-        mask.stamp(image, x - left, y - top);
-    }
-    let level = mask.into_level(options.invert, map.pen.finish(point([left, top])?)?);
-    Ok(Level { origin: [left, top], references: map.library.files.into_iter().collect(), ..level })
+    Ok(Level {
+        origin: [left, top],
+        references: library.files.into_iter().collect(),
+        markers: markers.finish(origin, warnings)?,
+        solid_layers,
+        ..canvas.finish(pen.finish(origin)?, paint.coverage, options.invert)?
+    })
 }
 
 fn size_of([left, top, right, bottom]: Bounds) -> Result<(u32, u32)> {
@@ -113,10 +122,14 @@ struct Map<'a> {
     infinite: bool,
     picker: Picker<'a>,
     pen: Pen,
-    stamps: HashMap<Gid, Stamp>,
-    /// Each with the offset of its layer, to the nearest pixel.
-    chunks: Vec<(Chunk, [i64; 2])>,
-    images: Vec<(Rc<Bitmap>, [i64; 2])>,
+    /// `None` for a tile that is said not to collide.
+    stamps: HashMap<Gid, Option<Stamp>>,
+    /// Each with the offset of its layer, to the nearest pixel, and that layer's traits.
+    chunks: Vec<(Chunk, [i64; 2], Traits)>,
+    images: Vec<(Rc<Bitmap>, [i64; 2], Kind)>,
+    decals: Vec<(Decal, Kind)>,
+    markers: Markers,
+    solid_layers: Vec<String>,
     cells: i64,
     paint: Paint,
 }
@@ -124,95 +137,52 @@ struct Map<'a> {
 /// How much there is to paint, and where.
 #[derive(Default)]
 struct Paint {
-    pixels: u64,
+    coverage: Coverage,
     bounds: Option<Bounds>,
 }
 
 impl Paint {
     fn add(&mut self, bitmap: &Bitmap, [x, y]: [i64; 2]) -> Result<()> {
-        self.pixels += u64::from(bitmap.width.next_multiple_of(8) * bitmap.height);
-        if self.pixels > MAX_PAINTED_PIXELS {
-            fail!(TooLarge, "the map's tiles cover more than {MAX_PAINTED_PIXELS} pixels in all");
-        }
-        let own = [x, y, x + i64::from(bitmap.width), y + i64::from(bitmap.height)];
+        self.reach([x, y, x + i64::from(bitmap.width), y + i64::from(bitmap.height)]);
+        self.coverage.add(bitmap.width, bitmap.height)
+    }
+
+    /// A decal is painted pixel by pixel, so each counts for 16.
+    fn add_decal(&mut self, decal: &Decal) -> Result<()> {
+        let bounds @ [left, top, right, bottom] = decal.bounds();
+        self.reach(bounds);
+        let side = |length: i64| length.min(bitfall::MAX_SIDE.into()) as u32;
+        self.coverage.add(16 * side(right - left).max(16), side(bottom - top))
+    }
+
+    fn reach(&mut self, own: Bounds) {
         self.bounds = Some(self.bounds.map_or(own, |bounds| union(bounds, own)));
-        Ok(())
     }
 }
 
 impl Map<'_> {
-    /// Reads the layers of the map or of a group, of which the visible ones may be `picked`.
-    fn group(&mut self, group: &Element, offset: Point, picked: bool) -> Result<()> {
-        let kinds = ["group", "layer", "objectgroup", "imagelayer"];
-        for layer in group.children.iter().filter(|child| kinds.contains(&child.name.as_str())) {
-            self.layer(layer, offset, picked).map_err(|error| {
-                error.within(format_args!("layer \"{:.40}\"", layer.get("name").unwrap_or("")))
-            })?;
-        }
-        Ok(())
-    }
-
-    fn layer(&mut self, layer: &Element, offset: Point, picked: bool) -> Result<()> {
-        let named = self.picker.picks(layer.get("name").unwrap_or_default());
-        let picked = named || picked && layer.flag("visible", true)?;
-        let offset = offset + layer.point(["offsetx", "offsety"], Point::ZERO)?;
-        // Halves round the same way on both sides of zero, so that layers stay in register.
-        let whole = [offset.x, offset.y].map(|value| (value + Fine::HALF).floor());
-        match layer.name.as_str() {
-            "group" => self.group(layer, offset, picked)?,
-            "layer" if picked => self.tile_layer(layer, offset, whole)?,
-            "objectgroup" if picked => {
-                for object in layer.all("object") {
-                    Object::parse(object, &self.tilesets, self.folder, &mut self.library)?.draw(
-                        Transform::translate(offset),
-                        &mut self.pen,
-                        &mut self.library,
-                    )?;
+    fn painted(&self, bounds @ [left, top, ..]: Bounds) -> Result<Canvas> {
+        let mut canvas = Canvas::new(size_of(bounds)?);
+        canvas.plane(Kind::Solid)?;
+        for (chunk, [layer_x, layer_y], traits) in &self.chunks {
+            for (place, gid) in chunk.tiles() {
+                let Some(stamp) = &self.stamps[&gid] else { continue };
+                if let Role::Terrain(kind) = stamp.traits.or(*traits).role()
+                    && kind != Kind::Free
+                {
+                    let [x, y] = bottom_left(place, self.cell);
+                    let [x, y] = [x + layer_x + stamp.corner[0], y + layer_y + stamp.corner[1]];
+                    canvas.plane(kind)?.stamp(&stamp.bitmap, x - left, y - top);
                 }
             }
-            // Most are backdrops, so only one that is asked for is solid.
-            "imagelayer" if named => {
-                if let Some(image) = Image::of(layer, self.folder, &mut self.library)? {
-                    let bitmap = self.library.bitmap(&image)?;
-                    self.paint.add(&bitmap, whole)?;
-                    self.images.push((bitmap, whole));
-                }
-            }
-            _ => {}
         }
-        Ok(())
-    }
-
-    /// Readies a layer's tiles for painting and draws their collision shapes.
-    fn tile_layer(&mut self, layer: &Element, offset: Point, whole: [i64; 2]) -> Result<()> {
-        let chunks = cells::read(layer, self.infinite, &mut self.cells)?;
-        let (mut shaped, cell) = (Vec::new(), point(self.cell)?);
-        for (place, gid) in chunks.iter().flat_map(Chunk::tiles) {
-            let stamp = match self.stamps.entry(gid) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    new.insert(Stamp::new(self.tilesets.tile(gid)?, cell, &mut self.library)?)
-                }
-            };
-            let anchor = bottom_left(place, self.cell);
-            self.paint
-                .add(&stamp.bitmap, [0, 1].map(|i| anchor[i] + whole[i] + stamp.corner[i]))?;
-            if !stamp.tile.shapes().is_empty() {
-                self.pen.check_room(shaped.len() + 1)?;
-                shaped.push((point(anchor)?, gid));
-            }
+        for (image, [x, y], kind) in &self.images {
+            canvas.plane(*kind)?.stamp(image, x - left, y - top);
         }
-        // Row by row, however the layer was cut into chunks.
-        shaped.sort_by_key(|(anchor, _)| (anchor.y, anchor.x));
-        for (anchor, gid) in shaped {
-            let Stamp { tile, transform, .. } = &self.stamps[&gid];
-            let place = Transform { origin: transform.origin + anchor + offset, ..*transform };
-            for shape in tile.shapes() {
-                shape.draw(place, &mut self.pen, &mut self.library)?;
-            }
+        for (decal, kind) in &self.decals {
+            decal.paint(canvas.plane(*kind)?, [left, top]);
         }
-        self.chunks.extend(chunks.into_iter().map(|chunk| (chunk, whole)));
-        Ok(())
+        Ok(canvas)
     }
 
     /// The bounds of an infinite map: its stated size, grown to hold all that was read. Where that

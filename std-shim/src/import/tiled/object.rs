@@ -5,19 +5,25 @@ use std::rc::Rc;
 use bitfall::outline::{Fine, Point, Transform};
 
 use super::cells::Gid;
-use super::library::{Folder, Library};
+use super::library::Library;
+use super::properties::{About, Traits};
+use super::stamp::Decal;
 use super::tileset::{Tile, Tilesets};
 use crate::import::element::{self, Element};
-use crate::import::pen::Pen;
-use crate::import::{ImportError, Result};
+use crate::import::file::Folder;
+use crate::import::marker::Place;
+use crate::import::pen::{self, Pen};
+use crate::import::{ImportError, Result, Role};
+use crate::memory;
 
 #[derive(Clone, Default)]
 pub(super) struct Object {
+    pub(super) about: About,
     position: Point,
     size: Point,
     /// Clockwise, about the position.
     degrees: Fine,
-    hidden: bool,
+    pub(super) hidden: bool,
     kind: Kind,
 }
 
@@ -29,11 +35,13 @@ enum Kind {
     Capsule,
     Line {
         points: Rc<[Point]>,
+        /// Their top left and bottom right.
+        corners: [Point; 2],
         closed: bool,
     },
     Tile(Tile),
     /// A point or a text.
-    Marker,
+    Note,
 }
 
 impl Object {
@@ -47,6 +55,7 @@ impl Object {
             let template = element.get("template").map(|link| library.template(link, folder));
             let template = template.transpose()?.unwrap_or_default();
             Ok(Self {
+                about: About::parse(element, &mut library.warnings)?.or(&template.about),
                 position: element.point(["x", "y"], Point::ZERO)?,
                 size: element.point(["width", "height"], template.size)?,
                 degrees: element.number("rotation")?.unwrap_or(template.degrees),
@@ -60,37 +69,76 @@ impl Object {
         })
     }
 
-    /// Whether it draws an outline of its own, and not those of a tile.
+    /// Whether it has an outline of its own, and not those of a tile.
     pub(super) fn is_plain_shape(&self) -> bool {
-        !self.hidden
-            && match &self.kind {
-                Kind::Rectangle | Kind::Ellipse | Kind::Capsule => self.size != Point::ZERO,
-                Kind::Line { points, .. } => !points.is_empty(),
-                Kind::Tile(_) | Kind::Marker => false,
-            }
+        match &self.kind {
+            Kind::Rectangle | Kind::Ellipse | Kind::Capsule => self.size != Point::ZERO,
+            Kind::Line { points, .. } => !points.is_empty(),
+            Kind::Tile(_) | Kind::Note => false,
+        }
     }
 
-    /// Draws it on a layer whose coordinates `outer` takes to pixels.
-    pub(super) fn draw(
+    pub(super) fn tile(&self) -> Option<&Tile> {
+        if let Kind::Tile(tile) = &self.kind { Some(tile) } else { None }
+    }
+
+    fn transform(&self, outer: Transform) -> Transform {
+        outer * Transform { origin: self.position, ..Transform::rotate(self.degrees) }
+    }
+
+    /// The size at which its tile is shown.
+    fn tile_size(&self, tile: &Tile, library: &mut Library) -> Result<Point> {
+        if self.size == Point::ZERO { Ok(tile.cut(library)?.size()) } else { Ok(self.size) }
+    }
+
+    /// Where it is, on a layer that is moved by `offset`.
+    pub(super) fn place(&self, offset: Point, library: &mut Library) -> Result<Place> {
+        let corners = match &self.kind {
+            Kind::Line { corners, .. } => *corners,
+            Kind::Tile(tile) => {
+                let size = self.tile_size(tile, library)?;
+                let corner = -Transform::scale(size).apply(tile.anchor());
+                [corner, corner + size]
+            }
+            _ => [Point::ZERO, self.size],
+        };
+        Ok(Place { position: self.position + offset, degrees: self.degrees, corners })
+    }
+
+    /// Its tile, on a layer whose coordinates `outer` takes to pixels.
+    pub(super) fn decal(
         &self,
+        tile: &Tile,
         outer: Transform,
-        pen: &mut Pen,
         library: &mut Library,
+    ) -> Result<Decal> {
+        let (cut, size) = (tile.cut(library)?, self.tile_size(tile, library)?);
+        let bottom_left = Transform::scale(size).apply(Point::from_int(0, 1) - tile.anchor());
+        let transform =
+            self.transform(outer) * Transform::translate(bottom_left) * tile.fit(&cut, size);
+        Ok(Decal { cut, transform })
+    }
+
+    /// Draws the collision shapes of a tile, each with its own traits or else the tile's.
+    pub(super) fn draw_shapes(
+        tile: &Tile,
+        place: Transform,
+        traits: Traits,
+        pen: &mut Pen,
     ) -> Result<()> {
-        let place = outer * Transform { origin: self.position, ..Transform::rotate(self.degrees) };
-        pen.transform = place;
+        for shape in tile.shapes() {
+            shape.draw(place, shape.about.traits.or(traits).role(), pen)?;
+        }
+        Ok(())
+    }
+
+    /// Draws its own outline, on a layer whose coordinates `outer` takes to pixels.
+    pub(super) fn draw(&self, outer: Transform, role: Role, pen: &mut Pen) -> Result<()> {
+        (pen.transform, pen.role) = (self.transform(outer), role);
         let half = self.size * Fine::HALF;
         match &self.kind {
-            Kind::Tile(tile) if !self.hidden && !tile.shapes().is_empty() => {
-                let cut = tile.cut(library)?;
-                let size = if self.size == Point::ZERO { cut.size() } else { self.size };
-                let bottom_left =
-                    Transform::scale(size).apply(Point::from_int(0, 1) - tile.anchor());
-                let place = place * Transform::translate(bottom_left) * tile.fit(&cut, size);
-                tile.shapes().iter().try_for_each(|shape| shape.draw(place, pen, library))
-            }
-            _ if !self.is_plain_shape() => Ok(()),
-            Kind::Line { points, closed } => pen.polyline(points, *closed),
+            _ if !self.is_plain_shape() || role == Role::FREE => Ok(()),
+            Kind::Line { points, closed, .. } => pen.polyline(points, *closed),
             Kind::Ellipse => pen.ellipse(half, half),
             Kind::Capsule => {
                 let radius = half.x.min(half.y);
@@ -112,12 +160,15 @@ impl Kind {
             return Ok(Some(match child.name.as_str() {
                 "ellipse" => Self::Ellipse,
                 "capsule" => Self::Capsule,
-                "point" | "text" => Self::Marker,
+                "point" | "text" => Self::Note,
                 name @ ("polygon" | "polyline") => {
                     let words = child.get("points").unwrap_or_default().split([' ', ',']);
                     let numbers = words.filter(|word| !word.is_empty()).map(str::parse);
+                    let points = element::points(numbers)?;
+                    memory::probe(size_of_val(&*points))?;
                     Self::Line {
-                        points: element::points(numbers)?.into(),
+                        corners: pen::bounds(&points).unwrap_or_default(),
+                        points: points.into(),
                         closed: name == "polygon",
                     }
                 }

@@ -1,25 +1,33 @@
 //! Tilesets: where each tile's pixels are, and its collision shapes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use bitfall::outline::{Fine, Point, Transform};
 
 use super::cells::{Flips, Gid};
-use super::library::{Folder, Image, Library};
+use super::library::{Image, Library};
 use super::object::Object;
+use super::properties::{About, Traits};
 use crate::import::element::Element;
-use crate::import::{Bitmap, ImportError, Result, checked_size, fail};
+use crate::import::file::Folder;
+use crate::import::picker::Picker;
+use crate::import::{Bitmap, ImportError, Result, Role, checked_size, fail};
+use crate::memory;
 
-/// The tilesets of a map or a template, in the order of their first tile numbers.
+/// The tilesets of a map or a template, in the order of their first tile numbers. One that cannot
+/// be read is an error only where it is used.
 #[derive(Default)]
-pub(super) struct Tilesets(Vec<(i64, Rc<Tileset>)>);
+pub(super) struct Tilesets(Vec<(i64, Result<Rc<Tileset>>)>);
 
 impl Tilesets {
     pub(super) fn parse(parent: &Element, folder: Folder, library: &mut Library) -> Result<Self> {
         let mut sets = Vec::new();
         for element in parent.all("tileset") {
-            sets.push((element.required("firstgid")?, library.tileset(element, folder)?));
+            match library.tileset(element, folder) {
+                Err(error) if !error.is_local() => return Err(error),
+                set => sets.push((element.required("firstgid")?, set)),
+            }
         }
         sets.sort_by_key(|&(first, _)| first);
         Ok(Self(sets))
@@ -31,12 +39,24 @@ impl Tilesets {
         else {
             fail!(Invalid, "it uses tile {number}, which is in no tileset");
         };
-        Ok(Tile { set: set.clone(), id: number - first, flips: gid.flips() })
+        Ok(Tile { set: set.clone()?, id: number - first, flips: gid.flips() })
+    }
+
+    /// Shows `picker` the names of all tilesets and tiles, so that one table of roles serves all
+    /// maps that share them.
+    pub(super) fn introduce(&self, picker: &mut Picker) {
+        let mut seen = HashSet::new();
+        let sets = self.0.iter().filter_map(|(_, set)| set.as_ref().ok());
+        for set in sets.filter(|set| seen.insert(Rc::as_ptr(set))) {
+            picker.role(set.about.names());
+            picker.role(set.entries.values().map(|entry| &*entry.about.class));
+        }
     }
 }
 
 pub(super) struct Tileset {
     name: String,
+    about: About,
     tile_size: [i64; 2],
     margin: i64,
     spacing: i64,
@@ -48,11 +68,12 @@ pub(super) struct Tileset {
     /// The one image that all tiles are cut from, unless each has its own.
     sheet: Option<Image>,
     has_images: bool,
-    entries: HashMap<i64, Entry>,
+    entries: BTreeMap<i64, Entry>,
 }
 
 /// What a tileset says about one tile.
 struct Entry {
+    about: About,
     image: Option<Image>,
     /// The part of that image that is the tile: x, y, width and height.
     part: [Option<i64>; 4],
@@ -63,9 +84,15 @@ impl Tileset {
     pub(super) fn parse(element: &Element, folder: Folder, library: &mut Library) -> Result<Self> {
         let name = format!("tileset \"{:.40}\"", element.get("name").unwrap_or_default());
         let mut parse = || {
-            let mut entries = HashMap::new();
+            let mut entries = BTreeMap::<_, Entry>::new();
+            memory::probe(1024 * element.children.len())?;
             for tile in element.all("tile") {
-                entries.insert(tile.required("id")?, Entry::parse(tile, folder, library)?);
+                let (id, mut entry) = (tile.required("id")?, Entry::parse(tile, folder, library)?);
+                // Old JSON lists a tile's properties apart from the rest.
+                if let Some(earlier) = entries.get(&id) {
+                    entry.about = entry.about.or(&earlier.about);
+                }
+                entries.insert(id, entry);
             }
             let alignment = match element.get("objectalignment") {
                 None | Some("unspecified") => "bottomleft",
@@ -78,6 +105,7 @@ impl Tileset {
             let sheet = Image::of(element, folder, library)?;
             Ok(Self {
                 name: name.clone(),
+                about: About::parse(element, &mut library.warnings)?,
                 tile_size: [element.required("tilewidth")?, element.required("tileheight")?],
                 margin: element.whole("margin")?.unwrap_or(0).max(0),
                 spacing: element.whole("spacing")?.unwrap_or(0).max(0),
@@ -99,11 +127,22 @@ impl Entry {
     fn parse(tile: &Element, folder: Folder, library: &mut Library) -> Result<Self> {
         let mut shapes = Vec::new();
         for object in tile.all("objectgroup").flat_map(|group| group.all("object")) {
-            shapes.push(Object::parse(object, &Tilesets::default(), folder, library)?);
+            memory::push(
+                &mut shapes,
+                Object::parse(object, &Tilesets::default(), folder, library)?,
+            )?;
         }
-        shapes.retain(Object::is_plain_shape);
+        shapes.retain(|shape| {
+            !shape.hidden && shape.is_plain_shape() && !shape.about.traits.is_free()
+        });
+        shapes.shrink_to_fit();
         let [x, y, width, height] = ["x", "y", "width", "height"].map(|key| tile.whole(key));
+        let mut about = About::parse(tile, &mut library.warnings)?;
+        if !shapes.is_empty() && shapes.iter().all(|shape| shape.about.traits.is_one_way()) {
+            about.traits = about.traits.or(Traits::of(Role::OneWay));
+        }
         Ok(Self {
+            about,
             image: Image::of(tile, folder, library)?,
             part: [x?, y?, width?, height?],
             shapes,
@@ -141,6 +180,20 @@ impl Cut {
 impl Tile {
     pub(super) fn shapes(&self) -> &[Object] {
         self.set.entries.get(&self.id).map_or(&[], |entry| &entry.shapes)
+    }
+
+    pub(super) fn about(&self) -> Option<&About> {
+        self.set.entries.get(&self.id).map(|entry| &entry.about)
+    }
+
+    /// What is said of it, or else of its tileset.
+    pub(super) fn traits(&self, picker: &mut Picker) -> Traits {
+        let own = self.about().map_or(Traits::default(), |about| about.traits(picker));
+        own.or(self.set.about.traits(picker))
+    }
+
+    pub(super) fn set_name(&self) -> &str {
+        &self.set.name
     }
 
     pub(super) fn anchor(&self) -> Point {
