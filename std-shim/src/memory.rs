@@ -23,10 +23,16 @@ pub(crate) fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
     list.try_reserve_exact(more).map_err(|_| Shortage(more.saturating_mul(size_of::<T>())))
 }
 
-pub(crate) fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
-    if list.len() == list.capacity() {
-        reserve(list, list.len().max(4))?;
+/// Makes room for `more` items. A full list grows by half at least.
+pub(crate) fn grow<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
+    if list.capacity() - list.len() < more {
+        reserve(list, more.max(list.len() / 2).max(4))?;
     }
+    Ok(())
+}
+
+pub(crate) fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
+    grow(list, 1)?;
     list.push(item);
     Ok(())
 }

@@ -3,7 +3,15 @@
 import { copyFileSync } from "node:fs";
 import { build } from "esbuild";
 
-const options = { bundle: true, format: "esm", minify: true, sourcemap: true, outdir: "dist" };
+const options = {
+  bundle: true,
+  format: "esm",
+  minify: true,
+  // The names of `Heap` and `Span`, which never leave the script that made them.
+  mangleProps: /^(address|addressOf|allocate|block|heap|own|release)$/,
+  sourcemap: true,
+  outdir: "dist",
+};
 
 // The client is one script. The whole imports it, so that both throw one class of error.
 /** @type {import("esbuild").Plugin} */

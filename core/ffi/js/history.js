@@ -4,6 +4,7 @@ import { CONSTANTS } from "./abi-kernel.js";
 import { Handle } from "./handle.js";
 import { core, hex } from "./kernel.js";
 import { Span } from "./memory.js";
+import { inspect } from "./room.js";
 import { World } from "./world.js";
 
 /** One moment of one world. Taking and restoring copy only what is alive or has changed. */
@@ -42,10 +43,13 @@ export class Snapshot extends Handle {
 export class Player extends Handle {
   #world;
 
-  /** @param {Uint8Array | ArrayBuffer} recording */
-  constructor(recording) {
+  /**
+   * It is refused if its world takes over `maxBytes`.
+   * @param {Uint8Array | ArrayBuffer} recording @param {{maxBytes?: number}} [options]
+   */
+  constructor(recording, options = {}) {
     super();
-    this.#world = new World(core.call("inspect", recording));
+    this.#world = new World(inspect(recording, options));
     const [size, bytes] = [CONSTANTS.PLAYER_BYTES, new Uint8Array(recording)];
     core.own(this, size + bytes.length, ({ address }) => {
       core.bytes(address + size).set(bytes);

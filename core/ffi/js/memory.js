@@ -44,7 +44,11 @@ export class Heap {
     let gap = this.#gaps.find((gap) => gap.length >= length);
     if (!gap) {
       const pages = Math.ceil(length / PAGE);
-      this.release(new Span(this.#memory.grow(pages) * PAGE, pages * PAGE));
+      try {
+        this.release(new Span(this.#memory.grow(pages) * PAGE, pages * PAGE));
+      } catch {
+        throw new BitfallError("noRoom", `no memory for ${bytes} bytes`);
+      }
       this.view = new DataView(this.#memory.buffer);
       gap = this.#gaps[this.#gaps.length - 1];
     }

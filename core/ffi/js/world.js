@@ -1,10 +1,12 @@
 // The world.
 
 import { CONSTANTS } from "./abi.js";
+import { BitfallError } from "./error.js";
 import { Handle } from "./handle.js";
 import { core, hex } from "./kernel.js";
 import { merged } from "./library.js";
 import { Span } from "./memory.js";
+import { bytesFor, inspect, refusal } from "./room.js";
 
 /** @import * as T from "./values.js" */
 
@@ -32,13 +34,20 @@ export class World extends Handle {
     if (setup.mask) defaults.terrain = "writable";
     const full = { ...merged(defaults, setup), limits: merged(defaults.limits, setup.limits) };
     if (full.terrain === "readOnly") throw new RangeError("read-only terrain is for C and Rust");
-    const bytes = core.call("world_bytes", full) + core.call("world_scratch_bytes", full);
-    core.init(this, "world", bytes, full);
+    try {
+      core.init(this, "world", bytesFor(full), full);
+    } catch (error) {
+      const isMemory = error instanceof BitfallError && error.code === "noRoom";
+      throw isMemory ? refusal(full, "the engine refused") : error;
+    }
   }
 
-  /** A new world from a saved state or a baked scene. @param {Uint8Array | ArrayBuffer} bytes */
-  static restore(bytes) {
-    const world = new World(core.call("inspect", bytes));
+  /**
+   * A new world from a saved state or a baked scene. It is refused if it takes over `maxBytes`.
+   * @param {Uint8Array | ArrayBuffer} bytes @param {{maxBytes?: number}} [options]
+   */
+  static restore(bytes, options = {}) {
+    const world = new World(inspect(bytes, options));
     world.restore(bytes);
     return world;
   }

@@ -42,6 +42,18 @@ pub enum Error {
     SpriteSize,
     /// A segment has no length, or an end out of [range](crate::Segment::MAX).
     BadSegment,
+    /// Storage on the heap cannot have the memory that the world needs.
+    #[cfg(feature = "std")]
+    NoMemory {
+        /// In all, rounded up.
+        mib: u32,
+        /// What takes the most.
+        store: Store,
+        /// How many of those there is to be room for.
+        count: u32,
+        /// Whether the caller's ceiling refused it, and not the system.
+        over_ceiling: bool,
+    },
 }
 
 impl fmt::Display for Error {
@@ -70,6 +82,18 @@ impl fmt::Display for Error {
                     Segment::MIN,
                     Segment::MAX
                 )
+            }
+            #[cfg(feature = "std")]
+            Self::NoMemory { mib, store, count, over_ceiling } => {
+                let why = if *over_ceiling { "is over the ceiling" } else { "the system refused" };
+                write!(
+                    f,
+                    "the world needs {mib} MiB of memory, which {why}; the largest part is "
+                )?;
+                match store.key() {
+                    "" => f.write_str("for the terrain of its `size`"),
+                    key => write!(f, "for limits.{key} = {count}"),
+                }
             }
             Self::MissingForce(index) => {
                 write!(f, "the world lists user force {index}, but the step was given no such code")

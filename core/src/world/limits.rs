@@ -18,6 +18,16 @@ macro_rules! declare_limits {
             $($store),*
         }
 
+        #[cfg(feature = "std")]
+        impl Store {
+            /// Its field in [`Limits`], if it has one.
+            pub(crate) const fn key(self) -> &'static str {
+                match self {
+                    $(Self::$store => concat!($(stringify!($field))?)),*
+                }
+            }
+        }
+
         impl fmt::Display for Store {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.write_str(match self {
@@ -61,7 +71,8 @@ macro_rules! declare_limits {
             builders! { $($($builder($field: u32);)?)* }
 
             /// The stores that storage needs room for, in the order in which they are checked.
-            pub(crate) const STORES: &[Store] =
+            #[doc(hidden)]
+            pub const STORES: &[Store] =
                 &[$($({ let _ = Self::NONE.$field; Store::$store },)?)* Store::Terrain];
 
             /// The limit of a store. That of forces or of terrain is the same in every world.

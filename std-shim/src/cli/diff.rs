@@ -7,7 +7,7 @@ use bitfall::{Command, World};
 use lexopt::Parser;
 
 use crate::failure::{Failure, Result};
-use crate::replay::{Replay, read};
+use crate::replay::{CEILING_HELP, Ceiling, Replay, read};
 use crate::runner::Source;
 use crate::{Subcommand, args, print};
 
@@ -21,20 +21,27 @@ const HELP: &str = "\
 Names the first tick, thing and field in which two saved states or two recordings differ.
 Exits with status 1 if there is one.
 
-Usage: bitfall diff A B
+Usage: bitfall diff A B [OPTIONS]
 
+Options:";
+
+const EXAMPLE: &str = "\
 Example:
   bitfall run debris --seed 1 --save a.bfs
   bitfall run debris --seed 2 --save b.bfs
   bitfall diff a.bfs b.bfs";
 
 fn main(parser: &mut Parser) -> Result<()> {
-    let Some(paths) = args::read(parser, ["A", "B"], |_, _| Ok(false))? else { return print(HELP) };
-    let files = [read(&paths[0])?, read(&paths[1])?];
+    let mut ceiling = Ceiling::default();
+    let Some(paths) = args::read(parser, ["A", "B"], |name, parser| ceiling.option(name, parser))?
+    else {
+        return print(format!("{HELP}\n{CEILING_HELP}\n\n{EXAMPLE}"));
+    };
+    let files = [read(&paths[0], ceiling)?, read(&paths[1], ceiling)?];
     let [a, b] = paths.each_ref().map(|path| path.display());
     let found = match [kind(&paths[0], &files[0])?, kind(&paths[1], &files[1])?] {
         [Kind::State, Kind::State] => states(&paths, &files)?,
-        [Kind::Recording, Kind::Recording] => recordings(&paths, &files)?,
+        [Kind::Recording, Kind::Recording] => recordings(&paths, &files, ceiling)?,
         [first, second] => {
             return Err(Failure::input(format!("{a} is a {first}, but {b} is a {second}")));
         }
@@ -60,9 +67,9 @@ fn states(paths: &[PathBuf; 2], files: &[Vec<u8>; 2]) -> Result<Vec<String>> {
 }
 
 /// Plays both side by side. Gives the first command that differs, and the first effect.
-fn recordings(paths: &[PathBuf; 2], files: &[Vec<u8>; 2]) -> Result<Vec<String>> {
-    let (mut first, mut first_storage) = Replay::open(&paths[0], &files[0])?;
-    let (mut second, mut second_storage) = Replay::open(&paths[1], &files[1])?;
+fn recordings(paths: &[PathBuf; 2], files: &[Vec<u8>; 2], ceiling: Ceiling) -> Result<Vec<String>> {
+    let (mut first, mut first_storage) = Replay::open(&paths[0], &files[0], ceiling)?;
+    let (mut second, mut second_storage) = Replay::open(&paths[1], &files[1], ceiling)?;
     let (mut a, mut b) = (first_storage.world(), second_storage.world());
     let (mut found, ticks) = (Vec::new(), first.ticks.min(second.ticks));
     for done in 0..=ticks {
@@ -102,6 +109,8 @@ fn apply(replay: &mut Replay<'_>, world: &mut World<'_>) -> Result<Vec<Command>>
     while let Some(command) = replay.next_due(world)? {
         // A refusal changes nothing, here as when it was recorded.
         let _ = world.apply(command);
+        let bytes = 2 * size_of_val(&*commands) as u64;
+        commands.try_reserve(1).map_err(|_| Failure::memory("the commands of one tick", bytes))?;
         commands.push(command);
     }
     Ok(commands)

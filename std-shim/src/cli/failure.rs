@@ -8,6 +8,14 @@ use bitfall_std::scene::SceneError;
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
+/// Asks for `bytes` and gives them back, before work that takes at most that many and would abort.
+pub(crate) fn check_memory(what: &str, bytes: usize) -> Result<()> {
+    let mut room = Vec::<u8>::new();
+    room.try_reserve_exact(bytes).map_err(|_| Failure::memory(what, bytes as u64))?;
+    std::hint::black_box(room);
+    Ok(())
+}
+
 #[derive(Debug)]
 pub(crate) struct Failure {
     message: String,
@@ -28,6 +36,11 @@ impl Failure {
     /// Bad arguments.
     pub(crate) fn usage(message: impl Display) -> Self {
         Self::input(format!("{message}; see `bitfall --help`"))
+    }
+
+    pub(crate) fn memory(what: impl Display, bytes: u64) -> Self {
+        let mib = bytes.div_ceil(1 << 20);
+        Self::input(format!("{what}: needs {mib} MiB of memory, which the system refused"))
     }
 
     pub(crate) fn write(file: impl Display, error: &io::Error) -> Self {

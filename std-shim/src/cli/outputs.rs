@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use bitfall::World;
+use bitfall::{Segment, World};
 use bitfall_std::Style;
 use bitfall_std::picture::{Gif, Picture};
 use lexopt::Parser;
 
 use crate::destination::{self, Destination};
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, check_memory};
 use crate::runner::Output;
 use crate::trace::Trace;
 use crate::{args, recording};
@@ -84,6 +84,8 @@ impl Opened {
         style: &Style,
         rate_hz: u16,
     ) -> Result<Vec<Box<dyn Output>>> {
+        let pictures = self.0.iter().filter(|(kind, _)| matches!(kind, Kind::Png | Kind::Gif));
+        check_room(world, pictures.count())?;
         let mut style = style.clone();
         style.overlay |= self.1;
         let begin = |(kind, file): (Kind, Destination)| -> Result<Box<dyn Output>> {
@@ -105,6 +107,14 @@ impl Opened {
         };
         self.0.into_iter().map(begin).collect()
     }
+}
+
+/// Fails unless there is memory for buffers and for so many pictures, each of which keeps a copy of
+/// the terrain and the segments.
+pub(crate) fn check_room(world: &World<'_>, pictures: usize) -> Result<()> {
+    let segments = 2 * size_of::<Segment>() * world.limits().segments as usize;
+    let picture = (16 << 20) + world.terrain().bytes().len() + segments;
+    check_memory("writing the outputs", (1 << 20) + pictures * picture)
 }
 
 /// Writes a saved state, and hands back the file.

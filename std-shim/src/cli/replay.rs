@@ -26,6 +26,9 @@ Usage: bitfall replay RECORDING [OPTIONS]
 Options:
   --rate HZ      the ticks a second at which a GIF plays (default: 60)";
 
+pub(crate) const CEILING_HELP: &str =
+    "  --max-memory N refuse a file, or a world in it, that takes more than N MiB";
+
 const EXAMPLE: &str = "\
 Example:
   bitfall run crates --record crates.bfr
@@ -33,18 +36,25 @@ Example:
 
 fn main(parser: &mut Parser) -> Result<()> {
     let (mut runner, mut wanted, mut rate_hz) = (Runner::default(), Wanted::default(), 60);
+    let mut ceiling = Ceiling::default();
     let paths = args::read(parser, ["RECORDING"], |name, parser| {
         if name == "--rate" {
             rate_hz = args::number(parser, name, 1..=u16::MAX)?;
             return Ok(true);
         }
-        Ok(runner.option(name, parser)? || wanted.option(name, parser)?)
+        Ok(ceiling.option(name, parser)?
+            || runner.option(name, parser)?
+            || wanted.option(name, parser)?)
     })?;
     let Some(paths) = paths else {
-        return print(format!("{HELP}\n{}\n{}\n\n{EXAMPLE}", runner::HELP, outputs::HELP));
+        return print(format!(
+            "{HELP}\n{CEILING_HELP}\n{}\n{}\n\n{EXAMPLE}",
+            runner::HELP,
+            outputs::HELP
+        ));
     };
-    let bytes = read(&paths[0])?;
-    let (mut replay, mut storage) = Replay::open(&paths[0], &bytes)?;
+    let bytes = read(&paths[0], ceiling)?;
+    let (mut replay, mut storage) = Replay::open(&paths[0], &bytes, ceiling)?;
     let mut world = storage.world();
     let outputs = wanted.open(&paths)?.begin(&world, &Style::default(), rate_hz)?;
     runner
@@ -52,14 +62,46 @@ fn main(parser: &mut Parser) -> Result<()> {
         .print(&world, wanted.json.then_some(&""))
 }
 
+/// The most bytes that a file, or a world in it, may take.
+#[derive(Clone, Copy)]
+pub(crate) struct Ceiling(u64);
+
+impl Default for Ceiling {
+    fn default() -> Self {
+        Self(u64::MAX)
+    }
+}
+
+impl Ceiling {
+    /// Takes an option, if it is that of [`CEILING_HELP`].
+    pub(crate) fn option(&mut self, name: &str, parser: &mut Parser) -> Result<bool> {
+        if name == "--max-memory" {
+            self.0 = args::number(parser, name, 1..=u64::from(u32::MAX))? << 20;
+        }
+        Ok(name == "--max-memory")
+    }
+}
+
 /// The bytes of a state or a recording. Of any other file, only enough to refuse it.
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|mut file| {
-        file.by_ref().take(4).read_to_end(&mut bytes)?;
-        Kind::of(&bytes).map_or(Ok(0), |_| file.read_to_end(&mut bytes))
-    });
-    read.map_err(|error| Failure::input(format!("{}: cannot be read: {error}", path.display())))?;
+pub(crate) fn read(path: &Path, Ceiling(most): Ceiling) -> Result<Vec<u8>> {
+    let unreadable = |error| Failure::input(format!("{}: cannot be read: {error}", path.display()));
+    let (mut file, mut bytes) = (File::open(path).map_err(unreadable)?.take(4), Vec::new());
+    file.read_to_end(&mut bytes).map_err(unreadable)?;
+    if Kind::of(&bytes).is_none() {
+        return Ok(bytes);
+    }
+    // That of a pipe is 0.
+    let length = file.get_ref().metadata().map_err(unreadable)?.len();
+    if length <= most {
+        let refused = |_| Failure::memory(path.display(), length);
+        bytes.try_reserve_exact(length.try_into().unwrap_or(usize::MAX)).map_err(refused)?;
+        file.set_limit(most);
+        file.read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    if length.max(bytes.len() as u64) > most {
+        let (path, mib) = (path.display(), most >> 20);
+        return Err(Failure::input(format!("{path}: it is longer than --max-memory {mib}")));
+    }
     Ok(bytes)
 }
 
@@ -74,13 +116,18 @@ pub(crate) struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     /// Also returns the starting state.
-    pub(crate) fn open(path: &'a Path, bytes: &'a [u8]) -> Result<(Self, HeapStorage)> {
+    pub(crate) fn open(
+        path: &'a Path,
+        bytes: &'a [u8],
+        ceiling: Ceiling,
+    ) -> Result<(Self, HeapStorage)> {
         let refuse = |error| failure(path, error);
         let summary = record::inspect(bytes).map_err(refuse)?;
         let ticks = summary.ticks.try_into().map_err(|_| {
             Failure::input(format!("{}: it is longer than {} ticks", path.display(), u32::MAX))
         })?;
-        let mut storage = HeapStorage::restore(summary.state).map_err(|e| refuse(e.into()))?;
+        let mut storage =
+            HeapStorage::restore_within(summary.state, ceiling.0).map_err(|e| refuse(e.into()))?;
         let player =
             Player::start(SliceSource::new(bytes), &mut storage.world()).map_err(refuse)?;
         Ok((Self { path, player, ticks, has_strayed: false }, storage))

@@ -72,7 +72,7 @@ const MAX_SIDE: u32 = bitfall::MAX_SIDE as u32;
 const MAX_CELLS: i64 = 1 << 24;
 
 /// How a file is read. Start from the default and set fields.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Options {
     /// Which pixels of an image or a tileset are solid.

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::Warnings;
 
 /// What a pixel of a level is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kind {
     /// Nothing.
@@ -21,7 +21,7 @@ pub enum Kind {
 }
 
 /// What a layer, an object or a value of a level stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Role {
     /// A solid shape stays an outline, and a closed one of another kind is filled with pixels.

@@ -9,7 +9,8 @@ use super::level::Sources;
 use super::sprites::{Sprite, Sprites};
 use super::things::{Things, velocity};
 use super::value::{Bounds, COORDINATE, SPEED, Table, VELOCITY, Value};
-use super::{Origin, materials};
+use super::{Origin, SceneError, materials};
+use crate::memory;
 
 const KEYS: &[&str] = &[
     "box",
@@ -130,7 +131,8 @@ impl<'a> Cast<'a> {
                 None => Ok(name),
             }
         })?;
-        self.actors.push(Actor { body, sprite, name });
+        memory::push(&mut self.actors, Actor { body, sprite, name })
+            .map_err(|it| value.fault(it))?;
         Ok(number)
     }
 
@@ -162,6 +164,31 @@ impl<'a> Cast<'a> {
             value.fault(format!("no body is named `{}` by this tick; {hint}", excerpt(name)))
         })
     }
+}
+
+/// A warning, if any dynamic body cannot fit between the walls of a world of this size.
+pub(super) fn oversized(
+    actors: &[Actor],
+    (width, height): (u16, u16),
+    scene: &str,
+) -> Option<String> {
+    let room = Vec2::from_int(width.into(), height.into());
+    let mut all = actors.iter().enumerate().filter(|(_, Actor { body, .. })| {
+        let size = body.shape.size();
+        !body.kinematic && (size.x > room.x || size.y > room.y)
+    });
+    let (number, Actor { body, name, .. }) = all.next()?;
+    let name = name.as_deref().map_or(number.to_string(), |name| format!("`{}`", excerpt(name)));
+    let others = match all.count() {
+        0 => String::new(),
+        count => format!(", and {count} more are too"),
+    };
+    let Vec2 { x, y } = body.shape.size();
+    let cause = format!(
+        "body {name} is {x} x {y} px, larger than its walled world of {width} x {height}{others}; \
+         change its shape, `size` or `edges`"
+    );
+    Some(SceneError::new(scene, cause).to_string())
 }
 
 /// `body`, with the keys that have a default.

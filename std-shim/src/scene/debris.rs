@@ -1,8 +1,7 @@
 //! How many particles a scene's explosions and shattered bodies can leave.
 
-use bitfall::{
-    Command, Debris, Explosion, Limits, Material, MaterialId, Outcome, Scalar, Setup, Shape,
-};
+use bitfall::{Command, Debris, Error, Explosion, Limits, Mask, MaterialId, Region, Scalar};
+use bitfall::{Setup, Shape, Vec2};
 
 use super::bodies::{Actor, Order};
 use super::{Action, Scene};
@@ -18,12 +17,13 @@ pub(super) struct Pieces {
     pub(super) of_bodies: u64,
 }
 
-/// The debris of each action that has any, and the most that bodies give in all.
-pub(super) fn of(scene: &Scene) -> (Vec<Pieces>, u64) {
+/// The debris of each action that has any, and the most that bodies give in all. It stops
+/// at the first action that alone gives more than a world holds.
+pub(super) fn of(scene: &Scene) -> Result<(Vec<Pieces>, u64), Error> {
     let fragile = |actor: &&Actor| actor.sprite.is_some() && actor.body.destructible;
     let sprites: Vec<_> = scene.actors.iter().filter(fragile).map(pixels).collect();
     let (in_sprites, mut in_others) = (sprites.iter().sum::<u64>(), 0);
-    let (mut list, mut rehearsal) = (Vec::new(), rehearsal(scene));
+    let (mut list, mut rehearsal) = (Vec::new(), rehearsal(scene)?);
     for cue in &scene.cues {
         let of_terrain = rehearsal.as_mut().map_or(0, |storage| rehearse(storage, cue.action));
         let (Debris { material, .. }, of_bodies) = match cue.action {
@@ -38,29 +38,50 @@ pub(super) fn of(scene: &Scene) -> (Vec<Pieces>, u64) {
             _ => continue,
         };
         list.push(Pieces { tick: cue.tick, material, of_terrain, of_bodies });
+        if of_terrain > u64::from(Limits::MAX.particles) {
+            break;
+        }
     }
-    (list, in_sprites + in_others)
+    Ok((list, in_sprites + in_others))
 }
 
 /// A world with the terrain alone and no room for particles, if any explosion has debris.
-fn rehearsal(scene: &Scene) -> Option<HeapStorage> {
-    scene.commands().find(|c| matches!(c, Command::Explode(Explosion { debris: Some(_), .. })))?;
-    let setup = Setup::new(scene.size.0, scene.size.1, Limits::NONE.with_materials(1));
-    let mut storage = HeapStorage::new(&setup.with_terrain(scene.terrain())).ok()?;
-    storage.world().add_material(Material::new()).ok()?;
-    Some(storage)
+fn rehearsal(scene: &Scene) -> Result<Option<HeapStorage>, Error> {
+    if !scene.commands().any(|c| matches!(c, Command::Explode(Explosion { debris: Some(_), .. }))) {
+        return Ok(None);
+    }
+    let setup = Setup::new(scene.size.0, scene.size.1, Limits::NONE);
+    HeapStorage::new(&setup.with_terrain(scene.terrain())).map(Some)
 }
 
-/// Only events change terrain, so what this world drops is what the real one will carve.
+/// Only events change terrain, so what this world loses is what the real one will carve.
 fn rehearse(storage: &mut HeapStorage, action: Action) -> u64 {
-    let command = match action {
-        Action::World(command @ (Command::Carve(_) | Command::Fill(_))) => command,
-        Action::World(Command::Explode(explosion)) => {
-            Command::Explode(explosion.with_debris(Debris::new(MaterialId(0), Scalar::ZERO)))
+    let mut world = storage.world();
+    match action {
+        Action::World(command @ (Command::Carve(_) | Command::Fill(_))) => _ = world.apply(command),
+        Action::World(Command::Explode(Explosion { center, radius, .. })) => {
+            let before = solid_around(world.terrain(), center, radius);
+            _ = world.carve(Region::Disc { center, radius });
+            return before - solid_around(world.terrain(), center, radius);
         }
-        _ => return 0,
+        _ => {}
+    }
+    0
+}
+
+/// The solid pixels in some whole bytes that hold a disc.
+fn solid_around(mask: Mask<'_>, center: Vec2, radius: Scalar) -> u64 {
+    let span = |at: Scalar| {
+        let (at, reach) = (at.floor(), radius.floor() + 2);
+        [at - reach, at + reach].map(|end| end.max(0) as usize)
     };
-    if let Ok(Outcome::Dropped(count)) = storage.world().apply(command) { count.into() } else { 0 }
+    let ([left, right], [top, bottom]) = (span(center.x), span(center.y));
+    let rows = mask.bytes().chunks(usize::from(mask.width().div_ceil(8)).max(1));
+    let bytes = rows
+        .take(bottom)
+        .skip(top)
+        .map(|row| &row[(left / 8).min(row.len())..right.div_ceil(8).min(row.len())]);
+    bytes.map(|row| u64::from(row.iter().map(|byte| byte.count_ones()).sum::<u32>())).sum()
 }
 
 /// The most pixels that a body has.

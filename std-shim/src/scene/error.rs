@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::memory::Shortage;
+
 /// Why a scene was refused. It prints as `cave.toml:12: material.spark.mass: the cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SceneError {
@@ -50,6 +52,12 @@ pub(super) struct Fault {
     pub(super) cause: String,
 }
 
+impl From<Shortage> for Fault {
+    fn from(shortage: Shortage) -> Self {
+        Self { offset: None, key: String::new(), cause: format!("reading it {shortage}") }
+    }
+}
+
 impl Fault {
     pub(super) fn in_file(self, file: &str, text: &[u8]) -> SceneError {
         let line = |offset| 1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count();
@@ -69,7 +77,7 @@ pub(super) fn excerpt(text: &str) -> String {
 /// The end of a message about a name that is none of `known`.
 pub(super) fn hint<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
     let name = excerpt(name).to_lowercase();
-    let distance = |other| (strsim::osa_distance(&name, other), other);
+    let distance = |other| (strsim::osa_distance(&name, &excerpt(other)), other);
     match known.clone().map(distance).min() {
         Some((distance, near)) if distance <= name.len().div_ceil(4) => {
             format!("did you mean `{}`?", excerpt(near))

@@ -9,6 +9,7 @@ use super::error::{Result, excerpt, hint};
 use super::things::{Things, region};
 use super::value::{Table, Value};
 use super::{Action, Cue, forces, shapes};
+use crate::memory;
 
 const KEYS: &[&str] = &[
     "tick",
@@ -42,15 +43,18 @@ pub(super) fn cues(
     force_count: usize,
 ) -> Result<Vec<Cue>> {
     let mut events = Vec::new();
-    for entry in root.list("event", usize::MAX)? {
-        let event = entry.table(KEYS)?;
-        events.push((event.need("tick")?.whole(0..=u32::MAX)?, event));
+    let entries = root.list("event", usize::MAX)?;
+    for (place, entry) in entries.iter().enumerate() {
+        let tick = entry.table(KEYS)?.need("tick")?.whole(0..=u32::MAX)?;
+        memory::push(&mut events, (tick, place)).map_err(|it| entry.fault(it))?;
     }
-    events.sort_by_key(|event| event.0);
+    events.sort_unstable();
     let mut cues = Vec::new();
-    for (tick, event) in events {
+    for (tick, place) in events {
+        let event = entries[place].any_table()?;
         let (before, cue) = (cues.len(), |command| Cue { tick, action: Action::World(command) });
         for action in event.in_order() {
+            memory::grow(&mut cues, 1).map_err(|it| action.fault(it))?;
             let command = match action.key {
                 "spawn" => things.particle(action)?,
                 "cloud" => things.cloud(action)?,
@@ -64,9 +68,9 @@ pub(super) fn cues(
                 "explode" => things.explosion(action)?,
                 "clear_shapes" if action.flag()? => Command::ClearSegments,
                 "add_shape" => {
-                    cues.extend(
-                        shapes::shape(action)?.into_iter().map(Command::AddSegment).map(cue),
-                    );
+                    let segments = shapes::shape(action)?;
+                    memory::grow(&mut cues, segments.len()).map_err(|it| action.fault(it))?;
+                    cues.extend(segments.into_iter().map(Command::AddSegment).map(cue));
                     continue;
                 }
                 _ => {
@@ -111,6 +115,7 @@ impl Emitters {
             {
                 return Err(name.fault("an earlier emitter has this name"));
             }
+            memory::grow(&mut list, 1).map_err(|it| entry.fault(it))?;
             list.push((emitter, table.read("running", Value::flag)?.unwrap_or(true)));
         }
         Ok(Self { list, slots })

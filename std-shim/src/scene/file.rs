@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::error::Fault;
 use super::{BuiltIn, SceneError};
+use crate::memory;
 
 pub(super) const MAX_BYTES: u64 = 64 << 20;
 pub(super) const TOO_LONG: &str = "it is longer than the limit of 64 MiB";
@@ -34,7 +35,12 @@ pub(super) fn read(path: &Path) -> Result<String, SceneError> {
     let unreadable = |error| refuse(&format!("cannot be read: {error}"));
     let file = File::open(path).map_err(unreadable)?;
     let mut bytes = Vec::new();
-    if file.metadata().map_err(unreadable)?.len() > MAX_BYTES
+    let length = file.metadata().map_err(unreadable)?.len();
+    if length <= MAX_BYTES {
+        memory::reserve(&mut bytes, length as usize)
+            .map_err(|it| refuse(&format!("reading it {it}")))?;
+    }
+    if length > MAX_BYTES
         || file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_BYTES
     {
         return Err(refuse(TOO_LONG));

@@ -9,6 +9,7 @@ use super::bodies::Order;
 use super::error::Result;
 use super::value::Table;
 use super::{Action, Scene, SceneError, debris};
+use crate::memory;
 
 /// The limits that do not depend on how a scene is run.
 #[derive(Clone, Copy, Debug)]
@@ -63,9 +64,12 @@ pub(super) fn of_run(
         limits.particles = particles;
         return Ok(limits);
     }
-    let (pieces, in_bodies) = debris::of(scene);
+    // For the census, which has up to two entries for each command.
+    memory::probe(160 * scene.cues.len()).map_err(|it| {
+        SceneError::new(&scene.name, format!("event: counting its particles {it}"))
+    })?;
     let mut census =
-        Census { retime, ticks, in_bodies, spans: Vec::new(), changes: BTreeMap::new() };
+        Census { retime, ticks, in_bodies: 0, spans: Vec::new(), changes: BTreeMap::new() };
     let (mut running, mut runs) = (BTreeMap::new(), Vec::new());
     let opening = scene.rules.iter().chain(&scene.opening).map(|command| (0, command));
     let cues = scene.cues.iter().filter_map(|cue| match &cue.action {
@@ -88,11 +92,18 @@ pub(super) fn of_run(
             census.add([count.into(), 0], material, tick, tick);
         }
     }
+    let most = Limits::MAX.particles;
+    // Debris is counted by rehearsal, which is spared if the rest is too much already.
+    let mut pieces = Vec::new();
+    if census.peak() <= i64::from(most) {
+        (pieces, census.in_bodies) =
+            debris::of(scene).map_err(|it| SceneError::new(&scene.name, it))?;
+    }
     for pieces in pieces {
         let tick = retime.ticks(pieces.tick).into();
         census.add([pieces.of_terrain, pieces.of_bodies], pieces.material, tick, tick);
     }
-    let (most, sure) = (Limits::MAX.particles, census.peak());
+    let sure = census.peak();
     if sure > i64::from(most) {
         let cause = format!(
             "event: up to {sure} particles are alive at once; the limit is {most}. \

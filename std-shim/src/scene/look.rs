@@ -24,7 +24,7 @@ pub(super) fn style(root: &Table<'_>) -> Result<Style> {
 
 /// One colour, or a list of those that a particle goes through as it fades.
 pub(super) fn ramp(value: Value<'_>) -> Result<Ramp> {
-    if value.as_text().is_some() || value.items(usize::MAX).is_err() {
+    if !value.is_list() {
         return Ok(vec![color(value)?]);
     }
     match &value.items(MAX_RAMP)?[..] {

@@ -36,6 +36,7 @@ mod sprites;
 mod start;
 mod terrain;
 mod things;
+mod tree;
 mod value;
 
 use std::path::{Path, PathBuf};

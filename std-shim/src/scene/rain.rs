@@ -41,13 +41,7 @@ pub(super) fn scene(path: &Path) -> Result<Scene, SceneError> {
     sources.add(&name, &mut level);
     let Ground { mask, shapes, markers, default_layers, .. } =
         Ground::of(level).map_err(|cause| SceneError::new(&name, cause))?;
-    Ok(Scene {
-        name,
-        sources,
-        markers,
-        default_layers,
-        mask,
-        segments: shapes::joined(shapes),
-        ..scene
-    })
+    let segments =
+        shapes::joined(shapes).map_err(|it| SceneError::new(&name, format!("it {it}")))?;
+    Ok(Scene { name, sources, markers, default_layers, mask, segments, ..scene })
 }

@@ -1,7 +1,6 @@
 //! The top level of a scene.
 
 use bitfall::{Command, Edges, Limits};
-use toml::de::DeTable;
 
 use super::bodies::Cast;
 use super::error::{Fault, Result, excerpt};
@@ -10,13 +9,19 @@ use super::level::Sources;
 use super::materials::Materials;
 use super::places::Places;
 use super::things::Things;
+use super::tree::{Refusal, Tree};
 use super::value::Table;
-use super::{Origin, Scene, SceneError, events, forces, limits, look, shapes, terrain};
+use super::{Origin, Scene, SceneError, bodies, events, forces, limits, look, shapes, terrain};
+use crate::memory;
 
 const KEYS: &[&str] = &[
     "size", "edges", "rate", "ticks", "seed", "terrain", "limits", "picture", "force", "material",
     "particle", "cloud", "emitter", "body", "shape", "event",
 ];
+
+/// The long lists that have a limit. A file is not read on past it.
+const LISTS: &[(&str, usize)] =
+    &[("body", Limits::MAX.bodies as usize), ("emitter", Limits::MAX.emitters as usize)];
 
 pub(super) fn scene(text: &str, origin: Origin<'_>) -> std::result::Result<Scene, SceneError> {
     if text.len() as u64 > MAX_BYTES {
@@ -26,15 +31,28 @@ pub(super) fn scene(text: &str, origin: Origin<'_>) -> std::result::Result<Scene
     if text.trim().is_empty() {
         return Err(SceneError::new(origin.name(), "it is empty"));
     }
-    DeTable::parse(text)
-        .map_err(|error| syntax(&error, text))
-        .and_then(|root| document(Table::root(root.get_ref()), origin))
+    let read = |tree: Tree<'_>| {
+        // For the small allocations of the readers. Those that grow with a list can fail.
+        memory::probe(2 * text.len() + 48 * tree.len())?;
+        document(Table::root(&tree), origin)
+    };
+    Tree::parse(text, LISTS)
+        .map_err(|refusal| match refusal {
+            Refusal::Syntax(cause, offset) => syntax(&cause, offset, text),
+            Refusal::TooMany(key, most, offset) => Fault {
+                offset: Some(offset),
+                key: format!("{key}[{most}]"),
+                cause: format!("is past the limit of {most}"),
+            },
+            Refusal::Memory(shortage) => shortage.into(),
+        })
+        .and_then(read)
         .map_err(|fault| fault.in_file(&origin.name(), text.as_bytes()))
 }
 
 /// Text that is not TOML has no keys, so the message quotes the line.
-fn syntax(error: &toml::de::Error, text: &str) -> Fault {
-    let offset = error.span().map(|span| text.floor_char_boundary(span.start));
+fn syntax(cause: &str, offset: Option<usize>, text: &str) -> Fault {
+    let offset = offset.map(|offset| text.floor_char_boundary(offset));
     let whole = offset.and_then(|offset| {
         let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
         text[start..].lines().next()
@@ -42,7 +60,7 @@ fn syntax(error: &toml::de::Error, text: &str) -> Fault {
     let line = whole.map(str::trim).filter(|line| !line.is_empty());
     let quote = line.map(|line| format!(", in `{}`", excerpt(line))).unwrap_or_default();
     let space = whole.and_then(|line| line.chars().find_map(odd_space)).unwrap_or_default();
-    let cause = format!("not valid TOML: {}{quote}{space}", error.message());
+    let cause = format!("not valid TOML: {cause}{quote}{space}");
     Fault { offset, key: String::new(), cause }
 }
 
@@ -89,7 +107,12 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
     let rules = (forces.into_iter().map(Command::AddForce))
         .chain(materials.into_iter().map(Command::AddMaterial))
         .collect();
-    let opening = particles.into_iter().chain(emitters.running()).collect();
+    let mut opening = particles;
+    memory::reserve(&mut opening, emitters.len())?;
+    opening.extend(emitters.running());
+    if edges == Edges::Wall {
+        sources.warnings.extend(bodies::oversized(&actors, size, &origin.name()));
+    }
     let name = origin.name();
     Ok(Scene {
         name,
@@ -116,12 +139,13 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
 /// `[[particle]]` and `[[cloud]]`, in the order in which they stand in the file.
 fn opening_particles(root: &Table<'_>, things: &mut Things) -> Result<Vec<Command>> {
     let most = Limits::MAX.particles;
-    let mut entries = root.list("particle", usize::MAX)?;
-    entries.extend(root.list("cloud", usize::MAX)?);
-    entries.sort_by_key(|entry| entry.offset());
-    let mut total = 0;
-    let mut commands = Vec::with_capacity(entries.len());
-    for entry in entries {
+    let lists = [root.list("particle", usize::MAX)?, root.list("cloud", usize::MAX)?];
+    let [mut particles, mut clouds] = lists.map(|list| list.into_iter().peekable());
+    let (mut total, mut commands) = (0, Vec::new());
+    while let Some(entry) = particles
+        .next_if(|particle| clouds.peek().is_none_or(|cloud| particle.offset() < cloud.offset()))
+        .or_else(|| clouds.next())
+    {
         let command =
             if entry.key == "cloud" { things.cloud(entry)? } else { things.particle(entry)? };
         total += limits::particles_of(&command).map_or(0, |(count, _)| count);
@@ -129,7 +153,7 @@ fn opening_particles(root: &Table<'_>, things: &mut Things) -> Result<Vec<Comman
             let cause = format!("brings the count of particles to {total}; the limit is {most}");
             return Err(entry.fault(cause));
         }
-        commands.push(command);
+        memory::push(&mut commands, command).map_err(|it| entry.fault(it))?;
     }
     Ok(commands)
 }

@@ -5,6 +5,7 @@ use bitfall::{Scalar, Segment, Vec2};
 use super::error::Result;
 use super::value::{Bounds, Table, Value};
 use crate::import::Outline;
+use crate::memory::{self, Shortage};
 
 const END: Bounds = Segment::MIN.to_f64()..=Segment::MAX.to_f64();
 
@@ -14,15 +15,18 @@ pub(super) type Chain = Vec<Segment>;
 /// The segments of a level's shapes and of each `[[shape]]`.
 pub(super) fn read(root: &Table<'_>, mut chains: Vec<Chain>) -> Result<Vec<Segment>> {
     for entry in root.list("shape", usize::MAX)? {
-        chains.push(shape(entry)?);
+        memory::push(&mut chains, shape(entry)?).map_err(|it| entry.fault(it))?;
     }
-    Ok(joined(chains))
+    Ok(joined(chains)?)
 }
 
 /// In an order that does not depend on that of the file.
-pub(super) fn joined(mut chains: Vec<Chain>) -> Vec<Segment> {
-    chains.sort_by(|one, other| one.iter().map(rank).cmp(other.iter().map(rank)));
-    chains.concat()
+pub(super) fn joined(mut chains: Vec<Chain>) -> std::result::Result<Vec<Segment>, Shortage> {
+    chains.sort_unstable_by(|one, other| one.iter().map(rank).cmp(other.iter().map(rank)));
+    let mut all = Vec::new();
+    memory::reserve(&mut all, chains.iter().map(Vec::len).sum())?;
+    all.extend(chains.into_iter().flatten());
+    Ok(all)
 }
 
 pub(super) fn shape(value: Value<'_>) -> Result<Chain> {
@@ -33,7 +37,7 @@ pub(super) fn shape(value: Value<'_>) -> Result<Chain> {
         _ => return Err(table.fault("needs either polygon or polyline")),
     };
     let points = list.items(usize::MAX)?.into_iter().map(|point| point.vector(END));
-    let chain = chain(&points.collect::<Result<Vec<_>>>()?, closed);
+    let chain = chain(&memory::try_collect(points)?, closed).map_err(|it| list.fault(it))?;
     if chain.len() + usize::from(!closed) < least {
         return Err(list.fault(format!("needs at least {least} different points")));
     }
@@ -48,7 +52,9 @@ pub(super) fn of_level(
     (width, height): (u16, u16),
 ) -> std::result::Result<Vec<Chain>, String> {
     let in_range = |part| (Segment::MIN..=Segment::MAX).contains(&part);
-    let mut chains = Vec::with_capacity(outlines.len());
+    let short = |shortage: Shortage| format!("reading it {shortage}");
+    let mut chains = Vec::new();
+    memory::reserve(&mut chains, outlines.len()).map_err(short)?;
     for Outline { points, closed, one_way } in outlines {
         let spans = |part: fn(&Vec2) -> Scalar, side: u16| {
             points.iter().any(|point| part(point) >= Scalar::ZERO)
@@ -56,7 +62,7 @@ pub(super) fn of_level(
         };
         match points.iter().find(|point| !(in_range(point.x) && in_range(point.y))) {
             None => {
-                let sides = chain(points, *closed).into_iter();
+                let sides = chain(points, *closed).map_err(short)?.into_iter();
                 chains.push(sides.map(|side| side.with_one_way(*one_way)).collect());
             }
             Some(Vec2 { x, y }) if spans(|at| at.x, width) && spans(|at| at.y, height) => {
@@ -72,25 +78,28 @@ pub(super) fn of_level(
 }
 
 /// The same segments wherever the outline starts, and whichever way it runs.
-fn chain(points: &[Vec2], closed: bool) -> Chain {
-    let from = |points: &[Vec2]| -> Chain {
-        if !closed {
-            return Segment::polyline(points).collect();
+fn chain(points: &[Vec2], closed: bool) -> std::result::Result<Chain, Shortage> {
+    let from = |points: &[Vec2]| {
+        let mut sides = Chain::new();
+        memory::reserve(&mut sides, points.len())?;
+        if closed {
+            sides.extend(Segment::polygon(points));
+            let first = (0..sides.len()).min_by_key(|&index| rank(&sides[index]));
+            sides.rotate_left(first.unwrap_or(0));
+        } else {
+            sides.extend(Segment::polyline(points));
         }
-        let mut sides: Chain = Segment::polygon(points).collect();
-        let first = (0..sides.len()).min_by_key(|&index| rank(&sides[index]));
-        sides.rotate_left(first.unwrap_or(0));
-        sides
+        Ok(sides)
     };
-    let backwards: Vec<_> = points.iter().rev().copied().collect();
-    let [one, other] = [from(points), from(&backwards)];
+    let backwards = memory::collect(points.iter().rev().copied())?;
+    let [one, other] = [from(points)?, from(&backwards)?];
     // A polygon's sides point clockwise either way, but only one list has them end to end.
     let breaks = |chain: &Chain| chain.windows(2).any(|pair| pair[0].to != pair[1].from);
     let order = breaks(&one).cmp(&breaks(&other));
     if order.then_with(|| one.iter().map(rank).cmp(other.iter().map(rank))).is_le() {
-        one
+        Ok(one)
     } else {
-        other
+        Ok(other)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The `sprite` key of a body.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use bitfall::{MAX_BODY_SIDE, Mask};
@@ -16,7 +16,7 @@ use crate::import::Options;
 pub(super) struct Sprite {
     width: u16,
     height: u16,
-    bytes: Arc<[u8]>,
+    bytes: Arc<Vec<u8>>,
     /// How many are solid.
     pub(super) pixels: u32,
 }
@@ -43,14 +43,14 @@ impl Sprite {
 pub(super) struct Sprites<'a> {
     origin: Origin<'a>,
     sources: &'a mut Sources,
-    /// By the file's name: each way in which it was read.
-    loaded: BTreeMap<String, Vec<(Options, Sprite)>>,
+    /// By the file's name, and the way in which it was read.
+    loaded: HashMap<(String, Options), Sprite>,
 }
 
 impl<'a> Sprites<'a> {
     /// Adds the files that it reads to `sources`.
     pub(super) fn new(origin: Origin<'a>, sources: &'a mut Sources) -> Self {
-        Self { origin, sources, loaded: BTreeMap::new() }
+        Self { origin, sources, loaded: HashMap::new() }
     }
 
     /// A file's name, a table like `[terrain]`, or rows of text.
@@ -62,20 +62,22 @@ impl<'a> Sprites<'a> {
             let table = value.table(&[&["image"], level::KEYS].concat())?;
             return self.file(table.need("image")?, level::options(&table)?);
         }
-        value.items(usize::MAX).map_err(|_| value.must_be("a file's name or a list of rows"))?;
+        if !value.is_list() {
+            return Err(value.must_be("a file's name or a list of rows"));
+        }
         drawn(value)
     }
 
     fn file(&mut self, name: Value<'_>, options: Options) -> Result<Sprite> {
-        let known = self.loaded.entry(name.text()?.into()).or_default();
-        if let Some((_, sprite)) = known.iter().find(|known| known.0 == options) {
+        let key = (name.text()?.into(), options);
+        if let Some(sprite) = self.loaded.get(&key) {
             return Ok(sprite.clone());
         }
-        let level = level::load(name, self.origin, &options, self.sources)?;
+        let level = level::load(name, self.origin, &key.1, self.sources)?;
         let bytes =
             level.bits.ok_or_else(|| name.fault("a drawing has no pixels; export a PNG"))?;
         let sprite = Sprite::new(name, level.width as usize, level.height as usize, bytes)?;
-        known.push((options, sprite.clone()));
+        self.loaded.insert(key, sprite.clone());
         Ok(sprite)
     }
 }

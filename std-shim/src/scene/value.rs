@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use bitfall::{Scalar, Share, Vec2};
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
 
 use super::error::{Fault, Result, excerpt, hint};
+use super::tree::{Kind, Tree};
+use crate::memory;
 
 /// What a number may be, both ends included.
 pub(super) type Bounds = RangeInclusive<f64>;
@@ -21,15 +21,16 @@ pub(super) const SPEED: Bounds = 0.0..=bitfall::MAX_SPEED.to_f64();
 
 /// A table, inline or not.
 pub(super) struct Table<'a> {
-    entries: &'a DeTable<'a>,
+    tree: &'a Tree<'a>,
+    node: u32,
     /// Its key from the root, which has none.
     path: String,
     offset: Option<usize>,
 }
 
 impl<'a> Table<'a> {
-    pub(super) fn root(entries: &'a DeTable<'a>) -> Self {
-        Self { entries, path: String::new(), offset: None }
+    pub(super) fn root(tree: &'a Tree<'a>) -> Self {
+        Self { tree, node: Tree::ROOT, path: String::new(), offset: None }
     }
 
     /// Refuses any key that is not one of `keys`.
@@ -45,24 +46,21 @@ impl<'a> Table<'a> {
 
     /// Its values, in no particular order.
     fn values(&self) -> impl Iterator<Item = Value<'_>> {
-        let parent = &self.path;
-        (self.entries.iter()).map(move |(key, node)| Value {
-            node,
-            parent,
-            key: key.get_ref(),
-            index: None,
-        })
+        let (tree, parent) = (self.tree, &self.path);
+        let value = move |node| Value { tree, node, parent, key: tree.key(node), index: NO_INDEX };
+        tree.children(self.node).map(value)
     }
 
     /// Its values, in the order of the file.
     pub(super) fn in_order(&self) -> Vec<Value<'_>> {
-        let mut values: Vec<_> = self.values().collect();
-        values.sort_by_key(Value::offset);
+        let mut values = Vec::with_capacity(self.values().count());
+        values.extend(self.values());
+        values.sort_unstable_by_key(Value::offset);
         values
     }
 
     pub(super) fn get<'t>(&'t self, key: &'t str) -> Option<Value<'t>> {
-        self.entries.get(key).map(|node| Value { node, parent: &self.path, key, index: None })
+        self.values().find(|value| value.key == key)
     }
 
     /// The value of a key that has no default.
@@ -99,7 +97,7 @@ impl<'a> Table<'a> {
     /// The entries of `[[key]]`, of which there may be `most`.
     pub(super) fn list<'t>(&'t self, key: &'t str, most: usize) -> Result<Vec<Value<'t>>> {
         let Some(list) = self.get(key) else { return Ok(Vec::new()) };
-        if list.node.get_ref().is_table() {
+        if matches!(list.kind(), Kind::Table(_)) {
             return Err(list.fault(format!("is a list of tables; write [[{key}]]")));
         }
         list.items(most)
@@ -126,20 +124,32 @@ impl<T: TryFrom<i128> + PartialOrd + Display> Whole for T {}
 /// The value of a key, or an item of a list.
 #[derive(Clone, Copy)]
 pub(super) struct Value<'a> {
-    node: &'a Spanned<DeValue<'a>>,
+    tree: &'a Tree<'a>,
+    node: u32,
     parent: &'a str,
     pub(super) key: &'a str,
-    index: Option<usize>,
+    index: u32,
 }
+
+/// Of a value that is not an item of a list.
+const NO_INDEX: u32 = u32::MAX;
 
 impl<'a> Value<'a> {
     pub(super) fn offset(&self) -> usize {
-        self.node.span().start
+        self.tree.offset(self.node)
+    }
+
+    fn kind(self) -> Kind {
+        self.tree.kind(self.node)
+    }
+
+    pub(super) fn is_list(self) -> bool {
+        matches!(self.kind(), Kind::List(_))
     }
 
     fn path(self) -> String {
         let path = join(self.parent, self.key);
-        if let Some(index) = self.index { format!("{path}[{index}]") } else { path }
+        if self.index == NO_INDEX { path } else { format!("{path}[{}]", self.index) }
     }
 
     pub(super) fn fault(self, cause: impl Display) -> Fault {
@@ -148,22 +158,27 @@ impl<'a> Value<'a> {
 
     /// Says what it should have been, and what it is.
     pub(super) fn must_be(self, wanted: impl Display) -> Fault {
-        let found = match self.node.get_ref() {
-            DeValue::Integer(integer) => excerpt(&integer.to_string()),
-            DeValue::Float(float) if float.as_str().ends_with("nan") => "NaN".into(),
-            DeValue::Float(float) => excerpt(float.as_str()),
-            DeValue::String(text) => format!("the text \"{}\"", excerpt(text)),
-            DeValue::Boolean(flag) => flag.to_string(),
-            DeValue::Array(items) => format!("a list of {}", items.len()),
-            other => format!("a {}", other.type_str()),
+        let text = || excerpt(self.tree.text(self.node));
+        let found = match self.kind() {
+            Kind::Integer(2) => format!("0b{}", text()),
+            Kind::Integer(8) => format!("0o{}", text()),
+            Kind::Integer(16) => format!("0x{}", text()),
+            Kind::Float if text().ends_with("nan") => "NaN".into(),
+            Kind::Integer(_) | Kind::Float => text(),
+            Kind::Text => format!("the text \"{}\"", text()),
+            Kind::Flag(flag) => flag.to_string(),
+            Kind::List(_) => format!("a list of {}", self.tree.children(self.node).count()),
+            Kind::Table(_) => "a table".into(),
+            Kind::Date => "a datetime".into(),
         };
         self.fault(format!("must be {wanted}, not {found}"))
     }
 
     /// A table whose keys the user chooses, or that are checked later.
     pub(super) fn any_table(self) -> Result<Table<'a>> {
-        let entries = self.node.get_ref().as_table().ok_or_else(|| self.must_be("a table"))?;
-        Ok(Table { entries, path: self.path(), offset: Some(self.offset()) })
+        let Kind::Table(_) = self.kind() else { return Err(self.must_be("a table")) };
+        let Self { tree, node, .. } = self;
+        Ok(Table { tree, node, path: self.path(), offset: Some(self.offset()) })
     }
 
     /// A table with no keys but these.
@@ -173,26 +188,31 @@ impl<'a> Value<'a> {
 
     /// The items of a list of up to `most`.
     pub(super) fn items(self, most: usize) -> Result<Vec<Self>> {
-        let nodes = self.node.get_ref().as_array().ok_or_else(|| self.must_be("a list"))?;
-        let item = |(index, node)| Self { node, index: Some(index), ..self };
-        match nodes.get(most) {
-            Some(node) => Err(item((most, node)).fault(format!("is past the limit of {most}"))),
-            None => Ok(nodes.iter().enumerate().map(item).collect()),
+        if !self.is_list() {
+            return Err(self.must_be("a list"));
         }
+        let nodes = self.tree.children(self.node);
+        let items = nodes.zip(0..).map(|(node, index)| Self { node, index, ..self });
+        if let Some(item) = items.clone().nth(most) {
+            return Err(item.fault(format!("is past the limit of {most}")));
+        }
+        let mut list = Vec::new();
+        memory::reserve(&mut list, items.clone().count()).map_err(|it| self.fault(it))?;
+        list.extend(items);
+        Ok(list)
     }
 
     /// The items of a list that is written as `form`.
     pub(super) fn tuple<const N: usize>(self, form: &str) -> Result<[Self; N]> {
-        match self.node.get_ref().as_array() {
-            Some(nodes) if nodes.len() == N => {
-                Ok(std::array::from_fn(|index| Self { node: &nodes[index], ..self }))
-            }
-            _ => Err(self.must_be(form)),
+        if !self.is_list() || self.tree.children(self.node).count() != N {
+            return Err(self.must_be(form));
         }
+        let mut nodes = self.tree.children(self.node);
+        Ok(std::array::from_fn(|_| Self { node: nodes.next().unwrap_or(self.node), ..self }))
     }
 
     pub(super) fn as_text(self) -> Option<&'a str> {
-        self.node.get_ref().as_str()
+        (self.kind() == Kind::Text).then(|| self.tree.text(self.node))
     }
 
     pub(super) fn text(self) -> Result<&'a str> {
@@ -200,7 +220,8 @@ impl<'a> Value<'a> {
     }
 
     pub(super) fn flag(self) -> Result<bool> {
-        self.node.get_ref().as_bool().ok_or_else(|| self.must_be("true or false"))
+        let Kind::Flag(flag) = self.kind() else { return Err(self.must_be("true or false")) };
+        Ok(flag)
     }
 
     /// The meaning of one of the listed names.
@@ -213,12 +234,12 @@ impl<'a> Value<'a> {
     }
 
     fn as_integer(self) -> Option<i128> {
-        let integer = self.node.get_ref().as_integer()?;
-        i128::from_str_radix(integer.as_str(), integer.radix()).ok()
+        let Kind::Integer(radix) = self.kind() else { return None };
+        i128::from_str_radix(self.tree.text(self.node), radix.into()).ok()
     }
 
     fn as_float(self) -> Option<f64> {
-        self.node.get_ref().as_float()?.as_str().parse().ok()
+        (self.kind() == Kind::Float).then(|| self.tree.text(self.node).parse().ok())?
     }
 
     pub(super) fn number(self, bounds: Bounds) -> Result<f64> {

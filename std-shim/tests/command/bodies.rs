@@ -165,3 +165,18 @@ fn bodies_replay_and_a_difference_names_their_field() {
         "{text}"
     );
 }
+
+#[test]
+fn a_dynamic_body_larger_than_its_walled_world_gets_a_warning() {
+    let folder = Folder::new("oversized");
+    let scene = |world, body| {
+        format!("size = [64, 32]\nticks = 1\n{world}\n[[body]]\nposition = [32, 16]\n{body}")
+    };
+    let [_, said] = folder.write("s.toml", scene("", "disc = 17")).says("run s.toml");
+    assert!(said.contains("warning: s.toml: body 0 is 34 x 34 px, larger than"), "{said}");
+    for (world, body) in
+        [("", "disc = 16"), ("", "disc = 17\nkinematic = true"), ("edges = 'open'", "disc = 17")]
+    {
+        folder.write("s.toml", scene(world, body)).ok("run s.toml");
+    }
+}

@@ -1,4 +1,4 @@
-//! Full disks, closed pipes and signals, for every output of every command.
+//! Full disks, too little memory, closed pipes and signals, for every output of every command.
 
 use std::fs::File;
 use std::os::unix::process::ExitStatusExt;
@@ -132,4 +132,43 @@ fn a_signal_leaves_every_file_as_it_was() {
     assert_eq!(end(child, &folder, &both), Some(terminate));
     let child = endless("set -- env --default-signal=HUP", &folder, OUTPUTS[0]);
     assert_eq!(end(child, &folder, &[hang_up]), Some(hang_up));
+}
+
+/// The status and the standard error of a run with so many MiB of address space.
+fn capped(mib: u32, folder: &Folder, args: &str) -> (Option<i32>, String) {
+    let output = after(&format!("ulimit -v {}", mib << 10), folder, args).output().unwrap();
+    (output.status.code(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn a_world_too_large_for_memory_is_refused_by_its_key() {
+    let folder = prepared("memory");
+    folder.write("s.toml", "size = [8, 8]\nticks = 1\nlimits.particles = 8000000");
+    folder.ok("run s.toml --record s.bfr --threads 1");
+    for command in OUTPUTS {
+        let (status, said) = capped(128, &folder, &format!("{command} out"));
+        assert!(said.contains("153 MiB") && said.contains("limits.particles = 8000000"), "{said}");
+        assert_eq!((status, folder.read("out"), folder.file_count()), (Some(2), b"old".into(), 3));
+    }
+    for command in ["replay s.bfr", "diff s.bfr s.bfr"] {
+        folder.refuses(&format!("{command} --max-memory 152"), "153 MiB of memory, which is over");
+    }
+    folder.ok("replay s.bfr --max-memory 153");
+}
+
+#[test]
+fn a_long_scene_runs_or_is_refused_under_any_cap() {
+    let folder = Folder::new("caps");
+    let points = "[1,2],[3,9],".repeat(20_000);
+    let clouds = "{count=1},".repeat(20_000);
+    let shape = format!("event = [{{ tick = 0, add_shape.polyline = [{points}] }}]");
+    folder.write("s.toml", format!("size = [64, 64]\nticks = 0\ncloud = [{clouds}]\n{shape}"));
+    let run = |mib| capped(mib, &folder, "run s.toml --threads 1 --png out");
+    let least = (4..).find(|&mib| capped(mib, &folder, "--version").0 == Some(0)).unwrap();
+    let refusals = (least + 1..).step_by(3).map(run).take_while(|(status, _)| *status != Some(0));
+    let check = |(status, said): &(_, String)| {
+        assert!(*status == Some(2) && said.contains("MiB"), "{status:?}: {said}");
+    };
+    let count = refusals.inspect(check).count();
+    assert!((3..20).contains(&count), "{count} refusals");
 }

@@ -27,7 +27,10 @@ impl Film {
         style: &Style,
         rate_hz: u16,
     ) -> Result<Self> {
-        let (mut stage, name) = (Stage::new(start.clone(), rate_hz), file.name().to_owned());
+        let refuse = |error| Failure::input(format!("--gif: for one more copy, {error}"));
+        let (mut stage, name) =
+            (Stage::new(start, rate_hz).map_err(refuse)?, file.name().to_owned());
+        crate::outputs::check_room(&stage.storage.world(), 4)?;
         let half = Picture::new(stage.storage.world().size(), style);
         let gif = Gif::new(file, half.beside(&half), rate_hz);
         let gif = gif.map_err(|error| Failure::write(&name, &error))?;
@@ -74,7 +77,8 @@ struct Stage {
 }
 
 impl Stage {
-    fn new(mut storage: HeapStorage, rate_hz: u16) -> Self {
+    fn new(start: &HeapStorage, rate_hz: u16) -> std::result::Result<Self, bitfall::Error> {
+        let mut storage = start.try_clone()?;
         let mut world = storage.world();
         let (width, height) = world.size();
         let all =
@@ -84,9 +88,9 @@ impl Stage {
         (0..world.limits().emitters).for_each(|slot| _ = world.stop_emitter(slot as u16));
         let ids: Vec<_> = world.bodies().map(|(id, _)| id).collect();
         ids.into_iter().for_each(|id| _ = world.despawn_body(id));
-        let (bare, looks) = (Snapshot::new(storage.clone()), HashMap::new());
+        let (bare, looks) = (Snapshot::new(storage.try_clone()?), HashMap::new());
         let (tiles, sparks, bodies, particles) = Default::default();
-        Self { storage, bare, rate_hz, looks, tiles, sparks, bodies, particles }
+        Ok(Self { storage, bare, rate_hz, looks, tiles, sparks, bodies, particles })
     }
 
     fn advance(&mut self, server: &World<'_>, seen: &Seen<'_>) {

@@ -1,6 +1,6 @@
 //! A server and a client, and the link between them.
 
-use bitfall::frame::{FrameError, Tile, TileMap};
+use bitfall::frame::{FrameBody, FrameError, FrameParticle, Tile, TileMap};
 use bitfall::playback::{self, Playback, View};
 use bitfall::server::{Connection, terrain_bytes};
 use bitfall::steer::{Outbox, STEER_MAX_BYTES};
@@ -9,7 +9,7 @@ use bitfall_std::HeapFrames;
 use bitfall_std::link::Link;
 
 use super::{Plan, time_ms};
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, check_memory};
 
 /// Room for events in each frame.
 const EVENTS: usize = 64;
@@ -65,6 +65,9 @@ impl Session {
 
         let mask = world.terrain();
         let (width, height) = (mask.width(), mask.height());
+        let frame = bodies * size_of::<FrameBody>() + plan.particles * size_of::<FrameParticle>();
+        let ends = 2 * slots * frame + terrain_bytes(width, height) + mask.bytes().len();
+        check_memory("the link, for `size`, limits.bodies and --particles", ends + (4 << 20))?;
         let mut server = Connection::new(frames(), vec![0; terrain_bytes(width, height)]);
         server.settings.budget = plan.budget;
         server.settings.event_ticks = rate_hz.into();

@@ -27,6 +27,8 @@ const GEOMETRY: &str = "x y width height cx cy r rx ry";
 
 /// Matching recurses for each part of a selector.
 const MAX_SELECTOR_BYTES: usize = 1024;
+/// Selectors of the rules that bear on a level.
+const MAX_RULES: usize = 1 << 17;
 /// The work of matching and applying rules, about a step for each test of an element.
 const MAX_STEPS: usize = 1 << 24;
 
@@ -80,13 +82,19 @@ impl<'a> Sheet<'a> {
                 skip(text);
                 continue;
             };
+            if self.rules.len() == MAX_RULES {
+                fail!(TooLarge, "it has more than {MAX_RULES} style rules");
+            }
             if self.rules.len().is_multiple_of(64) {
                 memory::probe(256 * (64 * MAX_SELECTOR_BYTES / 8 + self.index.len()))?;
             }
             memory::push(self.index.entry(key(text)).or_default(), self.rules.len())?;
             memory::push(&mut self.rules, (selector, self.blocks.len()))?;
         }
-        Ok(memory::push(&mut self.blocks, block)?)
+        if self.rules.last().is_some_and(|rule| rule.1 == self.blocks.len()) {
+            memory::push(&mut self.blocks, block)?;
+        }
+        Ok(())
     }
 
     fn apply(&self, subject: Subject, element: &mut Element) -> Result<()> {
