@@ -7,7 +7,7 @@ use super::{Angle, Scalar, Share, Vec2};
 macro_rules! assign {
     ($($trait:ident::$method:ident($op:tt): $($left:ty = $right:ty),*;)*) => {$($(
         impl ops::$trait<$right> for $left {
-            #[inline(always)]
+            #[inline]
             fn $method(&mut self, other: $right) {
                 *self = *self $op other;
             }

@@ -25,7 +25,7 @@ impl Normal {
 
     /// The part of `vector` that leaves the surface, in raw units times this normal's length.
     #[cfg_attr(small_cpu, inline(never))]
-    #[cfg_attr(not(small_cpu), inline(always))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) const fn across(self, vector: Vec2) -> i64 {
         times(vector.x, self.x) + times(vector.y, self.y)
     }
@@ -38,13 +38,13 @@ impl Normal {
 
     /// The part of `vector` along the tangent (-y, x), scaled as in [`across`](Self::across).
     #[cfg_attr(small_cpu, inline(never))]
-    #[cfg_attr(not(small_cpu), inline(always))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) const fn along(self, vector: Vec2) -> i64 {
         times(vector.y, self.x) - times(vector.x, self.y)
     }
 }
 
-#[inline(always)]
+#[inline]
 const fn times(value: Scalar, factor: i16) -> i64 {
     super::wide::mul_short(value.raw(), factor)
 }

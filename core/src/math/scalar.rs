@@ -35,26 +35,26 @@ impl Scalar {
     pub const MIN: Self = Self::from_raw(-i32::MAX);
 
     /// From a count of raw units. `i32::MIN` reads as [`MIN`](Self::MIN).
-    #[inline(always)]
+    #[inline]
     pub const fn from_raw(raw: i32) -> Self {
         Self(I16F16::from_bits(if raw == i32::MIN { -i32::MAX } else { raw }))
     }
 
     /// From a count of raw units that is not `i32::MIN`.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn in_range(raw: i32) -> Self {
         debug_assert!(raw != i32::MIN);
         Self(I16F16::from_bits(raw))
     }
 
     /// From a count of raw units that may be out of range.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn from_wide(raw: i64) -> Self {
         Self::in_range(wide::saturate(raw))
     }
 
     /// The count of raw units.
-    #[inline(always)]
+    #[inline]
     pub const fn raw(self) -> i32 {
         self.0.to_bits()
     }
@@ -91,20 +91,20 @@ impl Scalar {
     }
 
     /// Rounds down: the pixel that a coordinate lies in.
-    #[inline(always)]
+    #[inline]
     pub const fn floor(self) -> i32 {
         self.raw() >> 16
     }
 
     /// The size, without the sign.
-    #[inline(always)]
+    #[inline]
     #[must_use]
     pub const fn abs(self) -> Self {
         Self::in_range(self.raw().abs())
     }
 
     /// Clamped to `-limit..=limit`, where `limit` is not negative.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn clamp_size(self, limit: Self) -> Self {
         if self.raw() > limit.raw() {
             limit
@@ -141,7 +141,7 @@ impl Scalar {
 
 impl ops::Add for Scalar {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::from_raw(self.raw().saturating_add(other.raw()))
     }
@@ -149,7 +149,7 @@ impl ops::Add for Scalar {
 
 impl ops::Sub for Scalar {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::from_raw(self.raw().saturating_sub(other.raw()))
     }
@@ -157,7 +157,7 @@ impl ops::Sub for Scalar {
 
 impl ops::Neg for Scalar {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn neg(self) -> Self {
         Self::in_range(-self.raw())
     }

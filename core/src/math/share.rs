@@ -30,13 +30,13 @@ impl Share {
     pub const ONE: Self = Self(1 << 31);
 
     /// From a count of 2^-31.
-    #[inline(always)]
+    #[inline]
     pub const fn from_raw(raw: u32) -> Self {
         if raw > Self::ONE.0 { Self::ONE } else { Self(raw) }
     }
 
     /// The count of 2^-31.
-    #[inline(always)]
+    #[inline]
     pub const fn raw(self) -> u32 {
         self.0
     }
@@ -96,27 +96,27 @@ impl Share {
     }
 
     /// One minus this share.
-    #[inline(always)]
+    #[inline]
     #[must_use]
     pub const fn complement(self) -> Self {
         Self(Self::ONE.0 - self.0)
     }
 
     /// This share less `other`, or nothing.
-    #[inline(always)]
+    #[inline]
     #[must_use]
     pub const fn saturating_sub(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
     }
 
     /// This share of a whole number, truncated towards zero.
-    #[inline(always)]
+    #[inline]
     pub const fn of_trunc(self, value: i32) -> i32 {
         wide::scale(value, self.0, 0)
     }
 
     /// This share of a whole number, to nearest, halves away from zero.
-    #[inline(always)]
+    #[inline]
     pub const fn of_round(self, value: i32) -> i32 {
         wide::scale(value, self.0, 1 << 14)
     }
@@ -154,7 +154,7 @@ impl ops::Mul for Share {
 
 impl ops::Mul<Share> for Scalar {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn mul(self, share: Share) -> Self {
         Self::in_range(share.of_trunc(self.raw()))
     }

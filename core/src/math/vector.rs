@@ -26,13 +26,13 @@ impl Vec2 {
     pub const ZERO: Self = Self::from_raw(0, 0);
 
     /// From its components.
-    #[inline(always)]
+    #[inline]
     pub const fn new(x: Scalar, y: Scalar) -> Self {
         Self { x, y }
     }
 
     /// From counts of raw units.
-    #[inline(always)]
+    #[inline]
     pub const fn from_raw(x: i32, y: i32) -> Self {
         Self::new(Scalar::from_raw(x), Scalar::from_raw(y))
     }
@@ -80,7 +80,7 @@ impl Vec2 {
 
     /// The exact dot product, in squared raw units.
     #[cfg_attr(small_cpu, inline(never))]
-    #[cfg_attr(not(small_cpu), inline(always))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) const fn dot_wide(self, other: Self) -> i64 {
         self.x.raw() as i64 * other.x.raw() as i64 + self.y.raw() as i64 * other.y.raw() as i64
     }
@@ -92,31 +92,31 @@ impl Vec2 {
     }
 
     /// From counts of raw units, neither of which is `i32::MIN`.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn in_range(x: i32, y: i32) -> Self {
         Self::new(Scalar::in_range(x), Scalar::in_range(y))
     }
 
     /// A sum that is known to be in range, without the cost of saturating.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn plus(self, other: Self) -> Self {
         Self::in_range(self.x.raw() + other.x.raw(), self.y.raw() + other.y.raw())
     }
 
     /// The size of the larger component.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn max_abs(self) -> Scalar {
         self.x.abs().max(self.y.abs())
     }
 
     /// Each component clamped to `-limit..=limit`.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn clamp_axes(self, limit: Scalar) -> Self {
         Self::new(self.x.clamp_size(limit), self.y.clamp_size(limit))
     }
 
     /// This share of each component, to nearest.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn part(self, share: Share) -> Self {
         Self::in_range(share.of_round(self.x.raw()), share.of_round(self.y.raw()))
     }
@@ -155,7 +155,7 @@ impl Vec2 {
 impl ops::Add for Vec2 {
     type Output = Self;
     #[cfg_attr(small_cpu, inline(never))]
-    #[cfg_attr(not(small_cpu), inline(always))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -164,7 +164,7 @@ impl ops::Add for Vec2 {
 impl ops::Sub for Vec2 {
     type Output = Self;
     #[cfg_attr(small_cpu, inline(never))]
-    #[cfg_attr(not(small_cpu), inline(always))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -172,7 +172,7 @@ impl ops::Sub for Vec2 {
 
 impl ops::Neg for Vec2 {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y)
     }
@@ -188,7 +188,7 @@ impl ops::Mul<Scalar> for Vec2 {
 
 impl ops::Mul<Share> for Vec2 {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn mul(self, share: Share) -> Self {
         Self::new(self.x * share, self.y * share)
     }

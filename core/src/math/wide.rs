@@ -4,7 +4,7 @@
 const SMALL_CPU: bool = cfg!(small_cpu);
 
 /// The full product.
-#[inline(always)]
+#[inline]
 pub(crate) const fn mul(a: u32, b: u32) -> u64 {
     if SMALL_CPU { mul_by_halves(a, b) } else { a as u64 * b as u64 }
 }
@@ -22,7 +22,7 @@ const fn mul_by_halves(a: u32, b: u32) -> u64 {
 
 /// `value * share / 2^31`, with `bias * 2^16` added to its size before that is truncated. Needs
 /// `share <= 2^31` and `bias <= 2^14`.
-#[inline(always)]
+#[inline]
 pub(crate) const fn scale(value: i32, share: u32, bias: u32) -> i32 {
     if SMALL_CPU {
         return scale_by_halves(value, share, bias);
@@ -38,7 +38,7 @@ const fn scale_by_halves(value: i32, share: u32, bias: u32) -> i32 {
 }
 
 /// As [`scale`], by 32-bit multiplies and without a call.
-#[inline(always)]
+#[inline]
 pub(crate) const fn scale_in_line(value: i32, share: u32, bias: u32) -> i32 {
     let size = value.unsigned_abs();
     let (low, high, fine, coarse) = (size & 0xffff, size >> 16, share & 0xffff, share >> 16);
@@ -48,25 +48,25 @@ pub(crate) const fn scale_in_line(value: i32, share: u32, bias: u32) -> i32 {
 }
 
 /// The full product, from two 32-bit multiplies where there is no wider one.
-#[inline(always)]
+#[inline]
 pub(crate) const fn mul_short(a: i32, b: i16) -> i64 {
     if SMALL_CPU { mul_short_by_halves(a, b) } else { a as i64 * b as i64 }
 }
 
 /// A product that fits. A normal of pixels is short, so its first factor mostly fits 32 bits.
 #[cfg_attr(small_cpu, inline(never))]
-#[cfg_attr(not(small_cpu), inline(always))]
+#[cfg_attr(not(small_cpu), inline)]
 pub(crate) const fn mul_long(a: i64, b: i16) -> i64 {
     if SMALL_CPU && a as i32 as i64 == a { mul_short_by_halves(a as i32, b) } else { a * b as i64 }
 }
 
-#[inline(always)]
+#[inline]
 const fn mul_short_by_halves(a: i32, b: i16) -> i64 {
     ((((a >> 16) * b as i32) as i64) << 16) + ((a & 0xffff) * b as i32) as i64
 }
 
 /// `part / whole` with 31 fraction bits, truncated. Needs `part < whole <= 2^31`.
-#[inline(always)]
+#[inline]
 pub(crate) const fn fraction(part: u32, whole: u32) -> u32 {
     if SMALL_CPU {
         return fraction_by_bits(part, whole);
@@ -96,13 +96,13 @@ const fn fraction_by_bits(mut part: u32, whole: u32) -> u32 {
 }
 
 /// `value / 5`, for less than 2^32 where there is no divider.
-#[inline(always)]
+#[inline]
 pub(crate) const fn fifth(value: usize) -> usize {
     if SMALL_CPU { (mul(value as u32, 0xcccc_cccd) >> 34) as usize } else { value / 5 }
 }
 
 /// The square root, rounded down.
-#[inline(always)]
+#[inline]
 pub(crate) const fn root(value: u64) -> u32 {
     if SMALL_CPU { root_by_bits(value) } else { value.isqrt() as u32 }
 }
@@ -123,7 +123,7 @@ const fn root_by_bits(mut value: u64) -> u32 {
 }
 
 /// `None` if `b` is 0.
-#[inline(always)]
+#[inline]
 const fn quotient(a: u64, b: u64) -> Option<u64> {
     if !SMALL_CPU || b == 0 {
         a.checked_div(b)
@@ -183,7 +183,7 @@ pub(crate) const fn div_round(a: i64, b: i64) -> i64 {
 }
 
 /// Clamps to `-i32::MAX..=i32::MAX`, a range that is its own mirror image.
-#[inline(always)]
+#[inline]
 pub(crate) const fn saturate(value: i64) -> i32 {
     if value > i32::MAX as i64 {
         i32::MAX

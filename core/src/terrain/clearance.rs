@@ -35,7 +35,7 @@ static BOXES: [u64; 256] = {
 
 /// The marked cells of the window at `index`, as far as its cell `corner`. Cell (x, y) of a window
 /// is bit `x + WINDOW * y`. Past the map, all are marked.
-#[inline(always)]
+#[inline]
 pub(crate) fn window(map: &[u8], index: i32, corner: i32) -> u64 {
     let index = index as u32 as usize;
     let Some(&bytes) = map.get(index..index.wrapping_add(8)).and_then(<[u8]>::first_chunk) else {

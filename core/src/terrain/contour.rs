@@ -19,7 +19,7 @@ pub(super) struct Arm {
 
 /// The outline to both sides of a face: first against the tangent (-face.y, face.x), then with it.
 /// The arms start out empty.
-#[inline(always)]
+#[inline]
 pub(super) fn trace_arms(mask: &Mask<'_>, hit: Crossing, [back, front]: &mut [Arm; 2]) {
     follow(mask, hit, -1, back);
     follow(mask, hit, 1, front);

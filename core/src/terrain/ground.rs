@@ -15,7 +15,7 @@ pub(crate) struct Ground<'a> {
 }
 
 impl Ground<'_> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn contains(&self, x: i32, y: i32) -> bool {
         (x as u32) < u32::from(self.width) && (y as u32) < u32::from(self.height)
     }
@@ -81,7 +81,7 @@ impl Ground<'_> {
 
     /// Whether the box around a [short](Self::SHORT) move from a point in the world is known to be
     /// in it and free. That is quicker to see than to trace the move.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
         let (x, y) = (to.x.floor(), to.y.floor());
         if !self.contains(x, y) {
@@ -104,7 +104,7 @@ impl Ground<'_> {
 /// Whether no row has any of the `wanted` among its first sixteen pixels.
 #[cfg(any(small_cpu, test, feature = "simd"))]
 #[cfg_attr(small_cpu, inline(never))]
-#[cfg_attr(not(small_cpu), inline(always))]
+#[cfg_attr(not(small_cpu), inline)]
 fn lacks(mut rows: &[u8], stride: usize, wanted: u32) -> bool {
     let mut pixels = 0;
     while let [high, low, ..] = *rows {

@@ -52,7 +52,7 @@ impl<'a> Mask<'a> {
     }
 
     /// Whether pixel (x, y) is solid.
-    #[inline(always)]
+    #[inline]
     pub fn is_solid(&self, x: i32, y: i32) -> bool {
         let (x, y) = (x as u32, y as u32);
         x < u32::from(self.width)
@@ -61,7 +61,7 @@ impl<'a> Mask<'a> {
                 .is_some_and(|byte| byte << (x % 8) >= 0x80)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn stride(&self) -> usize {
         (self.width as usize).div_ceil(8)
     }

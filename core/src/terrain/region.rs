@@ -37,7 +37,7 @@ impl PixelBox {
         Self { left: 0, top: 0, right: width as i32 - 1, bottom: height as i32 - 1 }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn contains(&self, x: i32, y: i32) -> bool {
         (x >= self.left) & (x <= self.right) & (y >= self.top) & (y <= self.bottom)
     }

@@ -44,7 +44,7 @@ impl<'a> Surfaces<'a> {
     }
 
     /// The slots of a face of a pixel in the world, and its name there.
-    #[inline(always)]
+    #[inline]
     fn find(&self, Crossing { x, y, face }: Crossing) -> Option<(&[SurfaceSlot; 2], u32)> {
         // -2, -1, 1 or 2, which three bits tell apart.
         let side = (face.x + 2 * face.y) as u32 & 7;
@@ -55,7 +55,7 @@ impl<'a> Surfaces<'a> {
     }
 
     /// As [`Mask::surface`].
-    #[inline(always)]
+    #[inline]
     pub(crate) fn at(&self, mask: &Mask<'_>, hit: Crossing) -> Normal {
         const HALF: u32 = NORMAL_BITS / 2;
         let Some(([newer, older], name)) = self.find(hit) else { return mask.surface(hit) };

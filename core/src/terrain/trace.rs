@@ -98,13 +98,13 @@ pub(crate) fn walk(from: Vec2, path: Vec2, stops: impl Fn(i32, i32) -> bool) -> 
     None
 }
 
-#[inline(always)]
+#[inline]
 fn half_units_to_face(coordinate: Scalar, step: i32) -> u32 {
     2 * units_to_leave(coordinate, step) - 1
 }
 
 /// The raw units that take a coordinate into the next pixel, in the direction of `step`'s sign.
-#[inline(always)]
+#[inline]
 pub(crate) fn units_to_leave(coordinate: Scalar, step: i32) -> u32 {
     let within = coordinate.raw() as u32 & 0xffff;
     if step < 0 { within + 1 } else { 0x1_0000 - within }
@@ -112,7 +112,7 @@ pub(crate) fn units_to_leave(coordinate: Scalar, step: i32) -> u32 {
 
 /// The point of pixel (x, y) that is nearest to `point`.
 #[cfg_attr(small_cpu, inline(never))]
-#[cfg_attr(not(small_cpu), inline(always))]
+#[cfg_attr(not(small_cpu), inline)]
 pub(crate) fn nearest_in_pixel(point: Vec2, x: i32, y: i32) -> Vec2 {
     let clamp = |value: Scalar, pixel: i32| value.raw().max(pixel << 16).min(pixel << 16 | 0xffff);
     Vec2::in_range(clamp(point.x, x), clamp(point.y, y))
@@ -120,13 +120,13 @@ pub(crate) fn nearest_in_pixel(point: Vec2, x: i32, y: i32) -> Vec2 {
 
 impl Crossing {
     /// The pixel before the crossing.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn before(self) -> (i32, i32) {
         (self.x + i32::from(self.face.x), self.y + i32::from(self.face.y))
     }
 
     /// The speed of `velocity` out of the face, in raw units.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn leaving(self, velocity: Vec2) -> i32 {
         velocity.x.raw() * i32::from(self.face.x) + velocity.y.raw() * i32::from(self.face.y)
     }

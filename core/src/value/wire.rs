@@ -44,7 +44,7 @@ pub(crate) trait Visitor: Sized {
     /// One number, as its bytes and as a person reads it.
     fn number<const N: usize>(&mut self, bytes: [u8; N], value: Value);
 
-    #[inline(always)]
+    #[inline]
     fn field(&mut self, _name: &'static str, value: &impl Wire) {
         value.put(self);
     }
@@ -67,7 +67,7 @@ pub(crate) trait Visitor: Sized {
     }
 
     /// One number that holds several named parts.
-    #[inline(always)]
+    #[inline]
     fn packed<const N: usize>(&mut self, bytes: [u8; N], _parts: &[(&'static str, Value)]) {
         self.number(bytes, Value::Name("packed"));
     }
@@ -79,7 +79,7 @@ pub(crate) trait Input: Sized {
 
     fn array<const N: usize>(&mut self) -> Option<[u8; N]>;
 
-    #[inline(always)]
+    #[inline]
     fn take<T: Wire>(&mut self) -> Option<T> {
         T::take(self)
     }
@@ -209,13 +209,13 @@ pub(crate) use wire;
 macro_rules! numbers {
     ($($type:ty as $raw:ty: |$value:ident| $to_raw:expr, $from_raw:expr, $shown:expr;)*) => {$(
         impl $crate::value::wire::Wire for $type {
-            #[inline(always)]
+            #[inline]
             fn put(&self, out: &mut impl $crate::value::wire::Visitor) {
                 let $value = *self;
                 out.number(<$raw>::to_le_bytes($to_raw), $shown);
             }
 
-            #[inline(always)]
+            #[inline]
             fn take(input: &mut impl $crate::value::wire::Input) -> Option<Self> {
                 let raw = <$raw>::from_le_bytes(input.array()?);
                 let $value: Self = $from_raw(raw);

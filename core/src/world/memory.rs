@@ -129,7 +129,7 @@ macro_rules! declare_memory {
         }
 
         impl Sealed for Memory<'_> {
-            #[inline(always)]
+            #[inline]
             fn shared(&self) -> MemoryRef<'_> {
                 MemoryRef { header: self.header, links: self.links, $($($name: self.$name,)*)* }
             }
@@ -171,7 +171,7 @@ impl Access for Memory<'_> {}
 impl Access for MemoryRef<'_> {}
 
 impl Sealed for MemoryRef<'_> {
-    #[inline(always)]
+    #[inline]
     fn shared(&self) -> MemoryRef<'_> {
         *self
     }

@@ -150,7 +150,7 @@ impl<'a> WorldRef<'a> {
 
 impl<M: Access> World<'_, M> {
     /// The same world, only to be read.
-    #[inline(always)]
+    #[inline]
     pub fn to_ref(&self) -> WorldRef<'_> {
         World { memory: self.memory.shared(), borrow: PhantomData }
     }
@@ -194,12 +194,12 @@ impl<M: Access> fmt::Debug for World<'_, M> {
 }
 
 /// The part of an array that is in use.
-#[inline(always)]
+#[inline]
 pub(crate) fn first<T>(slots: &[T], count: u32) -> &[T] {
     slots.get(..count as usize).unwrap_or_default()
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn first_mut<T>(slots: &mut [T], count: u32) -> &mut [T] {
     slots.get_mut(..count as usize).unwrap_or_default()
 }

@@ -104,7 +104,7 @@ impl World<'_> {
         self.add_in_line(count, material, tag, next)
     }
 
-    #[inline(always)]
+    #[inline]
     fn add_in_line(
         &mut self,
         count: u32,

@@ -43,7 +43,7 @@ pub(super) fn padded<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
 }
 
 /// The `width` bits from `bit` on, with zeros past the end: one unaligned load.
-#[inline(always)]
+#[inline]
 pub(super) fn peek(bytes: &[u8], bit: usize, width: u8) -> u32 {
     let chunk = match bytes.get(bit / 8..).and_then(<[u8]>::first_chunk) {
         Some(chunk) => *chunk,

@@ -199,7 +199,7 @@ impl<'a, 'b> Packet<'a, 'b> {
 
     /// Visits the bodies up to the baseline's last, by id. Returns the end of the marks and the
     /// first record that was not visited.
-    #[inline(always)]
+    #[inline]
     fn walk(
         &self,
         mut visit: impl FnMut(Source<'a, 'b>),

@@ -92,18 +92,18 @@ impl<'a, const N: usize> Table<'a, N> {
         self.widths.get(column).copied().unwrap_or(0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn field(&self, row: usize, column: usize) -> u32 {
         let offset = self.offsets.get(column).copied().unwrap_or(0);
         bits::peek(self.bytes, row * self.row_bits + usize::from(offset), self.width(column))
     }
 
     /// A function from an index to its row.
-    #[inline(always)]
+    #[inline]
     pub(super) fn reader(&self) -> impl Fn(usize) -> [u32; N] + use<'a, N> {
         let Self { bytes, row_bits, offsets, widths, .. } = *self;
         let masks = widths.map(bits::mask);
-        #[inline(always)]
+        #[inline]
         move |index| {
             let (at, skew) = (index * row_bits / 8, (index * row_bits % 8) as u8);
             // One bounds check a row: a byte offset below 32 leaves 8 bytes to load.

@@ -80,7 +80,7 @@ impl Precision {
         [x, y, (angle & bits::mask(self.angle)) as i32, vx, vy]
     }
 
-    #[inline(always)]
+    #[inline]
     fn set_motion(self, body: &mut FrameBody, [x, y, angle, vx, vy]: [i32; 5]) {
         body.position = from_steps([x, y], self.position);
         body.angle = Angle::from_raw((angle << (16 - self.angle)) as u16);
@@ -124,7 +124,7 @@ impl Precision {
     }
 
     /// The body of a row, with no name yet.
-    #[inline(always)]
+    #[inline]
     pub(super) fn record(self, row: [u32; 12]) -> FrameBody {
         let [id, generation, x, y, angle, has_velocity, vx, vy, flags, teleports, user, _] = row;
         let mut body = FrameBody {
@@ -209,7 +209,7 @@ fn to_steps(value: Vec2, fraction_bits: u8) -> [i32; 2] {
     [steps(value.x), steps(value.y)]
 }
 
-#[inline(always)]
+#[inline]
 fn from_steps([x, y]: [i32; 2], fraction_bits: u8) -> Vec2 {
     let shift = 16 - fraction_bits;
     let limit = i32::MAX >> shift;

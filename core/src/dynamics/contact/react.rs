@@ -96,7 +96,7 @@ impl Impact {
 }
 
 /// The speed away from a surface, or 0 where the pull would bring it back within the tick.
-#[inline(always)]
+#[inline]
 fn take_off(rebound: i64, pull_away: i64) -> i64 {
     if rebound > 0 && 2 * rebound > -pull_away { rebound } else { 0 }
 }

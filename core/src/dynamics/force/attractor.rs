@@ -20,7 +20,7 @@ wire! {
 }
 
 impl Law for Attractor {
-    #[inline(always)]
+    #[inline]
     fn apply(&self, site: Site<'_>, driven: &mut Driven) {
         driven.accelerate(self.acceleration(site.position, driven.velocity));
     }

@@ -24,7 +24,7 @@ pub struct Air {
 wire! { checked Air { density: Share } = Air::new(density); }
 
 impl Law for Air {
-    #[inline(always)]
+    #[inline]
     fn apply(&self, site: Site<'_>, driven: &mut Driven) {
         driven.velocity *= site.kept;
     }
@@ -74,7 +74,7 @@ pub struct Wind {
 wire! { checked Wind { velocity: Vec2, density: Share } = Wind::new(velocity, density); }
 
 impl Law for Wind {
-    #[inline(always)]
+    #[inline]
     fn apply(&self, site: Site<'_>, driven: &mut Driven) {
         driven.velocity = self.carry(driven.velocity, site.kept);
     }

@@ -23,7 +23,7 @@ pub struct Gravity {
 wire! { checked Gravity { acceleration: Vec2, terminal: Scalar } = Gravity::new(acceleration, terminal); }
 
 impl Law for Gravity {
-    #[inline(always)]
+    #[inline]
     fn apply(&self, _: Site<'_>, driven: &mut Driven) {
         match self.capped(driven.velocity.plus(self.acceleration)) {
             Some(capped) => driven.velocity = capped,
@@ -72,13 +72,13 @@ impl Gravity {
     }
 
     /// Whether it pulls straight down, so that the cap is a bound on y alone.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn is_upright(&self) -> bool {
         self.acceleration.x.raw() == 0 && self.acceleration.y.raw() > 0
     }
 
     /// `velocity` slowed to the terminal speed, if it falls faster.
-    #[inline(always)]
+    #[inline]
     fn capped(&self, velocity: Vec2) -> Option<Vec2> {
         if self.is_upright() {
             (velocity.y > self.terminal).then_some(Vec2::new(velocity.x, self.terminal))

@@ -106,7 +106,7 @@ impl MaterialSlot {
         Self { material: Material::UNUSED, id: MaterialId(0), kept: [Share::ZERO; MAX_FORCES] };
 
     /// The slot of a material, or an empty one if there is no such material.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn of(slots: &[Self], id: MaterialId) -> &Self {
         slots.get(usize::from(id.0)).unwrap_or(&Self::EMPTY)
     }
@@ -137,7 +137,7 @@ pub(crate) struct Driven {
 }
 
 impl Driven {
-    #[inline(always)]
+    #[inline]
     fn accelerate(&mut self, change: Vec2) {
         *self = Self { velocity: self.velocity.plus(change), pull: self.pull.plus(change) };
     }
@@ -157,7 +157,7 @@ impl Field<'_> {
     /// If the forces are air and then gravity, either of which may be missing: whether there is air,
     /// and the gravity. The fast paths leave any other list to [`apply`](Self::apply).
     #[cfg(any(small_cpu, test, feature = "simd"))]
-    #[inline(always)]
+    #[inline]
     pub(crate) fn air_and_gravity(&self) -> Option<(bool, Option<&Gravity>)> {
         let air = matches!(self.forces.first(), Some(Force::Air(_)));
         let rest = self.forces.get(air.into()..)?;

@@ -51,7 +51,7 @@ pub struct Subject {
 
 /// The index that [`Force::User`](super::Force::User) holds.
 impl Law for u8 {
-    #[inline(always)]
+    #[inline]
     fn apply(&self, site: Site<'_>, driven: &mut Driven) {
         driven.accelerate(ask(site.field, *self, site.position, driven.velocity, site.slot));
     }

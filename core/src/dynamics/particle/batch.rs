@@ -39,7 +39,7 @@ impl Batch<'_> {
     }
 
     /// Moves its particles through the tick.
-    #[cfg_attr(small_cpu, inline(always))]
+    #[cfg_attr(small_cpu, inline)]
     pub fn run(self, path: CodePath, events: &mut EventQueue<'_>) {
         #[allow(unused_mut, reason = "only the path for small processors borrows them")]
         let Self { flight, mut columns } = self;

@@ -92,7 +92,7 @@ impl Lane {
     }
 
     /// The particle after its tick, if it only ages, rests or flies through empty space.
-    #[inline(always)]
+    #[inline]
     fn glide(&self, flight: &Flight<'_>, mut row: Row) -> Option<Row> {
         match row.status.ticks() {
             0 => {}
@@ -117,7 +117,7 @@ impl Lane {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn slowed(velocity: Vec2, kept: Share) -> Vec2 {
     let part = |speed: Scalar| wide::scale_in_line(speed.raw(), kept.raw(), 0);
     Vec2::in_range(part(velocity.x), part(velocity.y))

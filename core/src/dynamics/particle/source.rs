@@ -54,7 +54,7 @@ impl Spray {
     }
 
     /// A random free place, or `None` if the rectangle has none in the world.
-    #[cfg_attr(feature = "simd", inline(always))]
+    #[cfg_attr(feature = "simd", inline)]
     pub(crate) fn place(&self, space: &Space<'_>, random: &mut Random) -> Option<Vec2> {
         const TRIES: u32 = 32;
         let ground = &space.ground;
@@ -81,7 +81,7 @@ impl Spray {
         next_open(space, area, point)
     }
 
-    #[cfg_attr(feature = "simd", inline(always))]
+    #[cfg_attr(feature = "simd", inline)]
     pub(crate) fn launch(&self, random: &mut Random) -> Vec2 {
         self.velocity + Vec2::new(random.spread(self.spread), random.spread(self.spread))
     }

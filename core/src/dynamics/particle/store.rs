@@ -9,7 +9,7 @@ use crate::math::{Share, Vec2, wide};
 pub(crate) const WORDS: usize = 5;
 
 /// How many particles a block has room for.
-#[inline(always)]
+#[inline]
 pub(crate) const fn capacity(words: &[i32]) -> usize {
     const { assert!(WORDS == 5) };
     wide::fifth(words.len())
@@ -31,12 +31,12 @@ impl Status {
         Self((tag as i32) << 24 | (material.0 as i32) << 16 | ticks as i32)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn ticks(self) -> u16 {
         (self.0 & Self::TICKS) as u16
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn material(self) -> MaterialId {
         MaterialId(((self.0 & Self::MATERIAL) >> 16) as u8)
     }
@@ -45,12 +45,12 @@ impl Status {
         (self.0 >> 24) as u8
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn is_resting(self) -> bool {
         self.0 & Self::RESTING != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn set_resting(&mut self, resting: bool) {
         self.0 = if resting { self.0 | Self::RESTING } else { self.0 & !Self::RESTING };
     }
@@ -145,7 +145,7 @@ impl<'a> ColumnsMut<'a> {
         Self { x: column(), y: column(), vx: column(), vy: column(), status: column() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.status.len()
     }
@@ -164,7 +164,7 @@ impl<'a> ColumnsMut<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self, index: usize) -> Option<Row> {
         Some(Row {
             position: Vec2::in_range(*self.x.get(index)?, *self.y.get(index)?),
@@ -173,7 +173,7 @@ impl<'a> ColumnsMut<'a> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set(&mut self, index: usize, row: Row) -> Option<()> {
         *self.x.get_mut(index)? = row.position.x.raw();
         *self.y.get_mut(index)? = row.position.y.raw();
@@ -184,7 +184,7 @@ impl<'a> ColumnsMut<'a> {
     }
 
     /// Lets `change` work on each particle, in order.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn update(&mut self, mut change: impl FnMut(&mut Row)) {
         let positions = self.x.iter_mut().zip(self.y.iter_mut());
         let velocities = self.vx.iter_mut().zip(self.vy.iter_mut());

@@ -40,12 +40,12 @@ impl Colliders for () {
         match obstacle {}
     }
 
-    #[inline(always)]
+    #[inline]
     fn first(&self, _: Vec2, _: Vec2, _: Share) -> Option<Infallible> {
         None
     }
 
-    #[inline(always)]
+    #[inline]
     fn allows(&self, _: Vec2, _: Vec2) -> bool {
         true
     }

@@ -128,7 +128,7 @@ wire! { struct Row { position, velocity, status } }
 
 /// One word, whose parts a difference names.
 impl Wire for Status {
-    #[inline(always)]
+    #[inline]
     fn put(&self, out: &mut impl Visitor) {
         let parts = [
             ("ticks", Value::Whole(self.ticks().into())),
@@ -139,7 +139,7 @@ impl Wire for Status {
         out.packed(self.0.to_le_bytes(), &parts);
     }
 
-    #[inline(always)]
+    #[inline]
     fn take(input: &mut impl Input) -> Option<Self> {
         input.array().map(i32::from_le_bytes).map(Self)
     }

@@ -141,7 +141,7 @@ impl Input for Reader<'_> {
         &mut self.version
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
         if self.at > BUFFER - N {
             self.refill();

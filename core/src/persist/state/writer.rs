@@ -88,8 +88,7 @@ impl Visitor for Writer<'_> {
         &mut self.version
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    #[cfg_attr(target_os = "none", inline)]
+    #[inline]
     fn number<const N: usize>(&mut self, bytes: [u8; N], _: Value) {
         if self.len > BUFFER - N {
             self.flush();

@@ -21,7 +21,7 @@ pub(super) struct Plain {
 
 impl Plain {
     /// `None` if the world has other forces. It is not yet [`on`](Self::on) any material.
-    #[inline(always)]
+    #[inline]
     pub(super) fn of(flight: &Flight<'_>) -> Option<Self> {
         let (air, gravity) = flight.field.air_and_gravity()?;
         let (pull, terminal) = gravity.map_or(Some((0, MAX_SPEED.raw())), upright)?;
@@ -29,7 +29,7 @@ impl Plain {
     }
 
     /// As they act on the material of `status`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn on(self, flight: &Flight<'_>, status: Status) -> Self {
         Self { kept: self.kept.map(|_| slot(flight, status).kept[0]), ..self }
     }
@@ -51,7 +51,7 @@ fn upright(gravity: &Gravity) -> Option<(i32, i32)> {
     gravity.is_upright().then(|| (gravity.acceleration().y.raw(), gravity.terminal().raw()))
 }
 
-#[inline(always)]
+#[inline]
 fn slot<'a>(flight: &Flight<'a>, status: Status) -> &'a MaterialSlot {
     MaterialSlot::of(flight.materials, status.material())
 }

@@ -3,6 +3,8 @@
 //! Each lane gets the forces and the move. A lane keeps that result only if it surely met nothing.
 //! The others stay as they were and go through the scalar code, in order, so bits and events are
 //! the same.
+//!
+//! Whatever takes a vector is `inline(always)`: only so is it compiled for the chosen instructions.
 
 #![allow(clippy::indexing_slicing, reason = "arrays are indexed within their constant lengths")]
 
@@ -57,13 +59,13 @@ pub(super) fn advance(
     flight.advance_all(columns, events);
 }
 
-#[inline(always)]
+#[inline]
 fn blocks(column: &mut [i32]) -> core::slice::IterMut<'_, Column> {
     column.as_chunks_mut().0.as_chunks_mut().0.iter_mut()
 }
 
 /// Adds the bits of a block's next group.
-#[inline(always)]
+#[inline]
 fn push_group(bits: u64, group: u64) -> u64 {
     bits >> LANES | group << (BLOCK - LANES)
 }
