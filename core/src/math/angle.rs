@@ -99,7 +99,7 @@ impl Angle {
     }
 }
 
-/// atan(rise / run) for `rise <= run`, by CORDIC.
+/// atan(rise / run) for `rise <= run`, by Volder's CORDIC.
 const fn octant(rise: u32, run: u32) -> u16 {
     // atan(2^-i) in 2^-32 of a turn.
     const STEPS: [i32; 20] = [

@@ -2,7 +2,8 @@
 
 use super::{Scalar, Share, wide};
 
-/// SplitMix64: eight bytes of state, any value of which is a good seed. Not for secrets.
+/// SplitMix64, of Steele, Lea and Flood: eight bytes of state, any value of which is a good seed.
+/// Not for secrets.
 ///
 /// ```
 /// use bitfall::Random;

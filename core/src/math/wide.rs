@@ -24,6 +24,7 @@ const fn mul_by_halves(a: u32, b: u32) -> u64 {
 /// `share <= 2^31` and `bias <= 2^14`.
 #[inline]
 pub(crate) const fn scale(value: i32, share: u32, bias: u32) -> i32 {
+    debug_assert!(share <= 1 << 31 && bias <= 1 << 14);
     if SMALL_CPU {
         return scale_by_halves(value, share, bias);
     }
@@ -68,6 +69,7 @@ const fn mul_short_by_halves(a: i32, b: i16) -> i64 {
 /// `part / whole` with 31 fraction bits, truncated. Needs `part < whole <= 2^31`.
 #[inline]
 pub(crate) const fn fraction(part: u32, whole: u32) -> u32 {
+    debug_assert!(part < whole && whole <= 1 << 31);
     if SMALL_CPU {
         return fraction_by_bits(part, whole);
     }

@@ -44,6 +44,7 @@ impl Ground<'_> {
     /// The first crossing into a solid pixel or out of the world, from a point within it.
     #[inline(always)]
     pub(crate) fn trace(&self, from: Vec2, path: Vec2) -> Option<Crossing> {
+        debug_assert!(self.contains(from.x.floor(), from.y.floor()));
         if !self.mask.bytes().is_empty() {
             return self.obstacle(from, path);
         }
@@ -83,6 +84,7 @@ impl Ground<'_> {
     /// in it and free. That is quicker to see than to trace the move.
     #[inline]
     pub(crate) fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
+        debug_assert!((to - from).max_abs() <= Self::SHORT);
         let (x, y) = (to.x.floor(), to.y.floor());
         if !self.contains(x, y) {
             return false;

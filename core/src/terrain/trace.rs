@@ -1,4 +1,5 @@
-//! The Bresenham walk from one sub-pixel point to another.
+//! The walk from one sub-pixel point to another: the grid traversal of Amanatides and Woo, with
+//! Bresenham's error term in place of their divisions.
 //!
 //! A position stands for the middle of its raw unit, so no path runs along a pixel's side and a
 //! mirrored path visits the mirrored pixels.

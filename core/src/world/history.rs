@@ -43,6 +43,9 @@ impl History {
 
     /// Notes a change to pixels that lie in the world.
     pub(crate) fn note(&mut self, area: PixelBox) {
+        debug_assert!(
+            0 <= area.left && area.left <= area.right && 0 <= area.top && area.top <= area.bottom
+        );
         self.terrain = self.terrain.wrapping_add(1);
         if let Some(place) = self.areas.get_mut((self.terrain % KEPT) as usize) {
             *place = [area.left, area.top, area.right, area.bottom].map(|side| side as i16);

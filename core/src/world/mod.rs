@@ -196,10 +196,12 @@ impl<M: Access> fmt::Debug for World<'_, M> {
 /// The part of an array that is in use.
 #[inline]
 pub(crate) fn first<T>(slots: &[T], count: u32) -> &[T] {
+    debug_assert!(count as usize <= slots.len());
     slots.get(..count as usize).unwrap_or_default()
 }
 
 #[inline]
 pub(crate) fn first_mut<T>(slots: &mut [T], count: u32) -> &mut [T] {
+    debug_assert!(count as usize <= slots.len());
     slots.get_mut(..count as usize).unwrap_or_default()
 }

@@ -139,6 +139,7 @@ pub(crate) struct Driven {
 impl Driven {
     #[inline]
     fn accelerate(&mut self, change: Vec2) {
+        debug_assert!(change.max_abs() <= MAX_SPEED);
         *self = Self { velocity: self.velocity.plus(change), pull: self.pull.plus(change) };
     }
 }

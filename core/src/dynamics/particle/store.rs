@@ -3,7 +3,7 @@
 use super::Particle;
 use crate::dynamics::contact::MaterialId;
 use crate::dynamics::force::MaterialSlot;
-use crate::math::{Share, Vec2, wide};
+use crate::math::{MAX_SPEED, Scalar, Share, Vec2, wide};
 
 /// The words that one particle takes.
 pub(crate) const WORDS: usize = 5;
@@ -28,6 +28,7 @@ impl Status {
     pub(crate) const DEAD: Self = Self(-1);
 
     pub(crate) const fn new(material: MaterialId, tag: u8, ticks: u16) -> Self {
+        debug_assert!(material.0 < 0x7f, "the last id marks the dead");
         Self((tag as i32) << 24 | (material.0 as i32) << 16 | ticks as i32)
     }
 
@@ -65,6 +66,18 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    /// Whether it keeps the invariants of a live particle, in a world of this size and so many
+    /// materials.
+    #[inline]
+    pub(crate) fn is_valid(&self, (width, height): (u16, u16), materials: u32) -> bool {
+        let within = |at: Scalar, side: u16| (0..side.into()).contains(&at.floor());
+        let fastest = if self.status.is_resting() { Scalar::ZERO } else { MAX_SPEED };
+        within(self.position.x, width)
+            && within(self.position.y, height)
+            && self.velocity.max_abs() <= fastest
+            && u32::from(self.status.material().0) < materials
+    }
+
     #[inline]
     pub(crate) fn view(self, materials: &[MaterialSlot]) -> Particle {
         let Self { position, velocity, status } = self;
@@ -138,6 +151,7 @@ impl<'a> ColumnsMut<'a> {
     #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn of(mut words: &'a mut [i32], len: usize) -> Self {
         let capacity = capacity(words);
+        debug_assert!(len <= capacity);
         let mut column = || {
             let whole = words.split_off_mut(..capacity);
             whole.and_then(|whole| whole.get_mut(..len)).unwrap_or_default()

@@ -1,4 +1,6 @@
 //! One particle's tick. This is the reference that every faster path must equal.
+//!
+//! It is semi-implicit Euler: the forces change the velocity, which then changes the position.
 
 use super::bounce::Trajectory;
 use super::depenetration::escape;

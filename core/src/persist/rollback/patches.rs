@@ -54,6 +54,7 @@ pub(super) fn mend(to: &mut [u8], from: &[u8], width: u16, area: PixelBox) -> Op
 /// Copies to the front of `to`, which has room.
 #[inline]
 pub(super) fn copy<T: Copy>(to: &mut [T], from: &[T]) {
+    debug_assert!(from.len() <= to.len());
     if let Some(front) = to.get_mut(..from.len()) {
         front.copy_from_slice(from);
     }

@@ -5,10 +5,10 @@ use core::ops::RangeInclusive;
 use super::head::Head;
 use super::section::{Section, Seen};
 use super::writer::Writer;
-use crate::dynamics::force::{Force, MAX_FORCES, MAX_SPEED};
+use crate::dynamics::force::{Force, MAX_FORCES};
 use crate::dynamics::particle::source::EmitterSlot;
 use crate::dynamics::particle::store::{ColumnsMut, Row, Status};
-use crate::math::{Scalar, Vec2};
+use crate::math::Vec2;
 use crate::value::wire::{Input, Value, Visitor, Wire, wire};
 use crate::{Emitter, Material, MaterialId, World, WorldRef};
 
@@ -16,12 +16,6 @@ impl Seen {
     #[inline]
     pub(crate) fn has_material(&self, id: MaterialId) -> bool {
         u32::from(id.0) < self.count::<Materials>()
-    }
-
-    #[inline]
-    pub(crate) fn is_inside(&self, position: Vec2) -> bool {
-        let within = |at: Scalar, side: u16| (0..side.into()).contains(&at.floor());
-        within(position.x, self.head.width) && within(position.y, self.head.height)
     }
 }
 
@@ -171,10 +165,7 @@ impl Section for Particles {
 
     #[inline]
     fn is_valid(row: &Row, seen: &Seen) -> bool {
-        let fastest = if row.status.is_resting() { Scalar::ZERO } else { MAX_SPEED };
-        seen.is_inside(row.position)
-            && row.velocity.max_abs() <= fastest
-            && seen.has_material(row.status.material())
+        row.is_valid((seen.head.width, seen.head.height), seen.count::<Materials>())
     }
 
     #[inline]

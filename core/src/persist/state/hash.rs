@@ -1,4 +1,4 @@
-//! XXH64, a piece at a time. The `xxhash-rust` crate would link panic code into firmware.
+//! Collet's XXH64, a piece at a time. The `xxhash-rust` crate would link panic code into firmware.
 
 const PRIMES: [u64; 5] = [
     0x9e37_79b1_85eb_ca87,
