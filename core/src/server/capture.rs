@@ -2,7 +2,7 @@
 
 use crate::client::frame::storage::fill;
 use crate::client::frame::{Exact, FrameBody, FrameParticle, Sparks};
-use crate::{Body, BodyId, Command, Debris, Vec2, WorldRef};
+use crate::{Body, BodyId, Command, Debris, WorldRef};
 
 pub(super) fn body(id: BodyId, body: &Body, with_velocity: bool) -> FrameBody {
     FrameBody {
@@ -37,47 +37,6 @@ pub(super) fn particles<'a>(
 
 /// The sparks that `command` is about to make, if it is a burst, an explosion or a shattering.
 pub(super) fn sparks(world: &WorldRef<'_>, command: &Command) -> Option<Sparks> {
-    let pixels = |size: Vec2| size.x.floor().max(1) as u32 * size.y.floor().max(1) as u32;
-    let of = |center, count, Debris { material, speed, tag }| Sparks {
-        material: material.0,
-        tag,
-        ..Sparks::new(center, count, speed)
-    };
-    match *command {
-        Command::Burst(burst) => {
-            let debris = Debris::new(burst.material, burst.speed).with_tag(burst.tag);
-            (burst.count > 0).then(|| of(burst.center, burst.count, debris))
-        }
-        // About half of the hole, as on level ground.
-        Command::Explode(blast) => {
-            let count = pixels(Vec2::new(blast.radius, blast.radius)) / 2 * 3;
-            Some(of(blast.center, count, blast.debris?))
-        }
-        Command::Shatter(id, debris) => {
-            let body = world.body(id).ok()?;
-            Some(of(body.position, pixels(body.shape.size()), debris))
-        }
-        Command::AddForce(..)
-        | Command::SetForce(..)
-        | Command::RemoveForce(..)
-        | Command::AddMaterial(..)
-        | Command::SetMaterial(..)
-        | Command::SetEmitter(..)
-        | Command::StopEmitter(..)
-        | Command::Spawn(..)
-        | Command::Spray(..)
-        | Command::ClearParticles(..)
-        | Command::Carve(..)
-        | Command::Fill(..)
-        | Command::SpawnBody(..)
-        | Command::DespawnBody(..)
-        | Command::SetBody(..)
-        | Command::Steer(..)
-        | Command::SetVelocity(..)
-        | Command::Impulse(..)
-        | Command::Teleport(..)
-        | Command::PatchSprite(..)
-        | Command::AddSegment(..)
-        | Command::ClearSegments => None,
-    }
+    let (center, count, Debris { material, speed, tag }) = command.debris(world)?;
+    Some(Sparks { material: material.0, tag, ..Sparks::new(center, count, speed) })
 }

@@ -2,7 +2,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-use super::{Debris, Error, Explosion, SpritePatch, Store, World};
+use super::{Debris, Error, Explosion, SpritePatch, Store, World, WorldRef};
 use crate::dynamics::body::{Body, BodyId};
 use crate::dynamics::contact::{Material, MaterialId};
 use crate::dynamics::force::Force;
@@ -129,6 +129,50 @@ pub enum Outcome {
     Body(BodyId),
     /// The index of a new segment.
     Segment(u32),
+}
+
+impl Command {
+    /// Where it is about to scatter particles from, about how many, and of what kind.
+    pub(crate) fn debris(&self, world: &WorldRef<'_>) -> Option<(Vec2, u32, Debris)> {
+        let pixels = |size: Vec2| size.x.floor().max(1) as u32 * size.y.floor().max(1) as u32;
+        match *self {
+            Self::Burst(burst) => {
+                let debris = Debris::new(burst.material, burst.speed).with_tag(burst.tag);
+                (burst.count > 0).then_some((burst.center, burst.count, debris))
+            }
+            // About half of the hole, as on level ground.
+            Self::Explode(blast) => {
+                let count = pixels(Vec2::new(blast.radius, blast.radius)) / 2 * 3;
+                Some((blast.center, count, blast.debris?))
+            }
+            Self::Shatter(id, debris) => {
+                let body = world.body(id).ok()?;
+                Some((body.position, pixels(body.shape.size()), debris))
+            }
+            Self::AddForce(..)
+            | Self::SetForce(..)
+            | Self::RemoveForce(..)
+            | Self::AddMaterial(..)
+            | Self::SetMaterial(..)
+            | Self::SetEmitter(..)
+            | Self::StopEmitter(..)
+            | Self::Spawn(..)
+            | Self::Spray(..)
+            | Self::ClearParticles(..)
+            | Self::Carve(..)
+            | Self::Fill(..)
+            | Self::SpawnBody(..)
+            | Self::DespawnBody(..)
+            | Self::SetBody(..)
+            | Self::Steer(..)
+            | Self::SetVelocity(..)
+            | Self::Impulse(..)
+            | Self::Teleport(..)
+            | Self::PatchSprite(..)
+            | Self::AddSegment(..)
+            | Self::ClearSegments => None,
+        }
+    }
 }
 
 impl World<'_> {
