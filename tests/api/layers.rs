@@ -160,3 +160,12 @@ fn an_upward_import_is_found_however_it_is_written() {
         assert_eq!(in_the_core(module, line), [fault]);
     }
 }
+
+#[test]
+fn the_files_that_the_architecture_names_exist() {
+    let page = include_str!("../../docs/architecture.md");
+    let named: Vec<_> = page.split('`').filter(|word| word.ends_with(".rs")).collect();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../core/src");
+    assert!(named.len() > 20, "{named:?}");
+    assert_eq!(named.iter().find(|file| !root.join(file).is_file()), None);
+}

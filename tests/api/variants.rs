@@ -90,13 +90,12 @@ fn each_command_is_everywhere() {
 fn each_limit_is_everywhere() {
     let json = |limits: Limits| serde_json::to_value(limits).unwrap();
     let drawn: Vec<_> = scripts().map(|script| json(script.setup.limits)).collect();
-    let fields = HEADER.split("struct bf_limits {").nth(1).unwrap().split('}').next().unwrap();
     let row = FORMATS.lines().find(|line| line.starts_with("| limits |")).unwrap();
     for name in json(Limits::NONE).as_object().unwrap().keys() {
         let places = [
             ("docs/formats.md", row.contains(&name.replace('_', " "))),
             ("docs/scenes.md", SCENES.contains(&format!("`{name}`"))),
-            ("C", fields.contains(&format!(" {name};"))),
+            ("C", HEADER.contains(&format!("#define BF_STORE_{} ", name.to_uppercase()))),
             ("Script::random", drawn.iter().any(|limits| limits[name] != 0)),
         ];
         require(name, places);
