@@ -17,7 +17,7 @@ pub(crate) struct Scene {
 /// A name, how many things the event is among at full size, and its scene.
 type Event = (&'static str, u32, fn(u32) -> Scene);
 
-pub(crate) const EVENTS: [Event; 8] = [
+pub(crate) const EVENTS: [Event; 12] = [
     ("box-on-particles", 10_000, box_on_particles),
     ("fill-over-particles", 10_000, fill_over_particles),
     ("bodies-on-one-spot", 4000, bodies_on_one_spot),
@@ -26,6 +26,11 @@ pub(crate) const EVENTS: [Event; 8] = [
     ("buried-emitter", 4096 * 4096, buried_emitter),
     ("spray-into-ground", 10_000, spray_into_ground),
     ("shape-among-segments", 50_000, shape_among_segments),
+    // The same events where the ground is of another kind.
+    ("disc-on-ledge", 10_000, disc_on_ledge),
+    ("fill-over-segment", 10_000, fill_over_segment),
+    ("emitter-in-polygon", 4096 * 4096, emitter_in_polygon),
+    ("spray-into-one-pixel", 10_000, spray_into_one_pixel),
 ];
 
 const FIRST: MaterialId = MaterialId(0);
@@ -72,6 +77,26 @@ fn box_on_particles(count: u32) -> Scene {
     let body = Body::new(Shape::Box(at(128, 30)), at(128, FLOOR - 15), FIRST);
     let before = dusty_floor(256, Limits::new().with_particles(count).with_bodies(1));
     Scene { before, commands: vec![Command::SpawnBody(body)] }
+}
+
+/// There is free space under the ledge, but no way to it.
+fn disc_on_ledge(count: u32) -> Scene {
+    let mut before = dusty_floor(160, Limits::new().with_particles(count).with_bodies(1));
+    let mut world = before.world();
+    world.carve(rect(0, FLOOR + 2, 160, 54)).expect("writable terrain");
+    worlds::run(&mut before, &mut CodePath::Vector, 12);
+    let body = Body::new(Shape::Disc(Scalar::from_int(30)), at(80, FLOOR), FIRST);
+    Scene { before, commands: vec![Command::SpawnBody(body.with_kinematic(true))] }
+}
+
+/// As [`fill_over_particles`], with free space under the floor.
+fn fill_over_segment(count: u32) -> Scene {
+    let limits = Limits::new().with_particles(count).with_segments(1);
+    let before = settled((256, FLOOR + 56), limits, 12, |world| {
+        world.add_segment(Segment::new(at(0, FLOOR), at(256, FLOOR)))?;
+        world.spray(Spray::new(at(64, FLOOR - 1), FIRST).with_size(at(128, 0)), count).map(drop)
+    });
+    Scene { before, commands: vec![Command::Fill(rect(64, FLOOR - 40, 128, 40))] }
 }
 
 /// Half of them are too deep to get out.
@@ -124,6 +149,22 @@ fn ground(side: i32, particles: u32, free_pixels: u32) -> (HeapStorage, Spray) {
 fn buried_emitter(pixels: u32) -> Scene {
     let (before, spray) = ground(pixels.isqrt() as i32, 100, 0);
     Scene { before, commands: vec![Command::SetEmitter(0, Emitter::new(spray, Scalar::ONE))] }
+}
+
+fn emitter_in_polygon(pixels: u32) -> Scene {
+    let side = pixels.isqrt() as i32;
+    let limits = Limits::new().with_particles(100).with_segments(3);
+    let before = settled((side, side), limits, 0, |world| {
+        let corners = [at(-9, -9), at(2 * side + 18, -9), at(-9, 2 * side + 18)];
+        Segment::polygon(&corners).try_for_each(|edge| world.add_segment(edge).map(drop))
+    });
+    let spray = Spray::new(Vec2::ZERO, FIRST).with_size(at(side, side));
+    Scene { before, commands: vec![Command::SetEmitter(0, Emitter::new(spray, Scalar::ONE))] }
+}
+
+fn spray_into_one_pixel(count: u32) -> Scene {
+    let (before, spray) = ground((400 * count).isqrt() as i32, count, 1);
+    Scene { before, commands: vec![Command::Spray(spray, count)] }
 }
 
 /// There are 400 solid pixels for each particle, and a free one for each hundred particles.
