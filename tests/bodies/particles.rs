@@ -53,6 +53,29 @@ fn an_overrun_particle_walks_along_its_path() {
     assert_eq!(world.particles().next().unwrap().position, v(60, 50.5));
 }
 
+#[test]
+fn a_still_particle_leaves_a_body_by_an_axis_or_a_diagonal_and_never_through_a_wall() {
+    let exit = |side, solid: fn(i32, i32) -> bool, lid: bool| {
+        let mut storage = level(&Drawing::new(100, 100, solid), surface(0.0, 0.0));
+        let mut world = storage.world();
+        if lid {
+            world.add_segment(Segment::new(v(0, 43), v(100, 43))).unwrap();
+        }
+        world.spawn(Particle::new(v(47.5, 44.5), Vec2::ZERO, STUFF)).unwrap();
+        add(&mut world, block(side, 50, 50).with_kinematic(true));
+        world.step().unwrap();
+        let pixel = |grain: Particle| (grain.position.x.floor(), grain.position.y.floor());
+        world.particles().next().map(pixel)
+    };
+    assert_eq!(exit(20, |_, _| false, false), Some((47, 39)));
+    assert_eq!(exit(20, |_, y| y == 42, false), Some((39, 44)));
+    assert_eq!(exit(20, |_, _| false, true), Some((39, 44)));
+    let posts = |x: i32, y: i32| (x - 47).abs() + (y - 44).abs() == 4 && (x == 47 || y == 44);
+    assert_eq!(exit(20, posts, false).map(|(x, y)| ((x - 47).abs() >= 4, y)), Some((true, 39)));
+    assert_eq!(exit(20, |x, y| (x - 47).abs().max((y - 44).abs()) == 4, false), None);
+    assert_eq!(exit(80, |_, _| false, false), None);
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 

@@ -2,6 +2,7 @@
 
 mod bounces;
 mod caves;
+mod crowds;
 mod forces;
 mod hulls;
 mod life;

@@ -3,10 +3,10 @@
 mod events;
 
 use std::process::ExitCode;
-use std::time::Instant;
 
 use bitfall::{CodePath, World};
 use bitfall_benches::worlds;
+use cpu_time::ThreadTime;
 use events::{EVENTS, Scene};
 
 /// The most that an event should cost.
@@ -16,8 +16,9 @@ const RUNS: usize = 7;
 /// The event's own tick, and those in which its effects unfold.
 const TICKS: usize = 8;
 
+/// By the processor's time for this thread, since a long tick is seldom left alone.
 fn seconds(work: impl FnOnce()) -> f64 {
-    let start = Instant::now();
+    let start = ThreadTime::now();
     work();
     start.elapsed().as_secs_f64()
 }

@@ -96,7 +96,7 @@ mod tests {
                 let mask = Mask::new(width, height, bytes).unwrap();
                 if let Some(changed) = changed {
                     surfaces.forget(changed, PixelBox::of_size(width, height));
-                    grid.refresh(&mut map, mask, changed, |_| false).unwrap();
+                    grid.refresh(&mut map, mask, changed).unwrap();
                 }
                 let ground = Ground { mask, width, height, edges: Edges::Wall };
                 let cache = TerrainCache { grid, map: &map, exact: true, surfaces };

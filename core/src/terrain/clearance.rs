@@ -79,46 +79,45 @@ impl Grid {
         (self.columns * self.rows) as usize + TAIL
     }
 
-    /// Brings `map` up to date after the pixels in `changed` did. `crossed` tells whether a segment
-    /// touches some pixels.
+    /// The cells that hold these pixels.
+    fn cells(&self, PixelBox { left, top, right, bottom }: PixelBox) -> PixelBox {
+        let [left, top, right, bottom] = [left, top, right, bottom].map(|side| side >> self.shift);
+        PixelBox { left, top, right, bottom }.clipped(self.all())
+    }
+
+    fn all(&self) -> PixelBox {
+        PixelBox::of_size(self.columns as u16, self.rows as u16)
+    }
+
+    fn pixels(&self, PixelBox { left, top, right, bottom }: PixelBox) -> PixelBox {
+        let [left, top, right, bottom] =
+            [left, top, right + 1, bottom + 1].map(|side| side << self.shift);
+        PixelBox { left, top, right: right - 1, bottom: bottom - 1 }
+    }
+
+    /// Makes the cells that hold `changed` show the terrain alone. Returns all of their pixels, in
+    /// which segments must be [marked](Self::mark) again.
     pub(crate) fn refresh(
         &self,
         map: &mut [u8],
         mask: Mask<'_>,
         changed: PixelBox,
-        crossed: impl Fn(PixelBox) -> bool,
-    ) -> Option<()> {
-        /// Segments are first looked for in this many cells together.
-        const RUN: i32 = 16;
-        let shift = self.shift;
-        let all = PixelBox::of_size(self.columns as u16, self.rows as u16);
-        let PixelBox { left, top, right, bottom } = changed;
-        let [left, top, right, bottom] = [left, top, right, bottom].map(|side| side >> shift);
-        let cells = PixelBox { left, top, right, bottom }.clipped(all);
+    ) -> Option<PixelBox> {
+        let (cells, all) = (self.cells(changed), self.all());
         let mut height = if cells == all { 0 } else { skyline(map) };
         let mut squeezed = [0; MAX_SIDE as usize / 8];
         for y in cells.top..cells.bottom + 1 {
-            let pixels = |left: i32, right: i32| PixelBox {
-                left: left << shift,
-                top: y << shift,
-                right: ((right + 1) << shift) - 1,
-                bottom: ((y + 1) << shift) - 1,
-            };
+            let pixels = |left, right| self.pixels(PixelBox { left, top: y, right, bottom: y });
             let row = squeeze(mask, pixels(cells.left, cells.right), &mut squeezed);
             let index = |x: i32| (x * self.rows + y) as usize;
             let past = Some(cells.right + 1).filter(|&x| x < self.columns);
             let mut byte = past.and_then(|x| map.get(index(x))).copied().unwrap_or(0);
-            let mut near_a_segment = false;
             for x in ((cells.left + 1 - WINDOW).max(0)..cells.right + 1).rev() {
-                if (cells.right - x) % RUN == 0 {
-                    near_a_segment = crossed(pixels((x + 1 - RUN).max(0), x));
-                }
                 let (cell, area) = (map.get_mut(index(x))?, pixels(x, x));
                 let solid = if x < cells.left {
                     *cell & 1 != 0
                 } else {
                     row.first(true, 0, area.left, area.right).is_some()
-                        || (near_a_segment && crossed(area))
                 };
                 byte = byte << 1 | u8::from(solid);
                 *cell = byte;
@@ -128,7 +127,34 @@ impl Grid {
             }
         }
         *map.last_chunk_mut()? = (height as u16).to_le_bytes();
-        Some(())
+        Some(self.pixels(cells))
+    }
+
+    /// Marks the cells of `area` that a segment touches, as `crossed` tells of any pixels. It halves
+    /// the area, at most 28 times over, so the work goes by the segment's length.
+    pub(crate) fn mark(
+        &self,
+        map: &mut [u8],
+        area: PixelBox,
+        crossed: &impl Fn(PixelBox) -> bool,
+    ) -> Option<()> {
+        let cells @ PixelBox { left, top, right, bottom } = self.cells(area);
+        if left > right || top > bottom || !crossed(self.pixels(cells)) {
+            return Some(());
+        }
+        if (left, top) == (right, bottom) {
+            for back in 0..WINDOW.min(left + 1) {
+                *map.get_mut(((left - back) * self.rows + top) as usize)? |= 1 << back;
+            }
+            *map.last_chunk_mut()? = (skyline(map).max(self.rows - top) as u16).to_le_bytes();
+            return Some(());
+        }
+        let (x, y) = (left.midpoint(right), top.midpoint(bottom));
+        let halves = match right - left > bottom - top {
+            true => [PixelBox { right: x, ..cells }, PixelBox { left: x + 1, ..cells }],
+            false => [PixelBox { bottom: y, ..cells }, PixelBox { top: y + 1, ..cells }],
+        };
+        halves.into_iter().try_for_each(|half| self.mark(map, self.pixels(half), crossed))
     }
 }
 
@@ -165,15 +191,16 @@ mod tests {
             // It stands for a segment.
             let dot = place();
             let crossed = |area: PixelBox| area.contains(dot.0, dot.1);
-            grid.refresh(map, Mask::EMPTY, PixelBox::of_size(width, height), |_| false).unwrap();
+            grid.refresh(map, Mask::EMPTY, PixelBox::of_size(width, height)).unwrap();
             assert_eq!(skyline(map), 0);
-            grid.refresh(map, Mask::EMPTY, PixelBox::of_size(width, height), crossed).unwrap();
+            grid.mark(map, PixelBox::of_size(width, height), &crossed).unwrap();
             for change in 0..12 {
                 let ((x, y), radius) = (place(), Scalar::from_int(change % 5 + 1));
                 let region = Region::Disc { center: Vec2::from_int(x, y), radius };
                 if let Some(changed) = paint(bytes, (width, height), &region, change % 3 < 2) {
-                    grid.refresh(map, Mask::new(width, height, bytes).unwrap(), changed, crossed)
-                        .unwrap();
+                    let mask = Mask::new(width, height, bytes).unwrap();
+                    let wiped = grid.refresh(map, mask, changed).unwrap();
+                    grid.mark(map, wiped, &crossed).unwrap();
                 }
             }
 

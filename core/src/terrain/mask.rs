@@ -66,6 +66,35 @@ impl<'a> Mask<'a> {
         (self.width as usize).div_ceil(8)
     }
 
+    /// How many pixels of row `y` are solid in a run, of at most 56 that start with `from` and go
+    /// by a `step` of 1 or -1. From `most` on, the count means only that all are.
+    #[inline]
+    pub(crate) fn solid_run(&self, y: i32, from: i32, step: i32, most: i32) -> i32 {
+        let left = if step > 0 { from } else { from + 1 - most };
+        let rest = self.bytes.get((y as usize * self.stride()).wrapping_add(left as usize / 8)..);
+        match rest.and_then(<[u8]>::first_chunk).filter(|_| !cfg!(small_cpu)) {
+            Some(&bytes) => {
+                let pixels = u64::from_be_bytes(bytes) << (left & 7);
+                let from_the_right = || pixels.unbounded_shr(64 - most as u32).trailing_ones();
+                (if step > 0 { pixels.leading_ones() } else { from_the_right() }) as i32
+            }
+            None => (0..most).take_while(|run| self.is_solid(from + step * run, y)).count() as i32,
+        }
+    }
+
+    /// As [`first`](Self::first) for a free pixel, but quicker on long runs. An empty mask is free.
+    pub(crate) fn first_free(&self, y: i32, left: i32, right: i32) -> Option<i32> {
+        if self.bytes.is_empty() || left > right {
+            return (left <= right).then_some(left);
+        }
+        self.first(false, y, left, right.min(left | 7)).or_else(|| {
+            let (row, next) = (y as usize * self.stride(), left as usize / 8 + 1);
+            let words = self.bytes.get(row + next..row + right as usize / 8 + 1)?.as_chunks().0;
+            let solid = words.iter().take_while(|&&word| word == [0xff; 8]).count();
+            self.first(false, y, 8 * (next + 8 * solid) as i32, right)
+        })
+    }
+
     /// The leftmost solid, or free, pixel of row `y` from `left` to `right`, both included.
     #[inline]
     pub(crate) fn first(&self, solid: bool, y: i32, left: i32, right: i32) -> Option<i32> {

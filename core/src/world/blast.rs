@@ -104,8 +104,9 @@ impl World<'_> {
     /// Fails if the debris's material is unknown.
     pub fn explode(&mut self, explosion: Explosion) -> Result<u32, Error> {
         explosion.debris.map(|debris| self.material(debris.material)).transpose()?;
-        self.push(&Burst::new(explosion.center).with_push(explosion.reach, explosion.push));
-        let mut dropped = 0;
+        let blast = Burst::new(explosion.center).with_push(explosion.reach, explosion.push);
+        self.push_solids(&blast);
+        let (older, mut dropped, mut woken) = (self.memory.header.particles, 0, None);
         if self.memory.header.terrain == TerrainHome::Writable {
             let (hole, (width, height)) = (explosion.hole(Vec2::ZERO), self.size());
             let pixels = hole.bounds().clipped(PixelBox::of_size(width, height));
@@ -118,8 +119,10 @@ impl World<'_> {
             dropped = self.scatter(&wreck, explosion.debris, &|world, at| {
                 hole.contains(at) && world.terrain().is_solid(at.x.floor(), at.y.floor())
             });
-            self.carve(hole)?;
+            woken = self.repaint(&hole, false);
+            woken.into_iter().for_each(|area| self.wake_solids(area));
         }
+        self.push_particles(older, &blast, woken);
         Ok(dropped.saturating_add(
             self.memory.links.solids.map_or(0, |solids| (solids.carve)(self, &explosion)),
         ))

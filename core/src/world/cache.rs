@@ -2,7 +2,9 @@
 
 use super::memory::{Header, Memory};
 use super::{World, first};
-use crate::geometry::segment::Segments;
+use crate::geometry::Bounds;
+use crate::geometry::segment::{SegmentSlot, Segments};
+use crate::math::Scalar;
 use crate::terrain::PixelBox;
 use crate::terrain::cache::TerrainCache;
 use crate::terrain::clearance::{Grid, skyline};
@@ -30,12 +32,32 @@ impl World<'_> {
             self.changed_since(seen).try_for_each(|area| {
                 let area = area.clipped(bounds).clipped(world);
                 Surfaces::new(surfaces).forget(area, world);
-                grid.refresh(map, self.terrain(), area, |pixels| segments.touch(pixels))
+                let wiped = grid.refresh(map, self.terrain(), area)?;
+                segments.near(Bounds::of_pixels(wiped), |_, slot| mark(grid, map, slot, wiped));
+                Some(())
             })
         });
         self.memory.clearance = map;
         done.map(|()| self.memory.header.mark_cached())
     }
+
+    /// Puts the segment that was just added into the cache, which is then no further behind.
+    pub(super) fn cache_segment(&mut self, slot: &SegmentSlot) {
+        let Memory { header, clearance, .. } = &mut self.memory;
+        let grid = Grid::new(header.width, header.height, clearance.len());
+        if let Some(map) = clearance.get_mut(..grid.bytes()) {
+            mark(grid, map, slot, PixelBox::of_size(header.width, header.height));
+        }
+        header.history.cached.1 = header.history.cached.1.wrapping_add(1);
+    }
+}
+
+/// Marks the cells of an area that a segment touches.
+fn mark(grid: Grid, map: &mut [u8], slot: &SegmentSlot, area: PixelBox) {
+    let alone = Segments(core::slice::from_ref(slot));
+    // One that lies on a pixel's left or top side touches the pixel before that too.
+    let reach = slot.segment.bounds().grown(Scalar::from_raw(1)).pixels();
+    grid.mark(map, reach.clipped(area), &|pixels| alone.touch(pixels));
 }
 
 impl Header {

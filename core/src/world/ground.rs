@@ -70,18 +70,17 @@ impl World<'_> {
         if self.memory.header.terrain != TerrainHome::Writable {
             return Err(Error::TerrainNotWritable);
         }
-        let size = self.size();
-        if let Some(changed) = paint(self.memory.terrain, size, region, solid) {
-            self.memory.header.history.note(changed);
-            self.ground_changed(changed);
-        }
+        self.repaint(region, solid).into_iter().for_each(|area| self.wake(area));
         Ok(())
     }
 
-    /// Must follow every change to what is solid.
-    pub(crate) fn ground_changed(&mut self, changed: PixelBox) {
+    /// Changes writable terrain. Returns where things must be woken, if anything changed.
+    pub(super) fn repaint(&mut self, region: &Region, solid: bool) -> Option<PixelBox> {
+        let size = self.size();
+        let changed = paint(self.memory.terrain, size, region, solid)?;
+        self.memory.header.history.note(changed);
         self.memory.header.mark_stale(changed);
-        self.wake(changed.grown(SURFACE_SPAN));
+        Some(changed.grown(SURFACE_SPAN))
     }
 
     pub(crate) fn load_terrain(&mut self, setup: &Setup<'_>) {

@@ -6,6 +6,7 @@ mod bodies;
 #[cfg(feature = "simd")]
 mod cache;
 mod command;
+mod disturb;
 mod error;
 pub mod executor;
 mod ground;

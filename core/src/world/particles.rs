@@ -4,12 +4,12 @@ use super::memory::Access;
 use super::{Error, Store, World, first};
 use crate::dynamics::contact::MaterialId;
 use crate::dynamics::force::MAX_SPEED;
-use crate::dynamics::particle::source::Space;
+use crate::dynamics::particle::space::{SolidRows, Space};
 use crate::dynamics::particle::store::{ColumnsMut, Row, Status};
 use crate::dynamics::particle::{Burst, Columns, Particle, Spray};
 use crate::geometry::segment::Segments;
-use crate::math::{Random, Scalar, Vec2};
-use crate::terrain::{PixelBox, Region};
+use crate::math::{Random, Vec2};
+use crate::terrain::Region;
 
 /// Gives the next new particle's position, which is in the world, and its velocity.
 type Source<'a> = dyn FnMut(&Space<'_>, &mut Random) -> Option<(Vec2, Vec2)> + 'a;
@@ -48,13 +48,13 @@ impl World<'_> {
     /// Adds `count` particles at once. Returns how many were dropped, for want of room in the
     /// world or of a free pixel in the spray's rectangle.
     ///
-    /// A particle that finds no free place in 32 tries searches pixel by pixel, so many particles in
-    /// a large rectangle that is nearly all solid take long.
+    /// A particle that finds no free place in 32 tries takes the next free pixel in reading order.
     ///
     /// Fails if its material is unknown.
     pub fn spray(&mut self, spray: Spray, count: u32) -> Result<u32, Error> {
+        let mut solid = SolidRows::default();
         let mut next = |space: &Space<'_>, random: &mut Random| {
-            Some((spray.place(space, random)?, spray.launch(random)))
+            Some((spray.place(space, &mut solid, random)?, spray.launch(random)))
         };
         // A host has room for a copy of the loop.
         if cfg!(feature = "simd") {
@@ -72,7 +72,8 @@ impl World<'_> {
             self.material(burst.material)?;
             self.check_inside(burst.center)?;
         }
-        self.push(&burst);
+        self.push_solids(&burst);
+        self.push_particles(self.memory.header.particles, &burst, None);
         if burst.count == 0 {
             return Ok(0);
         }
@@ -117,7 +118,8 @@ impl World<'_> {
         let segments = Segments(first(self.memory.segments, header.segments));
         let solids = self.memory.links.solids.filter(|_| header.segments > 0);
         let enclosed = |point| solids.is_some_and(|solids| (solids.enclose)(segments, point));
-        let space = Space { ground: header.ground(self.memory.terrain), enclosed: &enclosed };
+        let space =
+            Space { ground: header.ground(self.memory.terrain), segments, enclosed: &enclosed };
         let mut columns = ColumnsMut::of(self.memory.particles, header.limits.particles as usize);
         let before = header.particles;
         while header.particles - before < count && header.particles < header.limits.particles {
@@ -127,37 +129,6 @@ impl World<'_> {
             header.particles += 1;
         }
         Ok(count - (header.particles - before))
-    }
-
-    /// Gives a burst's push to particles and bodies.
-    pub(super) fn push(&mut self, burst: &Burst) {
-        if burst.push == Scalar::ZERO {
-            return;
-        }
-        if let Some(solids) = self.memory.links.solids {
-            (solids.push)(self, burst);
-        }
-        let header = &*self.memory.header;
-        let materials = first(self.memory.materials, header.materials);
-        ColumnsMut::of(self.memory.particles, header.particles as usize).update(|row| {
-            let Some(slot) = materials.get(usize::from(row.status.material().0)) else { return };
-            let kick = burst.kick(row.position, slot.material.mass());
-            if kick != Vec2::ZERO {
-                row.velocity = row.velocity.plus(kick).clamp_axes(MAX_SPEED);
-                row.status.set_resting(false);
-            }
-        });
-    }
-
-    /// Wakes the particles and bodies that reach into an area.
-    pub(crate) fn wake(&mut self, area: PixelBox) {
-        if let Some(solids) = self.memory.links.solids {
-            (solids.wake)(self, area);
-        }
-        let columns = self.live_particles();
-        for ((x, y), status) in columns.x.iter().zip(&*columns.y).zip(columns.status) {
-            *status &= if area.contains(x >> 16, y >> 16) { !Status::RESTING } else { !0 };
-        }
     }
 
     #[cfg_attr(small_cpu, inline(never))]

@@ -4,7 +4,7 @@ use super::memory::Access;
 use super::{Error, Store, World, first};
 use crate::geometry::Segment;
 use crate::geometry::segment::{SegmentSlot, Segments};
-use crate::terrain::PixelBox;
+use crate::terrain::{PixelBox, SURFACE_SPAN};
 
 impl<M: Access> World<'_, M> {
     /// Its segments, in the order of their indices.
@@ -47,6 +47,8 @@ impl World<'_> {
         let new = SegmentSlot::new(segment, self.segment_tree().0);
         *self.memory.segments.get_mut(index as usize).ok_or(Error::Full(Store::Segments))? = new;
         self.memory.header.segments += 1;
+        #[cfg(feature = "simd")]
+        self.cache_segment(&new);
         self.segments_changed(segment.bounds().pixels().grown(1));
         Ok(index)
     }
@@ -55,6 +57,7 @@ impl World<'_> {
     pub fn clear_segments(&mut self) {
         let (width, height) = self.size();
         if core::mem::take(&mut self.memory.header.segments) > 0 {
+            self.memory.header.mark_stale(PixelBox::of_size(width, height));
             self.segments_changed(PixelBox::of_size(width, height));
         }
     }
@@ -62,6 +65,6 @@ impl World<'_> {
     fn segments_changed(&mut self, area: PixelBox) {
         let count = &mut self.memory.header.history.segments;
         *count = count.wrapping_add(1);
-        self.ground_changed(area);
+        self.wake(area.grown(SURFACE_SPAN));
     }
 }

@@ -10,9 +10,11 @@ pub(crate) mod obstacles;
 #[cfg(any(small_cpu, test))]
 mod small_cpu;
 pub(crate) mod source;
+pub(crate) mod space;
 pub(crate) mod store;
 mod tick;
 mod time_of_impact;
+mod uncover;
 #[cfg(feature = "simd")]
 pub(crate) mod vector;
 

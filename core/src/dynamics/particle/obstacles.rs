@@ -1,9 +1,9 @@
 //! Bodies and segments, as particles see them.
 
-use super::depenetration::escape;
 use super::flight::{Flight, Obstacles, die};
 use super::store::Row;
 use super::time_of_impact::{Colliders, ObstacleHit};
+use super::uncover::uncover;
 use crate::dynamics::body::grid::{Area, Grid};
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::body::solver::Scenery;
@@ -66,16 +66,18 @@ impl<'a> Surroundings<'a> {
         });
     }
 
-    /// Whether a point is inside a body, at the end of the tick.
-    fn is_covered(&self, point: Vec2) -> bool {
-        let mut covered = false;
+    /// The first body that a point is inside, at the end of the tick.
+    fn cover(&self, point: Vec2) -> Option<Figure<'a>> {
+        let figure = |slot: &BodySlot| slot.figure(slot.body.position, self.scenery.sprites);
+        let mut first = usize::MAX;
         if self.is_near_a_body(point) {
-            self.bodies(Bounds::between(point, point).pixels(), |_, slot| {
-                covered |= !slot.body.one_way
-                    && slot.figure(slot.body.position, self.scenery.sprites).contains(point);
+            self.bodies(Bounds::between(point, point).pixels(), |index, slot| {
+                if index < first && !slot.body.one_way && figure(slot).contains(point) {
+                    first = index;
+                }
             });
         }
-        covered
+        self.slots.get(first).map(figure)
     }
 
     /// Whether a body that was awake in the tick came within touch of a point.
@@ -95,15 +97,12 @@ impl Obstacles for Surroundings<'_> {
         if row.status.is_resting() && self.is_disturbed(row.position) {
             row.status.set_resting(false);
         }
-        if flight.advance_with(self, row, events) && self.is_covered(row.position) {
-            // Through the body, but through nothing else.
-            let from = row.position;
-            let reachable = |to: Vec2| {
-                !self.is_covered(to)
-                    && self.scenery.ground.trace(from, to - from).is_none()
-                    && self.allows(from, to)
-            };
-            match escape(&self.scenery.ground, from, row.velocity, &reachable) {
+        if flight.advance_with(self, row, events)
+            && let Some(own) = self.cover(row.position)
+        {
+            let (from, ground) = (row.position, &self.scenery.ground);
+            let (cover, allows) = (|point| self.cover(point), |to| self.allows(from, to));
+            match uncover(ground, row, own, cover, allows) {
                 Some(free) => {
                     row.position = free;
                     row.status.set_resting(false);
@@ -158,5 +157,13 @@ impl Colliders for Surroundings<'_> {
     #[inline]
     fn allows(&self, from: Vec2, to: Vec2) -> bool {
         self.scenery.segments.cross(from, to - from).is_none()
+    }
+
+    fn hides(&self, from: Vec2, points: &[Vec2]) -> bool {
+        let (Some(&first), mut hidden) = (points.first(), false) else { return false };
+        self.scenery.segments.near(Bounds::between(from, first), |_, slot| {
+            hidden |= points.iter().all(|&to| slot.cross(from, to - from).is_some());
+        });
+        hidden
     }
 }

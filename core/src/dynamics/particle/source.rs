@@ -1,24 +1,10 @@
 //! Sprays, emitters and bursts: where new particles come from.
 
+use super::space::{SolidRows, Space};
 use crate::dynamics::contact::MaterialId;
 use crate::dynamics::force::MAX_SPEED;
 use crate::math::{Random, Scalar, Share, Vec2, wide};
-use crate::terrain::trace::nearest_in_pixel;
-use crate::terrain::{Ground, PixelBox};
-
-/// Where a spray may put particles.
-pub(crate) struct Space<'a> {
-    pub(crate) ground: Ground<'a>,
-    /// Whether a point is inside a polygon.
-    pub(crate) enclosed: &'a dyn Fn(Vec2) -> bool,
-}
-
-impl Space<'_> {
-    #[inline]
-    fn is_open(&self, point: Vec2) -> bool {
-        !self.ground.mask.is_solid(point.x.floor(), point.y.floor()) && !(self.enclosed)(point)
-    }
-}
+use crate::terrain::PixelBox;
 
 /// Particles at random free places of a rectangle, with random velocities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +41,12 @@ impl Spray {
 
     /// A random free place, or `None` if the rectangle has none in the world.
     #[cfg_attr(feature = "simd", inline)]
-    pub(crate) fn place(&self, space: &Space<'_>, random: &mut Random) -> Option<Vec2> {
+    pub(crate) fn place(
+        &self,
+        space: &Space<'_>,
+        solid: &mut SolidRows,
+        random: &mut Random,
+    ) -> Option<Vec2> {
         const TRIES: u32 = 32;
         let ground = &space.ground;
         let range = |origin: Scalar, size: Scalar, side: u16| {
@@ -78,30 +69,13 @@ impl Spray {
         }
         let area =
             PixelBox { left: left >> 16, top: top >> 16, right: right >> 16, bottom: bottom >> 16 };
-        next_open(space, area, point)
+        space.next_open(area, point, solid)
     }
 
     #[cfg_attr(feature = "simd", inline)]
     pub(crate) fn launch(&self, random: &mut Random) -> Vec2 {
         self.velocity + Vec2::new(random.spread(self.spread), random.spread(self.spread))
     }
-}
-
-/// The first open pixel of `area` in reading order after `start`, going round.
-#[cold]
-fn next_open(space: &Space<'_>, area: PixelBox, start: Vec2) -> Option<Vec2> {
-    let (mut x, mut y) = (start.x.floor(), start.y.floor());
-    for _ in 0..(area.right - area.left + 1) * (area.bottom - area.top + 1) {
-        x += 1;
-        if x > area.right {
-            (x, y) = (area.left, if y == area.bottom { area.top } else { y + 1 });
-        }
-        let point = nearest_in_pixel(start, x, y);
-        if space.is_open(point) {
-            return Some(point);
-        }
-    }
-    None
 }
 
 /// Rates that are multiples of this many raw units are taken to be meant exactly.

@@ -55,7 +55,7 @@ impl Flight<'_> {
         }
         let from = row.position;
         if self.ground.mask.is_solid(from.x.floor(), from.y.floor()) {
-            match escape(&self.ground, from, row.velocity, &|to| colliders.allows(from, to)) {
+            match escape(&self.ground, colliders, from, row.velocity) {
                 Some(free) => row.position = free,
                 None => die(row, Cause::Buried, events),
             }

@@ -31,6 +31,9 @@ pub(super) trait Colliders {
 
     /// Whether a straight move crosses no segment.
     fn allows(&self, from: Vec2, to: Vec2) -> bool;
+
+    /// Whether one segment crosses the straight moves to all of `points`.
+    fn hides(&self, from: Vec2, points: &[Vec2]) -> bool;
 }
 
 impl Colliders for () {
@@ -48,6 +51,10 @@ impl Colliders for () {
     #[inline]
     fn allows(&self, _: Vec2, _: Vec2) -> bool {
         true
+    }
+
+    fn hides(&self, _: Vec2, _: &[Vec2]) -> bool {
+        false
     }
 }
 

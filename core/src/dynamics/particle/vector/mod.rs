@@ -10,6 +10,7 @@
 
 mod broad_phase;
 mod forces;
+pub(crate) mod within;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i32x16 as Lanes, mask32x16};

@@ -1,0 +1,48 @@
+//! The way out for a particle that a body has come to cover.
+
+use core::cell::Cell;
+
+use super::ESCAPE_REACH;
+use super::depenetration::{at_full_reach, rank};
+use super::store::Row;
+use crate::geometry::Figure;
+use crate::math::Vec2;
+use crate::terrain::Ground;
+use crate::terrain::trace::{nearest_in_pixel, walk};
+
+const AXES: [(i32, i32); 4] = [(0, -1), (0, 1), (-1, 0), (1, 0)];
+const DIAGONALS: [(i32, i32); 4] = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
+
+/// The first uncovered point along `velocity`, or else the nearest along an axis, or else along a
+/// diagonal, within [`ESCAPE_REACH`]. The way leads through bodies alone.
+///
+/// It starts in the body `own`. `cover` gives a body that holds a point, and `allows` tells whether
+/// no segment hides one.
+#[cold]
+pub(super) fn uncover<'a>(
+    ground: &Ground<'_>,
+    &Row { position: from, velocity, .. }: &Row,
+    own: Figure<'a>,
+    cover: impl Fn(Vec2) -> Option<Figure<'a>>,
+    allows: impl Fn(Vec2) -> bool,
+) -> Option<Vec2> {
+    let along = |path: Vec2| {
+        if matches!(own, Figure::Convex(_)) && own.contains(from + path) {
+            return None;
+        }
+        // The next pixel is most often in the same body, which spares a search.
+        let last = Cell::new(own);
+        let is_covered =
+            |point| last.get().contains(point) || cover(point).map(|new| last.set(new)).is_some();
+        let stops = |x, y| !ground.is_free(x, y) || !is_covered(nearest_in_pixel(from, x, y));
+        let end = walk(from, path, stops)?;
+        let exit = nearest_in_pixel(from, end.x, end.y);
+        (ground.trace(from, exit - from).is_none() && allows(exit)).then_some(exit)
+    };
+    let nearest = |directions: [(i32, i32); 4]| {
+        let paths = directions.map(|(x, y)| Vec2::from_int(x * ESCAPE_REACH, y * ESCAPE_REACH));
+        let exits = paths.into_iter().filter_map(along);
+        exits.min_by_key(|&exit| rank(exit - from))
+    };
+    along(at_full_reach(velocity)).or_else(|| nearest(AXES)).or_else(|| nearest(DIAGONALS))
+}
