@@ -38,7 +38,7 @@ const MILLION: u32 = 1_000_000;
 
 /// Adds each velocity to its position, `sign` times.
 fn only_move(storage: &mut HeapStorage, sign: i32) {
-    let words = storage.lend().particles;
+    let words = storage.lend().into_raw().0;
     let (positions, rest) = words.split_at_mut(words.len() / PARTICLE_WORDS * 2);
     let pairs = positions.iter_mut().zip(&*rest);
     fearless_simd::dispatch!(fearless_simd::Level::new(), _ => pairs.for_each(|(at, speed)| *at += sign * speed));
