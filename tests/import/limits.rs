@@ -2,6 +2,7 @@
 
 use bitfall_std::import::ErrorKind::{self, Invalid, TooLarge};
 use bitfall_std::import::{self, Options};
+use bitfall_std::scene::Scene;
 
 use crate::files::Folder;
 use crate::write::{self, Pcx, Png, base64, image, layer, map, svg, tileset};
@@ -124,5 +125,21 @@ fn memory_grows_in_proportion() {
     for write in [png as fn(u32) -> Vec<u8>, tiles, circles] {
         let [small, large] = [1, 16].map(write).map(|file| peak_bytes(|| drop(parse(&file))));
         assert!(large <= 17 * small, "{small} bytes, then {large}");
+    }
+}
+
+#[test]
+fn a_scene_is_not_read_past_its_last_body() {
+    let bodies = "[[body]]\n".repeat(65_536);
+    let error = Scene::parse(&format!("size = [9, 9]\n{bodies}not TOML")).unwrap_err();
+    assert_eq!((error.key(), error.line()), (Some("body[65535]"), Some(65_537)));
+}
+
+#[test]
+fn the_densest_scenes_take_under_50_times_their_length() {
+    for (head, item) in [("particle", "1,"), ("cloud", "{count=1},"), ("x", "[[[1]]],")] {
+        let text = format!("size = [9, 9]\n{head} = [{}]", item.repeat(50_000));
+        let peak = peak_bytes(|| assert_eq!(Scene::parse(&text).is_ok(), head == "cloud"));
+        assert!(peak < 50 * text.len() as u64, "{peak} bytes for {item}");
     }
 }

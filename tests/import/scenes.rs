@@ -115,6 +115,9 @@ fn markers_and_roles_give_the_world_that_numbers_do() {
         body = [{ disc = 2, position = [12, 8] }, { disc = 2, position = [30, 6] }]
         emitter = [{ area = [40, 20, 6, 2] }, { position = [43, 21] }]";
     assert_eq!(digest(named), digest(numbered));
+    folder.put("b.tmx", map(8, 8, 8, &MARKED.replace("hero", "h\u{e9}ro")));
+    let accented = named.replace("a.tmx", "b.tmx").replace("hero", "he\u{301}ro");
+    assert_eq!(digest(&accented), digest(numbered));
     assert_ne!(digest(&named.replace("one_way", "solid")), digest(numbered));
 }
 

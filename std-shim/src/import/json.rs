@@ -27,28 +27,34 @@ pub(super) fn parse(text: &str) -> Result<Fields<'_>> {
 
 /// Refuses deep nesting at once, and asks for the memory of a tree of all that the text holds.
 fn check_cost(text: &str) -> Result<()> {
-    let (mut depth, mut cost, mut in_string) = (0_usize, 2 * text.len(), false);
-    let mut bytes = text.bytes();
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => in_string = !in_string,
-            b'\\' => drop(bytes.next()),
-            _ if in_string => {}
-            b':' => cost = cost.saturating_add(112),
-            b'{' | b'[' => {
-                (depth, cost) = (depth + 1, cost.saturating_add(256));
-                // A group is an object in a list, and a property may nest as deep again.
-                element::check_depth(depth / 4)?;
-            }
-            b'}' | b']' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
+    let mut cost = 2 * text.len();
+    for (mark, depth) in marks(text) {
+        // A group is an object in a list, and a property may nest as deep again.
+        element::check_depth(depth / 4)?;
+        cost = cost.saturating_add(match mark {
+            b':' => 112,
+            b'{' | b'[' => 256,
+            _ => 0,
+        });
     }
     Ok(memory::probe(cost)?)
 }
 
-fn count(text: &str, wanted: u8) -> usize {
-    text.bytes().filter(|&byte| byte == wanted).count()
+/// The bytes outside strings, each with the number of brackets that are open after it.
+fn marks(text: &str) -> impl Iterator<Item = (u8, usize)> {
+    let (mut depth, mut in_string, mut is_escaped) = (0_usize, false, false);
+    text.bytes().filter_map(move |byte| {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = true,
+            b'"' => in_string = !in_string,
+            _ if in_string => {}
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        (!in_string).then_some((byte, depth))
+    })
 }
 
 fn explain(error: serde_json::Error) -> ImportError {
@@ -71,9 +77,11 @@ pub(super) fn object<'a>(key: &str, value: &'a RawValue) -> Result<Fields<'a>> {
 }
 
 pub(super) fn list<'a>(key: &str, value: &'a RawValue) -> Result<Vec<&'a RawValue>> {
-    // The commas of an item that is an object are not worth telling from those of the list.
     let text = value.get();
-    memory::probe(32 * count(text, b',').min(text.len() / 2))?;
+    // A short list is not worth counting.
+    if text.len() > 1 << 16 {
+        memory::probe(32 * marks(text).filter(|&mark| mark == (b',', 1)).count())?;
+    }
     let Ok(items) = serde_json::from_str(text) else { fail!(Invalid, "`{key}` is not a list") };
     Ok(items)
 }

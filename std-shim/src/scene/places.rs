@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use bitfall::{Angle, Scalar, Vec2};
+use unicode_normalization::UnicodeNormalization;
 
 use super::error::{Result, excerpt, hint};
 use super::value::{COORDINATE, Value};
@@ -49,7 +50,7 @@ impl Places {
         if self.indices.iter().all(BTreeMap::is_empty) {
             self.index(value)?;
         }
-        match self.indices.iter().find_map(|index| index.get(name)) {
+        match self.indices.iter().find_map(|index| index.get(&composed(name))) {
             Some(&(first, 1)) => Ok(Some(&self.markers[first])),
             Some(&(first, count)) => Err(value.fault(format!(
                 "{count} markers are called `{}`; name one in the map, or give its id, such as \
@@ -70,7 +71,7 @@ impl Places {
         crate::memory::probe(self.markers.iter().map(bytes).sum()).map_err(|it| value.fault(it))?;
         for (number, Marker { name, class, id, .. }) in self.markers.iter().enumerate() {
             let id = if id.is_empty() { String::new() } else { format!("#{id}") };
-            for (index, key) in self.indices.iter_mut().zip([name.clone(), class.clone(), id]) {
+            for (index, key) in self.indices.iter_mut().zip([composed(name), composed(class), id]) {
                 if !key.is_empty() {
                     index.entry(key).or_insert((number, 0)).1 += 1;
                 }
@@ -78,4 +79,9 @@ impl Places {
         }
         Ok(())
     }
+}
+
+/// Editors differ in whether an accent is a character of its own.
+fn composed(name: &str) -> String {
+    name.nfc().collect()
 }

@@ -21,6 +21,9 @@ pub(super) struct Film {
 }
 
 impl Film {
+    /// Two halves, the whole, and the next whole.
+    pub(super) const PICTURES: usize = 4;
+
     pub(super) fn new(
         file: Destination,
         start: &HeapStorage,
@@ -30,7 +33,7 @@ impl Film {
         let refuse = |error| Failure::input(format!("--gif: for one more copy, {error}"));
         let (mut stage, name) =
             (Stage::new(start, rate_hz).map_err(refuse)?, file.name().to_owned());
-        crate::outputs::check_room(&stage.storage.world(), 4)?;
+        crate::outputs::check_room(&stage.storage.world(), Self::PICTURES)?;
         let half = Picture::new(stage.storage.world().size(), style);
         let gif = Gif::new(file, half.beside(&half), rate_hz);
         let gif = gif.map_err(|error| Failure::write(&name, &error))?;

@@ -116,6 +116,7 @@ fn main(parser: &mut Parser) -> Result<()> {
     let mut film = film.transpose()?;
     let mut world = start.storage.world();
     let mut session = Session::new(&world, &plan, rate_hz, start.seed)?;
+    crate::outputs::check_room(&world, if film.is_some() { Film::PICTURES } else { 0 })?;
     let (mut tally, mut progress) = (Tally::new(rate_hz, trace), Progress::new(ticks));
     for tick in 0..=ticks {
         let seen = session.exchange(&world)?;

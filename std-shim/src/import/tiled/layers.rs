@@ -257,7 +257,7 @@ impl Map<'_> {
         let marker = Marker {
             name: about.name.to_string(),
             class: about.class.to_string(),
-            id: element.get("id").unwrap_or_default().into(),
+            id: element.get("id").map_or("", |id| id.trim_end_matches(".0")).into(),
             layer: layer.into(),
             properties: about.properties(),
             ..Marker::default()
