@@ -8,7 +8,7 @@ use bitfall::{Command, Emitter, Limits, MaterialId};
 use super::bodies::Order;
 use super::error::Result;
 use super::value::Table;
-use super::{Action, Scene, SceneError, debris};
+use super::{Action, Cue, Scene, SceneError, debris};
 use crate::memory;
 
 /// The limits that do not depend on how a scene is run.
@@ -64,8 +64,9 @@ pub(super) fn of_run(
         limits.particles = particles;
         return Ok(limits);
     }
-    // For the census, which has up to two entries for each command.
-    memory::probe(160 * scene.cues.len()).map_err(|it| {
+    // For the census, which has up to two entries for each action that is not about segments.
+    let is_counted = |cue: &&Cue| !matches!(cue.action, Action::World(Command::AddSegment(_)));
+    memory::probe(160 * scene.cues.iter().filter(is_counted).count()).map_err(|it| {
         SceneError::new(&scene.name, format!("event: counting its particles {it}"))
     })?;
     let mut census =
