@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Plants faults in the trace, the hull and the decoders with cargo-mutants, one at a time, and fails
+# Plants faults in the trace, the hull, the solver and the decoders with cargo-mutants, one at a time, and fails
 # unless the tests catch 95% of those that compile: tests/mutants.sh [--again] [GROUP...]
 # `--again` tries only what the last run did not catch. Lists and logs are in target/mutants/GROUP.
 # A hang is a catch too, but is listed apart. On a busy machine, raise TIMEOUT from 20 seconds.
@@ -11,7 +11,7 @@ if [ "${1:-}" = --again ]; then
     again=1
     shift
 fi
-groups=(trace hull level frame steer state record)
+groups=(trace hull level solver frame steer state record)
 [ $# -gt 0 ] || set -- "${groups[@]}"
 
 cargo mutants --version >/dev/null 2>&1 ||
@@ -41,6 +41,10 @@ for group in "$@"; do
     trace) files=terrain/trace program=particles tests=(bounces:: rays:: rest::) ;;
     hull) files='terrain/{hull,contour}' program=particles tests=(hulls::) only=(--exclude-re is_level) ;;
     level) files=terrain/hull package=bitfall program= tests=(hull::) only=(--re is_level) ;;
+    solver)
+        files='dynamics/body/solver/{collide,contact_solver,depenetration,friction,island,shock}'
+        program=bodies tests=(--skip heap_of_)
+        ;;
     frame)
         files='client/frame/{bits,decode,receiver,sparks,table,tile,wire}' program=client
         tests=(frames:: reference:: wire::)

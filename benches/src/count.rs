@@ -1,7 +1,7 @@
 //! Steps one world for `benches/count.sh`, and prints how many thing-ticks that was.
 
 use bitfall::{CodePath, Terrain};
-use bitfall_benches::worlds::{debris, discs, run, sky};
+use bitfall_benches::worlds::{debris, discs, pit, run, sky};
 use bitfall_std::HeapStorage;
 
 const TICKS: u32 = 30;
@@ -21,10 +21,13 @@ fn main() -> Result<(), &'static str> {
         Some("debris") => (debris(COUNT), CodePath::Vector),
         Some("debris-scalar") => (debris(COUNT), CodePath::Scalar),
         Some("discs") => (discs(COUNT), CodePath::Vector),
-        _ => return Err("name sky, sky-scalar, debris, debris-scalar or discs"),
+        Some("pit") => (pit(COUNT / 4), CodePath::Vector),
+        _ => return Err("name sky, sky-scalar, debris, debris-scalar, discs or pit"),
     };
-    run(&mut storage, &mut path, TICKS);
+    let bodies = storage.world().bodies().count() as u32;
+    // The pit is counted once it has landed, and before it sleeps.
+    run(&mut storage, &mut path, if bodies == COUNT / 4 { 2 * TICKS } else { TICKS });
     counted(&mut storage, path);
-    println!("{}", COUNT * TICKS);
+    println!("{}", if bodies > 0 { bodies } else { COUNT } * TICKS);
     Ok(())
 }

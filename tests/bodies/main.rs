@@ -5,8 +5,14 @@ mod crowds;
 mod filters;
 mod handles;
 mod momentum;
+mod one_way;
 mod particles;
+mod piles;
+mod pushing;
+mod queries;
+mod rates;
 mod segments;
+mod slopes;
 mod stacks;
 mod walls;
 

@@ -103,8 +103,9 @@ fn a_tank_pushes_crates_up_to_the_wall() {
     let crates = [30, 45, 60].map(|x| add(&mut world, block(8, x, 16)));
     for _ in 0..400 {
         world.step().unwrap();
-        assert!(tightest(&world) > -0.002);
+        assert!(tightest(&world) > -0.5);
     }
+    assert!(tightest(&world) > -0.002);
     assert!(norm(get(&world, tank).position - v(72, 16)) < 0.05, "{:?}", get(&world, tank));
     assert!(norm(get(&world, crates[2]).position - v(96, 16)) < 0.05);
 }
@@ -175,4 +176,17 @@ fn two_on_one_spot_in_a_shaft_separate_along_it() {
     (0..2).for_each(|_| _ = add(&mut world, block(8, 4, 50)));
     run(&mut world, 20);
     assert!(tightest(&world) > -1.0 / 256.0, "{:?}", world.bodies().collect::<Vec<_>>());
+}
+
+#[test]
+fn a_thousand_on_one_spot_part_and_stay_inside_kinematic_walls() {
+    let setup = Setup::new(700, 500, Limits::new().with_bodies(1001));
+    let mut storage = with_gravity(furnished(&setup, Material::new()));
+    let mut world = storage.world();
+    let wall =
+        add(&mut world, Body::new(Shape::Box(v(1, 500)), v(500, 250), STUFF).with_kinematic(true));
+    (0..1000).for_each(|_| _ = add(&mut world, disc(4, 450, 400)));
+    run(&mut world, 250);
+    assert!(tightest(&world) > -0.5, "{}", tightest(&world));
+    assert!(world.bodies().all(|(id, body)| id == wall || body.position.x < s(500)));
 }

@@ -18,6 +18,7 @@ pub(crate) fn all() -> Vec<(&'static str, Script)> {
         ("storm", storm()),
         ("vast", vast()),
         ("bodies", bodies()),
+        ("collapse", collapse()),
         ("random-1", Script::random(1, 150)),
         ("random-2", Script::random(2, 150)),
         ("random-3", Script::random(3, 150)),
@@ -87,6 +88,21 @@ fn vast() -> Script {
 }
 
 /// Every shape of body among segments and particles, steered, pushed, blasted and shattered.
+/// A heap lands and sleeps. Then it loses its floor, and falls onto a slope of pixels.
+fn collapse() -> Script {
+    let ground = lasting(Drawing::new(40, 64, |x, y| y == 34 || y >= 48 + x / 3));
+    let spawn = |index: i32| {
+        let shape = if index % 3 == 0 { Shape::Box(v(9, 6)) } else { Shape::Disc(s(5)) };
+        let place = v(12 + index % 2 * 11 + index, 26 - index / 2 * 12 - index % 2);
+        Command::SpawnBody(Body::new(shape, place, FIRST).with_mass(Some(s(1 + 9 * index))))
+    };
+    let limits = Limits::new().with_bodies(4);
+    Script::new(Setup::new(40, 64, limits).with_terrain(Terrain::Writable(ground)), 200)
+        .at(0, [AddForce(Gravity::DEFAULT.into()), AddMaterial(surface(0.2, 0.1))])
+        .at(0, (0..4).map(spawn))
+        .at(80, [Carve(Region::Rect { origin: v(0, 34), size: v(40, 1) })])
+}
+
 fn bodies() -> Script {
     let hills = lasting(Drawing::new(64, 64, |x, y| y >= 52 + (x - 32).abs() / 4));
     let limits =

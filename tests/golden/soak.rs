@@ -94,7 +94,7 @@ fn each_kind_of_leak_is_caught() {
         (body_to(9, 19), "1 px into a solid"),
         (body_to(30, 4), "went through"),
         (body_to(5, 25), "went through"),
-        (body_to(11, 4), "overlaps"),
+        (body_to(12, 4), "overlaps"),
         (verdict(|world, id| world.despawn_body(id).unwrap()), "left a walled world"),
     ] {
         assert!(verdict.contains(wanted), "`{verdict}` lacks `{wanted}`");

@@ -2,6 +2,8 @@
 
 mod dice;
 pub mod drawing;
+pub mod heaps;
+pub mod invariants;
 #[cfg(doctest)]
 mod manual;
 pub mod model;

@@ -52,9 +52,9 @@ fn every_flipped_bit_is_damage() {
 
 #[test]
 fn a_later_version_is_newer() {
-    let error = refusal(&block(b"BFST\x02\x00", 0, b"whatever the future holds"));
-    assert_eq!(error, FormatError::Newer { version: 2 });
-    assert_eq!(error.to_string(), "the format is newer (version 2) than this build's (1)");
+    let error = refusal(&block(b"BFST\x03\x00", 0, b"whatever the future holds"));
+    assert_eq!(error, FormatError::Newer { version: 3 });
+    assert_eq!(error.to_string(), "the format is newer (version 3) than this build's (2)");
 }
 
 #[test]

@@ -174,8 +174,14 @@ impl<'a> EventQueue<'a> {
 
     #[inline]
     pub(crate) fn push(&mut self, event: Event) {
+        self.push_with(|| event);
+    }
+
+    /// Makes the event only if it fits.
+    #[inline]
+    pub(crate) fn push_with(&mut self, event: impl FnOnce() -> Event) {
         match self.slots.get_mut(self.len) {
-            Some(slot) => (*slot, self.len) = (event, self.len + 1),
+            Some(slot) => (*slot, self.len) = (event(), self.len + 1),
             None => self.dropped = self.dropped.saturating_add(1),
         }
     }

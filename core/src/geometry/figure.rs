@@ -28,6 +28,13 @@ impl Figure<'_> {
         }
     }
 
+    pub(crate) fn moved(&self, by: Vec2) -> Self {
+        match *self {
+            Self::Convex(shape) => Self::Convex(Rounded { center: shape.center + by, ..shape }),
+            Self::Pixels { origin, mask } => Self::Pixels { origin: origin + by, mask },
+        }
+    }
+
     /// Itself, or the box around its pixels.
     pub(crate) fn convex(&self) -> Rounded {
         match self {

@@ -6,10 +6,12 @@
 mod bounds;
 mod circle;
 mod figure;
+pub(crate) mod manifold;
 #[doc(hidden)]
 pub mod outline;
 mod rounded;
 pub(crate) mod segment;
+mod slope;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use circle::{may_close, sweep_discs};
@@ -125,7 +127,7 @@ impl Found {
 
     /// What is left of it if the still shape is solid only from above.
     pub(crate) fn one_way(self) -> Self {
-        self.touch().filter(|touch| touch.outward.y < Scalar::ZERO).into()
+        self.touch().filter(|touch| is_on_top(touch.outward, touch.corner)).into()
     }
 }
 
@@ -134,6 +136,13 @@ impl From<Option<Touch>> for Found {
     fn from(touch: Option<Touch>) -> Self {
         touch.map_or(Self::Nothing, Self::Touch)
     }
+}
+
+/// Whether a touch with this way out is on the top of something one-way. At a corner that is the
+/// quarter turn about straight up, so that what passes by its side is not caught.
+#[inline]
+pub(crate) fn is_on_top(outward: Vec2, corner: bool) -> bool {
+    outward.y < Scalar::ZERO && !(corner && outward.x.abs() > -outward.y)
 }
 
 /// The exact cross product, in squared raw units.

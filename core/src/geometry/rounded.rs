@@ -6,7 +6,7 @@ use crate::math::{Scalar, Share, Vec2};
 
 /// Sides that overlap by no more than this many raw units pass each other. It exceeds the margin,
 /// so a box slides from one support to the next.
-const GRAZE: i32 = 4 * MARGIN;
+pub(super) const GRAZE: i32 = 4 * MARGIN;
 
 /// The points within `radius` of a box. A box has no radius, a disc no box, and a point neither.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,7 +125,7 @@ impl Rounded {
     }
 
     /// Where it touches `other`, once moved by `path`. Along a shared side, the middle.
-    fn meeting_point(&self, path: Vec2, other: &Self) -> Vec2 {
+    pub(super) fn meeting_point(&self, path: Vec2, other: &Self) -> Vec2 {
         let (own, theirs) = (
             Bounds::around(self.center + path, self.half),
             Bounds::around(other.center, other.half),

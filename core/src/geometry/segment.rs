@@ -1,6 +1,8 @@
 //! Authored lines: finding those near a place, and what touches them.
 
-use super::{Bounds, Figure, Found, MARGIN, Rounded, SLOP, Sweep, Touch, cross};
+use super::manifold::{Manifold, Reach, unit_normal};
+use super::rounded::GRAZE;
+use super::{Bounds, Figure, Found, MARGIN, Rounded, SLOP, Sweep, Touch, cross, is_on_top};
 use crate::math::{Scalar, Share, Vec2, wide};
 
 /// A fixed line of no thickness. Particles and bodies meet it from either side, at its true normal.
@@ -85,6 +87,16 @@ pub(crate) struct SegmentSlot {
     run: Bounds,
 }
 
+/// A shape against the line through a slanted segment.
+struct Slant {
+    /// Towards the shape: exactly, and with 30 fraction bits.
+    outward: Vec2,
+    out: Vec2,
+    /// A box's nearest corner or a disc's centre, from the first end.
+    tip: Vec2,
+    gap: i32,
+}
+
 /// A length along a direction of 30 fraction bits, in raw units.
 #[inline]
 fn project(vector: Vec2, direction: Vec2) -> i32 {
@@ -131,9 +143,9 @@ impl SegmentSlot {
         Some(Touch { time, corner: false, outward, point: from + path.part(time) })
     }
 
-    /// The first touch of a moving shape on it.
-    pub(crate) fn sweep(&self, shape: &Rounded, sweep: &Sweep) -> Found {
-        let Segment { from, to, one_way, .. } = self.segment;
+    /// The first touch of a moving shape on either side of it.
+    fn sweep(&self, shape: &Rounded, sweep: &Sweep) -> Found {
+        let Segment { from, to, .. } = self.segment;
         let mut found;
         if from.x == to.x || from.y == to.y {
             found = shape.sweep(&Rounded::filling(self.segment.bounds()), sweep);
@@ -147,23 +159,60 @@ impl SegmentSlot {
                 });
             }
         }
-        if one_way { found.one_way() } else { found }
+        found
     }
 
-    /// The touch of a box's nearest corner, or of a disc's rim, between the ends.
-    fn sweep_aslant(&self, shape: &Rounded, sweep: &Sweep) -> Found {
-        let (segment, along) = (&self.segment, self.direction);
-        let left = Vec2::new(-along.y, along.x);
-        let outward = segment.facing(shape.center).unwrap_or(left);
+    /// Shows `visit` where a shape is within `gap` raw units of it.
+    pub(crate) fn manifolds(&self, shape: &Rounded, gap: i32, mut visit: impl FnMut(Manifold)) {
+        let Segment { from, to, .. } = self.segment;
+        let reach = Reach { gap, graze: GRAZE, tie: Vec2::in_range(1, -1) };
+        if from.x == to.x || from.y == to.y {
+            return shape
+                .manifold(&Rounded::filling(self.segment.bounds()), &reach)
+                .into_iter()
+                .for_each(visit);
+        }
+        match self.is_beside(self.slant(shape).tip) {
+            true => self.side_manifold(shape, gap).into_iter().for_each(visit),
+            false => [from, to]
+                .iter()
+                .filter_map(|&end| shape.manifold(&Rounded::point(end), &reach))
+                .for_each(|found| visit(Manifold { corner: true, ..found })),
+        }
+    }
+
+    /// The same for a slanted one, between its ends.
+    pub(super) fn side_manifold(&self, shape: &Rounded, most: i32) -> Option<Manifold> {
+        let Slant { outward, out, tip, gap } = self.slant(shape);
+        (gap <= most && self.is_beside(tip)).then(|| {
+            let beneath = out.with_length(shape.radius + Scalar::in_range(gap.max(0)));
+            let part = Rounded::point(self.segment.from + tip - beneath);
+            Manifold { normal: unit_normal(outward).0, gap, corner: false, part }
+        })
+    }
+
+    #[inline]
+    fn slant(&self, shape: &Rounded) -> Slant {
+        let left = Vec2::new(-self.direction.y, self.direction.x);
+        let outward = self.segment.facing(shape.center).unwrap_or(left);
         let out = if outward.dot_wide(left) < 0 { -left } else { left };
         let inward = |half: Scalar, out: Scalar| -half.raw() * out.raw().signum();
         let tip = shape.center
             + Vec2::in_range(inward(shape.half.x, outward.x), inward(shape.half.y, outward.y))
-            - segment.from;
-        let gap = project(tip, out) - shape.radius.raw();
-        let length = project(segment.to - segment.from, along);
-        let between_ends =
-            |tip: Vec2| (-2 * MARGIN..=length + 2 * MARGIN).contains(&project(tip, along));
+            - self.segment.from;
+        Slant { outward, out, tip, gap: project(tip, out) - shape.radius.raw() }
+    }
+
+    /// Whether a point, counted from its first end, lies between the ends.
+    fn is_beside(&self, point: Vec2) -> bool {
+        let length = project(self.segment.to - self.segment.from, self.direction);
+        (-2 * MARGIN..=length + 2 * MARGIN).contains(&project(point, self.direction))
+    }
+
+    /// The touch of a box's nearest corner, or of a disc's rim, between the ends.
+    pub(super) fn sweep_aslant(&self, shape: &Rounded, sweep: &Sweep) -> Found {
+        let (segment, Slant { outward, out, tip, gap }) = (&self.segment, self.slant(shape));
+        let between_ends = |tip: Vec2| self.is_beside(tip);
         if gap < -SLOP {
             let crosses = match shape.radius > Scalar::ZERO {
                 true => between_ends(tip),
@@ -174,9 +223,17 @@ impl SegmentSlot {
         let speed =
             (-project(sweep.velocity, out)).max((outward.dot_wide(sweep.velocity) < 0).into());
         let touch = sweep.time_to_close(gap, speed, MARGIN).and_then(|time| {
-            let tip = tip + sweep.velocity.part(time);
+            // It stops a margin short, and at a shallow angle that is well before the end that it
+            // would then pass.
+            let crossing = Share::from_ratio(gap.max(0) as u32, speed as u32).min(sweep.span);
+            let [tip, onward] = [time, crossing].map(|time| tip + sweep.velocity.part(time));
             let point = segment.from + tip - out.with_length(shape.radius);
-            between_ends(tip).then_some(Touch { time, corner: false, outward, point })
+            (between_ends(tip) || between_ends(onward)).then_some(Touch {
+                time,
+                corner: false,
+                outward,
+                point,
+            })
         });
         touch.into()
     }
@@ -225,13 +282,71 @@ impl Segments<'_> {
         self.near(figure.bounds().swept(path), |index, slot| {
             let before = found;
             figure.parts(slot.segment.bounds().swept(-path), |part| {
-                found.merge(slot.sweep(part, sweep))
+                let mut met = slot.sweep(part, sweep);
+                if slot.segment.one_way {
+                    let lands = |touch: &Touch| {
+                        self.bears(slot, figure, sweep.velocity.part(touch.time), touch.corner)
+                    };
+                    met = met.one_way().touch().filter(lands).into();
+                }
+                found.merge(met);
             });
             if found != before {
                 first = index;
             }
         });
         (first, found)
+    }
+
+    /// Whether a one-way segment bears a figure that touches its top once moved by `shift`. It does not
+    /// while the figure is still on its way through: with some part below the line, or at an end, with
+    /// the next segment running through it.
+    #[inline(never)]
+    fn bears(&self, slot: &SegmentSlot, figure: &Figure<'_>, shift: Vec2, at_end: bool) -> bool {
+        let (figure, mut through) = (figure.moved(shift), false);
+        if let Figure::Pixels { .. } = figure {
+            let Bounds { min, max } = slot.segment.bounds();
+            figure.parts(figure.bounds(), |part| {
+                let (left, right) =
+                    (part.bounds().min.x.max(min.x), part.bounds().max.x.min(max.x));
+                let below = slot.segment.facing(Vec2::new(left, part.center.y));
+                through |=
+                    (right - left).raw() > SLOP && below.is_some_and(|side| side.y > Scalar::ZERO);
+            });
+        }
+        if at_end {
+            let still = Sweep { velocity: Vec2::ZERO, span: Share::ZERO, flush: false };
+            self.near(figure.bounds(), |_, next| {
+                figure.parts(next.segment.bounds(), |part| {
+                    through |= next.segment.one_way && next.sweep(part, &still) == Found::Inside;
+                });
+            });
+        }
+        !through
+    }
+
+    /// Shows `visit` each segment's index, and where a part of a figure is within `gap` of it.
+    pub(crate) fn manifolds(
+        &self,
+        figure: &Figure<'_>,
+        gap: i32,
+        mut visit: impl FnMut(u32, &Rounded, Manifold),
+    ) {
+        let margin = Scalar::in_range(gap + SLOP);
+        self.near(figure.bounds().grown(margin), |index, slot| {
+            figure.parts(slot.segment.bounds().grown(margin), |part| {
+                slot.manifolds(part, gap, |found| {
+                    let lands = || {
+                        found.gap >= -SLOP
+                            && is_on_top(found.normal.times(1 << 14), found.corner)
+                            && self.bears(slot, figure, Vec2::ZERO, found.corner)
+                    };
+                    if !slot.segment.one_way || lands() {
+                        visit(index, part, found);
+                    }
+                });
+            });
+        });
     }
 
     /// Whether any segment touches a rectangle of pixels.

@@ -1,7 +1,7 @@
 //! Versions of the byte format. Each block is written in the lowest one that holds its contents.
 
 /// The newest version of the byte format of states and recordings that this build reads.
-pub const VERSION: u16 = 1;
+pub const VERSION: u16 = 2;
 
 /// Unit tests make up the two versions to come.
 pub(crate) const NEWEST: u16 = VERSION + if cfg!(test) { 2 } else { 0 };

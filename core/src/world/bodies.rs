@@ -1,7 +1,8 @@
 //! Adding, reading, changing and removing a world's bodies.
 
-use super::memory::Access;
+use super::memory::{Access, Memory};
 use super::{Error, Store, World, first, first_mut};
+use crate::dynamics::body::broad_phase::Area;
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::body::{Body, BodyId, Sides};
 use crate::dynamics::event::{Contact, Event};
@@ -79,6 +80,7 @@ impl World<'_> {
                 (BodySlot { sprite_at: used, ..BodySlot::EMPTY }, header.bodies + 1);
         }
         (slot.body, slot.live, header.first_free_body) = (body, true, u32::from(id.index) + 1);
+        header.listing.note_move(id.index, slot);
         self.resize_sprite(id.index.into(), 0, used);
         Ok(id)
     }
@@ -87,13 +89,11 @@ impl World<'_> {
     pub fn despawn_body(&mut self, id: BodyId) -> Result<(), Error> {
         let used = self.sprite_bytes().len() as u32;
         self.vacate(id)?;
-        let slot = self.body_slot_mut(id)?;
-        let bytes = slot.body.shape.sprite_bytes();
-        *slot = BodySlot {
-            generation: id.generation.wrapping_add(1),
-            sprite_at: slot.sprite_at,
-            ..BodySlot::EMPTY
-        };
+        let bytes = self.body(id)?.shape.sprite_bytes();
+        if let Some(slot) = self.memory.bodies.get_mut(usize::from(id.index)) {
+            *slot = slot.vacated();
+            self.memory.header.listing.note_move(id.index, slot);
+        }
         self.resize_sprite(id.index.into(), bytes, used);
         let header = &mut *self.memory.header;
         header.first_free_body = header.first_free_body.min(id.index.into());
@@ -122,7 +122,12 @@ impl World<'_> {
             return Err(Error::OutsideWorld);
         }
         self.vacate(id)?;
-        self.body_slot_mut(id)?.body = new;
+        if let Some(slot) = self.memory.bodies.get_mut(usize::from(id.index)) {
+            slot.body = new;
+            if (new.position, new.shape) != (old.position, old.shape) {
+                self.memory.header.listing.note_move(id.index, slot);
+            }
+        }
         if new.shape != old.shape {
             self.resize_sprite(id.index.into(), old.shape.sprite_bytes(), used);
         }
@@ -169,7 +174,7 @@ impl World<'_> {
             return Err(Error::BadShape);
         }
         let position = self.ground().keep_within(body.position, body.shape.half());
-        Ok(Body { position, resting: false, blocked: Sides::NONE, wedged: 0, ..body.clamped() })
+        Ok(Body { position, resting: false, blocked: Sides::NONE, lasting: 0, ..body.clamped() })
     }
 
     /// Wakes what may rest on a body that is about to change.
@@ -180,11 +185,20 @@ impl World<'_> {
     }
 
     pub(super) fn wake_bodies(&mut self, area: PixelBox) {
-        let area = Bounds::of_pixels(area);
-        for slot in first_mut(self.memory.bodies, self.memory.header.bodies) {
-            if slot.body.resting && slot.bounds(slot.body.position).meets(&area) {
-                slot.body.resting = false;
+        let (bounds, Memory { header, bodies, body_scratch, .. }) =
+            (Bounds::of_pixels(area), &mut self.memory);
+        let mut wake = |index: usize| {
+            if let Some(slot) = bodies.get_mut(index).filter(|slot| slot.body.resting) {
+                slot.body.resting = !slot.bounds(slot.body.position).meets(&bounds);
             }
+        };
+        // What a command has moved is awake already.
+        if header
+            .listing
+            .near_unmoved(body_scratch, Area::new(bounds.pixels()), &mut wake)
+            .is_none()
+        {
+            (0..header.bodies as usize).for_each(wake);
         }
     }
 

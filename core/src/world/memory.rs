@@ -6,6 +6,7 @@ use super::history::History;
 use super::limits::{Limits, Store};
 use super::links::Links;
 use super::stores::{arrays, slot};
+use crate::dynamics::body::listing::Listing;
 use crate::dynamics::force::{Force, MAX_FORCES};
 use crate::math::Random;
 #[cfg(feature = "simd")]
@@ -73,6 +74,7 @@ macro_rules! declare_memory {
             // What follows decides no result, and is not saved.
             /// No body slot below this one is free.
             pub(crate) first_free_body: u32,
+            pub(crate) listing: Listing,
             /// Whether the scratch is behind, and the pixels in which it is.
             pub(crate) stale: (bool, PixelBox),
             pub(crate) history: History,
@@ -91,6 +93,7 @@ macro_rules! declare_memory {
                 forces: Vec::new(),
                 $($($($count: 0,)?)*)*
                 first_free_body: 0,
+                listing: Listing::NONE,
                 stale: (false, PixelBox { left: 0, top: 0, right: 0, bottom: 0 }),
                 history: History::EMPTY,
             };
@@ -110,7 +113,6 @@ macro_rules! declare_memory {
 
         /// The arrays of a [`Storage`], lent to be read.
         #[derive(Clone, Copy, Debug)]
-        #[allow(dead_code, reason = "scratch is never read")]
         pub struct MemoryRef<'a> {
             pub(crate) header: &'a Header,
             pub(crate) links: &'static Links,

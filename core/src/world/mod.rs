@@ -14,6 +14,7 @@ mod history;
 pub(crate) mod limits;
 pub(crate) mod links;
 pub(crate) mod memory;
+mod nearby;
 mod particles;
 mod query;
 mod segments;

@@ -1,12 +1,15 @@
-//! Asking what is at a point, in an area or along a ray. Each looks at every body once.
+//! Asking what is at a point, in an area or along a ray.
 
 use super::World;
 use super::memory::Access;
 use crate::dynamics::body::BodyId;
-use crate::geometry::{Bounds, Figure, Found, Rounded, Segment, Sweep, normal_of};
+use crate::geometry::{Bounds, Figure, Found, Rounded, Segment, Sweep, Touch, normal_of};
 use crate::handle::Surface;
-use crate::math::{Normal, Scalar, Share, Vec2};
+use crate::math::{Scalar, Share, Vec2};
 use crate::terrain::{RayHit, Region};
+
+/// A ray searches the broad phase in stretches of this many pixels.
+const LEG: u32 = 64;
 
 impl<M: Access> World<'_, M> {
     /// Whether a point is in a solid pixel or inside a polygon.
@@ -17,7 +20,9 @@ impl<M: Access> World<'_, M> {
 
     /// The bodies on any of `layers` that contain a point, by index.
     pub fn bodies_at(&self, point: Vec2, layers: u16) -> impl Iterator<Item = BodyId> + Clone {
-        self.figures(layers).filter(move |(_, figure)| figure.contains(point)).map(|(id, _)| id)
+        self.figures(Bounds::between(point, point), layers)
+            .filter(move |(_, figure)| figure.contains(point))
+            .map(|(id, _)| id)
     }
 
     /// The bodies on any of `layers` that overlap a region, by index.
@@ -32,7 +37,9 @@ impl<M: Access> World<'_, M> {
                 Segment::clamp(origin + size),
             )),
         });
-        self.figures(layers).filter(move |(_, figure)| area.overlaps(figure, 0)).map(|(id, _)| id)
+        self.figures(area.bounds(), layers)
+            .filter(move |(_, figure)| area.overlaps(figure, 0))
+            .map(|(id, _)| id)
     }
 
     /// The first solid pixel, segment, or body on any of `layers`, on the line from `from` to `to`.
@@ -56,37 +63,71 @@ impl<M: Access> World<'_, M> {
     pub fn cast_ray(&self, from: Vec2, to: Vec2, layers: u16) -> Option<RayHit> {
         let (from, to) = (Segment::clamp(from), Segment::clamp(to));
         let (path, mut first) = (to - from, self.terrain().cast_ray(from, to));
-        let mut offer = |surface: Surface, fraction: Share, normal: Normal| {
-            if first.is_none_or(|first| fraction < first.fraction) {
-                first =
-                    Some(RayHit { point: from + path.part(fraction), normal, fraction, surface });
-            }
+        let hit = |surface: Surface, touch: Touch| RayHit {
+            point: from + path.part(touch.time),
+            normal: normal_of(touch.outward),
+            fraction: touch.time,
+            surface,
         };
-        if let Some((index, touch)) = self.segment_tree().cross(from, path) {
-            offer(Surface::Segment(index), touch.time, normal_of(touch.outward));
-        }
-        let (ray, sweep) = (
-            Figure::Convex(Rounded::point(from)),
-            Sweep { velocity: path, span: Share::ONE, flush: true },
-        );
-        for (id, slot) in self
-            .live_bodies()
-            .filter(|(_, slot)| slot.body.layers & layers != 0 && !slot.body.sensor)
+        if let Some((index, touch)) = self.segment_tree().cross(from, path)
+            && first.is_none_or(|first| touch.time < first.fraction)
         {
-            let figure = slot.figure(slot.body.position, self.memory.shared().sprites);
-            if figure.bounds().meets(&Bounds::between(from, to)) {
-                let found = ray.sweep(&figure, &sweep);
+            first = Some(hit(Surface::Segment(index), touch));
+        }
+        let nearest =
+            self.first_body_on(from, path, first.map_or(Share::ONE, |it| it.fraction), layers);
+        let nearest = nearest.map(|(id, touch)| hit(Surface::Body(id), touch));
+        nearest.filter(|body| first.is_none_or(|first| body.fraction < first.fraction)).or(first)
+    }
+
+    /// The first body on a path, or of equals that with the lowest index. It may miss those that are
+    /// further than the share `until`.
+    fn first_body_on(
+        &self,
+        from: Vec2,
+        path: Vec2,
+        until: Share,
+        layers: u16,
+    ) -> Option<(BodyId, Touch)> {
+        let (ray, memory) = (Figure::Convex(Rounded::point(from)), self.memory.shared());
+        let sweep = Sweep { velocity: path, span: Share::ONE, flush: true };
+        // Each search goes through the bodies that the grid does not hold, so with many it takes one.
+        let is_listed = memory.header.listing.is_nearly_whole(self.body_slots());
+        let legs = if is_listed { path.max_abs().floor() as u32 / LEG + 1 } else { 1 };
+        let mut first: Option<(BodyId, Touch)> = None;
+        for leg in 0..legs {
+            let [start, end] = [leg, leg + 1].map(|leg| Share::from_ratio(leg, legs));
+            if first.map_or(until, |(_, touch)| touch.time.min(until)) < start {
+                break;
+            }
+            let bounds =
+                Bounds::between(from + path.part(start), from + path.part(end)).swept(Vec2::ZERO);
+            for (id, slot) in self
+                .nearby(bounds)
+                .filter(|(_, slot)| slot.body.layers & layers != 0 && !slot.body.sensor)
+            {
+                let figure = slot.figure(slot.body.position, memory.sprites);
+                let found = if figure.bounds().meets(&bounds) {
+                    ray.sweep(&figure, &sweep)
+                } else {
+                    Found::Nothing
+                };
                 if let Found::Touch(touch) = if slot.body.one_way { found.one_way() } else { found }
+                    && first.is_none_or(|(kept, it)| (touch.time, id.index) < (it.time, kept.index))
                 {
-                    offer(Surface::Body(id), touch.time, normal_of(touch.outward));
+                    first = Some((id, touch));
                 }
             }
         }
         first
     }
 
-    fn figures(&self, layers: u16) -> impl Iterator<Item = (BodyId, Figure<'_>)> + Clone {
-        let chosen = self.live_bodies().filter(move |(_, slot)| slot.body.layers & layers != 0);
+    fn figures(
+        &self,
+        bounds: Bounds,
+        layers: u16,
+    ) -> impl Iterator<Item = (BodyId, Figure<'_>)> + Clone {
+        let chosen = self.nearby(bounds).filter(move |(_, slot)| slot.body.layers & layers != 0);
         chosen.map(|(id, slot)| (id, slot.figure(slot.body.position, self.memory.shared().sprites)))
     }
 }

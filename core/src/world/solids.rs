@@ -2,7 +2,9 @@
 
 use super::{Command, Error, Explosion, Outcome, World};
 use crate::dynamics::body::agenda::Agenda;
-use crate::dynamics::body::grid::Grid;
+use crate::dynamics::body::broad_phase::Grid;
+use crate::dynamics::body::contact::Contacts;
+use crate::dynamics::body::listing::Listing;
 use crate::dynamics::body::slot::{BodyScratch, BodySlot};
 use crate::dynamics::body::solver::{Scenery, Solver};
 use crate::dynamics::event::EventQueue;
@@ -18,7 +20,8 @@ type MoveParticles<'a> = dyn FnMut(&Flight<'_>, &mut EventQueue<'_>) + 'a;
 
 #[derive(Debug)]
 pub(crate) struct Solids {
-    pub(super) step: fn(Stage<'_>, &Flight<'_>, &mut EventQueue<'_>, &mut MoveParticles<'_>),
+    pub(super) step:
+        fn(Stage<'_>, &Flight<'_>, &mut EventQueue<'_>, &mut MoveParticles<'_>) -> Stepped,
     /// Removes the bodies that the step took out of the world.
     pub(super) sweep: fn(&mut World<'_>),
     pub(super) apply: fn(&mut World<'_>, &Command) -> Result<Outcome, Error>,
@@ -43,9 +46,19 @@ pub(crate) static SOLIDS: Solids = Solids {
 pub(super) struct Stage<'a> {
     pub(super) bodies: &'a mut [BodySlot],
     pub(super) scratch: &'a mut [BodyScratch],
+    pub(super) contacts: Contacts<'a>,
+    pub(super) listing: Listing,
     pub(super) sprites: &'a [u8],
     pub(super) segments: Segments<'a>,
     pub(super) has_particles: bool,
+}
+
+/// What a step of the solids leaves.
+pub(super) struct Stepped {
+    /// How many contacts last, and how many found no room.
+    pub(super) contacts: u32,
+    pub(super) dropped: u32,
+    pub(super) listing: Listing,
 }
 
 fn step(
@@ -53,27 +66,46 @@ fn step(
     flight: &Flight<'_>,
     events: &mut EventQueue<'_>,
     move_particles: &mut MoveParticles<'_>,
-) {
-    let scenery =
-        Scenery { ground: flight.ground, segments: stage.segments, sprites: stage.sprites };
+) -> Stepped {
+    let scenery = Scenery {
+        ground: flight.ground,
+        segments: stage.segments,
+        sprites: stage.sprites,
+        materials: flight.materials,
+    };
     let agenda_words = Agenda::WORDS * stage.scratch.len();
     let (agenda, grid) = stage.scratch.as_flattened_mut().split_at_mut(agenda_words);
     let mut solver = Solver {
         slots: stage.bodies,
         grid: Grid::new(grid),
         agenda: Agenda::new(agenda),
+        contacts: stage.contacts,
         scenery,
         field: flight.field,
-        materials: flight.materials,
         events,
         now: Share::ZERO,
         has_ghosts: false,
+        has_pressed: false,
+        has_swamped: false,
         open: scenery.open_area(),
     };
-    solver.step();
+    let is_idle = stage.listing.is_whole(solver.slots.len()) && solver.is_idle();
+    if is_idle {
+        stage.listing.restore(&mut solver.grid);
+    } else {
+        solver.step();
+    }
     if stage.has_particles {
-        solver.list_ways();
+        if !is_idle {
+            solver.list_ways();
+        }
         let surroundings = Surroundings::new(solver.slots, &solver.grid, scenery);
         move_particles(&Flight { obstacles: Some(&surroundings), ..*flight }, solver.events);
+    }
+    let Contacts { len, dropped, .. } = solver.contacts;
+    Stepped {
+        contacts: len as u32,
+        dropped,
+        listing: Listing::of(&solver.grid, solver.slots.len()),
     }
 }

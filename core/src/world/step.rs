@@ -2,6 +2,7 @@
 
 use super::solids::Stage;
 use super::{Error, World, first, first_mut};
+use crate::dynamics::body::contact::{CONTACTS_PER_BODY, Contacts};
 use crate::dynamics::event::EventQueue;
 use crate::dynamics::force::{Field, Force, UserForce};
 use crate::dynamics::particle::flight::Flight;
@@ -17,6 +18,8 @@ pub struct Dropped {
     pub particles: u32,
     /// Events after the last one kept.
     pub events: u32,
+    /// Lasting contacts beyond three for each body of the limit. Their bodies may overlap a little.
+    pub contacts: u32,
 }
 
 impl World<'_> {
@@ -58,6 +61,7 @@ impl World<'_> {
         };
         let mut events = EventQueue::new(first_mut(memory.events, header.limits.events));
         let solids = memory.links.solids.filter(|_| header.bodies > 0 || header.segments > 0);
+        let mut dropped_contacts = 0;
         match solids {
             // Not through the closure, whose frame would add to a small stack.
             None => {
@@ -72,11 +76,23 @@ impl World<'_> {
                 let stage = Stage {
                     bodies: first_mut(memory.bodies, header.bodies),
                     scratch: first_mut(memory.body_scratch, header.bodies),
+                    contacts: Contacts {
+                        slots: first_mut(
+                            memory.contacts,
+                            header.limits.bodies * CONTACTS_PER_BODY as u32,
+                        ),
+                        len: header.contacts as usize,
+                        dropped: 0,
+                    },
+                    listing: header.listing,
                     sprites: memory.sprites,
                     segments: Segments(first(memory.segments, header.segments)),
                     has_particles: header.particles > 0,
                 };
-                (solids.step)(stage, &flight, &mut events, &mut move_particles);
+                let stepped = (solids.step)(stage, &flight, &mut events, &mut move_particles);
+                (memory.header.contacts, memory.header.listing) =
+                    (stepped.contacts, stepped.listing);
+                dropped_contacts = stepped.dropped;
             }
         }
 
@@ -87,7 +103,11 @@ impl World<'_> {
         if let Some(solids) = solids {
             (solids.sweep)(self);
         }
-        Ok(Dropped { particles: self.run_emitters(), events: dropped_events })
+        Ok(Dropped {
+            particles: self.run_emitters(),
+            events: dropped_events,
+            contacts: dropped_contacts,
+        })
     }
 
     /// Returns how many particles were dropped.

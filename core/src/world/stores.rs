@@ -52,6 +52,8 @@ macro_rules! arrays {
         Bodies [BODIES = 0, needs with_solids] {
             bodies: [slot::BodySlot; 1] = slot::BodySlot::EMPTY, list(bodies => solids::Bodies);
             body_scratch: [slot::BodyScratch; 1] = [0; _], scratch();
+            contacts: [slot::ContactSlot; slot::CONTACTS_PER_BODY] = slot::ContactSlot::EMPTY,
+                list(contacts => solids::Contacts);
         }
         SpriteBytes [SPRITE_BYTES = 0, needs with_solids] {
             sprites: [u8; 1] = 0, custom(=> solids::Sprites);
@@ -76,6 +78,7 @@ pub(crate) use arrays;
 
 /// What the table of arrays names.
 pub(crate) mod slot {
+    pub(crate) use crate::dynamics::body::contact::{CONTACTS_PER_BODY, ContactSlot};
     pub(crate) use crate::dynamics::body::slot::{BodyScratch, BodySlot};
     pub(crate) use crate::dynamics::event::Event;
     pub(crate) use crate::dynamics::force::MaterialSlot;

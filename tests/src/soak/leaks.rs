@@ -17,6 +17,9 @@ pub(super) const EMITTED: u8 = 255;
 /// The overlap that counts as touching, and half a raw unit for each of two odd sizes.
 const TOUCHING: f64 = -1.0 / 256.0 - 1.0 / 65_536.0;
 
+/// How far bodies that were apart may sink into each other in a tick, where their contact lasts.
+const GIVE: f64 = -1.0;
+
 /// A body with no more overlap than this is surely clear to the solver too.
 const CLEAR: f64 = -1.0 / 512.0;
 
@@ -175,7 +178,7 @@ impl Watch {
             }
         }
         tally.apart_ticks += if self.apart { shapes.len() as u64 } else { 0 };
-        match overlap(shapes, TOUCHING).filter(|_| self.apart) {
+        match overlap(shapes, GIVE).filter(|_| self.apart) {
             Some([a, b]) => {
                 Err(format!("{:?} overlaps {:?}: {:?} {:?}", a.id, b.id, a.body, b.body))
             }

@@ -27,8 +27,10 @@ pub struct Tally {
     pub body_ticks: u64,
     /// Those of them that began the tick clear of the scenery, and so had to stay clear.
     pub clear_ticks: u64,
-    /// Those of them in a tick that began with no overlap, and so had to end with none.
+    /// Those of them in a tick that began with no overlap, and so had to end with none over a pixel.
     pub apart_ticks: u64,
+    /// Heaps that were watched until they came to rest.
+    pub heaps: u64,
     /// Commands that were not refused.
     pub commands: u64,
     /// Restores of a saved state.
@@ -61,8 +63,12 @@ pub fn is_small(seed: u64) -> bool {
     Plan::new(seed).cost() < 60_000
 }
 
-/// Plays the world of this seed. An error names the tick and what went wrong.
+/// Plays the world of this seed, and for one seed in 16 a heap too. An error names the tick and what went wrong.
 pub fn play(seed: u64, tally: &mut Tally) -> Result<(), String> {
+    if seed.is_multiple_of(16) {
+        tally.heaps += 1;
+        crate::heaps::play(seed).map_err(|fault| format!("its heap: {fault}"))?;
+    }
     let plan = Plan::new(seed);
     if plan.is_crowded() {
         let count = NonZeroUsize::new(2 + (seed % 3) as usize).unwrap();

@@ -10,9 +10,26 @@ impl<'a> Agenda<'a> {
     /// The scratch words that it needs for each body.
     pub(crate) const WORDS: usize = 2;
 
+    /// It must be [cleared](Self::clear) before use.
     pub(crate) fn new(words: &'a mut [u64]) -> Self {
-        words.fill(NEVER);
         Self(words)
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.0.fill(NEVER);
+    }
+
+    /// A word for each body, for other work. After that it must be [rebuilt](Self::rebuild).
+    pub(super) fn lend(&mut self) -> &mut [u64] {
+        self.0.split_at_mut(self.0.len() / 2).0
+    }
+
+    pub(super) fn rebuild(&mut self) {
+        for node in (1..self.0.len() / 2).rev() {
+            let least =
+                self.0.get(2 * node..2 * node + 2).and_then(|pair| pair.iter().min().copied());
+            self.0.get_mut(node).into_iter().for_each(|own| *own = least.unwrap_or(NEVER));
+        }
     }
 
     /// Enters body `index` at `rank`, which is below 2^47.

@@ -1,14 +1,16 @@
 //! Bodies: boxes, discs and sprites that move without rotating, and never pass through each other.
 
 pub(crate) mod agenda;
-pub(crate) mod grid;
+pub(crate) mod broad_phase;
+pub(crate) mod contact;
+pub(crate) mod listing;
 pub(crate) mod slot;
 pub(crate) mod solver;
 
 use crate::dynamics::contact::MaterialId;
 use crate::dynamics::force::{Force, MAX_SPEED, MaterialSlot};
 pub(crate) use crate::handle::BodyId;
-use crate::math::{Angle, Scalar, Vec2};
+use crate::math::{Angle, Normal, Scalar, Vec2};
 use crate::terrain::Mask;
 
 /// The most contacts that a body has in one tick. After that it gives up the rest of the tick and
@@ -114,6 +116,12 @@ impl Sides {
             (false, ..) => Self::BOTTOM,
         }
     }
+
+    /// The side that a surface with this normal is on.
+    #[inline]
+    pub(crate) fn behind(normal: Normal) -> Self {
+        Self::towards(Vec2::in_range(-i32::from(normal.x), -i32::from(normal.y)))
+    }
 }
 
 impl core::ops::BitOr for Sides {
@@ -196,9 +204,9 @@ pub struct Body {
     /// How often it was teleported, so that a viewer knows not to blend. The world sets this, and
     /// it wraps.
     pub teleports: u8,
-    /// For how many ticks it has been wedged, since it last moved freely.
+    /// 0 if it has no lasting contact. Or else 1 more than the ticks for which it has been slow.
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) wedged: u8,
+    pub(crate) lasting: u8,
 }
 
 impl Body {
@@ -228,7 +236,7 @@ impl Body {
         resting: false,
         blocked: Sides::NONE,
         teleports: 0,
-        wedged: 0,
+        lasting: 0,
     };
 
     /// A still, dynamic body that meets everything.

@@ -1,16 +1,16 @@
 //! A body in its storage, with what a step needs to remember about it.
 
 use super::agenda::Agenda;
-use super::grid::{Area, Grid};
-use super::{Body, BodyId, Shape};
+use super::broad_phase::{self, Area};
+use super::{Body, BodyId, Shape, Sides};
 use crate::handle::Surface;
 
 use crate::geometry::{Bounds, Figure, Rounded, SLOP, Touch};
-use crate::math::{Scalar, Share, Vec2};
+use crate::math::{Normal, Scalar, Share, Vec2};
 use crate::terrain::Mask;
 
-/// Scratch room for one body in a world's storage. What it holds between steps is of no account.
-pub(crate) type BodyScratch = [u64; Agenda::WORDS + Grid::WORDS];
+/// Scratch room for one body in a world's storage. What it holds is never saved.
+pub(crate) type BodyScratch = [u64; Agenda::WORDS + broad_phase::WORDS];
 
 /// Room for one body in a world's storage.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,70 @@ pub(crate) struct BodySlot {
     pub(crate) course: Course,
     /// What it will meet first, while it is in the agenda.
     pub(crate) next: Forecast,
+    pub(crate) node: Node,
+}
+
+/// A pressed body's place among the contacts. It is set anew in each step that presses it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    /// The first contact that it keeps.
+    pub(super) first: u32,
+    /// The last contact that another keeps with it.
+    pub(super) last: u32,
+    /// The raw speed that one tick's forces would give it from rest, and which way, at unit length.
+    pub(super) weight: i32,
+    pub(super) down: Normal,
+    /// The body after it in a stack or a queue, or [`NOBODY`].
+    pub(super) next: u16,
+    /// A body of its island with no higher index.
+    pub(super) parent: u16,
+}
+
+/// No body has this index.
+pub(super) const NOBODY: u16 = u16::MAX;
+
+impl Node {
+    pub(super) const EMPTY: Self =
+        Self { first: 0, last: 0, weight: 0, down: Normal::NONE, next: 0, parent: 0 };
+}
+
+/// A set of facts about a pressed body. The root of an island gathers those of all its bodies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Marks(pub(super) u8);
+
+impl Marks {
+    pub(super) const NONE: Self = Self(0);
+    /// It has a contact.
+    pub(super) const TOUCHES: Self = Self(1);
+    /// It has several, or one with a dynamic body.
+    pub(super) const WEDGED: Self = Self(2);
+    /// It has one with a dynamic body.
+    pub(super) const JOINED: Self = Self(4);
+    /// Its island has one with something fixed or kinematic.
+    pub(super) const ANCHORED: Self = Self(8);
+    /// A body of its island is steered.
+    pub(super) const DRIVEN: Self = Self(16);
+    /// It keeps its island awake.
+    pub(super) const RESTLESS: Self = Self(32);
+    /// Something firm holds it.
+    pub(super) const SUPPORTED: Self = Self(64);
+    /// It waits in a queue.
+    pub(super) const QUEUED: Self = Self(128);
+
+    /// Whether it has any of `marks`.
+    #[inline]
+    pub(super) fn has(self, marks: Self) -> bool {
+        self.0 & marks.0 != 0
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, marks: Self, on: bool) {
+        self.0 = if on { self.0 | marks.0 } else { self.0 & !marks.0 };
+    }
+
+    pub(super) const fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,8 +108,9 @@ pub(crate) struct Course {
     pub(crate) motion: Vec2,
     /// Where that takes it by the end of the tick.
     pub(crate) end: Vec2,
-    /// Its velocity before this tick's forces, if it felt any.
-    pub(super) before: Vec2,
+    /// Its velocity before this tick's forces, if it felt any. The contact solver then uses the room,
+    /// and leaves the nudge there: how far the body is moved out of others.
+    pub(super) spare: Vec2,
     /// This tick's change of velocity, less drag and what supports take up.
     pub(crate) pull: Vec2,
     /// The larger component of this tick's whole change of velocity.
@@ -57,12 +122,22 @@ pub(crate) struct Course {
     pub(crate) halted: bool,
     /// Whether it was awake at any time in the tick.
     pub(crate) active: bool,
-    /// Whether it overlaps something that should stop it.
-    pub(crate) tangled: bool,
-    /// Whether it has reported the bodies that it overlaps.
-    pub(super) reported: bool,
-    /// The body below it in the stack of those that are being woken.
-    pub(super) under: Option<u16>,
+    /// Whether it is inside something fixed.
+    pub(crate) buried: bool,
+    /// Whether it may have lasting contacts in this tick.
+    pub(super) pressed: bool,
+    /// Whether it is too slow to need a sweep against its neighbours, which are all pressed.
+    pub(super) calm: bool,
+    /// The sides on which something firm is in the way, pushing or not. Until the contacts are
+    /// solved, those that were blocked in the last tick.
+    pub(super) braced: Sides,
+    /// Whether one of those leads to a kinematic body that moves.
+    pub(super) carried: bool,
+    pub(super) marks: Marks,
+    /// Whether it is one of many on one spot. For a kinematic body, whether there are any such.
+    pub(super) swamped: bool,
+    /// Whether a command has moved it since the last step.
+    pub(super) moved: bool,
 }
 
 impl Course {
@@ -71,16 +146,21 @@ impl Course {
         since: Share::ZERO,
         motion: Vec2::ZERO,
         end: Vec2::ZERO,
-        before: Vec2::ZERO,
+        spare: Vec2::ZERO,
         pull: Vec2::ZERO,
         push: Scalar::ZERO,
         contacts: 0,
         revision: 0,
         halted: false,
         active: false,
-        tangled: false,
-        reported: false,
-        under: None,
+        buried: false,
+        pressed: false,
+        calm: false,
+        braced: Sides::NONE,
+        carried: false,
+        marks: Marks::NONE,
+        swamped: false,
+        moved: false,
     };
 }
 
@@ -93,7 +173,15 @@ impl BodySlot {
         sprite_at: 0,
         course: Course::STILL,
         next: Forecast { surface: Surface::Terrain, revision: 0, touch: Touch::NONE },
+        node: Node::EMPTY,
     };
+
+    /// Emptied for the next body, which gets another id.
+    pub(crate) fn vacated(&self) -> Self {
+        let (generation, course) =
+            (self.generation.wrapping_add(1), Course { moved: self.course.moved, ..Course::STILL });
+        Self { generation, sprite_at: self.sprite_at, course, node: self.node, ..Self::EMPTY }
+    }
 
     pub(crate) fn id(&self, index: usize) -> BodyId {
         BodyId { index: index as u16, generation: self.generation }
@@ -155,6 +243,19 @@ impl BodySlot {
     #[inline(always)]
     pub(super) fn area(&self) -> Area {
         Area::swept(self.body.position, self.course.end, self.body.shape.half())
+    }
+
+    /// Its [`area`](Self::area) and a pixel more, which holds all that it nearly touches.
+    #[inline]
+    pub(super) fn surroundings(&self) -> Area {
+        let half = self.body.shape.half().plus(Vec2::from_int(1, 1));
+        Area::swept(self.body.position, self.course.end, half)
+    }
+
+    /// Whether the contact solver gives it its velocity in this tick.
+    #[inline]
+    pub(super) fn is_solved(&self) -> bool {
+        self.course.pressed && !self.body.kinematic
     }
 
     /// All that it could touch on its way from one place to another.

@@ -20,6 +20,8 @@ pub struct Material {
     mass: Scalar,
     bounce: Share,
     friction: Share,
+    /// In a slide, where a change of tick rate has made it differ.
+    sliding: Option<Share>,
     grip: Scalar,
     /// Life and fade together, or 0 for what never dies.
     span: u16,
@@ -32,6 +34,7 @@ impl Material {
         mass: Scalar::ZERO,
         bounce: Share::ZERO,
         friction: Share::ZERO,
+        sliding: None,
         grip: Scalar::ZERO,
         span: 0,
         fade: 0,
@@ -52,7 +55,28 @@ impl Material {
 
     builders! {
         with_bounce(bounce: Share);
-        with_friction(friction: Share);
+    }
+
+    /// With [`friction`](Self::friction) set.
+    #[must_use]
+    pub const fn with_friction(mut self, friction: Share) -> Self {
+        (self.friction, self.sliding) = (friction, None);
+        self
+    }
+
+    pub(crate) const fn with_sliding(mut self, sliding: Option<Share>) -> Self {
+        self.sliding = sliding;
+        self
+    }
+
+    pub(crate) const fn sliding(&self) -> Option<Share> {
+        self.sliding
+    }
+
+    /// The share of its speed that a slide loses in a tick.
+    #[inline]
+    pub(crate) fn sliding_friction(&self) -> Share {
+        self.sliding.unwrap_or(self.friction)
     }
 
     /// With [`mass`](Self::mass) set. Zero or less reads as 1.

@@ -114,9 +114,12 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
         let normal = normal_of(obstacle.outward);
         self.row.velocity -= obstacle.drift;
         if normal.across(self.row.velocity) < 0 {
-            let (impact, friction) =
-                (Impact::new(self.pull, self.left), self.slot.material.friction());
-            self.bounce(&impact, (obstacle.surface, normal), friction, events);
+            self.bounce(
+                &Impact::new(self.pull, self.left),
+                (obstacle.surface, normal),
+                true,
+                events,
+            );
         }
         let parting = clear_of(obstacle.outward, self.row.velocity);
         self.row.velocity = (parting + obstacle.drift).clamp_axes(MAX_SPEED);
@@ -129,14 +132,14 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
     #[cfg_attr(small_cpu, inline(never))]
     fn meet(&mut self, hit: Crossing, normal: Normal, events: &mut EventQueue<'_>) {
         let impact = Impact::new(self.pull, self.left);
-        let (kind, mut friction) = (self.flight.ground.kind(hit), self.slot.material.friction());
+        let (kind, mut rubs) = (self.flight.ground.kind(hit), true);
         if normal == hit.face || normal.across(self.row.velocity) < 0 {
-            self.bounce(&impact, (kind, normal), friction, events);
-            friction = Share::ZERO;
+            self.bounce(&impact, (kind, normal), rubs, events);
+            rubs = false;
         }
         // Leaving a slope can still mean entering one of its stairs.
         if hit.leaving(self.row.velocity) < 0 && !self.step_over(&impact, hit, normal) {
-            self.bounce(&impact, (kind, hit.face), friction, events);
+            self.bounce(&impact, (kind, hit.face), rubs, events);
         }
     }
 
@@ -144,15 +147,18 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
         &mut self,
         impact: &Impact,
         (surface, normal): (Surface, Normal),
-        friction: Share,
+        rubs: bool,
         events: &mut EventQueue<'_>,
     ) {
         let Row { position: point, velocity, status } = self.row;
+        let mut friction = self.slot.material.sliding_friction();
         // Twice the pull is as fast as a slide meets its surface.
         if -normal.across(velocity) > 2 * normal.across(self.pull).abs() {
             let (material, tag) = (status.material(), status.tag());
             events.push(Event::Hit(Hit { point, normal, velocity, surface, material, tag }));
+            friction = self.slot.material.friction();
         }
+        let friction = if rubs { friction } else { Share::ZERO };
         let bounced = impact.react(velocity, normal, self.slot.material.bounce(), friction);
         self.row.velocity = bounced.clamp_axes(MAX_SPEED);
     }

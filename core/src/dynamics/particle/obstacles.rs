@@ -4,7 +4,7 @@ use super::flight::{Flight, Obstacles, die};
 use super::store::Row;
 use super::time_of_impact::{Colliders, ObstacleHit};
 use super::uncover::uncover;
-use crate::dynamics::body::grid::{Area, Grid};
+use crate::dynamics::body::broad_phase::{Area, Grid};
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::body::solver::Scenery;
 use crate::dynamics::event::{Cause, EventQueue};
@@ -20,7 +20,7 @@ pub(crate) const NEAR: Scalar = Scalar::from_int(8);
 pub(crate) struct Surroundings<'a> {
     slots: &'a [BodySlot],
     /// Lists each body under [`Self::area`].
-    grid: &'a Grid<'a>,
+    grid: &'a Grid<&'a mut [u64]>,
     scenery: Scenery<'a>,
     /// The world in 64 x 64 cells, each `1 << shift` raw units wide: a bit for those near a body.
     crowded: [u64; 64],
@@ -39,7 +39,11 @@ impl<'a> Surroundings<'a> {
         slot.bounds_between(slot.course.start, slot.body.position)
     }
 
-    pub(crate) fn new(slots: &'a [BodySlot], grid: &'a Grid<'a>, scenery: Scenery<'a>) -> Self {
+    pub(crate) fn new(
+        slots: &'a [BodySlot],
+        grid: &'a Grid<&'a mut [u64]>,
+        scenery: Scenery<'a>,
+    ) -> Self {
         let side = u32::from(scenery.ground.width.max(scenery.ground.height)).max(64);
         let shift = (side - 1).ilog2() - 5;
         let mut crowded = [0; 64];

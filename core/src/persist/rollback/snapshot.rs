@@ -3,6 +3,7 @@
 use core::mem::discriminant;
 
 use super::patches::{Patches, copy, mend};
+use crate::dynamics::body::listing::Listing;
 use crate::dynamics::particle::store::ColumnsMut;
 use crate::terrain::PixelBox;
 use crate::world::first;
@@ -133,7 +134,12 @@ fn transfer(to: &mut World<'_>, from: &WorldRef<'_>, bond: Option<&Bond>) -> Res
     }
     Transfer { to: &mut to.memory, from, bond }.arrays();
     let own = &mut *to.memory.header;
-    *own = Header { stale: own.stale, history: own.history.clone(), ..from.memory.header.clone() };
+    *own = Header {
+        stale: own.stale,
+        listing: Listing::NONE,
+        history: own.history.clone(),
+        ..from.memory.header.clone()
+    };
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! The sections for bodies, their sprites, and segments.
+//! The sections for bodies, their sprites and contacts, and segments.
 
 use core::ops::RangeInclusive;
 
@@ -6,12 +6,13 @@ use super::FormatError;
 use super::head::Head;
 use super::section::{Load, Section, Seen};
 use super::writer::Writer;
+use crate::dynamics::body::contact::{CONTACTS_PER_BODY, ContactSlot, FIXED};
 use crate::dynamics::body::slot::BodySlot;
 use crate::geometry::Bounds;
 use crate::geometry::segment::SegmentSlot;
 use crate::value::wire::{Input, wire};
 use crate::world::first;
-use crate::{Body, Segment, Vec2, World, WorldRef};
+use crate::{Body, Normal, Scalar, Segment, Vec2, World, WorldRef};
 
 /// Every slot that holds a body or once did.
 pub(crate) struct Bodies;
@@ -65,6 +66,60 @@ impl Section for Bodies {
             *slot = BodySlot { generation, sprite_at, ..BodySlot::EMPTY };
             (slot.live, slot.body) = (body.is_some(), body.unwrap_or(slot.body));
             world.memory.header.bodies = index + 1;
+        }
+    }
+}
+
+/// The lasting contacts of the bodies that are awake.
+pub(crate) struct Contacts;
+
+#[derive(PartialEq)]
+pub(crate) struct WarmStart {
+    body: u16,
+    other: u16,
+    normal_x: i16,
+    normal_y: i16,
+    normal_impulse: Scalar,
+    tangent_impulse: Scalar,
+}
+
+wire! { struct WarmStart { body, other, normal_x, normal_y, normal_impulse, tangent_impulse } }
+
+impl Section for Contacts {
+    const TAG: u8 = 9;
+    const SINCE: u16 = 2;
+    const THING: &'static str = "contact";
+    type Item = WarmStart;
+
+    fn count(world: &WorldRef<'_>) -> u32 {
+        world.memory.header.contacts
+    }
+
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<WarmStart> {
+        let contact = first(world.memory.contacts, Self::count(world)).get(index as usize)?;
+        let ContactSlot { body, other, normal, normal_impulse, tangent_impulse, .. } = *contact;
+        let Normal { x: normal_x, y: normal_y } = normal;
+        let [normal_impulse, tangent_impulse] =
+            [normal_impulse, tangent_impulse].map(Scalar::from_raw);
+        Some(WarmStart { body, other, normal_x, normal_y, normal_impulse, tangent_impulse })
+    }
+
+    fn counts(head: &Head) -> RangeInclusive<u32> {
+        0..=head.limits.bodies * CONTACTS_PER_BODY as u32
+    }
+
+    fn is_valid(item: &WarmStart, seen: &Seen) -> bool {
+        let is_body = |index: u16| u32::from(index) < seen.count::<Bodies>();
+        is_body(item.body) && (is_body(item.other) || item.other == FIXED)
+    }
+
+    fn store(world: &mut World<'_>, index: u32, item: WarmStart) {
+        if let Some(slot) = world.memory.contacts.get_mut(index as usize) {
+            (slot.body, slot.other) = (item.body, item.other);
+            slot.normal = Normal { x: item.normal_x, y: item.normal_y };
+            (slot.normal_impulse, slot.tangent_impulse) =
+                (item.normal_impulse.raw(), item.tangent_impulse.raw());
+            world.memory.header.contacts = index + 1;
         }
     }
 }

@@ -26,7 +26,7 @@ wire! {
     struct Body {
         shape, position, velocity, material, mass, angle, spin, turn_rate, steer, thrust,
         step_height, layers, mask, kinematic, sensor, one_way, hits_terrain, hits_particles,
-        destructible, flags, user, resting, blocked, teleports, wedged,
+        destructible, flags, user, resting, blocked, teleports, lasting,
     }
     struct SpritePatch { offset, bytes }
     struct Segment { from, to, encloses, one_way }
@@ -49,8 +49,9 @@ impl Wire for Particle {
 wire! {
     checked Material {
         mass: Scalar, bounce: Share, friction: Share, grip: Scalar, life: Option<u16>, fade: u16,
+        #[since(2)] sliding: Option<Share>,
     } = {
-        let surface = Material::new().with_bounce(bounce).with_friction(friction).with_grip(grip);
+        let surface = Material::new().with_bounce(bounce).with_friction(friction).with_grip(grip).with_sliding(sliding);
         life.map_or(surface, |life| surface.with_life(life, fade)).with_mass(mass)
     };
 }

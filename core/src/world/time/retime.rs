@@ -1,10 +1,10 @@
 //! Materials, bodies and commands written for one tick rate, at another.
 
-use crate::dynamics::body::Body;
+use crate::dynamics::body::{Body, Sides};
 use crate::dynamics::contact::Material;
 use crate::dynamics::force::{Driven, Field, Force, MAX_SPEED, MaterialSlot};
 use crate::dynamics::particle::{Emitter, Spray};
-use crate::math::{Angle, Retime, Scalar, Vec2, wide};
+use crate::math::{Angle, Retime, Scalar, Share, Vec2, wide};
 use crate::world::memory::Access;
 use crate::world::{Command, Debris, World};
 
@@ -14,8 +14,17 @@ impl Retime {
         force.retimed(self)
     }
 
-    /// A material.
-    pub fn material(&self, material: Material) -> Material {
+    /// A material. Its friction stays the same in an impact, and in a slide gives the same top speed.
+    pub fn material(&self, mut material: Material) -> Material {
+        if self.from_hz != self.to_hz && material.friction() > Share::ZERO {
+            // A pull of a slides it at a(1/f - 1/2), and a falls with the square of the rate.
+            let (friction, one) =
+                (i64::from(material.sliding_friction().raw()), i64::from(Share::ONE.raw()));
+            let part = 2 * friction * self.from_hz;
+            let whole = (2 * one - friction) * self.to_hz + friction * self.from_hz;
+            material =
+                material.with_sliding(Some(Share::from_wide_ratio(part as u64, whole as u64)));
+        }
         let ticks = |ticks: u16| u16::try_from(self.ticks(ticks.into())).unwrap_or(u16::MAX);
         material
             .life()
@@ -90,8 +99,18 @@ impl Retime {
             Command::Shatter(id, pieces) => Command::Shatter(id, debris(pieces)),
             Command::SpawnBody(body) => Command::SpawnBody(self.body(body, world)),
             Command::SetBody(id, body) => Command::SetBody(id, self.body(body, world)),
-            Command::SetVelocity(id, velocity) => Command::SetVelocity(id, self.velocity(velocity)),
-            Command::Impulse(id, impulse) => Command::Impulse(id, self.velocity(impulse)),
+            Command::SetVelocity(id, velocity) => {
+                let lag = world
+                    .body(id)
+                    .map_or(Vec2::ZERO, |body| self.lag(&body, world, velocity, true));
+                Command::SetVelocity(id, self.velocity(velocity) + lag)
+            }
+            Command::Impulse(id, impulse) => {
+                let lag = world.body(id).map_or(Vec2::ZERO, |body| {
+                    self.lag(&body, world, impulse, false) * body.mass_among(world.material_slots())
+                });
+                Command::Impulse(id, self.velocity(impulse) + lag)
+            }
             Command::DespawnBody(_)
             | Command::Steer(..)
             | Command::Teleport(..)
@@ -124,6 +143,28 @@ impl Retime {
         body
     }
 
+    /// What a push along `way` lacks to be a [launch](Self::launch): if it lifts the body off its
+    /// support, or `replaces` the velocity of one in flight.
+    fn lag(&self, body: &Body, world: &World<'_, impl Access>, way: Vec2, replaces: bool) -> Vec2 {
+        let slot = body.with_material_slot(world.material_slots(), world.forces(), |slot| *slot);
+        let field = Field { forces: world.forces(), user: &[], tick: world.tick() };
+        let pull = field.drive(body.position, Vec2::ZERO, &slot).pull;
+        let launches = match body.blocked.contains(Sides::towards(pull)) {
+            true => pull.dot_wide(way) < 0,
+            false => replaces,
+        };
+        if launches && !body.kinematic { self.shift(pull) } else { Vec2::ZERO }
+    }
+
+    /// The difference of the two half ticks' worth of `change`.
+    fn shift(&self, change: Vec2) -> Vec2 {
+        let shift = |part: Scalar| {
+            let scaled = i64::from(part.raw()) * (self.to_hz - self.from_hz);
+            Scalar::from_wide(wide::div_round(scaled, 2 * self.from_hz))
+        };
+        Vec2::new(shift(change.x), shift(change.y))
+    }
+
     /// A starting velocity. A stored velocity lags the true one by half a tick, so it also moves
     /// along the forces by the difference of the two half ticks: flight in a vacuum is then the
     /// same at every rate.
@@ -147,10 +188,6 @@ impl Retime {
                 None => driven.pull,
             };
         }
-        let shift = |part: Scalar| {
-            let scaled = i64::from(part.raw()) * (self.to_hz - self.from_hz);
-            Scalar::from_wide(wide::div_round(scaled, 2 * self.from_hz))
-        };
-        velocity + Vec2::new(shift(change.x), shift(change.y))
+        velocity + self.shift(change)
     }
 }

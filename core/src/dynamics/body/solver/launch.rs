@@ -1,24 +1,27 @@
 //! The start of a tick: steers, forces, and the first touches on what is fixed.
 
+use super::impact::is_bouncy;
 use super::scenery::First;
 use super::{Scenery, Solver};
 use crate::dynamics::body::agenda::Agenda;
-use crate::dynamics::body::grid::Area;
+use crate::dynamics::body::broad_phase::Area;
 use crate::dynamics::body::slot::{BodySlot, Course, Forecast};
 use crate::dynamics::body::{Body, Sides};
 use crate::dynamics::force::{Field, MAX_SPEED, MaterialSlot};
-use crate::geometry::Found;
+use crate::geometry::manifold::unit_normal;
+use crate::geometry::{Found, Touch};
 use crate::math::{Share, Vec2};
 
 impl BodySlot {
     /// Applies this tick's steer and forces, and sets it going.
     #[inline(always)]
-    fn launch(&mut self, field: &Field<'_>, materials: &[MaterialSlot]) {
+    pub(super) fn launch(&mut self, field: &Field<'_>, materials: &[MaterialSlot]) {
         if !field.forces.is_empty() || self.body.steer != Vec2::ZERO {
             self.drive(field, materials);
         }
         let Self { body, course, .. } = self;
-        (body.resting, body.blocked, course.active) = (false, Sides::NONE, true);
+        (course.braced, body.blocked) = (body.blocked, Sides::NONE);
+        (body.resting, course.active) = (false, true);
         (course.motion, course.end) = (body.velocity, body.position.plus(body.velocity));
     }
 
@@ -33,7 +36,7 @@ impl BodySlot {
         let driven = self.body.with_material_slot(materials, field.forces, |material| {
             field.drive(position, steered, material)
         });
-        (self.body.velocity, self.course.before) = (driven.velocity, before);
+        (self.body.velocity, self.course.spare) = (driven.velocity, before);
         self.course.pull = driven.pull.plus(thrust).clamp_axes(MAX_SPEED);
         self.course.push = driven.velocity.plus(-before).max_abs();
     }
@@ -50,10 +53,11 @@ impl BodySlot {
     fn meet_fixed(&mut self, index: usize, scenery: &Scenery<'_>, agenda: &mut Agenda<'_>) -> Area {
         match scenery.foresee_fixed(self, Share::ZERO) {
             First(surface, Found::Touch(touch)) => {
+                self.course.pressed |= self.is_pressed_by(None, &touch, scenery.materials);
                 Forecast { surface, revision: 0, touch }.enter(index, self, agenda)
             }
             First(_, Found::Inside) => {
-                self.course.tangled = true;
+                self.course.buried = true;
                 if self.course.motion != Vec2::ZERO {
                     self.hold_fast();
                 }
@@ -62,22 +66,46 @@ impl BodySlot {
         }
         self.area()
     }
+
+    /// Whether a touch on another body, or on something fixed, is there from the start of the tick
+    /// and is too soft for a bounce.
+    #[inline]
+    pub(super) fn is_pressed_by(
+        &self,
+        other: Option<&Self>,
+        touch: &Touch,
+        materials: &[MaterialSlot],
+    ) -> bool {
+        touch.time == Share::ZERO && !self.bounces_off(other, touch.outward, materials)
+    }
+
+    #[inline(never)]
+    pub(super) fn bounces_off(
+        &self,
+        other: Option<&Self>,
+        outward: Vec2,
+        materials: &[MaterialSlot],
+    ) -> bool {
+        let velocity = self.body.velocity.plus(-other.map_or(Vec2::ZERO, |it| it.body.velocity));
+        let (bounce, push) = self.bounce_with(other, materials);
+        is_bouncy(-unit_normal(outward).0.of(velocity), bounce, push)
+    }
 }
 
 impl Solver<'_, '_> {
-    /// Sets each body that is awake on its course, and lists all. Returns how many are awake.
+    /// Sets each body that is awake on its course, and lists all. Returns how many of those are not
+    /// known to be pressed.
     #[inline(never)]
     pub(super) fn start(&mut self) -> usize {
         let (restless, usual_level) = (self.field.is_restless(), self.usual_level());
-        let Self { slots, grid, agenda, scenery, field, materials, has_ghosts, .. } = self;
-        // The tops of two stacks, of bodies that may wake others.
-        let (mut carriers, mut roused) = (None, None);
-        let (mut asleep, open) = (0, self.open);
+        let Self { slots, grid, agenda, scenery, field, has_ghosts, has_pressed, .. } = self;
+        let materials = scenery.materials;
+        let (mut others, open) = (0, self.open);
         grid.fill(usual_level, slots, |index, slot| {
             let start = slot.body.position;
             slot.course = Course { start, end: start, ..Course::STILL };
             if !slot.live {
-                asleep += 1;
+                others += 1;
                 return Area::NOWHERE;
             }
             slot.body.turn();
@@ -85,47 +113,27 @@ impl Solver<'_, '_> {
                 *has_ghosts = true;
             }
             if slot.body.resting && !restless {
-                asleep += 1;
+                (others, slot.course.braced) = (others + 1, slot.body.blocked);
                 return slot.area();
             }
-            let Body { kinematic, blocked, velocity, steer, .. } = &slot.body;
-            if *kinematic && *velocity != Vec2::ZERO {
-                slot.course.under = carriers.replace(index as u16);
-            } else if *blocked != Sides::NONE && [*velocity, *steer] == [Vec2::ZERO; 2] {
-                slot.course.under = roused.replace(index as u16);
-            }
+            let Body { kinematic, blocked, lasting, .. } = slot.body;
             slot.launch(field, materials);
-            let area = slot.area();
-            if area.is_within(open) { area } else { slot.meet_fixed(index, scenery, agenda) }
-        });
-
-        // What a platform carries or will push moves with it, and a stack falls as one.
-        self.wake_from(carriers, |_, _| true);
-        self.wake_from(roused, |pull, offset| pull.dot_wide(offset) < 0);
-        self.slots.len() - asleep
-    }
-
-    /// Wakes, in time for this tick's forces, all that rests on a stack of bodies, and all that rests on
-    /// those. `spreads` chooses among a body's neighbours, by its pull and their offset from it.
-    #[inline(never)]
-    fn wake_from(&mut self, mut top: Option<u16>, spreads: fn(Vec2, Vec2) -> bool) -> Option<()> {
-        while let Some(index) = top.map(usize::from) {
-            let slot = self.slots.get_mut(index)?;
-            let area = slot.meet_fixed(index, &self.scenery, &mut self.agenda);
-            let (body, place, pull) = (slot.body, slot.reach(), slot.course.pull);
-            top = slot.course.under;
-            self.grid.place(index, area);
-            self.grid.near(area, |other| {
-                if let Some(slot) = self.slots.get_mut(other)
-                    && !slot.body.kinematic
-                    && slot.may_rest_on(&body, &place)
-                    && spreads(pull, slot.body.position - body.position)
-                {
-                    slot.launch(&self.field, self.materials);
-                    slot.course.under = top.replace(other as u16);
+            if kinematic || blocked != Sides::NONE || lasting != 0 {
+                (slot.course.pressed, *has_pressed) = (true, true);
+                if !kinematic {
+                    others += 1;
+                    return slot.area();
                 }
-            });
-        }
-        Some(())
+            }
+            slot.course.braced = Sides::NONE;
+            let area = slot.area();
+            if area.is_within(open) {
+                return area;
+            }
+            let area = slot.meet_fixed(index, scenery, agenda);
+            *has_pressed |= slot.course.pressed;
+            area
+        });
+        self.slots.len() - others
     }
 }

@@ -1,56 +1,112 @@
 //! One tick of all bodies.
 //!
-//! Each body moves in straight lines from contact to contact, and contacts are dealt with in the
-//! order in which they happen. So nothing ever overlaps, however fast it goes, and no solver has to
-//! push things apart afterwards.
+//! Bodies that are pressed together get their velocities from the contact solver. Then every body
+//! moves in straight lines from impact to impact, and those are dealt with in the order in which they
+//! happen. So nothing tunnels, however fast it goes, and a body in free flight costs the solver nothing.
 
 mod climb;
-mod foresee;
+mod collide;
+mod contact_solver;
+mod depenetration;
+mod friction;
+mod impact;
+mod island;
 mod launch;
 mod report;
-mod respond;
-mod rest;
 mod scenery;
-mod untangle;
+mod shock;
+mod swamp;
+mod time_of_impact;
 
 pub(crate) use scenery::Scenery;
 
 use super::Sides;
 use super::agenda::Agenda;
-use super::grid::{Area, Grid};
+use super::broad_phase::{Area, Grid};
+use super::contact::Contacts;
 use super::slot::{BodySlot, Forecast};
 use crate::dynamics::event::{Event, EventQueue};
-use crate::dynamics::force::{Field, MaterialSlot};
+use crate::dynamics::force::Field;
 use crate::geometry::Bounds;
 use crate::handle::Surface;
-use crate::math::Share;
+use crate::math::{Angle, MAX_SPEED, Share, Vec2};
 use crate::terrain::{Edges, Ground};
 
 pub(crate) struct Solver<'a, 'events> {
     pub(crate) slots: &'a mut [BodySlot],
-    pub(crate) grid: Grid<'a>,
+    pub(crate) grid: Grid<&'a mut [u64]>,
     pub(crate) agenda: Agenda<'a>,
+    pub(crate) contacts: Contacts<'a>,
     pub(crate) scenery: Scenery<'a>,
     pub(crate) field: Field<'a>,
-    pub(crate) materials: &'a [MaterialSlot],
     pub(crate) events: &'a mut EventQueue<'events>,
     /// The share of the tick that has passed.
     pub(crate) now: Share,
     /// Whether any body only reports some of what it meets.
     pub(crate) has_ghosts: bool,
+    /// Whether any body is pressed, and whether any is swamped.
+    pub(crate) has_pressed: bool,
+    pub(crate) has_swamped: bool,
     /// The world, if nothing fixed is in it.
     pub(crate) open: Area,
 }
 
 impl Solver<'_, '_> {
     pub(crate) fn step(&mut self) {
-        let awake = self.start();
-        self.foresee_pairs(awake);
+        self.agenda.clear();
+        let free = self.start();
+        self.find_swamped();
+        self.foresee_pairs(4 * free > self.slots.len() && !self.has_swamped);
+        match self.has_pressed {
+            true => self.solve(),
+            false => self.contacts.len = 0,
+        }
         // Each turn uses up a body's contact, or renews a forecast that such a contact voided.
         while let Some(index) = self.agenda.first() {
             self.take_turn(index);
         }
         self.finish();
+    }
+
+    /// Whether a step would change nothing: all bodies slept through the last, and none turns or reports.
+    pub(crate) fn is_idle(&self) -> bool {
+        let is_idle = |BodySlot { body, course, live, .. }: &BodySlot| {
+            let turns = body.spin != Angle::ZERO || body.steer != Vec2::ZERO;
+            !live || (body.resting && !course.active && !turns && !body.is_ghost())
+        };
+        self.slots.iter().all(is_idle) && !self.field.is_restless()
+    }
+
+    /// Sets the pressed bodies on the courses that their lasting contacts allow.
+    #[inline(never)]
+    fn solve(&mut self) {
+        self.recruit();
+        self.enlist();
+        self.collide();
+        self.find_islands();
+        self.prepare_contacts();
+        self.solve_contacts();
+        self.depenetrate();
+        self.propagate_shock();
+        self.agenda.rebuild();
+        for (index, slot) in self.slots.iter_mut().enumerate().filter(|(_, it)| it.is_solved()) {
+            let skin = slot.skin();
+            let BodySlot { body, course, .. } = slot;
+            course.motion = body.velocity.plus(course.spare).clamp_axes(MAX_SPEED);
+            (course.end, course.halted) = (body.position.plus(course.motion), false);
+            course.revision = course.revision.wrapping_add(1);
+            course.calm &= course.motion.max_abs().raw() <= skin / 8;
+            self.grid.place(index, slot.area());
+        }
+        for index in 0..self.slots.len() {
+            let Some(slot) = self.slots.get_mut(index) else { break };
+            // The swamped look out for no body, so a kinematic one does so for them.
+            let watches = self.has_swamped && slot.live && slot.body.kinematic;
+            slot.course.swamped |= watches;
+            if slot.is_solved() || watches {
+                self.foresee(index);
+            }
+        }
     }
 
     /// Fills the grid anew, with each body under all that it covered in the tick.
@@ -106,6 +162,7 @@ impl Solver<'_, '_> {
     fn redirect(&mut self, index: usize) -> Option<()> {
         let slot = self.slots.get_mut(index)?;
         slot.set_course();
+        slot.course.calm = false;
         slot.course.revision = slot.course.revision.wrapping_add(1);
         self.grid.place(index, slot.area())
     }
@@ -119,22 +176,17 @@ impl Solver<'_, '_> {
                 self.catch_up(index);
             }
         }
-        let (mut any_supported, mut any_tangled) = (false, false);
+        let (mut any_supported, mut any_buried) = (false, false);
         for slot in self.slots.iter_mut() {
             // An empty slot has stayed where it was, and is not active.
             (slot.body.position, slot.course.since) = (slot.course.end, Share::ONE);
-            if slot.coasts() {
-                slot.body.wedged = 0;
-                continue;
-            }
-            if slot.course.active && !slot.body.resting {
-                slot.settle();
-            }
+            slot.sleep_if_idle();
             any_supported |= slot.body.resting && slot.body.blocked != Sides::NONE;
-            any_tangled |= slot.course.tangled;
+            any_buried |= slot.course.buried;
         }
-        if any_tangled {
-            self.untangle();
+        (0..if any_buried { self.slots.len() } else { 0 }).for_each(|index| _ = self.unbury(index));
+        if self.has_pressed {
+            self.sleep_islands();
         }
         let is_open = self.scenery.ground.edges != Edges::Wall;
         for index in 0..if any_supported || is_open { self.slots.len() } else { 0 } {

@@ -1,10 +1,12 @@
 //! What bodies move among, and when one of them touches some of it.
 
 use crate::dynamics::body::Shape;
-use crate::dynamics::body::grid::Area;
+use crate::dynamics::body::broad_phase::Area;
 use crate::dynamics::body::slot::BodySlot;
+use crate::dynamics::force::MaterialSlot;
+use crate::geometry::manifold::{Manifold, Reach, unit_normal};
 use crate::geometry::segment::Segments;
-use crate::geometry::{Bounds, Figure, Found, Rounded, Sweep, Touch, sweep_discs};
+use crate::geometry::{Bounds, Figure, Found, Rounded, Sweep, Touch, is_on_top, sweep_discs};
 use crate::handle::Surface;
 use crate::math::{Scalar, Share, Vec2};
 use crate::terrain::{Edges, Ground, PixelBox};
@@ -15,6 +17,7 @@ pub(crate) struct Scenery<'a> {
     pub(crate) ground: Ground<'a>,
     pub(crate) segments: Segments<'a>,
     pub(crate) sprites: &'a [u8],
+    pub(crate) materials: &'a [MaterialSlot],
 }
 
 /// The first of several things found, and what it is on.
@@ -73,6 +76,11 @@ impl Scenery<'_> {
         first
     }
 
+    /// A body that climbs steps takes a staircase as it is.
+    fn has_slopes_for(&self, slot: &BodySlot) -> bool {
+        !self.ground.mask.bytes().is_empty() && slot.body.step_height == Scalar::ZERO
+    }
+
     /// The first touch on the world's walls. A sprite meets them with its whole rectangle.
     #[inline]
     fn sweep_walls(&self, bounds: Bounds, velocity: Vec2, span: Share) -> Found {
@@ -85,14 +93,8 @@ impl Scenery<'_> {
             return found;
         }
         let Rounded { center, half, .. } = Rounded::filling(bounds);
-        let walls = [
-            (Vec2::in_range(0, -1), size.y - bounds.max.y, velocity.y),
-            (Vec2::in_range(0, 1), bounds.min.y, -velocity.y),
-            (Vec2::in_range(-1, 0), size.x - bounds.max.x, velocity.x),
-            (Vec2::in_range(1, 0), bounds.min.x, -velocity.x),
-        ];
-        for (outward, gap, speed) in walls {
-            let gap = gap.raw().max(0);
+        for (outward, gap) in self.walls(bounds) {
+            let speed = Scalar::in_range(-outward.dot_wide(velocity) as i32);
             if span.of_round(speed.raw()) > gap {
                 let time = Share::from_ratio(gap as u32, speed.raw() as u32).min(span);
                 let side =
@@ -115,7 +117,18 @@ impl Scenery<'_> {
     ) -> First {
         let mut first = First::NOTHING;
         if slot.body.hits_terrain && !slot.body.is_ghost() {
-            first = self.sweep_level(&slot.figure(center, self.sprites), velocity, span);
+            let figure = slot.figure(center, self.sprites);
+            first = self.sweep_level(&figure, velocity, span);
+            if self.has_slopes_for(slot) && velocity != Vec2::ZERO && first.1 != Found::Inside {
+                let span = first
+                    .1
+                    .touch()
+                    .map_or(span, |touch| touch.time.max(Share::from_ratio(1, 256)).min(span));
+                first.offer(
+                    Surface::Terrain,
+                    figure.sweep_slopes(self.ground.mask, &Sweep { velocity, span, flush: false }),
+                );
+            }
         }
         first.offer(Surface::Edge, self.sweep_walls(slot.bounds(center), velocity, span));
         first
@@ -140,7 +153,7 @@ impl Scenery<'_> {
         };
         let found = if other.body.one_way { found.one_way() } else { found };
         match own.body.one_way {
-            true => found.touch().filter(|touch| touch.outward.y > Scalar::ZERO).into(),
+            true => found.touch().filter(|touch| is_on_top(-touch.outward, touch.corner)).into(),
             false => found,
         }
     }
@@ -155,6 +168,25 @@ impl Scenery<'_> {
         own.0.figure(own.1, self.sprites).sweep(&other.0.figure(other.1, self.sprites), sweep)
     }
 
+    /// Whether one body would go more than `depth` raw units into another, which it touches on its way.
+    #[inline(never)]
+    pub(super) fn sinks(
+        &self,
+        own: &BodySlot,
+        other: &BodySlot,
+        time: Share,
+        sweep: &Sweep,
+        depth: i32,
+    ) -> bool {
+        let figure = |slot: &BodySlot| slot.figure(slot.position_at(time), self.sprites);
+        let (own, other, mut sinks) = (figure(own), figure(other), false);
+        own.parts(other.bounds().swept(-sweep.path()), |part| {
+            sinks =
+                sinks || Figure::Convex(part.shrunk(depth)).sweep(&other, sweep) != Found::Nothing;
+        });
+        sinks
+    }
+
     /// The shortest move that parts one body from another that it overlaps.
     pub(super) fn way_out(
         &self,
@@ -163,10 +195,70 @@ impl Scenery<'_> {
         time: Share,
     ) -> Vec2 {
         let convex = |slot: &BodySlot| slot.figure(slot.position_at(time), self.sprites).convex();
-        // The bits of their indices take the axes in turn, so that many on one spot part in a square.
-        let bit = (own.0 ^ other.0).trailing_zeros() % 16;
-        let (sign, down) = (2 * (own.0 >> bit & 1) as i32 - 1, bit as i32 % 2);
-        convex(own.1)
-            .way_out(&convex(other.1), Vec2::in_range(sign * (2 - down), sign * (1 + down)))
+        convex(own.1).way_out(&convex(other.1), tie(own.0, other.0))
     }
+
+    /// Shows `visit` each part of a body that is within its skin of something fixed. Slopes come
+    /// before the pixels that they cover.
+    pub(super) fn fixed_manifolds(
+        &self,
+        slot: &BodySlot,
+        mut visit: impl FnMut(Surface, &Rounded, Manifold),
+    ) {
+        let (center, skin) = (slot.body.position, slot.skin());
+        let reach = Reach { gap: skin, graze: 0, tie: Vec2::in_range(1, -1) };
+        if slot.body.hits_terrain && !slot.body.is_ghost() {
+            let figure = slot.figure(center, self.sprites);
+            if self.has_slopes_for(slot) {
+                figure.slope_manifolds(self.ground.mask, skin, |own, found| {
+                    visit(Surface::Terrain, own, found)
+                });
+            }
+            if !self.ground.mask.bytes().is_empty() {
+                let terrain = Figure::Pixels { origin: Vec2::ZERO, mask: self.ground.mask };
+                figure
+                    .manifolds(&terrain, &reach, |own, found| visit(Surface::Terrain, own, found));
+            }
+            self.segments.manifolds(&figure, skin, |index, own, found| {
+                visit(Surface::Segment(index), own, found)
+            });
+        }
+        let bounds = slot.bounds(center);
+        for (outward, gap) in self.walls(bounds).into_iter().filter(|&(_, gap)| gap <= skin) {
+            if self.ground.edges == Edges::Wall {
+                let own = Rounded::filling(bounds);
+                let side = Vec2::in_range(
+                    own.half.x.raw() * outward.x.raw(),
+                    own.half.y.raw() * outward.y.raw(),
+                );
+                let part = Rounded::point(center - side);
+                visit(
+                    Surface::Edge,
+                    &own,
+                    Manifold { normal: unit_normal(outward).0, gap, corner: false, part },
+                );
+            }
+        }
+    }
+
+    /// The way out of each wall, and the gap to it in raw units.
+    #[inline]
+    fn walls(&self, bounds: Bounds) -> [(Vec2, i32); 4] {
+        let size = Vec2::from_int(self.ground.width.into(), self.ground.height.into());
+        [
+            (Vec2::in_range(0, -1), size.y - bounds.max.y),
+            (Vec2::in_range(0, 1), bounds.min.y),
+            (Vec2::in_range(-1, 0), size.x - bounds.max.x),
+            (Vec2::in_range(1, 0), bounds.min.x),
+        ]
+        .map(|(outward, gap)| (outward, gap.raw().max(0)))
+    }
+}
+
+/// Stands for the offset between two bodies on one spot. The bits of their indices take the axes in
+/// turn, so that many part in a square.
+pub(super) fn tie(own: usize, other: usize) -> Vec2 {
+    let bit = (own ^ other).trailing_zeros() % 16;
+    let (sign, down) = (2 * (own >> bit & 1) as i32 - 1, bit as i32 % 2);
+    Vec2::in_range(sign * (2 - down), sign * (1 + down))
 }

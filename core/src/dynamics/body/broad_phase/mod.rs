@@ -1,10 +1,12 @@
-//! Where the bodies are, sorted by place.
+//! The broad phase: where the bodies are, sorted by place.
 //!
-//! The grid is rebuilt in each step, from scratch memory. What it finds depends on the bodies' areas
-//! alone, so its layout never decides a result.
+//! The grid is rebuilt in each step that moves a body, from scratch memory. What it finds depends on the bodies' areas
+//! alone, so its layout decides no result but how a [crowd](Grid::crowds) thins.
 
 mod area;
 mod search;
+
+use core::ops::Deref;
 
 pub(crate) use area::Area;
 use area::BOTH;
@@ -14,17 +16,17 @@ use area::BOTH;
 ///
 /// A body is listed once, in the cell of its middle, among cells that are larger than it. It then lies
 /// within that cell's block, which reaches half a cell further each way.
-pub(crate) struct Grid<'a> {
+pub(crate) struct Grid<W> {
     /// In order of buckets, each entry's [`Area`].
-    areas: &'a mut [u64],
+    areas: W,
     /// For each of those, the index of its body, with its bucket above 16 bits.
-    labels: &'a mut [u64],
+    labels: W,
     /// For each body, the [`Area`] by which it was sorted and the rank of its entry.
-    homes: &'a mut [[u64; 2]],
+    homes: W,
     /// For each bucket and one more, the rank of its first entry.
-    starts: &'a mut [u64],
+    starts: W,
     /// The ranks of those whose areas have since left their blocks. Their homes are nowhere.
-    strays: &'a mut [u64],
+    strays: W,
     stray_count: usize,
     layout: Layout,
     /// A bit for each level above the finest that holds a body.
@@ -109,24 +111,77 @@ fn is_in_block(area: Area, level: u32, middle: u32) -> bool {
     (low.wrapping_sub(start) | high.wrapping_sub(start)) & !((cell - BOTH) << 1 | BOTH) == 0
 }
 
-impl<'a> Grid<'a> {
-    /// The scratch words that it needs for each body.
-    pub(crate) const WORDS: usize = 7;
+/// The scratch words that it needs for each body.
+pub(crate) const WORDS: usize = 7;
 
-    /// A grid that must be [filled](Self::fill) before use.
-    pub(crate) fn new(words: &'a mut [u64]) -> Self {
-        let bodies = words.len() / Self::WORDS;
-        let (entries, rest) = words.split_at_mut(2 * bodies);
-        let (areas, labels) = entries.split_at_mut(bodies);
-        let (homes, rest) = rest.split_at_mut(2 * bodies);
+/// What a grid knows beside its words.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sorting {
+    coarse: u32,
+    stray_count: u16,
+    finest: u8,
+}
+
+impl Sorting {
+    pub(super) const NONE: Self = Self { coarse: 0, stray_count: 0, finest: 0 };
+}
+
+impl<W> Grid<W> {
+    pub(super) fn sorting(&self) -> Sorting {
+        Sorting {
+            coarse: self.coarse,
+            stray_count: self.stray_count as u16,
+            finest: self.layout.finest as u8,
+        }
+    }
+
+    /// Takes up the grid that left these same words and `sorting`.
+    pub(super) fn resume(&mut self, sorting: Sorting) {
+        (self.layout.finest, self.coarse) = (sorting.finest.into(), sorting.coarse);
+        self.stray_count = sorting.stray_count.into();
+    }
+
+    /// Over `len` words, which `split` cuts in two at a place.
+    fn over(words: W, len: usize, split: impl Fn(W, usize) -> (W, W)) -> Self {
+        let bodies = len / WORDS;
+        let (areas, rest) = split(words, bodies);
+        let (labels, rest) = split(rest, bodies);
+        let (homes, rest) = split(rest, 2 * bodies);
         // More than one bucket for each body, and at most two.
         let buckets: usize = bodies.checked_ilog2().map_or(0, |bits| 2 << bits);
-        let (starts, strays) = rest.split_at_mut((buckets + 1).min(rest.len()));
+        let (starts, strays) = split(rest, (buckets + 1).min(len - 4 * bodies));
         // The golden ratio keeps rows apart, however wide the crowd is.
         let stride = ((buckets as u64 * 0x9e37) >> 16) as u32 | 1;
         let layout = Layout { last: buckets.saturating_sub(1) as u32, stride, finest: 1 };
-        let homes = homes.as_chunks_mut().0;
         Self { areas, labels, homes, starts, strays, stray_count: 0, layout, coarse: 0 }
+    }
+}
+
+impl<W: Deref<Target = [u64]>> Grid<W> {
+    #[inline(always)]
+    fn homes(&self) -> &[[u64; 2]] {
+        self.homes.as_chunks().0
+    }
+
+    /// The area that a body is listed under.
+    #[inline(always)]
+    pub(crate) fn area(&self, index: usize) -> Area {
+        let area = self.homes().get(index).and_then(|&[_, rank]| self.areas.get(rank as usize));
+        area.map_or(Area::NOWHERE, |&area| Area(area))
+    }
+}
+
+impl<'a> Grid<&'a [u64]> {
+    pub(super) fn shared(words: &'a [u64]) -> Self {
+        Self::over(words, words.len(), <[u64]>::split_at)
+    }
+}
+
+impl<'a> Grid<&'a mut [u64]> {
+    /// A grid that must be [filled](Self::fill) before use.
+    pub(crate) fn new(words: &'a mut [u64]) -> Self {
+        let len = words.len();
+        Self::over(words, len, <[u64]>::split_at_mut)
     }
 
     /// Lists each body that is somewhere. Most should be less than `1 << level` pixels across.
@@ -140,7 +195,8 @@ impl<'a> Grid<'a> {
         self.layout.finest = level.clamp(1, 12);
 
         let (layout, mut coarse) = (self.layout, 0);
-        for (index, (home, body)) in self.homes.iter_mut().zip(bodies).enumerate() {
+        for (index, (home, body)) in self.homes.as_chunks_mut().0.iter_mut().zip(bodies).enumerate()
+        {
             *home = layout.home(area(index, body), &mut coarse);
         }
         self.sort(coarse);
@@ -152,7 +208,7 @@ impl<'a> Grid<'a> {
         let (mut end, starts, areas) = (0, &mut *self.starts, &mut *self.areas);
         let labels = self.labels.get_mut(..areas.len()).unwrap_or_default();
         starts.fill(0);
-        for &[_, bucket] in self.homes.iter() {
+        for &[_, bucket] in self.homes.as_chunks().0.iter() {
             starts.get_mut(bucket as usize).into_iter().for_each(|count| *count += 1);
         }
         let mut add = |start: &mut u64| {
@@ -162,7 +218,7 @@ impl<'a> Grid<'a> {
         let (eights, rest) = starts.as_chunks_mut::<8>();
         eights.iter_mut().for_each(|eight| eight.iter_mut().for_each(&mut add));
         rest.iter_mut().for_each(add);
-        for (index, home) in self.homes.iter_mut().enumerate() {
+        for (index, home) in self.homes.as_chunks_mut().0.iter_mut().enumerate() {
             let [own, bucket] = *home;
             if let Some(start) = starts.get_mut(bucket as usize)
                 && let rank = (*start as usize).wrapping_sub(1)
@@ -181,7 +237,7 @@ impl<'a> Grid<'a> {
     /// Changes the area of a listed body.
     #[inline(always)]
     pub(crate) fn place(&mut self, index: usize, area: Area) -> Option<()> {
-        let [home, rank] = *self.homes.get(index)?;
+        let [home, rank] = *self.homes().get(index)?;
         *self.areas.get_mut(rank as usize)? = area.0;
         match self.layout.fine_middle(Area(home)) {
             Some(middle) if is_in_block(area, self.layout.finest, middle) => Some(()),
@@ -192,7 +248,7 @@ impl<'a> Grid<'a> {
     /// Every search looks at every stray, so once they are many, all is sorted anew.
     #[inline(never)]
     fn check_stray(&mut self, index: usize, area: Area) -> Option<()> {
-        let [home, rank] = self.homes.get_mut(index)?;
+        let [home, rank] = self.homes.as_chunks_mut().0.get_mut(index)?;
         let old = Area(*home);
         if old == Area::NOWHERE || is_in_block(area, self.layout.level(old), middle(old)) {
             return Some(());
@@ -205,20 +261,13 @@ impl<'a> Grid<'a> {
         }
 
         let mut coarse = 0;
-        for home in self.homes.iter_mut() {
+        for home in self.homes.as_chunks_mut().0.iter_mut() {
             if let Some(&area) = self.areas.get(home[1] as usize) {
                 *home = self.layout.home(Area(area), &mut coarse);
             }
         }
         self.sort(coarse);
         Some(())
-    }
-
-    /// The area that a body is listed under.
-    #[inline(always)]
-    pub(crate) fn area(&self, index: usize) -> Area {
-        let area = self.homes.get(index).and_then(|&[_, rank]| self.areas.get(rank as usize));
-        area.map_or(Area::NOWHERE, |&area| Area(area))
     }
 }
 

@@ -1,11 +1,13 @@
-//! What a body will meet first.
+//! Time of impact: what a body will meet first.
 
+use super::collide::SEAM;
 use super::scenery::First;
 use super::{Scenery, Solver};
 use crate::dynamics::body::Shape;
 use crate::dynamics::body::agenda::Agenda;
-use crate::dynamics::body::grid::Area;
+use crate::dynamics::body::broad_phase::Area;
 use crate::dynamics::body::slot::{BodySlot, Forecast};
+use crate::geometry::manifold::unit_normal;
 use crate::geometry::{Found, Sweep, Touch, may_close};
 use crate::handle::Surface;
 use crate::math::{Share, Vec2};
@@ -24,9 +26,12 @@ impl BodySlot {
     /// very many on it.
     #[inline]
     fn looks_out(&self) -> bool {
-        self.course.active
-            && !self.body.sensor
-            && (!self.body.kinematic || self.course.contacts > 0)
+        let Self { body, course, .. } = self;
+        !body.sensor
+            && match body.kinematic {
+                true => course.swamped || (course.active && course.contacts > 0),
+                false => course.active && !(course.calm || course.swamped),
+            }
     }
 
     /// False only if the two are sure not to touch or overlap from `now` on. This is quick for two
@@ -46,7 +51,7 @@ impl Scenery<'_> {
     /// A body's next touch on anything fixed, with its time counted from the start of the tick.
     #[inline(never)]
     pub(super) fn foresee_fixed(&self, own: &BodySlot, now: Share) -> First {
-        if self.is_empty_in(own.area().pixels()) {
+        if self.is_empty_in(own.area().pixels().grown(1)) {
             return First::NOTHING;
         }
         // From where its course began: rounding then never takes it past a wall.
@@ -66,7 +71,8 @@ impl Scenery<'_> {
         (other_index, other): (usize, &BodySlot),
         now: Share,
     ) -> Meeting {
-        if !own.body.stops(&other.body) {
+        let drifts_by = other.course.swamped && !other.body.kinematic && own.body.lasting != 0;
+        if drifts_by || !own.body.stops(&other.body) {
             return Meeting::default();
         }
         let (center, velocity) =
@@ -74,6 +80,9 @@ impl Scenery<'_> {
         let sweep = Sweep { velocity, span: now.complement(), flush: false };
         let found = self.sweep_body(own, center, other, now, &sweep);
         let (mut touch, tangled) = (found.touch(), found == Found::Inside);
+        if found == Found::Nothing {
+            return Meeting::default();
+        }
         if tangled {
             // They are parted later. Until then neither goes deeper.
             let outward = self.way_out((index, own), (other_index, other), now);
@@ -82,6 +91,9 @@ impl Scenery<'_> {
                 point: center,
                 ..Touch::NONE
             });
+        }
+        if tangled || (own.body.lasting != 0 && other.body.lasting != 0) {
+            touch = touch.filter(|touch| self.is_hard(own, other, touch, tangled, now, &sweep));
         }
         // If neither of the two can yield, the dynamic one is being crushed.
         let yields = |slot: &BodySlot| !slot.body.kinematic && !slot.course.halted;
@@ -94,8 +106,35 @@ impl Scenery<'_> {
     }
 }
 
+impl Scenery<'_> {
+    /// Whether a touch between two bodies with lasting contacts is an impact. If not, they may sink a
+    /// little into each other, and the next tick's contact deals with that.
+    #[inline(never)]
+    fn is_hard(
+        &self,
+        own: &BodySlot,
+        other: &BodySlot,
+        touch: &Touch,
+        tangled: bool,
+        now: Share,
+        sweep: &Sweep,
+    ) -> bool {
+        let skin = own.skin().min(other.skin());
+        let closing = -unit_normal(touch.outward).0.of(sweep.path());
+        if tangled {
+            let velocity = own.body.velocity.plus(-other.body.velocity);
+            return closing > skin / 2 && touch.outward.dot_wide(velocity) < 0;
+        }
+        let is_firm = own.body.kinematic || other.body.kinematic;
+        match is_firm || own.bounces_off(Some(other), touch.outward, self.materials) {
+            true => is_firm || self.sinks(own, other, now, sweep, SEAM.min(skin)),
+            false => closing > skin / 2 && self.sinks(own, other, now, sweep, skin / 2),
+        }
+    }
+}
+
 impl First {
-    /// Offers the touch of one body on another. Returns whether they overlap already.
+    /// Offers the touch of one body on another.
     #[inline(never)]
     fn consider(
         &mut self,
@@ -103,10 +142,9 @@ impl First {
         own: (usize, &BodySlot),
         other: (usize, &BodySlot),
         now: Share,
-    ) -> bool {
-        let Meeting { touch, tangled } = scenery.foresee_meeting(own, other, now);
+    ) {
+        let touch = scenery.foresee_meeting(own, other, now).touch;
         self.offer(Surface::Body(other.1.id(other.0)), touch.into());
-        tangled
     }
 }
 
@@ -125,7 +163,8 @@ impl Forecast {
     }
 }
 
-/// Looks at two bodies at the start of the tick, on behalf of the first that looks out.
+/// Looks at two bodies at the start of the tick, on behalf of the first that looks out. Returns
+/// `Some` if it finds them pressed together.
 #[inline(never)]
 fn foresee_pair(
     slots: &mut [BodySlot],
@@ -137,35 +176,42 @@ fn foresee_pair(
     let (low, high) = (a.min(b), a.max(b));
     let (index, other_index) = if slots.get(low)?.looks_out() { (low, high) } else { (high, low) };
     let (own, other) = (slots.get(index).filter(|own| own.looks_out())?, slots.get(other_index)?);
+    // The solver sets those on new courses, and they look out then.
+    if own.body.lasting != 0 && other.body.lasting != 0 {
+        return None;
+    }
     let Meeting { touch, tangled } =
         scenery.foresee_meeting((index, own), (other_index, other), Share::ZERO);
     let (surface, revision) = (Surface::Body(other.id(other_index)), other.course.revision);
 
-    if tangled && !other.body.kinematic {
-        slots.get_mut(other_index)?.course.tangled = true;
-    }
+    let pressed = tangled
+        || touch.is_some_and(|touch| own.is_pressed_by(Some(other), &touch, scenery.materials));
     let own = slots.get_mut(index)?;
-    own.course.tangled |= tangled;
+    if pressed {
+        // It brings in the other.
+        own.course.pressed = true;
+        return Some(());
+    }
     let touch = touch.filter(|touch| {
         !agenda.holds(index) || touch.beats(surface, &own.next.touch, own.next.surface)
     })?;
     Forecast { surface, revision, touch }.enter(index, own, agenda);
-    Some(())
+    None
 }
 
 impl Solver<'_, '_> {
-    /// Finds the first contacts between bodies, of which so many are `awake`.
+    /// Finds the first contacts of the bodies that are awake and not pressed.
     #[inline(never)]
-    pub(super) fn foresee_pairs(&mut self, awake: usize) {
-        let Self { slots, grid, agenda, scenery, .. } = self;
+    pub(super) fn foresee_pairs(&mut self, are_many: bool) {
+        let Self { slots, grid, agenda, scenery, has_pressed, .. } = self;
         // Those that may touch wait in a batch, so that sorting them out takes no branch.
         let (mut batch, mut len) = ([[0; 2]; 32], 0);
         let mut foresee = |slots: &mut [BodySlot], batch: &[[u16; 2]]| {
-            batch
-                .iter()
-                .for_each(|&[a, b]| _ = foresee_pair(slots, agenda, scenery, a.into(), b.into()));
+            for &[a, b] in batch {
+                *has_pressed |= foresee_pair(slots, agenda, scenery, a.into(), b.into()).is_some();
+            }
         };
-        if 4 * awake > slots.len() {
+        if are_many {
             grid.pairs(
                 #[inline(always)]
                 |a, b| {
@@ -184,7 +230,9 @@ impl Solver<'_, '_> {
             return foresee(slots, batch.get(..len).unwrap_or_default());
         }
         for index in 0..slots.len() {
-            if slots.get(index).is_some_and(|slot| slot.course.active) {
+            if slots.get(index).is_some_and(|slot| {
+                slot.course.active && slot.body.lasting == 0 && !slot.course.swamped
+            }) {
                 grid.neighbours(index, |other| foresee(slots, &[[index as u16, other as u16]]));
             }
         }
@@ -197,8 +245,8 @@ impl Solver<'_, '_> {
         if !area.is_within(self.open) {
             first = scenery.foresee_fixed(own, now);
         }
-        let mut tangled = first.1 == Found::Inside;
-        if tangled {
+        let buried = first.1 == Found::Inside;
+        if buried {
             first = First::NOTHING;
             if own.course.motion != Vec2::ZERO {
                 self.catch_up(index)?.hold_fast();
@@ -214,12 +262,12 @@ impl Solver<'_, '_> {
                     if let Some(other) = self.slots.get(other_index)
                         && own.may_touch(other, now)
                     {
-                        tangled |= first.consider(scenery, (index, own), (other_index, other), now);
+                        first.consider(scenery, (index, own), (other_index, other), now);
                     }
                 },
             );
         }
-        self.slots.get_mut(index)?.course.tangled |= tangled;
+        self.slots.get_mut(index)?.course.buried |= buried;
         let First(surface, Found::Touch(touch)) = first else {
             self.agenda.remove(index);
             return None;

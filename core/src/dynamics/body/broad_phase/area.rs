@@ -77,7 +77,7 @@ impl Area {
 
     /// Whether they share a pixel. Only `other` may be [`NOWHERE`](Self::NOWHERE).
     #[inline(always)]
-    pub(super) fn meets(self, other: Self) -> bool {
+    pub(crate) fn meets(self, other: Self) -> bool {
         // A lane's sum passes `LAST` where one area starts after the other has ended.
         other.0.wrapping_add(self.0.rotate_left(32)) & TOPS == 0
     }

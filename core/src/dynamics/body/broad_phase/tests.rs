@@ -28,7 +28,7 @@ fn searches_find_exactly_the_areas_that_meet() {
         };
         let mut areas: Vec<_> =
             (0..count).map(|_| (!gaps || random.below(4) > 0).then(|| draw(random))).collect();
-        let mut words = std::vec![seed.wrapping_mul(u64::MAX / 7); count * Grid::WORDS];
+        let mut words = std::vec![seed.wrapping_mul(u64::MAX / 7); count * super::WORDS];
         let mut grid = Grid::new(&mut words);
         grid.fill(usual.ilog2() + 1, &mut areas, |_, area| area.map_or(Area::NOWHERE, Area::new));
         for _ in 0..3 {

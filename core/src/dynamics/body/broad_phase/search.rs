@@ -4,13 +4,19 @@
 //! fixed run of entries without a branch, even past the end of its buckets, and visits the hits
 //! afterwards. Tests are exact, so that can only find some twice.
 
-use core::ops::Range;
+use core::ops::{Deref, Range};
 
-use super::{Area, Grid};
+use super::{Area, Grid, UNUSED};
 
 /// How many entries are tested at once in a row of three cells, and in the rest of an entry's own two.
 const ROW: usize = 8;
 const AHEAD: usize = 4;
+
+/// A bucket with more bodies than this is crowded.
+const CROWD: usize = 12;
+
+/// The indices of its bodies.
+pub(crate) type Crowd<'a> = core::iter::Map<core::slice::Iter<'a, u64>, fn(&u64) -> usize>;
 
 /// The places of the bits that are set.
 #[inline(always)]
@@ -35,7 +41,7 @@ struct Around {
     rows: u64,
 }
 
-impl Grid<'_> {
+impl<W: Deref<Target = [u64]>> Grid<W> {
     /// The run that starts with three buckets, and its rank, if it holds all of them.
     #[inline(always)]
     fn row(&self, bucket: usize) -> Option<(&[u64; ROW], u16)> {
@@ -64,7 +70,7 @@ impl Grid<'_> {
     #[inline(always)]
     pub(crate) fn neighbours(&self, index: usize, visit: impl FnMut(usize)) -> Option<()> {
         let (home, rank) =
-            self.homes.get(index).map(|&[home, rank]| (Area(home), rank as usize))?;
+            self.homes().get(index).map(|&[home, rank]| (Area(home), rank as usize))?;
         let (area, label) = (Area(*self.areas.get(rank)?), self.labels.get(rank)?);
         // Unless it is a stray, it is still in the block of the cell that it was sorted by.
         let bucket = self.layout.fine_middle(home).map(|_| (label >> 16) as usize);
@@ -121,6 +127,35 @@ impl Grid<'_> {
         }
     }
 
+    /// Shows `visit` the bodies of each bucket that has more than [`CROWD`].
+    #[inline]
+    pub(crate) fn crowds(&self, mut visit: impl FnMut(Crowd<'_>)) {
+        let bucket = |rank: usize| {
+            self.labels.get(rank).filter(|&&label| label != UNUSED).map(|label| label >> 16)
+        };
+        let mut rank = 0;
+        // Any such run holds two of the ranks that this steps on.
+        while let Some(ahead) = bucket(rank + CROWD / 2) {
+            let same = bucket(rank) == Some(ahead);
+            rank += CROWD / 2;
+            let run = if same {
+                self.start(ahead as usize)..self.start(ahead as usize + 1)
+            } else {
+                0..0
+            };
+            if run.len() > CROWD {
+                rank = rank.max(run.end);
+                visit(
+                    self.labels
+                        .get(run)
+                        .unwrap_or_default()
+                        .iter()
+                        .map(|&label| usize::from(label as u16)),
+                );
+            }
+        }
+    }
+
     /// As [`near`](Self::near), but by rising index and only once.
     pub(crate) fn near_in_order(&self, area: Area, mut visit: impl FnMut(usize)) {
         let (mut sorted, mut fits) = (heapless::Vec::<u16, 64>::new(), true);
@@ -131,7 +166,9 @@ impl Grid<'_> {
         });
         match fits {
             true => sorted.iter().for_each(|&index| visit(index.into())),
-            false => (0..self.homes.len()).filter(|&at| area.meets(self.area(at))).for_each(visit),
+            false => {
+                (0..self.homes().len()).filter(|&at| area.meets(self.area(at))).for_each(visit)
+            }
         }
     }
 
@@ -265,7 +302,7 @@ impl Grid<'_> {
     /// The pairs of strays, and of bodies on coarse levels.
     #[inline(never)]
     fn pair_the_odd(&self, visit: &mut dyn FnMut(usize, usize)) {
-        for (index, &[home, _]) in self.homes.iter().enumerate() {
+        for (index, &[home, _]) in self.homes().iter().enumerate() {
             if self.layout.fine_middle(Area(home)).is_none() && self.area(index) != Area::NOWHERE {
                 self.search(
                     self.area(index),
