@@ -119,3 +119,19 @@ proptest! {
         prop_assert!(met.is_none_or(|time| gap_at(time).abs() < 0.002), "it met nothing");
     }
 }
+
+#[test]
+fn a_light_body_between_heavy_ones_joins_them_at_once() {
+    let mut storage = arena(999, 100, surface(0.3, 0.0));
+    let mut world = storage.world();
+    let ids = [(10, 1000, 5), (20, 1, 0), (30, 1000, 1)].map(|(x, mass, speed)| {
+        add(&mut world, block(8, x, 50).with_mass(Some(s(mass))).with_velocity(v(speed, 0)))
+    });
+    run(&mut world, 3);
+    let before = ids.map(|id| get(&world, id).position.x);
+    world.step().unwrap();
+    for (id, before) in ids.into_iter().zip(before) {
+        assert_near(get(&world, id).velocity.x.to_f64(), 6000.0 / 2001.0, 0.01);
+        assert_near((get(&world, id).position.x - before).to_f64(), 3.0, 0.05);
+    }
+}

@@ -36,7 +36,7 @@ pub(crate) struct Node {
     /// The raw speed that one tick's forces would give it from rest, and which way, at unit length.
     pub(super) weight: i32,
     pub(super) down: Normal,
-    /// The body after it in a stack or a queue, or [`NOBODY`].
+    /// The body after it in a stack or a queue, or [`NOBODY`]. During impacts, the last that it met.
     pub(super) next: u16,
     /// A body of its island with no higher index.
     pub(super) parent: u16,
@@ -70,8 +70,8 @@ impl Marks {
     pub(super) const RESTLESS: Self = Self(32);
     /// Something firm holds it.
     pub(super) const SUPPORTED: Self = Self(64);
-    /// It waits in a queue.
-    pub(super) const QUEUED: Self = Self(128);
+    /// Its [`Node::next`] is in use: it waits in a queue, or has met another body.
+    pub(super) const LINKED: Self = Self(128);
 
     /// Whether it has any of `marks`.
     #[inline]

@@ -17,8 +17,11 @@ const LEAST_BOUNCE: Scalar = Scalar::from_ratio(1, 32);
 /// After so many impacts in a tick a body is in a crowd, and is held by any surface that mostly backs it.
 const CROWDED: u8 = 4;
 
-/// After so many, a lossy body in a pile stops.
-const SWAMPED: u8 = 16;
+/// It then does not bounce off what is fixed if it is lossy, and slower than this.
+const RATTLE_SPEED: Scalar = Scalar::from_ratio(1, 4);
+
+/// After so many impacts, a lossy body in a pile stops.
+const MOST_IN_A_PILE: u8 = 16;
 
 /// Whether a meeting at a raw speed of `closing` ends in a bounce that the forces, whose larger part is
 /// `push`, do not undo within a tick. If not, the contact lasts.
@@ -216,6 +219,9 @@ impl Solver<'_, '_> {
         }
         let other = other.filter(|_| yields(&theirs, their_change, &own))?;
         self.affect(&theirs, their_change, &own, lasts, crushed);
+        if lasts && !own.firm && !theirs.firm {
+            self.join_sandwich([index, other]);
+        }
         self.foresee(other)
     }
 
@@ -240,7 +246,9 @@ impl Solver<'_, '_> {
             let closing = -unit_normal(own.outward).0.of(velocity);
             // Lossy bodies in a crowd would meet without end, each time more softly.
             let most = CROWDED + (bounce * bounce * bounce).of_trunc(20) as u8;
-            let collapses = contacts >= most && bounce < Share::ONE;
+            let rattles = contacts >= CROWDED && closing < RATTLE_SPEED.raw();
+            let collapses = bounce < Share::ONE
+                && if theirs.index.is_some() { contacts >= most } else { rattles };
             lasts = collapses || !is_bouncy(closing, bounce, push);
             bounce = if collapses { Share::ZERO } else { bounce };
             // A graze takes only its share of what a tick of sliding would.
@@ -311,7 +319,7 @@ impl Solver<'_, '_> {
             let runs_in = other.halted && party.outward.dot_wide(body.velocity) < 0;
             if runs_in
                 || crushed
-                || course.contacts >= if is_piled { SWAMPED } else { MAX_CONTACTS }
+                || course.contacts >= if is_piled { MOST_IN_A_PILE } else { MAX_CONTACTS }
             {
                 course.halted = true;
                 body.velocity = without_fall(body.velocity, course.pull, left);

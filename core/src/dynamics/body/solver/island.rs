@@ -6,7 +6,7 @@ use crate::dynamics::body::Sides;
 use crate::dynamics::body::broad_phase::Area;
 use crate::dynamics::body::slot::{BodySlot, Course, Marks, Node};
 use crate::geometry::manifold::unit_normal;
-use crate::math::{Normal, Scalar, Vec2};
+use crate::math::{Normal, Scalar, Share, Vec2};
 
 /// An island sleeps once all of it has been slow for so many ticks: in a tick, no body has moved by
 /// more than a sixteenth of what the forces would give it.
@@ -17,6 +17,9 @@ const STILL: i32 = 4;
 
 /// Bodies that overlap by more than this many raw units, 1/16 px, stay awake to part.
 const DEEPEST: i32 = 1 << 12;
+
+/// With less than this share of the mass, a body may rest eight times as deep in another.
+const UNEVEN: Share = Share::from_ratio(1, 8);
 
 /// The body that stands for an island. Union-find, with path halving.
 fn root(slots: &mut [BodySlot], mut index: u16) -> u16 {
@@ -71,7 +74,11 @@ impl Solver<'_, '_> {
         for contact in self.contacts.all() {
             let joins = self.slots.get(usize::from(contact.other)).is_some_and(BodySlot::is_solved);
             let mut found = if joins { Marks::JOINED.or(Marks::WEDGED) } else { Marks::ANCHORED };
-            found.set(Marks::RESTLESS, contact.gap < -DEEPEST);
+            let is_uneven = contact.share.min(contact.share.complement()) < UNEVEN;
+            found.set(
+                Marks::RESTLESS,
+                contact.gap < -DEEPEST * if joins && is_uneven { 8 } else { 1 },
+            );
             for index in [contact.body, contact.other].into_iter().take(1 + usize::from(joins)) {
                 if let Some(BodySlot { course: Course { marks, .. }, .. }) =
                     self.slots.get_mut(usize::from(index))

@@ -13,6 +13,7 @@ mod impact;
 mod island;
 mod launch;
 mod report;
+mod sandwich;
 mod scenery;
 mod shock;
 mod swamp;

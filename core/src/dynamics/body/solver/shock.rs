@@ -76,8 +76,8 @@ struct Queue(Option<(u16, u16)>);
 impl Queue {
     fn push(&mut self, slots: &mut [BodySlot], index: u16) -> Option<()> {
         let slot =
-            slots.get_mut(usize::from(index)).filter(|it| !it.course.marks.has(Marks::QUEUED))?;
-        slot.course.marks.set(Marks::QUEUED, true);
+            slots.get_mut(usize::from(index)).filter(|it| !it.course.marks.has(Marks::LINKED))?;
+        slot.course.marks.set(Marks::LINKED, true);
         slot.node.next = NOBODY;
         let (head, tail) = self.0.get_or_insert((index, index));
         if *head != index {
@@ -90,7 +90,7 @@ impl Queue {
     fn pop(&mut self, slots: &mut [BodySlot]) -> Option<u16> {
         let (head, tail) = self.0?;
         let BodySlot { course, node, .. } = slots.get_mut(usize::from(head))?;
-        course.marks.set(Marks::QUEUED, false);
+        course.marks.set(Marks::LINKED, false);
         self.0 = (node.next != NOBODY).then_some((node.next, tail));
         Some(head)
     }
@@ -106,7 +106,7 @@ impl Solver<'_, '_> {
             .filter(|it| it.is_solved())
             .for_each(|it| it.course.braced = Sides::NONE);
         for (at, contact) in self.contacts.all_mut().iter_mut().enumerate() {
-            if contact.gap > SLOP
+            if contact.gap > 4 * SLOP
                 && contact.normal_impulse > 0
                 && let Some(own) = self.slots.get_mut(usize::from(contact.body))
             {
