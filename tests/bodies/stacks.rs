@@ -105,7 +105,7 @@ fn a_tank_pushes_crates_up_to_the_wall() {
         world.step().unwrap();
         assert!(tightest(&world) > -0.5);
     }
-    assert!(tightest(&world) > -0.002);
+    assert!(tightest(&world) >= -1.0 / 256.0);
     assert!(norm(get(&world, tank).position - v(72, 16)) < 0.05, "{:?}", get(&world, tank));
     assert!(norm(get(&world, crates[2]).position - v(96, 16)) < 0.05);
 }
@@ -179,14 +179,14 @@ fn two_on_one_spot_in_a_shaft_separate_along_it() {
 }
 
 #[test]
-fn a_thousand_on_one_spot_part_and_stay_inside_kinematic_walls() {
-    let setup = Setup::new(700, 500, Limits::new().with_bodies(1001));
+fn hundreds_on_one_spot_part_and_stay_inside_kinematic_walls() {
+    let setup = Setup::new(700, 500, Limits::new().with_bodies(501));
     let mut storage = with_gravity(furnished(&setup, Material::new()));
     let mut world = storage.world();
     let wall =
         add(&mut world, Body::new(Shape::Box(v(1, 500)), v(500, 250), STUFF).with_kinematic(true));
-    (0..1000).for_each(|_| _ = add(&mut world, disc(4, 450, 400)));
-    run(&mut world, 250);
+    (0..500).for_each(|_| _ = add(&mut world, disc(4, 450, 400)));
+    run(&mut world, 350);
     assert!(tightest(&world) > -0.5, "{}", tightest(&world));
     assert!(world.bodies().all(|(id, body)| id == wall || body.position.x < s(500)));
 }

@@ -1,6 +1,8 @@
 //! Which bodies are pressed together, and the lasting contacts between them.
 
-use super::impact::is_bouncy;
+use super::candidates::{Candidate, Candidates, MOST};
+use super::contact_solver::MAX_IMPULSE;
+use super::impact::{is_bouncy, share_by_mass};
 use super::report::Pass;
 use super::swamp::OVERLAPS;
 use super::{Scenery, Solver};
@@ -9,14 +11,9 @@ use crate::dynamics::body::slot::{BodySlot, NOBODY};
 use crate::dynamics::body::{Shape, Sides};
 use crate::dynamics::event::{Contact, Event};
 use crate::geometry::manifold::{Manifold, Reach, UNIT_BITS};
-use crate::geometry::{Found, MARGIN, Rounded, SLOP, is_on_top};
+use crate::geometry::{Found, MARGIN, Rounded, SLOP, is_on_top, normal_of};
 use crate::handle::Surface;
 use crate::math::{Normal, Scalar, Share, Vec2};
-
-use super::contact_solver::MAX_IMPULSE;
-
-/// The most contacts that one body keeps. The nearest win.
-const MOST: usize = 10;
 
 /// Two bodies whose sides share no more than this many raw units pass each other, so that a box
 /// slides over the seams of a row.
@@ -28,70 +25,13 @@ const PLAY: i32 = 1 << 12;
 /// A contact takes over the impulses of the last tick's if its normal has turned by less than 20°.
 const LIKE: i32 = 15 << (2 * UNIT_BITS - 4);
 
-#[derive(Clone, Copy)]
-struct Candidate {
+/// A contact of the last tick.
+#[derive(Clone, Copy, Default)]
+struct Warm {
     other: u16,
-    surface: Surface,
-    /// The body's own part.
-    own: Rounded,
-    manifold: Manifold,
-}
-
-impl Candidate {
-    fn key(&self) -> (u16, i16, i16, i16) {
-        let Normal { x, y } = self.manifold.normal;
-        (self.other, y, x.abs(), x)
-    }
-}
-
-/// A body's nearest contacts, in an order that does not depend on that of the offers.
-struct Candidates {
-    list: heapless::Vec<Candidate, MOST>,
-    /// -1 if the body moves to the left, or else 1.
-    hand: i32,
-}
-
-impl Candidates {
-    fn offer(&mut self, new: Candidate) {
-        let rank = |it: &Candidate| (it.manifold.gap, it.key());
-        let rival = match self.list.iter().position(|it| it.key() == new.key()) {
-            None if self.list.is_full() => {
-                self.list.iter().enumerate().max_by_key(|(_, it)| rank(it)).map(|(at, _)| at)
-            }
-            same => same,
-        };
-        if let Some(at) = rival {
-            if self.list.get(at).is_none_or(|it| rank(it) <= rank(&new)) {
-                return;
-            }
-            self.list.remove(at);
-        }
-        // A mirrored scene gets the same order.
-        let order = |it: &Candidate| {
-            let Manifold { normal: Normal { x, y }, gap, .. } = it.manifold;
-            (it.other, y, x.abs(), gap, i32::from(x) * self.hand)
-        };
-        let at = self.list.iter().take_while(|it| order(it) < order(&new)).count();
-        _ = self.list.insert(at, new);
-    }
-
-    /// Whether a contact is with a corner or a step that lies behind another contact's surface, where it cannot
-    /// be reached. Such a corner would trip a body that slides past it.
-    fn hides(&self, corner: &Candidate) -> bool {
-        let is_edged = |it: &Candidate| it.manifold.part.radius == Scalar::ZERO;
-        let covers = |it: &Candidate| {
-            let Manifold { normal, gap, .. } = it.manifold;
-            let height =
-                || normal.of(corner.manifold.point(&corner.own) - it.manifold.point(&it.own));
-            let is_nearer = gap < corner.manifold.gap + if it.manifold.corner { 0 } else { SLOP };
-            let is_slope = !it.manifold.corner && !normal.is_axis();
-            (corner.manifold.corner || (is_slope && corner.manifold.normal.is_axis()))
-                && is_nearer
-                && is_edged(it)
-                && height() <= SLOP + (it.own.radius.raw() >> 12)
-        };
-        is_edged(corner) && self.list.iter().any(covers)
-    }
+    normal: Normal,
+    normal_impulse: i32,
+    tangent_impulse: i32,
 }
 
 impl BodySlot {
@@ -188,30 +128,30 @@ impl Solver<'_, '_> {
     /// Makes the list of contacts anew, with the last tick's impulses for those that last.
     #[inline(never)]
     pub(super) fn collide(&mut self) {
-        let mut old = self.contacts.renew();
+        let (mut old, mut candidates) = (self.contacts.renew(), Candidates::EMPTY);
         for index in 0..self.slots.len() {
             if self.slots.get(index).is_some_and(BodySlot::is_solved) {
-                self.collide_body(index, &mut old);
+                let is_alone = self.find_candidates(index, &mut candidates) == Some(true);
+                self.keep_all(index, &candidates, &mut old, is_alone);
             }
         }
     }
 
-    fn collide_body(&mut self, index: usize, old: &mut usize) -> Option<()> {
-        let own = self.slots.get(index)?;
-        let (mut candidates, mut is_alone) = (
-            Candidates { list: heapless::Vec::new(), hand: own.body.velocity.x.raw() >> 31 | 1 },
-            true,
-        );
+    /// Returns whether all of its neighbours are pressed.
+    #[inline(never)]
+    fn find_candidates(&mut self, index: usize, candidates: &mut Candidates) -> Option<bool> {
+        let (own, reported, mut is_alone) = (self.slots.get(index)?, self.events.room() > 0, true);
+        candidates.reset(own.body.velocity, own.body.shape.half());
         if !own.surroundings().is_within(self.open) {
             self.scenery.fixed_manifolds(own, |surface, own, manifold| {
                 // At once, or what is hidden could take the place of what is not.
-                let candidate = Candidate { other: FIXED, surface, own: *own, manifold };
+                let candidate = Candidate::new((FIXED, surface), own, manifold, reported);
                 if !candidates.hides(&candidate) || manifold.gap < -SLOP {
                     candidates.offer(candidate);
                 }
             });
             // What is buried is freed at the end of the tick.
-            if candidates.list.iter().any(|it| it.manifold.gap < -SLOP) {
+            if candidates.list.iter().any(|it| it.gap < -SLOP) {
                 candidates.list.clear();
             }
         }
@@ -237,13 +177,8 @@ impl Solver<'_, '_> {
                 let skin = own.skin().min(other.skin());
                 let (pair, gap) = ((other_index, other), skin + closing.min(4 * skin));
                 self.scenery.pair_manifolds((index, own), pair, gap, |own, manifold| {
-                    let surface = Surface::Body(other.id(other_index));
-                    candidates.offer(Candidate {
-                        other: other_index as u16,
-                        surface,
-                        own: *own,
-                        manifold,
-                    });
+                    let other = (other_index as u16, Surface::Body(other.id(other_index)));
+                    candidates.offer(Candidate::new(other, own, manifold, reported));
                 });
             }
         };
@@ -256,12 +191,28 @@ impl Solver<'_, '_> {
             self.slots.get_mut(index)?.swamp();
             (self.has_swamped, is_alone) = (true, false);
         }
+        Some(is_alone)
+    }
 
-        let last = self.contacts.old(old, index as u16);
-        let last: heapless::Vec<ContactSlot, MOST> = last.iter().copied().take(MOST).collect();
+    #[inline(never)]
+    fn keep_all(
+        &mut self,
+        index: usize,
+        candidates: &Candidates,
+        old: &mut usize,
+        mut is_alone: bool,
+    ) -> Option<()> {
+        // The new ones may overwrite the old.
+        let (mut last, olds) = ([Warm::default(); MOST], self.contacts.old(old, index as u16));
+        for (warm, &ContactSlot { other, normal, normal_impulse, tangent_impulse, .. }) in
+            last.iter_mut().zip(olds)
+        {
+            *warm = Warm { other, normal, normal_impulse, tangent_impulse };
+        }
+        let last = last.get(..olds.len().min(MOST))?;
         let first = self.contacts.len as u32;
         for candidate in candidates.list.iter().filter(|it| !candidates.hides(it)) {
-            is_alone &= self.keep(index, candidate, &last) != Some(false);
+            is_alone &= self.keep(index, candidate, last) != Some(false);
         }
         let slot = self.slots.get_mut(index)?;
         (slot.node.first, slot.course.calm) = (first, is_alone);
@@ -269,8 +220,8 @@ impl Solver<'_, '_> {
     }
 
     /// Adds a candidate to the contacts if it lasts. `Some(false)` if it is left to the sweep.
-    fn keep(&mut self, index: usize, candidate: &Candidate, last: &[ContactSlot]) -> Option<bool> {
-        let Manifold { normal, gap, .. } = candidate.manifold;
+    fn keep(&mut self, index: usize, candidate: &Candidate, last: &[Warm]) -> Option<bool> {
+        let Candidate { normal, gap, flush, .. } = *candidate;
         let (own, other) = (self.slots.get(index)?, self.slots.get(usize::from(candidate.other)));
         let velocity = own.body.velocity.plus(-other.map_or(Vec2::ZERO, |it| it.body.velocity));
         let closing = -normal.of(velocity);
@@ -278,12 +229,12 @@ impl Solver<'_, '_> {
         if gap > skin + closing.max(0) {
             return None;
         }
-        let likeness = |old: &&ContactSlot| {
+        let likeness = |old: &&Warm| {
             i32::from(old.normal.x) * i32::from(normal.x) / 2
                 + i32::from(old.normal.y) * i32::from(normal.y) / 2
         };
         let warm = last.iter().filter(|old| old.other == candidate.other).max_by_key(likeness);
-        let warm = warm.filter(|old| likeness(old) > LIKE / 2).unwrap_or(&ContactSlot::EMPTY);
+        let warm = warm.filter(|old| likeness(old) > LIKE / 2).copied().unwrap_or_default();
         let is_dynamic = other.is_some_and(|other| !other.body.kinematic);
 
         let (bounce, push) = own.bounce_with(other, self.scenery.materials);
@@ -314,8 +265,8 @@ impl Solver<'_, '_> {
                 Event::Contact(Contact {
                     body,
                     other: candidate.surface,
-                    point: candidate.manifold.point(&candidate.own),
-                    normal: crate::geometry::normal_of(normal.times(1 << UNIT_BITS)),
+                    point: candidate.point,
+                    normal: normal_of(normal.times(1 << UNIT_BITS)),
                     velocity,
                     time: Share::ZERO,
                     solid: true,
@@ -324,16 +275,11 @@ impl Solver<'_, '_> {
         }
 
         let share = match other.filter(|_| is_dynamic) {
-            Some(other) => super::impact::share_by_mass(
+            Some(other) => share_by_mass(
                 own.body.mass_among(self.scenery.materials),
                 other.body.mass_among(self.scenery.materials),
             ),
             None => Share::ONE,
-        };
-        // Flat sides meet pixels and walls exactly. All else keeps a margin for rounding.
-        let flush = match candidate.surface {
-            Surface::Terrain => candidate.own.radius == Scalar::ZERO && normal.is_axis(),
-            surface => surface == Surface::Edge,
         };
         let gap = match gap {
             ..0 => gap,

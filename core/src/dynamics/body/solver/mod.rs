@@ -4,6 +4,7 @@
 //! moves in straight lines from impact to impact, and those are dealt with in the order in which they
 //! happen. So nothing tunnels, however fast it goes, and a body in free flight costs the solver nothing.
 
+mod candidates;
 mod climb;
 mod collide;
 mod contact_solver;
@@ -53,6 +54,8 @@ pub(crate) struct Solver<'a, 'events> {
 }
 
 impl Solver<'_, '_> {
+    /// Each stage is a call of its own, so that their frames do not add up on a chip's stack.
+    #[inline(never)]
     pub(crate) fn step(&mut self) {
         self.agenda.clear();
         let free = self.start();
@@ -62,11 +65,16 @@ impl Solver<'_, '_> {
             true => self.solve(),
             false => self.contacts.len = 0,
         }
+        self.take_turns();
+        self.finish();
+    }
+
+    #[inline(never)]
+    fn take_turns(&mut self) {
         // Each turn uses up a body's contact, or renews a forecast that such a contact voided.
         while let Some(index) = self.agenda.first() {
             self.take_turn(index);
         }
-        self.finish();
     }
 
     /// Whether a step would change nothing: all bodies slept through the last, and none turns or reports.
@@ -111,6 +119,7 @@ impl Solver<'_, '_> {
     }
 
     /// Fills the grid anew, with each body under all that it covered in the tick.
+    #[inline(never)]
     pub(crate) fn list_ways(&mut self) {
         self.grid.fill(
             self.usual_level(),

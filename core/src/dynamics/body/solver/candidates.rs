@@ -1,0 +1,105 @@
+//! The places where one body nearly touches others, of which the nearest may become contacts.
+
+use crate::geometry::manifold::Manifold;
+use crate::geometry::{Rounded, SLOP};
+use crate::handle::Surface;
+use crate::math::{Normal, Scalar, Vec2};
+
+/// The most that one body has. They are on the stack, of which a chip has little.
+pub(super) const MOST: usize = 8;
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    /// The index of a body, or `FIXED`.
+    pub(super) other: u16,
+    pub(super) surface: Surface,
+    pub(super) normal: Normal,
+    pub(super) gap: i32,
+    pub(super) point: Vec2,
+    /// Whether both are flat sides that meet exactly. All else keeps a margin for rounding.
+    pub(super) flush: bool,
+    corner: bool,
+    /// Whether the other is not round.
+    edged: bool,
+}
+
+impl Candidate {
+    /// `own` is the body's part. The point on something round is found only if it is `reported`.
+    #[inline]
+    pub(super) fn new(
+        (other, surface): (u16, Surface),
+        own: &Rounded,
+        found: Manifold,
+        reported: bool,
+    ) -> Self {
+        let Manifold { normal, gap, corner, part } = found;
+        let edged = part.radius == Scalar::ZERO;
+        let point = if edged || reported { found.point(own) } else { Vec2::ZERO };
+        let flush = match surface {
+            Surface::Terrain => own.radius == Scalar::ZERO && normal.is_axis(),
+            surface => surface == Surface::Edge,
+        };
+        Self { other, surface, normal, gap, point, flush, corner, edged }
+    }
+
+    /// A mirrored scene gets the same order, but for the last part.
+    fn key(&self) -> (u16, i16, i16, i16) {
+        (self.other, self.normal.y, self.normal.x.abs(), self.normal.x)
+    }
+}
+
+/// A body's nearest candidates, in an order that does not depend on that of the offers.
+pub(super) struct Candidates {
+    pub(super) list: heapless::Vec<Candidate, MOST>,
+    /// -1 if the body moves to the left, or else 1. It orders two that mirror each other.
+    hand: i16,
+    /// How far a point can seem to be off a surface through the rounding of a normal, in raw units.
+    rounding: i32,
+}
+
+impl Candidates {
+    pub(super) const EMPTY: Self = Self { list: heapless::Vec::new(), hand: 1, rounding: 0 };
+
+    /// Empties it for a body of this velocity and half size.
+    pub(super) fn reset(&mut self, velocity: Vec2, half: Vec2) {
+        self.list.clear();
+        self.hand = if velocity.x < Scalar::ZERO { -1 } else { 1 };
+        self.rounding = SLOP + (half.max_abs().raw() >> 12);
+    }
+
+    /// Of two with the same other and normal, the nearer stays.
+    pub(super) fn offer(&mut self, new: Candidate) {
+        let rank = |it: &Candidate| (it.gap, it.key());
+        let rival = match self.list.iter().position(|it| it.key() == new.key()) {
+            None if self.list.is_full() => {
+                self.list.iter().enumerate().max_by_key(|(_, it)| rank(it)).map(|(at, _)| at)
+            }
+            same => same,
+        };
+        if let Some(at) = rival {
+            if self.list.get(at).is_none_or(|it| rank(it) <= rank(&new)) {
+                return;
+            }
+            self.list.remove(at);
+        }
+        let order = |it: &Candidate| {
+            (it.other, it.normal.y, it.normal.x.abs(), it.gap, it.normal.x * self.hand)
+        };
+        let at = self.list.iter().take_while(|it| order(it) < order(&new)).count();
+        _ = self.list.insert(at, new);
+    }
+
+    /// Whether one is on a corner or a step that lies behind another's surface, where it cannot be
+    /// reached. It would trip a body that slides past it.
+    #[inline]
+    pub(super) fn hides(&self, hidden: &Candidate) -> bool {
+        let covers = |it: &Candidate| {
+            let is_slope = !it.corner && !it.normal.is_axis();
+            it.edged
+                && (hidden.corner || (is_slope && hidden.normal.is_axis()))
+                && it.gap < hidden.gap + if it.corner { 0 } else { SLOP }
+                && it.normal.of(hidden.point - it.point) <= self.rounding
+        };
+        hidden.edged && self.list.iter().any(covers)
+    }
+}
