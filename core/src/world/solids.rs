@@ -1,9 +1,10 @@
 //! The code for bodies and segments, as the rest of a world reaches it through its links.
 
-use super::{Command, Error, Explosion, Outcome, World};
+use super::memory::Header;
+use super::{Command, Error, Explosion, Outcome, World, first, first_mut};
 use crate::dynamics::body::agenda::Agenda;
 use crate::dynamics::body::broad_phase::Grid;
-use crate::dynamics::body::contact::Contacts;
+use crate::dynamics::body::contact::{CONTACTS_PER_BODY, ContactSlot, Contacts};
 use crate::dynamics::body::listing::Listing;
 use crate::dynamics::body::slot::{BodyScratch, BodySlot};
 use crate::dynamics::body::solver::{Scenery, Solver};
@@ -11,7 +12,7 @@ use crate::dynamics::event::EventQueue;
 use crate::dynamics::particle::Burst;
 use crate::dynamics::particle::flight::Flight;
 use crate::dynamics::particle::obstacles::Surroundings;
-use crate::geometry::segment::Segments;
+use crate::geometry::segment::{SegmentSlot, Segments};
 use crate::math::{Share, Vec2};
 use crate::terrain::PixelBox;
 
@@ -21,9 +22,9 @@ type MoveParticles<'a> = dyn FnMut(&Flight<'_>, &mut EventQueue<'_>) + 'a;
 #[derive(Debug)]
 pub(crate) struct Solids {
     pub(super) step:
-        fn(Stage<'_>, &Flight<'_>, &mut EventQueue<'_>, &mut MoveParticles<'_>) -> Stepped,
-    /// Removes the bodies that the step took out of the world.
-    pub(super) sweep: fn(&mut World<'_>),
+        fn(Stage<'_>, &Flight<'_>, &mut EventQueue<'_>, &mut MoveParticles<'_>, &mut Stepped),
+    /// Notes what the step left, and removes the bodies that it took out of the world.
+    pub(super) finish: fn(&mut World<'_>, &Stepped),
     pub(super) apply: fn(&mut World<'_>, &Command) -> Result<Outcome, Error>,
     pub(super) wake: fn(&mut World<'_>, PixelBox),
     pub(super) push: fn(&mut World<'_>, &Burst),
@@ -34,7 +35,11 @@ pub(crate) struct Solids {
 
 pub(crate) static SOLIDS: Solids = Solids {
     step,
-    sweep: |world| world.remove_leavers(),
+    finish: |world, stepped| {
+        let header = &mut *world.memory.header;
+        (header.contacts, header.listing) = (stepped.contacts, stepped.listing);
+        world.remove_leavers();
+    },
     apply: |world, command| world.apply_to_solids(command),
     wake: |world, area| world.wake_bodies(area),
     push: |world, burst| world.push_bodies(burst),
@@ -42,15 +47,14 @@ pub(crate) static SOLIDS: Solids = Solids {
     enclose: |segments, point| segments.enclose(point),
 };
 
-/// A world's solids, during a step.
+/// The whole arrays of a world's solids, during a step.
 pub(super) struct Stage<'a> {
+    pub(super) header: &'a Header,
     pub(super) bodies: &'a mut [BodySlot],
     pub(super) scratch: &'a mut [BodyScratch],
-    pub(super) contacts: Contacts<'a>,
-    pub(super) listing: Listing,
+    pub(super) contacts: &'a mut [ContactSlot],
     pub(super) sprites: &'a [u8],
-    pub(super) segments: Segments<'a>,
-    pub(super) has_particles: bool,
+    pub(super) segments: &'a [SegmentSlot],
 }
 
 /// What a step of the solids leaves.
@@ -61,25 +65,36 @@ pub(super) struct Stepped {
     pub(super) listing: Listing,
 }
 
+impl Stepped {
+    pub(super) const NONE: Self = Self { contacts: 0, dropped: 0, listing: Listing::NONE };
+}
+
 fn step(
     stage: Stage<'_>,
     flight: &Flight<'_>,
     events: &mut EventQueue<'_>,
     move_particles: &mut MoveParticles<'_>,
-) -> Stepped {
+    stepped: &mut Stepped,
+) {
+    let header = stage.header;
     let scenery = Scenery {
         ground: flight.ground,
-        segments: stage.segments,
+        segments: Segments(first(stage.segments, header.segments)),
         sprites: stage.sprites,
         materials: flight.materials,
     };
-    let agenda_words = Agenda::WORDS * stage.scratch.len();
-    let (agenda, grid) = stage.scratch.as_flattened_mut().split_at_mut(agenda_words);
+    let scratch = first_mut(stage.scratch, header.bodies);
+    let agenda_words = Agenda::WORDS * scratch.len();
+    let (agenda, grid) = scratch.as_flattened_mut().split_at_mut(agenda_words);
     let mut solver = Solver {
-        slots: stage.bodies,
+        slots: first_mut(stage.bodies, header.bodies),
         grid: Grid::new(grid),
         agenda: Agenda::new(agenda),
-        contacts: stage.contacts,
+        contacts: Contacts {
+            slots: first_mut(stage.contacts, header.limits.bodies * CONTACTS_PER_BODY as u32),
+            len: header.contacts as usize,
+            dropped: 0,
+        },
         scenery,
         field: flight.field,
         events,
@@ -89,13 +104,13 @@ fn step(
         has_swamped: false,
         open: scenery.open_area(),
     };
-    let is_idle = stage.listing.is_whole(solver.slots.len()) && solver.is_idle();
+    let is_idle = header.listing.is_whole(solver.slots.len()) && solver.is_idle();
     if is_idle {
-        stage.listing.restore(&mut solver.grid);
+        header.listing.restore(&mut solver.grid);
     } else {
         solver.step();
     }
-    if stage.has_particles {
+    if header.particles > 0 {
         if !is_idle {
             solver.list_ways();
         }
@@ -103,9 +118,9 @@ fn step(
         move_particles(&Flight { obstacles: Some(&surroundings), ..*flight }, solver.events);
     }
     let Contacts { len, dropped, .. } = solver.contacts;
-    Stepped {
+    *stepped = Stepped {
         contacts: len as u32,
         dropped,
         listing: Listing::of(&solver.grid, solver.slots.len()),
-    }
+    };
 }

@@ -1,14 +1,12 @@
 //! One tick.
 
-use super::solids::Stage;
+use super::solids::{Stage, Stepped};
 use super::{Error, World, first, first_mut};
-use crate::dynamics::body::contact::{CONTACTS_PER_BODY, Contacts};
 use crate::dynamics::event::EventQueue;
 use crate::dynamics::force::{Field, Force, UserForce};
 use crate::dynamics::particle::flight::Flight;
 use crate::dynamics::particle::store::ColumnsMut;
 use crate::dynamics::particle::{Batch, CodePath, Executor};
-use crate::geometry::segment::Segments;
 
 /// What did not fit within the world's limits in a step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -61,7 +59,7 @@ impl World<'_> {
         };
         let mut events = EventQueue::new(first_mut(memory.events, header.limits.events));
         let solids = memory.links.solids.filter(|_| header.bodies > 0 || header.segments > 0);
-        let mut dropped_contacts = 0;
+        let mut stepped = Stepped::NONE;
         match solids {
             // Not through the closure, whose frame would add to a small stack.
             None => {
@@ -74,25 +72,14 @@ impl World<'_> {
                     executor.execute(Batch { flight, columns }, events);
                 };
                 let stage = Stage {
-                    bodies: first_mut(memory.bodies, header.bodies),
-                    scratch: first_mut(memory.body_scratch, header.bodies),
-                    contacts: Contacts {
-                        slots: first_mut(
-                            memory.contacts,
-                            header.limits.bodies * CONTACTS_PER_BODY as u32,
-                        ),
-                        len: header.contacts as usize,
-                        dropped: 0,
-                    },
-                    listing: header.listing,
+                    header,
+                    bodies: memory.bodies,
+                    scratch: memory.body_scratch,
+                    contacts: memory.contacts,
                     sprites: memory.sprites,
-                    segments: Segments(first(memory.segments, header.segments)),
-                    has_particles: header.particles > 0,
+                    segments: memory.segments,
                 };
-                let stepped = (solids.step)(stage, &flight, &mut events, &mut move_particles);
-                (memory.header.contacts, memory.header.listing) =
-                    (stepped.contacts, stepped.listing);
-                dropped_contacts = stepped.dropped;
+                (solids.step)(stage, &flight, &mut events, &mut move_particles, &mut stepped);
             }
         }
 
@@ -101,12 +88,12 @@ impl World<'_> {
         memory.header.tick = memory.header.tick.wrapping_add(1);
         self.sweep_particles(deaths);
         if let Some(solids) = solids {
-            (solids.sweep)(self);
+            (solids.finish)(self, &stepped);
         }
         Ok(Dropped {
             particles: self.run_emitters(),
             events: dropped_events,
-            contacts: dropped_contacts,
+            contacts: stepped.dropped,
         })
     }
 

@@ -20,8 +20,8 @@ pub struct Material {
     mass: Scalar,
     bounce: Share,
     friction: Share,
-    /// In a slide, where a change of tick rate has made it differ.
-    sliding: Option<Share>,
+    /// The friction in a slide. Only a change of tick rate makes it differ.
+    sliding: Share,
     grip: Scalar,
     /// Life and fade together, or 0 for what never dies.
     span: u16,
@@ -34,7 +34,7 @@ impl Material {
         mass: Scalar::ZERO,
         bounce: Share::ZERO,
         friction: Share::ZERO,
-        sliding: None,
+        sliding: Share::ZERO,
         grip: Scalar::ZERO,
         span: 0,
         fade: 0,
@@ -48,6 +48,7 @@ impl Material {
             mass: Scalar::ONE,
             bounce: Share::HALF,
             friction: FRICTION,
+            sliding: FRICTION,
             grip: GRIP,
             ..Self::UNUSED
         }
@@ -60,23 +61,24 @@ impl Material {
     /// With [`friction`](Self::friction) set.
     #[must_use]
     pub const fn with_friction(mut self, friction: Share) -> Self {
-        (self.friction, self.sliding) = (friction, None);
+        (self.friction, self.sliding) = (friction, friction);
         self
     }
 
-    pub(crate) const fn with_sliding(mut self, sliding: Option<Share>) -> Self {
-        self.sliding = sliding;
+    pub(crate) fn with_sliding(mut self, sliding: Option<Share>) -> Self {
+        self.sliding = sliding.unwrap_or(self.friction);
         self
     }
 
-    pub(crate) const fn sliding(&self) -> Option<Share> {
-        self.sliding
+    /// The friction in a slide, if it differs.
+    pub(crate) fn sliding(&self) -> Option<Share> {
+        (self.sliding != self.friction).then_some(self.sliding)
     }
 
     /// The share of its speed that a slide loses in a tick.
     #[inline]
     pub(crate) fn sliding_friction(&self) -> Share {
-        self.sliding.unwrap_or(self.friction)
+        self.sliding
     }
 
     /// With [`mass`](Self::mass) set. Zero or less reads as 1.

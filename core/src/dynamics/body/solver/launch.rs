@@ -125,7 +125,6 @@ impl Solver<'_, '_> {
                     return slot.area();
                 }
             }
-            slot.course.braced = Sides::NONE;
             let area = slot.area();
             if area.is_within(open) {
                 return area;
