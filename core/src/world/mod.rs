@@ -21,6 +21,7 @@ mod segments;
 mod setup;
 mod solids;
 mod sprites;
+mod stage;
 mod step;
 pub(crate) mod stores;
 mod tables;
@@ -38,7 +39,7 @@ pub use memory::Storage;
 use memory::{Access, Header, Memory, MemoryRef, TerrainHome};
 pub use setup::{Setup, Terrain};
 pub use sprites::SpritePatch;
-pub use step::Dropped;
+pub use stage::Dropped;
 
 use crate::dynamics::event::Event;
 use crate::dynamics::particle::source::EmitterSlot;

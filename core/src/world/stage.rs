@@ -1,0 +1,64 @@
+//! A world's arrays, lent for a step, and what did not fit in them.
+
+use super::memory::{Header, Memory};
+use super::{first, first_mut};
+use crate::dynamics::body::contact::{CONTACTS_PER_BODY, Contacts};
+use crate::dynamics::body::slot::{BodyScratch, BodySlot};
+use crate::dynamics::event::EventQueue;
+use crate::dynamics::force::{Field, UserForce};
+use crate::dynamics::particle::flight::Flight;
+use crate::dynamics::particle::store::ColumnsMut;
+use crate::geometry::segment::Segments;
+
+/// What did not fit within the world's limits in a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Dropped {
+    /// Particles that emitters owed.
+    pub particles: u32,
+    /// Events after the last one kept.
+    pub events: u32,
+    /// Lasting contacts beyond three for each body of the limit. Their bodies may overlap a little.
+    pub contacts: u32,
+}
+
+pub(super) struct Stage<'a> {
+    pub(super) header: &'a Header,
+    pub(super) flight: Flight<'a>,
+    pub(super) columns: ColumnsMut<'a>,
+    pub(super) events: EventQueue<'a>,
+    pub(super) bodies: &'a mut [BodySlot],
+    pub(super) scratch: &'a mut [BodyScratch],
+    pub(super) contacts: Contacts<'a>,
+    pub(super) sprites: &'a [u8],
+    pub(super) segments: Segments<'a>,
+}
+
+impl<'a> Stage<'a> {
+    /// In line, so that a firmware with no solids has no code for their part.
+    #[inline(always)]
+    pub(super) fn of(memory: &'a mut Memory<'_>, user: &'a [&'a dyn UserForce]) -> Self {
+        let header = &*memory.header;
+        let field = Field { forces: &header.forces, user, tick: header.tick };
+        let contacts = first_mut(memory.contacts, header.limits.bodies * CONTACTS_PER_BODY as u32);
+        Self {
+            header,
+            flight: Flight {
+                ground: header.ground(memory.terrain),
+                field,
+                materials: first(memory.materials, header.materials),
+                obstacles: None,
+                may_sleep: !field.is_restless(),
+                #[cfg(feature = "simd")]
+                cache: header.cache(memory.terrain, memory.clearance, memory.surfaces),
+            },
+            columns: ColumnsMut::of(memory.particles, header.particles as usize),
+            events: EventQueue::new(first_mut(memory.events, header.limits.events)),
+            bodies: first_mut(memory.bodies, header.bodies),
+            scratch: first_mut(memory.body_scratch, header.bodies),
+            contacts: Contacts { slots: contacts, len: header.contacts as usize, dropped: 0 },
+            sprites: memory.sprites,
+            segments: Segments(first(memory.segments, header.segments)),
+        }
+    }
+}
