@@ -30,10 +30,10 @@ wasm)
     # Only the kernel asks an engine for SIMD.
     flags=${CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS:-}
     CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="$flags -Ctarget-feature=+simd128" \
-        wasm kernel --features server,solids --
+        wasm kernel --features module,server,solids --
     # The client is the half that must be quick to fetch, so it trades speed for size. Left to itself,
     # LLVM spells out each copy of a struct, and gives loops further counters.
-    wasm client --features client \
+    wasm client --features client,module \
         --config=profile.release.package.{bitfall,bitfall-ffi}.opt-level='"z"' \
         -- -Cllvm-args=-max-store-mem{cpy,move,set}=1 -Cllvm-args=-disable-lsr
     ;;

@@ -1,6 +1,9 @@
-// All of bitfall: the client's arithmetic, and the world.
+// All of bitfall, started as it is imported.
+
+import { init } from "./init.js";
 
 export * from "./client.js";
-export * from "./history.js";
-export * from "./server.js";
-export * from "./world.js";
+export * from "./init.js";
+export { init };
+
+await init();

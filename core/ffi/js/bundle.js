@@ -7,21 +7,30 @@ const options = {
   bundle: true,
   format: "esm",
   minify: true,
-  // The names of `Heap` and `Span`, which never leave the script that made them.
-  mangleProps: /^(address|addressOf|allocate|block|heap|own|release)$/,
+  // The names of `Library`, `Heap` and `Span`, which never leave the script that made them.
+  mangleProps:
+    /^(address|addressOf|allocate|attach|block|busy|check|checkIdle|heap|own|release|start|wasm|octets)$/,
   sourcemap: true,
   outdir: "dist",
 };
 
-// The client is one script. The whole imports it, so that both throw one class of error.
-/** @type {import("esbuild").Plugin} */
-const client = {
-  name: "client",
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /\/(client|error)\.js$/ }, () => ({ path: "./client.js", external: true })),
-};
-await build({ ...options, entryPoints: ["client.js"] });
-await build({ ...options, entryPoints: ["bitfall.js"], plugins: [client] });
+// A client is one script. The whole imports it, so that both throw one class of error.
+for (const [client, whole] of [
+  ["./client.js", "./bitfall.js"],
+  ["./client-init.js", "./init.js"],
+]) {
+  /** @type {import("esbuild").Plugin} */
+  const shared = {
+    name: "client",
+    setup: ({ onResolve }) =>
+      onResolve({ filter: /\/(client|client-init|error)\.js$/ }, () => ({
+        path: client,
+        external: true,
+      })),
+  };
+  await build({ ...options, entryPoints: [client] });
+  await build({ ...options, entryPoints: [whole], plugins: [shared] });
+}
 
 for (const name of ["client.wasm", "kernel.wasm"]) copyFileSync(name, `dist/${name}`);
 for (const name of ["LICENSE-MIT", "LICENSE-APACHE"]) copyFileSync(`../../../${name}`, name);

@@ -132,6 +132,10 @@ write("abi.js", [
 ]);
 write("abi-kernel.js", [...tables(false), constants(/^(player|inbox)_bytes/)]);
 const input = `/**
+ * A \`Uint8Array\` over an \`ArrayBuffer\`, in a form that every version of TypeScript reads.
+ * @typedef {ReturnType<Uint8Array["slice"]>} Bytes
+ */
+/**
  * A value as it is given: any field may be left out, and an optional one may be null.
  * @template T
  * @typedef {T extends Uint8Array | number[] ? T : T extends (infer U)[] ? Input<U>[] :

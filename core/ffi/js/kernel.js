@@ -2,13 +2,26 @@
 
 import { ENUMS, FUNCTIONS, STRUCTS } from "./abi.js";
 import * as more from "./abi-kernel.js";
-import { load } from "./library.js";
+import { Library } from "./library.js";
 
 Object.assign(ENUMS, more.ENUMS);
 Object.assign(STRUCTS, more.STRUCTS);
 Object.assign(FUNCTIONS, more.FUNCTIONS);
 
-export const core = await load(new URL("./kernel.wasm", import.meta.url));
+/** What the wasm calls back, by the names in `src/module`. @type {Record<string, Function>} */
+export const host = {};
+
+/** Nothing may call it while a script is being imported, since `init` comes later. */
+export const core = new Library({ host });
+
+/** @type {Record<string, any>} */
+const known = {};
+
+/** What `bf_default_KIND` gives. Do not change it. @param {string} kind */
+export function defaults(kind) {
+  known[kind] ??= core.call(`default_${kind}`);
+  return known[kind];
+}
 
 /** A digest as text. @param {bigint} digest */
 export const hex = (digest) => digest.toString(16).padStart(16, "0");

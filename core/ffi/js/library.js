@@ -5,7 +5,7 @@ import { CONSTANTS, ENUMS, FUNCTIONS, STRUCTS } from "./abi.js";
 import { BitfallError } from "./error.js";
 import { Heap, Span } from "./memory.js";
 
-const MESSAGE_BYTES = 200;
+const [MESSAGE_BYTES, STACK_BYTES] = [200, 1 << 15];
 /** @type {Record<string, number>} */
 const NARROW = { char: 1, uint8_t: 1, uint16_t: 2 };
 const sizeOf = (/** @type {string} */ type) =>
@@ -25,18 +25,25 @@ function wide(value, key) {
   throw new RangeError(`${key} must be a whole number below 2^64, not ${value}`);
 }
 
-/** @param {URL} url */
-export async function load(url) {
-  let bytes;
-  if (url.protocol === "file:") {
-    const { process } = /** @type {any} */ (globalThis);
-    bytes = await process.getBuiltinModule("node:fs/promises").readFile(url);
-  } else {
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`cannot load ${url}: status ${response.status}`);
-    bytes = await response.arrayBuffer();
+/** @param {any} source @returns {Promise<WebAssembly.Module>} */
+async function compile(source) {
+  let bytes = source;
+  const { process } = /** @type {any} */ (globalThis);
+  if (typeof source === "string" || source instanceof URL) {
+    const isUrl = /^\w\w+:/.test(`${source}`);
+    const files = process?.getBuiltinModule?.("node:fs/promises");
+    if (files && (!isUrl || /^file:/.test(`${source}`))) {
+      bytes = await files.readFile(isUrl ? new URL(source) : source);
+    } else {
+      const response = await fetch(source);
+      // Development servers answer for a missing file with their front page.
+      if (!response.ok || response.headers.get("content-type")?.includes("html")) {
+        throw new Error(`no wasm at ${source} (status ${response.status}): give init() its URL`);
+      }
+      bytes = await response.arrayBuffer();
+    }
   }
-  return new Library((await WebAssembly.instantiate(await WebAssembly.compile(bytes))).exports);
+  return bytes instanceof WebAssembly.Module ? bytes : WebAssembly.compile(bytes);
 }
 
 /**
@@ -66,14 +73,45 @@ export function checkFields(object, known, owner) {
 
 export class Library extends Heap {
   /** @type {any} */
-  #wasm;
-  /** What the calls under way have taken. @type {Span[]} */
+  #exports;
+  #imports;
+  /** @type {Promise<void> | undefined} */
+  #started;
+  /** Each function that has been called, with its signature in parts. @type {Record<string, any[]>} */
+  #plans = {};
+  /** Calls take what is small from a stack, which runs from here down to `#floor`. */
+  #top = 0;
+  #floor = 0;
+  /** What the calls under way have taken besides. @type {Span[]} */
   #borrowed = [];
 
-  /** @param {any} wasm */
-  constructor(wasm) {
-    super(wasm.memory);
-    this.#wasm = wasm;
+  /** @param {any} [imports] */
+  constructor(imports) {
+    super();
+    this.#imports = imports;
+  }
+
+  /** Loads the wasm, once. After a failure it can be tried again. @param {unknown} source */
+  start(source) {
+    this.#started ??= compile(source)
+      .then(async (module) => {
+        this.#exports = (await WebAssembly.instantiate(module, this.#imports)).exports;
+        this.attach(this.#exports.memory);
+        this.busy = "";
+        this.#floor = this.allocate(STACK_BYTES).address;
+        this.#top = this.#floor + STACK_BYTES;
+      })
+      .catch((error) => {
+        this.#started = undefined;
+        throw error;
+      });
+    return this.#started;
+  }
+
+  /** Its functions, to call with no conversion. */
+  get wasm() {
+    this.checkIdle();
+    return this.#exports;
   }
 
   /**
@@ -90,27 +128,28 @@ export class Library extends Heap {
    * @param {string} name @param {any[]} given @returns {any}
    */
   call(name, ...given) {
-    const [returned, ...parameters] = FUNCTIONS[name];
-    /** @type {[number[], (() => unknown)[]]} */
+    const { wasm } = this;
+    this.#plans[name] ??= [wasm[`bf_${name}`], ...FUNCTIONS[name].map((text) => text.split(" "))];
+    const [run, [returned], ...parameters] = this.#plans[name];
+    /** @type {[number[], [string, number, number?][]]} */
     const [raw, results] = [[], []];
     // A getter of the caller's may make a call of its own.
-    const mark = this.#borrowed.length;
+    const [top, mark] = [this.#top, this.#borrowed.length];
     const out = (/** @type {string} */ type) => {
       const address = this.#borrow(sizeOf(type));
-      results.push(() => this.#read(type, address));
+      results.push([type, address]);
       raw.push(address);
     };
     try {
       if (returned in STRUCTS) out(returned);
-      for (const parameter of parameters) {
-        const [mode, type, key] = parameter.split(" ");
+      for (const [mode, type, key] of parameters) {
         const value = mode === "out" ? out(type) : given.shift();
         if (value instanceof Span) raw.push(value.address, value.length);
         else if (mode === "handle") raw.push(this.addressOf(value, type));
         else if (mode === "list") raw.push(...this.#list(type, value, key));
         else if (mode === "fill") {
           const address = this.#borrow(sizeOf(type) * this.#raw("size_t", value, "capacity"));
-          results.push(() => this.#readList(type, address, value));
+          results.push([type, address, value]);
           raw.push(address, value);
         } else if (mode === "value") {
           raw.push(
@@ -118,20 +157,25 @@ export class Library extends Heap {
           );
         }
       }
-      const status = this.#wasm[`bf_${name}`](...raw);
-      if (returned === "status" && status !== 0) throw this.#error(status);
-      const values = results.map((result) => result());
+      const status = run(...raw);
+      if (returned === "status") this.check(status);
+      const values = results.map(([type, address, length]) =>
+        length === undefined ? this.#read(type, address) : this.#readList(type, address, length),
+      );
       return values.length > 1 ? values : values[0];
     } finally {
-      for (const span of this.#borrowed.splice(mark)) this.release(span);
+      this.#top = top;
+      while (this.#borrowed.length > mark) this.release(/** @type {Span} */ (this.#borrowed.pop()));
     }
   }
 
-  /** @param {number} status */
-  #error(status) {
-    const text = this.#borrow(MESSAGE_BYTES);
-    this.#wasm.bf_last_error(0, text, MESSAGE_BYTES);
-    return new BitfallError(/** @type {any} */ (ENUMS.status[status]), this.#text(text));
+  /** Throws the failure of the last call, if its status tells of one. @param {number} status */
+  check(status) {
+    if (status === 0) return;
+    const text = this.allocate(MESSAGE_BYTES);
+    this.wasm.bf_last_error(0, text.address, MESSAGE_BYTES);
+    this.release(text);
+    throw new BitfallError(/** @type {any} */ (ENUMS.status[status]), this.#text(text.address));
   }
 
   /** @param {number} address */
@@ -142,6 +186,12 @@ export class Library extends Heap {
 
   /** @param {number} bytes */
   #borrow(bytes) {
+    const below = this.#top - Math.ceil(bytes / 8) * 8;
+    if (below >= this.#floor) {
+      this.octets.fill(0, below, this.#top);
+      this.#top = below;
+      return below;
+    }
     const span = this.allocate(bytes);
     this.#borrowed.push(span);
     return span.address;
@@ -159,8 +209,8 @@ export class Library extends Heap {
     }
     if (!Number.isFinite(value))
       throw new TypeError(`${key} must be a finite number, not ${value}`);
-    if (type === "scalar" || type === "share") return this.#wasm[`bf_${type}_from_double`](value);
-    if (type === "angle") return this.#wasm.bf_angle_from_radians(value);
+    if (type === "scalar" || type === "share") return this.wasm[`bf_${type}_from_double`](value);
+    if (type === "angle") return this.wasm.bf_angle_from_radians(value);
     // Clocks wrap, and `performance.now()` has a fraction.
     if (/^(now|time)Ms$/.test(key)) return value >>> 0;
     if (Number.isInteger(value) && value >= 0 && value < 256 ** sizeOf(type)) return value;
@@ -178,7 +228,7 @@ export class Library extends Heap {
       throw new TypeError(`${key} must be ${sizeOf(type) === 1 ? "a Uint8Array" : "an array"}`);
     }
     const address = this.#borrow(sizeOf(type) * items.length);
-    if (asBytes) this.bytes(address).set(items);
+    if (asBytes) this.octets.set(items, address);
     else this.#writeAll(type, address, items, key);
     return [address, items.length];
   }
@@ -223,7 +273,7 @@ export class Library extends Heap {
 
   /** @param {string} type @param {number} address @param {number} length */
   #readList(type, address, length) {
-    if (type === "uint8_t") return this.bytes(address, length).slice();
+    if (type === "uint8_t") return this.octets.slice(address, address + length);
     return Array.from({ length }, (_, index) => this.#read(type, address + index * sizeOf(type)));
   }
 
@@ -235,7 +285,7 @@ export class Library extends Heap {
     const raw = this.view.getUint32(address, true);
     if (type === "scalar") return (raw | 0) / CONSTANTS.ONE;
     if (type === "share") return raw / CONSTANTS.SHARE_ONE;
-    if (type === "angle") return this.#wasm.bf_angle_to_radians(raw);
+    if (type === "angle") return this.wasm.bf_angle_to_radians(raw);
     if (type === "bool") return raw !== 0;
     return type in ENUMS ? ENUMS[type][raw] : raw;
   }

@@ -21,25 +21,39 @@ const collector = new FinalizationRegistry(({ heap, block }) => heap.release(blo
 /** Releases an owner's block, if it still has one. @param {object} owner */
 export function disown(owner) {
   const held = blocks.get(owner);
+  held?.heap.checkIdle();
   held?.heap.release(held.block);
   blocks.delete(owner);
   collector.unregister(owner);
 }
 
 export class Heap {
+  /** @type {any} */
   #memory;
   /** Unused memory, by address. @type {Span[]} */
   #gaps = [];
+  /** All of the memory, until the next allocation. @type {Uint8Array<ArrayBuffer>} */
+  octets = new Uint8Array();
+  /** The same. */
+  view = new DataView(this.octets.buffer);
+
+  /** Why it may not be used now, or nothing. */
+  busy = "await init() first";
+
+  checkIdle() {
+    if (this.busy) throw new BitfallError("refused", this.busy);
+  }
 
   /** @param {WebAssembly.Memory} memory */
-  constructor(memory) {
+  attach(memory) {
     this.#memory = memory;
-    /** It lasts until the next allocation. */
+    this.octets = new Uint8Array(memory.buffer);
     this.view = new DataView(memory.buffer);
   }
 
   /** Zeroed memory. @param {number} bytes */
   allocate(bytes) {
+    this.checkIdle();
     const length = Math.ceil((bytes || 1) / 8) * 8;
     let gap = this.#gaps.find((gap) => gap.length >= length);
     if (!gap) {
@@ -49,7 +63,7 @@ export class Heap {
       } catch {
         throw new BitfallError("noRoom", `no memory for ${bytes} bytes`);
       }
-      this.view = new DataView(this.#memory.buffer);
+      this.attach(this.#memory);
       gap = this.#gaps[this.#gaps.length - 1];
     }
     const span = new Span(gap.address, length);

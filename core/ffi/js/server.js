@@ -3,22 +3,25 @@
 import { CONSTANTS as CLIENT } from "./abi.js";
 import { CONSTANTS } from "./abi-kernel.js";
 import { Handle } from "./handle.js";
-import { core } from "./kernel.js";
+import { core, defaults } from "./kernel.js";
 import { checkFields, merged, roomOf } from "./library.js";
+import { withFittingName } from "./names.js";
 
 /** @import * as T from "./values.js" */
 /** @import {World} from "./world.js" */
 
-/** @type {T.Frame} */
-const EMPTY_FRAME = core.call("default_frame");
-
 /** @param {T.Input<T.Frame>} frame */
-const filled = (frame) => ({
-  ...merged(EMPTY_FRAME, frame),
-  precision: merged(EMPTY_FRAME.precision, frame.precision),
-});
+function filled(frame) {
+  const whole = merged(defaults("frame"), frame);
+  whole.precision = merged(defaults("frame").precision, frame.precision);
+  // An event with no tick is of the frame's.
+  if (Array.isArray(whole.events)) {
+    whole.events = whole.events.map((/** @type {object} */ it) => merged({ tick: whole.tick }, it));
+  }
+  return whole;
+}
 
-/** @param {[Uint8Array, T.Sent]} results */
+/** @param {[T.Bytes, T.Sent]} results */
 const withBytes = ([bytes, sent]) => ({ ...sent, bytes: bytes.slice(0, sent.length) });
 
 /** Numbers one client's frames, and writes each as a delta where it can. */
@@ -30,14 +33,16 @@ export class Sender extends Handle {
   }
 
   /**
-   * Writes as much of the next frame as fits the budget, which is in bytes.
+   * Writes as much of the next frame as fits the budget, which is in bytes. Long names are cut.
    * @param {T.Input<T.Frame>} frame @param {{budget?: number}} [options]
-   * @returns {T.Sent & {bytes: Uint8Array}}
+   * @returns {T.Sent & {bytes: T.Bytes}}
    */
   send(frame, options = {}) {
     const { budget = CLIENT.DEFAULT_BUDGET } = options;
     checkFields(options, { budget }, "options");
-    return withBytes(core.call("sender_send", this, filled(frame), budget));
+    const whole = filled(frame);
+    if (Array.isArray(whole.bodies)) whole.bodies = whole.bodies.map(withFittingName);
+    return withBytes(core.call("sender_send", this, whole, budget));
   }
 
   /** Notes that the client has this frame. @param {number} number */
@@ -48,7 +53,7 @@ export class Sender extends Handle {
 
 /**
  * All of a frame, with no baseline and no budget.
- * @param {T.Input<T.Frame>} frame @returns {Uint8Array}
+ * @param {T.Input<T.Frame>} frame @returns {T.Bytes}
  */
 export function encodeFrame(frame) {
   const whole = filled(frame);
@@ -97,9 +102,9 @@ export class Connection extends Handle {
     const { width, height } = core.call("world_terrain", world);
     const sizes = [roomOf(room), width, height];
     core.init(this, "connection", core.call("connection_bytes", ...sizes), ...sizes);
-    const defaults = core.call("default_connection_settings");
-    const precision = merged(defaults.precision, settings?.precision);
-    core.call("connection_configure", this, { ...merged(defaults, settings), precision });
+    const usual = defaults("connection_settings");
+    const precision = merged(usual.precision, settings?.precision);
+    core.call("connection_configure", this, { ...merged(usual, settings), precision });
     this.#world = world;
   }
 
@@ -124,14 +129,17 @@ export class Connection extends Handle {
   }
 
   /**
-   * Writes the next frame, within a budget of bytes. Labels name bodies, or hide them.
+   * Writes the next frame, within a budget of bytes. Labels name bodies, or hide them. A long name
+   * is cut, and a label with no body is passed over.
    * @param {number} timeMs @param {{labels?: T.Input<T.Label>[], budget?: number}} [options]
-   * @returns {T.Sent & {bytes: Uint8Array}}
+   * @returns {T.Sent & {bytes: T.Bytes}}
    */
   send(timeMs, options = {}) {
     const { labels = [], budget = CLIENT.DEFAULT_BUDGET } = options;
     checkFields(options, { labels, budget }, "options");
-    return withBytes(this.#call("send", this.#world, timeMs, labels, budget));
+    if (!Array.isArray(labels)) throw new TypeError("labels must be an array");
+    const used = labels.filter((label) => !label || label.body != null).map(withFittingName);
+    return withBytes(this.#call("send", this.#world, timeMs, used, budget));
   }
 
   /** Applies a steer to the client's body. @param {Uint8Array | ArrayBuffer} bytes @returns {T.Steer} */
@@ -147,9 +155,9 @@ export class Connection extends Handle {
     return this.#call("accept", bytes);
   }
 
-  /** Queues an event for the client. @param {T.Input<T.FrameEvent>} event */
+  /** Queues an event, by default of the world's tick. @param {T.Input<T.FrameEvent>} event */
   announce(event) {
-    this.#call("announce", event);
+    this.#call("announce", merged({ tick: this.#world.tick }, event));
   }
 
   /** Announces the sparks of a burst, before it is set off. @param {T.Input<T.Burst>} burst */

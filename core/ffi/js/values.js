@@ -1,6 +1,10 @@
 // Generated from bitfall.h by generate.js.
 
 /**
+ * A `Uint8Array` over an `ArrayBuffer`, in a form that every version of TypeScript reads.
+ * @typedef {ReturnType<Uint8Array["slice"]>} Bytes
+ */
+/**
  * A value as it is given: any field may be left out, and an optional one may be null.
  * @template T
  * @typedef {T extends Uint8Array | number[] ? T : T extends (infer U)[] ? Input<U>[] :

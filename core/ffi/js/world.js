@@ -1,19 +1,26 @@
 // The world.
 
-import { CONSTANTS } from "./abi.js";
+import { CONSTANTS, FUNCTIONS } from "./abi.js";
 import { BitfallError } from "./error.js";
+import { addUserForce, stepWith } from "./forces.js";
 import { Handle } from "./handle.js";
-import { core, hex } from "./kernel.js";
+import { core, defaults, hex } from "./kernel.js";
 import { merged } from "./library.js";
 import { Span } from "./memory.js";
 import { bytesFor, inspect, refusal } from "./room.js";
+import { tapes } from "./tape.js";
 
 /** @import * as T from "./values.js" */
 
-/** The version of the simulation rules. Peers that roll back must have the same. @type {number} */
-export const RULES = core.call("version").rules;
+/**
+ * A force of your own: the change of velocity of a particle or a body in this tick. It may be asked
+ * in any order and more than once. The subject is one object, which each call fills anew.
+ * @callback UserForce
+ * @param {{position: T.Vec2, velocity: T.Vec2, mass: number, material: number, tick: number}} subject
+ * @returns {T.Input<T.Vec2> | undefined}
+ */
 
-const [MATERIAL, BODY] = [core.call("default_material"), core.call("default_body")];
+FUNCTIONS.world_tick = ["status", "handle world world", "out uint32_t tick"];
 
 /** @param {T.Input<T.Force>} force */
 const fullForce = (force) => merged(core.call("default_force", force.kind), force);
@@ -27,12 +34,19 @@ const kinded = (region) => merged({ kind: region.size ? "rect" : "disc" }, regio
 
 /** A simulation. Lengths are in pixels, times in ticks and angles in radians. */
 export class World extends Handle {
+  /**
+   * The functions that `addForce` was given, by slot. No state holds them, so give them to a world
+   * that was made by `World.restore`.
+   * @type {UserForce[]}
+   */
+  userForces = [];
+
   /** @param {T.Input<T.Setup> & {width: number, height: number}} setup */
   constructor(setup) {
     super();
-    const defaults = core.call("default_setup", setup.width, setup.height, 0);
-    if (setup.mask) defaults.terrain = "writable";
-    const full = { ...merged(defaults, setup), limits: merged(defaults.limits, setup.limits) };
+    const usual = core.call("default_setup", setup.width, setup.height, 0);
+    if (setup.mask) usual.terrain = "writable";
+    const full = { ...merged(usual, setup), limits: merged(usual.limits, setup.limits) };
     if (full.terrain === "readOnly") throw new RangeError("read-only terrain is for C and Rust");
     try {
       core.init(this, "world", bytesFor(full), full);
@@ -59,7 +73,12 @@ export class World extends Handle {
 
   /** Advances by one tick. @returns {T.Dropped} */
   step() {
-    return this.#call("step");
+    return this.userForces.length > 0 ? stepWith(this, this.userForces) : this.#call("step");
+  }
+
+  /** How many steps it has taken. It wraps. @returns {number} */
+  get tick() {
+    return this.#call("tick");
   }
 
   /** Its size, tick and counts. @returns {T.Info} */
@@ -72,21 +91,23 @@ export class World extends Handle {
     return hex(this.#call("digest"));
   }
 
-  /** Its saved state. @returns {Uint8Array} */
+  /** Its saved state. @returns {T.Bytes} */
   save() {
     return this.#call("save", this.#call("saved_length"))[0];
   }
 
   /** Replaces it by a saved world that fits its room. @param {Uint8Array | ArrayBuffer} bytes */
   restore(bytes) {
+    if (tapes.has(this)) throw new BitfallError("refused", "a recording cannot hold a restore");
     this.#call("restore", bytes);
   }
 
   /**
    * Adds a force, and returns its index.
-   * @param {T.Input<T.Force> & {kind: T.ForceKind}} force @returns {number}
+   * @param {(T.Input<T.Force> & {kind: T.ForceKind}) | UserForce} force @returns {number}
    */
   addForce(force) {
+    if (typeof force === "function") return addUserForce(this, this.userForces, force);
     return this.#call("add_force", fullForce(force));
   }
 
@@ -105,12 +126,12 @@ export class World extends Handle {
    * @param {T.Input<T.Material>} material @returns {number}
    */
   addMaterial(material = {}) {
-    return this.#call("add_material", merged(MATERIAL, material));
+    return this.#call("add_material", merged(defaults("material"), material));
   }
 
   /** Replaces a material. @param {number} id @param {T.Input<T.Material>} material */
   setMaterial(id, material) {
-    this.#call("set_material", id, merged(MATERIAL, material));
+    this.#call("set_material", id, merged(defaults("material"), material));
   }
 
   /** Starts or replaces an emitter. @param {number} slot @param {T.Input<T.Emitter>} emitter */
@@ -182,7 +203,7 @@ export class World extends Handle {
    * @param {T.Input<T.Body>} body @returns {number}
    */
   spawnBody(body) {
-    return this.#call("spawn_body", fullBody(BODY, body));
+    return this.#call("spawn_body", fullBody(defaults("body"), body));
   }
 
   /**
@@ -190,7 +211,7 @@ export class World extends Handle {
    * @param {T.Input<T.Body>} body @param {T.Mask} mask @returns {number}
    */
   spawnSprite(body, mask) {
-    return this.#call("spawn_sprite", fullBody(BODY, body), mask);
+    return this.#call("spawn_sprite", fullBody(defaults("body"), body), mask);
   }
 
   /** Removes a body. @param {number} id */
@@ -261,12 +282,12 @@ export class World extends Handle {
     return this.#call("events", 0, this.info().events)[0];
   }
 
-  /** A copy of its terrain. @returns {T.Mask} */
+  /** A copy of its terrain. @returns {T.Mask & {bytes: T.Bytes}} */
   terrain() {
     return this.#call("terrain");
   }
 
-  /** A copy of a sprite's mask. @param {number} id @returns {T.Mask} */
+  /** A copy of a sprite's mask. @param {number} id @returns {T.Mask & {bytes: T.Bytes}} */
   sprite(id) {
     return this.#call("sprite", id);
   }

@@ -155,3 +155,19 @@ test("a connection can send velocities, hide a body and assume terrain", () => {
   assert.deepEqual(server.accept(encodeSteer({ sequence: 1, vector: at(1, 0) })).vector, at(1, 0));
   assert.deepEqual(world.body(ship).steer, at(0, 0));
 });
+
+test("an event with no tick is of now, and one bad label spoils no other", () => {
+  const world = small();
+  const ids = [9, 30].map((x) => world.spawnBody({ radius: 2, position: at(x, 9) }));
+  for (let tick = 0; tick < 500; tick += 1) world.step();
+  const [server, client] = [new Connection(world), new Playback()];
+  server.announce({ kind: 7 });
+  const labels = [
+    { body: undefined, hidden: true },
+    { body: ids[0], name: "a\0b" },
+    { body: ids[1], name: `${"é".repeat(14)}😀` },
+  ];
+  client.receive(server.send(0, { labels }).bytes, 0);
+  const { bodies, events } = client.view(0);
+  assert.deepEqual([events[0].tick, ...bodies.map(({ name }) => name)], [500, "a", "é".repeat(14)]);
+});

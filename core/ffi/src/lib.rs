@@ -36,6 +36,10 @@ pub mod client;
 #[cfg(feature = "server")]
 pub mod server;
 
+/// cbindgen:ignore
+#[cfg(feature = "module")]
+mod module;
+
 /// The core never panics, but a library with no std must name a handler.
 #[cfg(any(target_os = "none", target_os = "unknown"))]
 #[panic_handler]

@@ -3,5 +3,6 @@
 pub(crate) mod handle;
 #[cfg(feature = "serde")]
 pub(crate) mod serde;
+pub(crate) mod slice;
 pub(crate) mod version;
 pub(crate) mod wire;

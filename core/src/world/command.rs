@@ -10,7 +10,8 @@ use crate::dynamics::particle::{Burst, Emitter, Particle, Spray};
 use crate::geometry::Segment;
 use crate::math::Vec2;
 use crate::terrain::Region;
-use crate::value::wire::wire;
+use crate::value::slice::{SliceReader, SliceWriter};
+use crate::value::wire::{Input, Wire, wire};
 
 /// A change to a world, for scripts, recordings and rollback. Each does what the method of
 /// [`World`] with the same name does.
@@ -132,6 +133,21 @@ pub enum Outcome {
 }
 
 impl Command {
+    /// Its bytes, if they fit `room`. Only the same build reads them, so they are no part of the API.
+    #[doc(hidden)]
+    pub fn to_bytes<'a>(&self, room: &'a mut [u8]) -> Option<&'a [u8]> {
+        let mut out = SliceWriter::new(room);
+        self.put(&mut out);
+        out.finish()
+    }
+
+    /// The reverse of [`to_bytes`](Self::to_bytes).
+    #[doc(hidden)]
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let mut input = SliceReader::new(bytes);
+        input.take().filter(|_| input.is_done())
+    }
+
     /// Where it is about to scatter particles from, about how many, and of what kind.
     pub(crate) fn debris(&self, world: &WorldRef<'_>) -> Option<(Vec2, u32, Debris)> {
         let pixels = |size: Vec2| size.x.floor().max(1) as u32 * size.y.floor().max(1) as u32;

@@ -46,7 +46,8 @@ impl World<'_> {
     /// [`spawn_body`](World::spawn_body) does.
     pub fn spawn_sprite(&mut self, body: Body, mask: Mask<'_>) -> Result<BodyId, Error> {
         let id = self.spawn_body(Body { shape: Shape::of(mask), ..body })?;
-        self.draw_sprite(id, 0, mask.bytes()).map(|()| id)
+        // It wakes what the commands that stand for it would, so that a recording of it is true.
+        self.set_sprite(id, mask).map(|()| id)
     }
 
     /// Replaces a sprite's mask by one of the same size: the next frame of its animation, say.

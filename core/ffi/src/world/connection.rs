@@ -218,8 +218,13 @@ pub unsafe extern "C" fn bf_connection_receive(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(connection, |connection| {
-            let (mut world, bytes) = (World::open(resident(world)?), items(bytes, length)?);
-            Out::optional(steer)?.give(connection.0.receive(&mut world, bytes)?.into())
+            let (world, out) = (resident(world)?, Out::optional(steer)?);
+            let steer = connection.0.accept(items(bytes, length)?)?;
+            if let Some(id) = connection.0.body {
+                // A client whose body is gone may still watch.
+                let _ = world.open(|world| world.steer(id, steer.vector));
+            }
+            out.give(steer.into())
         })
     }
 }

@@ -18,14 +18,17 @@ pub mod snapshot;
 
 pub mod connection;
 
+pub(crate) mod open;
+
 use core::ffi::c_void;
 use core::fmt::Debug;
 use core::ptr;
 
 use bitfall::storage::{Allocated, Allocator, Memory, MemoryRef, SurfaceSlot};
-use bitfall::{Mask, Setup, Storage, Terrain, World};
+use bitfall::{Dropped, Mask, Setup, Storage, Terrain, World};
 
 use self::limits::bf_limit;
+use self::open::{Journal, Open};
 use self::setup::bf_setup;
 use crate::block::{self, BF_BLOCK_ALIGN, Resident, Rest};
 use crate::number::{bf_mask, to_size};
@@ -55,6 +58,7 @@ pub struct bf_world {
     arrays: Allocated<Rest>,
     clearance: &'static mut [u8],
     surfaces: &'static mut [SurfaceSlot],
+    journal: Journal,
 }
 
 impl Resident for bf_world {
@@ -92,6 +96,7 @@ impl Room {
             stepped.map_or((0, 0), |setup| (setup.clearance_bytes(), setup.surface_slots()));
         Some(bf_world {
             room: self,
+            journal: Journal::default(),
             arrays: Allocated::new(rest, &self.0)?,
             clearance: rest.take(clearance.min(rest.room_for::<u8>()), 0)?,
             surfaces: match surfaces.min(rest.room_for::<SurfaceSlot>()) {
@@ -114,10 +119,22 @@ impl Storage for bf_world {
     }
 }
 
-/// Runs a call on the world that a handle names.
-unsafe fn with(world: *mut bf_world, call: impl FnOnce(&mut World<'_>) -> Result) -> bf_status {
+impl bf_world {
+    fn open<T>(&mut self, call: impl FnOnce(&mut Open<'_>) -> T) -> T {
+        let mut open = Open { journal: self.journal.clone(), unrecorded: World::open(self) };
+        let result = call(&mut open);
+        self.journal = open.journal;
+        result
+    }
+}
+
+/// Runs a call on the world that a handle names. To change it in a new way, add a line to [`Open`].
+pub(crate) unsafe fn with(
+    world: *mut bf_world,
+    call: impl FnOnce(&mut Open<'_>) -> Result,
+) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe { block::with(world, |storage| call(&mut World::open(storage))) }
+    unsafe { block::with(world, |storage| storage.open(call)) }
 }
 
 /// As [`with`], for a call that copies a mask. One that the world itself lent is refused, since
@@ -125,7 +142,7 @@ unsafe fn with(world: *mut bf_world, call: impl FnOnce(&mut World<'_>) -> Result
 unsafe fn with_mask(
     world: *mut bf_world,
     mask: *const bf_mask,
-    call: impl FnOnce(&mut World<'_>, Mask<'_>) -> Result,
+    call: impl FnOnce(&mut Open<'_>, Mask<'_>) -> Result,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
@@ -134,7 +151,7 @@ unsafe fn with_mask(
             for bytes in storage.arrays.mask_bytes() {
                 mask.check_apart(bytes)?;
             }
-            call(&mut World::open(storage), mask.to_core()?)
+            storage.open(|world| call(world, mask.to_core()?))
         })
     }
 }
@@ -223,6 +240,12 @@ pub struct bf_dropped {
     pub reserved: [u32; 2],
 }
 
+impl From<Dropped> for bf_dropped {
+    fn from(dropped: Dropped) -> Self {
+        Self { particles: dropped.particles, events: dropped.events, reserved: [0; 2] }
+    }
+}
+
 /// Advances by one tick. `dropped` is optional.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_step(
@@ -230,14 +253,5 @@ pub unsafe extern "C" fn bf_world_step(
     dropped: *mut bf_dropped,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe {
-        with(world, |world| {
-            let (out, dropped) = (Out::optional(dropped)?, world.step()?);
-            out.give(bf_dropped {
-                particles: dropped.particles,
-                events: dropped.events,
-                reserved: [0; 2],
-            })
-        })
-    }
+    unsafe { with(world, |world| Out::optional(dropped)?.give(world.step(&[])?.into())) }
 }

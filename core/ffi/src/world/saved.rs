@@ -77,7 +77,7 @@ pub unsafe extern "C" fn bf_world_restore(
     length: usize,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe { with(world, |world| Ok(world.restore(items(bytes, length)?)?)) }
+    unsafe { with(world, |world| Ok(world.unrecorded.restore(items(bytes, length)?)?)) }
 }
 
 /// As `bf_world_restore`, but read-only terrain stays in `bytes`, which must outlast the world
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn bf_world_restore_in_place(
     length: usize,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe { with(world, |world| Ok(world.restore_in_place(items(bytes, length)?)?)) }
+    unsafe { with(world, |world| Ok(world.unrecorded.restore_in_place(items(bytes, length)?)?)) }
 }
 
 /// Checks a saved state or a recording, and gives the set-up of a world with room for it.
@@ -152,7 +152,7 @@ pub unsafe extern "C" fn bf_player_start(
         with(world, |world| {
             let source = SliceSource::new(items(recording, length)?);
             block::settle((block, size), BF_PLAYER_BYTES as u64, player, |_| {
-                Ok(bf_player(Player::start(source, world)?))
+                Ok(bf_player(Player::start(source, &mut world.unrecorded)?))
             })
         })
     }

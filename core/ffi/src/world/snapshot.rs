@@ -6,6 +6,7 @@ use core::ptr;
 use bitfall::rollback::Snapshot;
 use bitfall::{Setup, Terrain, World};
 
+use super::open::Journal;
 use super::saved::save;
 use super::{BF_WORLD_BASE_BYTES, PADDING, Room, bf_world};
 use crate::block::{self, Resident, resident, with};
@@ -16,7 +17,7 @@ use crate::status::{BF_ERROR_SHORT_BLOCK, Fault, attempt, bf_status};
 const _: () = assert!(block::head_bytes::<bf_snapshot>() + PADDING <= BF_WORLD_BASE_BYTES);
 
 /// One moment of one world. Taking and restoring copy only what is alive or has changed.
-pub struct bf_snapshot(Snapshot<bf_world>);
+pub struct bf_snapshot(Snapshot<bf_world>, Journal);
 
 impl Resident for bf_snapshot {
     const KIND: u8 = 8;
@@ -65,7 +66,7 @@ pub unsafe extern "C" fn bf_snapshot_init(
         block::settle((block, size), room.bytes(), snapshot, |rest| {
             let mut snapshot = Snapshot::new(room.take(None, rest).ok_or(BF_ERROR_SHORT_BLOCK)?);
             snapshot.take_detached(&World::read(world))?;
-            Ok(bf_snapshot(snapshot))
+            Ok(bf_snapshot(snapshot, world.journal.clone()))
         })
     })
 }
@@ -78,7 +79,12 @@ pub unsafe extern "C" fn bf_snapshot_take(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        with(snapshot, |snapshot| Ok(snapshot.0.take_detached(&World::read(resident(world)?))?))
+        with(snapshot, |snapshot| {
+            let world = resident(world)?;
+            snapshot.0.take_detached(&World::read(world))?;
+            snapshot.1 = world.journal.clone();
+            Ok(())
+        })
     }
 }
 
@@ -92,7 +98,10 @@ pub unsafe extern "C" fn bf_snapshot_restore(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(snapshot, |snapshot| {
-            Ok(snapshot.0.restore_detached(&mut World::open(resident(world)?))?)
+            let world = resident(world)?;
+            snapshot.0.restore_detached(&mut World::open(world))?;
+            world.journal = snapshot.1.clone();
+            Ok(())
         })
     }
 }

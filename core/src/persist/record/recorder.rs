@@ -11,7 +11,7 @@ use crate::{Command, World};
 /// Writes down what is done to a world. It must be told of every change and every step.
 ///
 /// After an error of `write`, the recording is cut short there: drop the recorder.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Recorder<W> {
     write: W,
     /// The checksum of the last block.

@@ -1,0 +1,28 @@
+// All of bitfall, to be started by `init`: the client's arithmetic, and the world.
+
+import { init as initClient } from "./client-init.js";
+import { core } from "./kernel.js";
+import { checkFields } from "./library.js";
+
+/** @import {Source} from "./client-init.js" */
+
+export * from "./client-init.js";
+export * from "./history.js";
+export * from "./server.js";
+export * from "./world.js";
+
+/** The version of the simulation rules. Peers that roll back must have the same. @type {number} */
+export let RULES;
+
+/**
+ * Loads the wasm, by default from beside this script. Await it before any other use. Once it has
+ * succeeded, it does nothing.
+ * @param {{client?: Source, kernel?: Source}} [sources] Of `client.wasm` and `kernel.wasm`.
+ */
+export async function init(sources = {}) {
+  if (sources?.constructor !== Object) throw new TypeError("init takes { client, kernel }");
+  checkFields(sources, { client: 0, kernel: 0 }, "sources");
+  const { client, kernel = new URL("./kernel.wasm", import.meta.url) } = sources;
+  await Promise.all([initClient(client), core.start(kernel)]);
+  RULES = core.call("version").rules;
+}

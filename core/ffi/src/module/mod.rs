@@ -1,0 +1,6 @@
+//! What only the JavaScript module calls. It is no part of the C ABI, and may change at any time.
+
+#[cfg(feature = "world")]
+mod force;
+#[cfg(feature = "world")]
+pub(crate) mod journal;

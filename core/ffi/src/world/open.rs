@@ -1,0 +1,109 @@
+//! A world during a call. Every change goes through here, so that a recording misses none.
+
+use core::ops::Deref;
+
+use bitfall::*;
+
+#[cfg(feature = "module")]
+pub(crate) use crate::module::journal::Journal;
+
+/// Only the JavaScript module records.
+#[cfg(not(feature = "module"))]
+#[derive(Clone, Default)]
+pub(crate) struct Journal {}
+
+#[cfg(not(feature = "module"))]
+impl Journal {
+    fn applied(&mut self, _: impl IntoIterator<Item = Command>) {}
+
+    fn stepped(&mut self, _: &World<'_>) {}
+}
+
+pub(crate) struct Open<'a> {
+    /// What is changed directly is not recorded.
+    pub(crate) unrecorded: World<'a>,
+    pub(crate) journal: Journal,
+}
+
+impl<'a> Deref for Open<'a> {
+    type Target = World<'a>;
+
+    fn deref(&self) -> &World<'a> {
+        &self.unrecorded
+    }
+}
+
+/// Lends methods of [`World`], each with the [`Command`] that takes the same arguments.
+macro_rules! commands {
+    ($($method:ident($($name:ident: $type:ty),*) -> $result:ty = $command:ident;)*) => {$(
+        pub(crate) fn $method(&mut self, $($name: $type),*) -> Result<$result, Error> {
+            let result = self.unrecorded.$method($($name),*)?;
+            self.journal.applied([Command::$command($($name),*)]);
+            Ok(result)
+        }
+    )*};
+}
+
+impl Open<'_> {
+    commands! {
+        add_force(force: Force) -> u8 = AddForce;
+        set_force(index: u8, force: Force) -> () = SetForce;
+        remove_force(index: u8) -> () = RemoveForce;
+        add_material(material: Material) -> MaterialId = AddMaterial;
+        set_material(id: MaterialId, material: Material) -> () = SetMaterial;
+        set_emitter(slot: u16, emitter: Emitter) -> () = SetEmitter;
+        stop_emitter(slot: u16) -> () = StopEmitter;
+        spawn(particle: Particle) -> () = Spawn;
+        spray(spray: Spray, count: u32) -> u32 = Spray;
+        burst(burst: Burst) -> u32 = Burst;
+
+        carve(region: Region) -> () = Carve;
+        fill(region: Region) -> () = Fill;
+        explode(explosion: Explosion) -> u32 = Explode;
+
+        spawn_body(body: Body) -> BodyId = SpawnBody;
+        despawn_body(id: BodyId) -> () = DespawnBody;
+        set_body(id: BodyId, body: Body) -> () = SetBody;
+        steer(id: BodyId, steer: Vec2) -> () = Steer;
+
+        set_velocity(id: BodyId, velocity: Vec2) -> () = SetVelocity;
+        impulse(id: BodyId, impulse: Vec2) -> () = Impulse;
+        teleport(id: BodyId, position: Vec2) -> () = Teleport;
+        shatter(id: BodyId, debris: Debris) -> u32 = Shatter;
+
+        add_segment(segment: Segment) -> u32 = AddSegment;
+    }
+
+    pub(crate) fn clear_particles(&mut self, region: Region) -> u32 {
+        self.journal.applied([Command::ClearParticles(region)]);
+        self.unrecorded.clear_particles(region)
+    }
+
+    pub(crate) fn clear_segments(&mut self) {
+        self.journal.applied([Command::ClearSegments]);
+        self.unrecorded.clear_segments();
+    }
+
+    pub(crate) fn spawn_sprite(&mut self, body: Body, mask: Mask<'_>) -> Result<BodyId, Error> {
+        let (id, mut body) = (self.unrecorded.spawn_sprite(body, mask)?, body);
+        body.shape = Shape::of(mask);
+        self.journal.applied([Command::SpawnBody(body)].into_iter().chain(patches(id, mask)));
+        Ok(id)
+    }
+
+    pub(crate) fn set_sprite(&mut self, id: BodyId, mask: Mask<'_>) -> Result<(), Error> {
+        self.unrecorded.set_sprite(id, mask)?;
+        self.journal.applied(patches(id, mask));
+        Ok(())
+    }
+
+    pub(crate) fn step(&mut self, forces: &[&dyn UserForce]) -> Result<Dropped, Error> {
+        let dropped = self.unrecorded.step_with(forces, &mut CodePath::default())?;
+        self.journal.stepped(&self.unrecorded);
+        Ok(dropped)
+    }
+}
+
+fn patches(id: BodyId, mask: Mask<'_>) -> impl Iterator<Item = Command> {
+    SpritePatch::split(mask).map(move |patch| Command::PatchSprite(id, patch))
+}
