@@ -85,6 +85,7 @@ mod value;
 mod world;
 
 pub use client::{frame, interpolate, playback, steer};
+pub use dynamics::body::walker::{Footing, Walk, WalkError, Walker};
 pub use dynamics::body::{Body, MAX_BODY_SIDE, MAX_CONTACTS, MAX_STEP_HEIGHT, Shape, Sides};
 pub use dynamics::contact::{Material, MaterialId};
 pub use dynamics::event::{Cause, Contact, Death, Event, Hit};

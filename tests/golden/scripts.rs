@@ -3,7 +3,7 @@
 use bitfall::Command::{AddForce, AddMaterial, Carve, Fill, SetEmitter, SetForce};
 use bitfall::{Air, Attractor, Burst, Command, Edges, Emitter, Gravity, Limits, Mask, MaterialId};
 use bitfall::{Body, BodyId, Debris, Explosion, Segment, Shape, SpritePatch};
-use bitfall::{Region, Setup, Share, Spray, Terrain, Wind};
+use bitfall::{Region, Setup, Share, Spray, Terrain, Walk, Wind};
 use bitfall_tests::drawing::Drawing;
 use bitfall_tests::script::Script;
 use bitfall_tests::shorthand::{FREE_FALL, s, surface, v};
@@ -19,6 +19,7 @@ pub(crate) fn all() -> Vec<(&'static str, Script)> {
         ("vast", vast()),
         ("bodies", bodies()),
         ("collapse", collapse()),
+        ("walkers", walkers()),
         ("random-1", Script::random(1, 150)),
         ("random-2", Script::random(2, 150)),
         ("random-3", Script::random(3, 150)),
@@ -130,4 +131,30 @@ fn bodies() -> Script {
         .at(60, [Command::Steer(id(0), v(1, 0)), Command::Impulse(id(1), v(-2, -5))])
         .at(120, [Command::Explode(blast)])
         .at(200, [Command::Shatter(id(2), debris), Command::Teleport(id(3), v(10, 5))])
+}
+
+/// A box and a disc walk over hills, push a crate, ride a lift, jump onto a ledge and drop through it.
+fn walkers() -> Script {
+    let hills = lasting(Drawing::new(96, 64, |x, y| y >= 50 + (x % 48 - 24).abs() / 3));
+    let limits = Limits::new().with_bodies(4).with_segments(1).with_walkers(2);
+    let id = |index| BodyId { index, generation: 0 };
+    let body = |shape, x: i32, y: i32| Body::new(shape, v(x, y), FIRST);
+    let lift = body(Shape::Box(v(16, 2)), 80, 30).with_kinematic(true).with_velocity(v(-0.3, 0.05));
+    let opening = [
+        AddForce(Gravity::DEFAULT.into()),
+        AddMaterial(surface(0.3, 0.1)),
+        Command::AddSegment(Segment::new(v(60, 40), v(96, 40)).with_one_way(true)),
+        Command::SpawnBody(body(Shape::Box(v(4, 7)), 6, 44).with_steer(v(1, 0))),
+        Command::SpawnBody(body(Shape::Disc(s(3)), 82, 20).with_step_height(s(2))),
+        Command::SpawnBody(body(Shape::Box(v(5, 5)), 30, 44)),
+        Command::SpawnBody(lift),
+        Command::SetWalk(id(0), Some(Walk::new(s(0.9)))),
+        Command::SetWalk(id(1), Some(Walk::new(s(2.5)))),
+    ];
+    Script::new(Setup::new(96, 64, limits).with_terrain(Terrain::ReadOnly(hills)), 200)
+        .at(0, opening)
+        .at(90, [Command::Steer(id(1), v(-1, 0))])
+        .at(110, [Command::Jump(id(0), s(4)), Command::Steer(id(0), v(0.2, 0))])
+        .at(115, [Command::CutJump(id(0))])
+        .at(160, [Command::DropThrough(id(0)), Command::Steer(id(1), v(1, 0))])
 }

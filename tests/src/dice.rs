@@ -3,7 +3,7 @@
 use bitfall::{
     Air, Angle, Attractor, Body, BodyId, Burst, Command, Debris, Emitter, Explosion, Force,
     Gravity, Mask, Material, MaterialId, Particle, Random, Region, Scalar, Segment, Shape, Spray,
-    SpritePatch, Vec2, Wind,
+    SpritePatch, Vec2, Walk, Wind,
 };
 
 /// A generator, and the side of the square in which most points lie.
@@ -78,10 +78,15 @@ impl Dice {
         body
     }
 
+    pub(crate) fn walk(&mut self) -> Walk {
+        let walk = Walk::new(self.size(4.0)).with_max_slope(self.size(3.0));
+        walk.with_snap(self.size(8.0)).with_jump_cut(self.0.share())
+    }
+
     fn solid_command(&mut self) -> Command {
         let id = BodyId { index: self.below(4) as u16, generation: self.below(3) as u16 / 2 };
         let debris = Debris::new(self.id(), self.size(4.0));
-        match self.below(16) {
+        match self.below(20) {
             0 => {
                 let blast = Explosion::new(self.point(), self.size(5.0)).with_debris(debris);
                 Command::Explode(blast.with_push(self.size(30.0), self.size(6.0)))
@@ -105,6 +110,10 @@ impl Dice {
                 let segment = Segment::new(self.vector(self.1), self.point());
                 Command::AddSegment(segment.with_one_way(self.below(5) == 0))
             }
+            13 => Command::SetWalk(id, (self.below(8) > 0).then(|| self.walk())),
+            14 => Command::Jump(id, self.size(6.0)),
+            15 => Command::CutJump(id),
+            16 => Command::DropThrough(id),
             _ => Command::SpawnBody(self.body()),
         }
     }

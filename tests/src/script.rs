@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use bitfall::memory::Access;
 use bitfall::record::Recorder;
-use bitfall::{Command, Edges, Gravity, Limits, Mask, Random, Setup, Terrain, World};
+use bitfall::{BodyId, Command, Edges, Gravity, Limits, Mask, Random, Setup, Terrain, Vec2, World};
 use bitfall_std::HeapStorage;
 
 use crate::dice::Dice;
@@ -47,6 +47,7 @@ impl Script {
         let solids = dice.below(4).min(1);
         let limits =
             limits.with_bodies(6 * solids).with_sprite_bytes(24 * solids).with_segments(5 * solids);
+        let limits = limits.with_walkers(2 * solids);
         let edges = if dice.below(4) == 0 { Edges::Open } else { Edges::Wall };
         let setup = Setup::new(width, height, limits).with_seed(dice.0.next_u64());
         let opening = [
@@ -57,6 +58,8 @@ impl Script {
             Command::SpawnBody(dice.body()),
             Command::SpawnBody(dice.body()),
             Command::SpawnBody(dice.body()),
+            Command::SetWalk(BodyId::default(), Some(dice.walk())),
+            Command::Steer(BodyId::default(), Vec2::from_int(1, 0)),
         ];
         let mut script = Self::new(setup.with_terrain(terrain).with_edges(edges), ticks);
         for commands in &mut script.ticks {

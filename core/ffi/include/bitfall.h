@@ -79,6 +79,9 @@
 // What a body takes.
 #define BF_BODY_BYTES 384
 
+// What a walker takes, beside its body.
+#define BF_WALKER_BYTES 192
+
 // Up to this many further bytes of a block make a step faster, and change no result.
 #define BF_SCRATCH_BYTES 1048576
 
@@ -310,8 +313,10 @@ typedef struct bf_limits {
     uint32_t sprite_bytes;
     // Segments.
     uint32_t segments;
+    // Bodies that walk.
+    uint32_t walkers;
     // Zero.
-    uint32_t reserved[5];
+    uint32_t reserved[4];
 } bf_limits;
 
 // What the four sides of a world are.
@@ -510,6 +515,59 @@ typedef struct bf_debris {
     uint32_t reserved[3];
 } bf_debris;
 
+// How a body walks. It goes at `steer.x` times its speed along the ground, and up is against gravity.
+typedef struct bf_walk {
+    // Its pace at a full steer, in pixels a tick.
+    bf_scalar speed;
+    // The most that its pace changes in a tick on the ground.
+    bf_scalar acceleration;
+    // The same in the air.
+    bf_scalar air_acceleration;
+    // The steepest ground, as rise over run, up to 16.
+    bf_scalar max_slope;
+    // How far down it reaches to stay on the ground, up to 64.
+    bf_scalar snap;
+    // The share of its rising speed that a jump cut short keeps.
+    bf_share jump_cut;
+    // For how many ticks it can still jump after it has walked off a ledge.
+    uint32_t grace;
+    // Zero.
+    uint32_t reserved[5];
+} bf_walk;
+
+// A kind of thing that can be run into.
+typedef uint32_t bf_surface_kind;
+
+// Something that was run into.
+typedef struct bf_surface {
+    // Which.
+    bf_surface_kind kind;
+    // A segment's index, or a body's id.
+    uint32_t id;
+} bf_surface;
+
+// A walker, as the last step left it.
+typedef struct bf_walker {
+    // How it walks.
+    struct bf_walk walk;
+    // Its own speed along the ground, or sideways in the air.
+    bf_scalar pace;
+    // Whether it is on the ground.
+    bf_bool on_ground;
+    // What it stands on: of no kind in the air.
+    struct bf_surface ground;
+    // Out of that, at length 1. Zero in the air.
+    struct bf_vec2 normal;
+    // Whether it ran into a wall, or into ground that is too steep.
+    bf_bool at_wall;
+    // Whether it ran into a ceiling.
+    bf_bool at_ceiling;
+    // Whether it is on the ground, or has only just left it.
+    bf_bool can_jump;
+    // Zero.
+    uint32_t reserved[7];
+} bf_walker;
+
 // Particles at random free places of a rectangle, with random velocities.
 typedef struct bf_spray {
     // The rectangle's top left corner.
@@ -655,17 +713,6 @@ typedef struct bf_info {
 
 // A kind of event. Pass over those that you do not know.
 typedef uint32_t bf_event_kind;
-
-// A kind of thing that can be run into.
-typedef uint32_t bf_surface_kind;
-
-// Something that was run into.
-typedef struct bf_surface {
-    // Which.
-    bf_surface_kind kind;
-    // A segment's index, or a body's id.
-    uint32_t id;
-} bf_surface;
 
 // Something that happened in the last step. Fields that do not apply are zero.
 typedef struct bf_event {
@@ -1000,6 +1047,9 @@ typedef struct bf_sparks {
 // Each takes `BF_SLOT_BYTES`.
 #define BF_STORE_SEGMENTS 6
 
+// Each takes `BF_WALKER_BYTES`.
+#define BF_STORE_WALKERS 7
+
 // Flat walls.
 #define BF_EDGES_WALL 0
 
@@ -1240,6 +1290,27 @@ bf_status bf_world_shatter(struct bf_world *world,
                            bf_body_id id,
                            const struct bf_debris *debris,
                            uint32_t *dropped);
+
+// A walk at this speed, which it reaches in 4 ticks, up slopes of 1, with a snap of 4.
+struct bf_walk bf_default_walk(bf_scalar speed);
+
+// Makes an upright, dynamic box or disc walk, or changes how it does.
+bf_status bf_world_set_walk(struct bf_world *world, bf_body_id id, const struct bf_walk *walk);
+
+// Makes a body an ordinary one again, if it walks.
+bf_status bf_world_clear_walk(struct bf_world *world, bf_body_id id);
+
+// Makes a walker jump in the next step, at this speed against gravity, if it can then.
+bf_status bf_world_jump(struct bf_world *world, bf_body_id id, bf_scalar speed);
+
+// Cuts a walker's jump short, as when the button is let go.
+bf_status bf_world_cut_jump(struct bf_world *world, bf_body_id id);
+
+// Makes a walker fall through what it stands on in the next step, if that is one-way.
+bf_status bf_world_drop_through(struct bf_world *world, bf_body_id id);
+
+// Gives how a body walks, and what it stands on. One that does not gives `BF_ERROR_UNKNOWN_ID`.
+bf_status bf_world_walker(struct bf_world *world, bf_body_id id, struct bf_walker *walker);
 
 // Adds a force at the end of the list, which is applied in order. `index` is optional.
 bf_status bf_world_add_force(struct bf_world *world, const struct bf_force *force, uint32_t *index);

@@ -13,12 +13,12 @@
  */
 /** @typedef {"wall" | "open"} Edges */
 /** @typedef {"none" | "blank" | "writable" | "readOnly"} Terrain */
-/** @typedef {"particles" | "materials" | "emitters" | "events" | "bodies" | "spriteBytes" | "segments"} Store */
+/** @typedef {"particles" | "materials" | "emitters" | "events" | "bodies" | "spriteBytes" | "segments" | "walkers"} Store */
 /** @typedef {"air" | "gravity" | "wind" | "attractor"} ForceKind */
 /** @typedef {"box" | "disc" | "sprite"} Shape */
+/** @typedef {"none" | "terrain" | "edge" | "segment" | "body"} SurfaceKind */
 /** @typedef {"disc" | "rect"} RegionKind */
 /** @typedef {"other" | "hit" | "contact" | "bodyLeft" | "faded" | "left" | "buried"} EventKind */
-/** @typedef {"none" | "terrain" | "edge" | "segment" | "body"} SurfaceKind */
 /** @typedef {"newest" | "late" | "duplicate" | "expired"} Arrival */
 /** @typedef {"linear" | "hermite"} Curve */
 /**
@@ -114,6 +114,7 @@
  * @property {number} bodies Live bodies.
  * @property {number} spriteBytes The bytes of all live bodies' masks.
  * @property {number} segments Segments.
+ * @property {number} walkers Bodies that walk.
  */
 /**
  * A one-bit image in which 1 is solid. Rows are whole bytes, with the leftmost pixel in the
@@ -215,6 +216,35 @@
  * @property {number} tag Of each piece.
  */
 /**
+ * How a body walks. It goes at `steer.x` times its speed along the ground, and up is against gravity.
+ * @typedef {object} Walk
+ * @property {number} speed Its pace at a full steer, in pixels a tick.
+ * @property {number} acceleration The most that its pace changes in a tick on the ground.
+ * @property {number} airAcceleration The same in the air.
+ * @property {number} maxSlope The steepest ground, as rise over run, up to 16.
+ * @property {number} snap How far down it reaches to stay on the ground, up to 64.
+ * @property {number} jumpCut The share of its rising speed that a jump cut short keeps.
+ * @property {number} grace For how many ticks it can still jump after it has walked off a ledge.
+ */
+/**
+ * Something that was run into.
+ * @typedef {object} Surface
+ * @property {SurfaceKind} kind Which.
+ * @property {number} id A segment's index, or a body's id.
+ */
+/**
+ * A walker, as the last step left it.
+ * @typedef {object} Walker
+ * @property {Walk} walk How it walks.
+ * @property {number} pace Its own speed along the ground, or sideways in the air.
+ * @property {boolean} onGround Whether it is on the ground.
+ * @property {Surface} ground What it stands on: of no kind in the air.
+ * @property {Vec2} normal Out of that, at length 1. Zero in the air.
+ * @property {boolean} atWall Whether it ran into a wall, or into ground that is too steep.
+ * @property {boolean} atCeiling Whether it ran into a ceiling.
+ * @property {boolean} canJump Whether it is on the ground, or has only just left it.
+ */
+/**
  * Particles at random free places of a rectangle, with random velocities.
  * @typedef {object} Spray
  * @property {Vec2} origin The rectangle's top left corner.
@@ -289,12 +319,6 @@
  * @property {number} events Events of the last step.
  * @property {number} segments Segments.
  * @property {Limits} limits How many things it may hold.
- */
-/**
- * Something that was run into.
- * @typedef {object} Surface
- * @property {SurfaceKind} kind Which.
- * @property {number} id A segment's index, or a body's id.
  */
 /**
  * Something that happened in the last step. Fields that do not apply are zero.

@@ -257,6 +257,39 @@ export class World extends Handle {
     return this.#call("shatter", id, debris);
   }
 
+  /**
+   * Makes a box or a disc walk. Fields that are left out get their defaults.
+   * @param {number} id @param {T.Input<T.Walk> & {speed: number}} walk
+   */
+  setWalk(id, walk) {
+    this.#call("set_walk", id, merged(core.call("default_walk", walk.speed), walk));
+  }
+
+  /** Makes a walker an ordinary body again. @param {number} id */
+  clearWalk(id) {
+    this.#call("clear_walk", id);
+  }
+
+  /** Makes a walker jump in the next step, if it can then. @param {number} id @param {number} speed */
+  jump(id, speed) {
+    this.#call("jump", id, speed);
+  }
+
+  /** Cuts a walker's jump short. @param {number} id */
+  cutJump(id) {
+    this.#call("cut_jump", id);
+  }
+
+  /** Makes a walker fall through what it stands on, if that is one-way. @param {number} id */
+  dropThrough(id) {
+    this.#call("drop_through", id);
+  }
+
+  /** How a body walks, and what it stands on. @param {number} id @returns {T.Walker} */
+  walker(id) {
+    return this.#call("walker", id);
+  }
+
   /** One body. @param {number} id @returns {T.Body} */
   body(id) {
     return this.#call("body", id);

@@ -15,7 +15,7 @@ use crate::value::wire::{Visitor, Wire};
 use crate::world::memory::Access;
 use crate::{
     Angle, Body, BodyId, Burst, Command, Dropped, Edges, Emitter, Error, Event, Force, Limits,
-    Segment,
+    Segment, Walk, Walker,
 };
 use crate::{Material, MaterialId, Particle, Region, Scalar, Share, Spray, Vec2, World};
 
@@ -114,5 +114,5 @@ macro_rules! format_by {
 }
 
 format_by!(|value, f| value.put(&mut Fields(f, Version::new(VERSION))) => Angle, Share, MaterialId, Edges, Limits, Region,
-    Force, Material, Particle, Spray, Emitter, Burst, Command, Body, BodyId, Segment);
+    Force, Material, Particle, Spray, Emitter, Burst, Command, Body, BodyId, Segment, Walk, Walker);
 format_by!(|value, f| write!(f, "{}", Display2Format(value)) => Error, FormatError, ReplayError, FrameError, SteerError, RollbackError, Difference);

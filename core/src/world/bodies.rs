@@ -89,6 +89,7 @@ impl World<'_> {
     pub fn despawn_body(&mut self, id: BodyId) -> Result<(), Error> {
         let used = self.sprite_bytes().len() as u32;
         self.vacate(id)?;
+        self.remove_walker(id);
         let bytes = self.body(id)?.shape.sprite_bytes();
         if let Some(slot) = self.memory.bodies.get_mut(usize::from(id.index)) {
             *slot = slot.vacated();
@@ -101,7 +102,7 @@ impl World<'_> {
     }
 
     /// Replaces all that you may set of a body. A new position is a teleport. A sprite of another
-    /// size starts out all solid.
+    /// size starts out all solid. A walker must stay of a kind that can walk.
     pub fn set_body(&mut self, id: BodyId, body: Body) -> Result<(), Error> {
         let (old, used) = (self.body(id)?, self.sprite_bytes().len() as u32);
         let moved = body.position != old.position;
@@ -109,6 +110,9 @@ impl World<'_> {
             self.check_inside(body.position)?;
         }
         let mut new = self.checked(body)?;
+        if self.body_slot(id)?.walks {
+            new.check_walks().map_err(Error::BadWalker)?;
+        }
         (new.blocked, new.teleports) = (
             if moved { Sides::NONE } else { old.blocked },
             old.teleports.wrapping_add(moved.into()),
@@ -225,7 +229,7 @@ impl World<'_> {
         }
     }
 
-    fn body_slot_mut(&mut self, id: BodyId) -> Result<&mut BodySlot, Error> {
+    pub(super) fn body_slot_mut(&mut self, id: BodyId) -> Result<&mut BodySlot, Error> {
         self.body_slot(id)?;
         self.memory.bodies.get_mut(usize::from(id.index)).ok_or(Error::Unknown(Store::Bodies))
     }

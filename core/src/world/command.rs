@@ -3,12 +3,13 @@
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 use super::{Debris, Error, Explosion, SpritePatch, Store, World, WorldRef};
+use crate::dynamics::body::walker::Walk;
 use crate::dynamics::body::{Body, BodyId};
 use crate::dynamics::contact::{Material, MaterialId};
 use crate::dynamics::force::Force;
 use crate::dynamics::particle::{Burst, Emitter, Particle, Spray};
 use crate::geometry::Segment;
-use crate::math::Vec2;
+use crate::math::{Scalar, Vec2};
 use crate::terrain::Region;
 use crate::value::slice::{SliceReader, SliceWriter};
 use crate::value::wire::{Input, Wire, wire};
@@ -80,6 +81,14 @@ pub enum Command {
     AddSegment(Segment),
     /// [`World::clear_segments`].
     ClearSegments,
+    /// [`World::set_walk`].
+    SetWalk(BodyId, Option<Walk>),
+    /// [`World::jump`].
+    Jump(BodyId, Scalar),
+    /// [`World::cut_jump`].
+    CutJump(BodyId),
+    /// [`World::drop_through`].
+    DropThrough(BodyId),
 }
 
 wire! {
@@ -109,6 +118,10 @@ wire! {
         22 => Shatter(id, debris),
         23 => AddSegment(segment),
         24 => ClearSegments,
+        #[since(2)] 25 => SetWalk(id, walk),
+        #[since(2)] 26 => Jump(id, speed),
+        #[since(2)] 27 => CutJump(id),
+        #[since(2)] 28 => DropThrough(id),
     }
 }
 
@@ -186,6 +199,10 @@ impl Command {
             | Self::Teleport(..)
             | Self::PatchSprite(..)
             | Self::AddSegment(..)
+            | Self::SetWalk(..)
+            | Self::Jump(..)
+            | Self::CutJump(_)
+            | Self::DropThrough(_)
             | Self::ClearSegments => None,
         }
     }
@@ -218,7 +235,11 @@ impl World<'_> {
             | Command::Impulse(..)
             | Command::Teleport(..)
             | Command::PatchSprite(..)
-            | Command::Shatter(..) => {
+            | Command::Shatter(..)
+            | Command::SetWalk(..)
+            | Command::Jump(..)
+            | Command::CutJump(_)
+            | Command::DropThrough(_) => {
                 self.apply_linked(&command, Err(Error::Unknown(Store::Bodies)))
             }
             Command::AddSegment(_) => {
@@ -255,6 +276,10 @@ impl World<'_> {
                 self.clear_segments();
                 Ok(Outcome::Done)
             }
+            Command::SetWalk(id, walk) => self.set_walk(id, walk).map(done),
+            Command::Jump(id, speed) => self.jump(id, speed).map(done),
+            Command::CutJump(id) => self.cut_jump(id).map(done),
+            Command::DropThrough(id) => self.drop_through(id).map(done),
             Command::AddForce(_)
             | Command::SetForce(..)
             | Command::RemoveForce(_)

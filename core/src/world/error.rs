@@ -4,6 +4,7 @@ use core::fmt;
 
 use super::{Limits, Store};
 use crate::dynamics::body::MAX_BODY_SIDE;
+use crate::dynamics::body::walker::WalkError;
 use crate::geometry::Segment;
 use crate::terrain::MAX_SIDE;
 
@@ -54,6 +55,8 @@ pub enum Error {
         /// Whether the caller's ceiling refused it, and not the system.
         over_ceiling: bool,
     },
+    /// The body cannot walk, or not like this.
+    BadWalker(WalkError),
 }
 
 impl fmt::Display for Error {
@@ -74,6 +77,7 @@ impl fmt::Display for Error {
             Self::BadShape => {
                 write!(f, "each side of a body must be from 1/16 to {MAX_BODY_SIDE} px")
             }
+            Self::BadWalker(cause) => cause.fmt(f),
             Self::SpriteSize => f.write_str("the body is not a sprite of that size"),
             Self::BadSegment => {
                 write!(

@@ -22,9 +22,13 @@ impl Header {
     }
 
     /// Notes that the scratch is behind in these pixels too.
+    #[cfg_attr(not(feature = "simd"), allow(unused_variables, reason = "there is no scratch"))]
     pub(crate) fn mark_stale(&mut self, changed: PixelBox) {
-        let (stale, area) = self.stale;
-        self.stale = (true, if stale { area.joined(changed) } else { changed });
+        #[cfg(feature = "simd")]
+        {
+            let (stale, area) = self.stale;
+            self.stale = (true, if stale { area.joined(changed) } else { changed });
+        }
     }
 }
 

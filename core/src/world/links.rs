@@ -4,11 +4,13 @@
 //! says which store needs what.
 
 use super::solids::{SOLIDS, Solids};
+use super::walkers::{WALKERS, Walkers};
 
 /// The optional code that a storage links. Each kind of storage has one, made at compile time.
 #[derive(Debug)]
 pub(crate) struct Links {
     pub(crate) solids: Option<&'static Solids>,
+    pub(crate) walkers: Option<&'static Walkers>,
     /// What saves and restores the optional stores.
     pub(crate) codecs: <Self as Persist>::Codecs,
 }
@@ -20,10 +22,14 @@ pub(crate) trait Persist {
 
 impl Links {
     pub(crate) const fn new(codecs: <Self as Persist>::Codecs) -> Self {
-        Self { solids: None, codecs }
+        Self { solids: None, walkers: None, codecs }
     }
 
     pub(crate) const fn with_solids(self) -> Self {
         Self { solids: Some(&SOLIDS), ..self }
+    }
+
+    pub(crate) const fn with_walkers(self) -> Self {
+        Self { walkers: Some(&WALKERS), ..self }
     }
 }

@@ -9,9 +9,11 @@ use super::stores::{arrays, slot};
 use crate::dynamics::body::listing::Listing;
 use crate::dynamics::force::{Force, MAX_FORCES};
 use crate::math::Random;
+use crate::terrain::Edges;
+#[cfg(feature = "simd")]
+use crate::terrain::PixelBox;
 #[cfg(feature = "simd")]
 pub use crate::terrain::surfaces::SurfaceSlot;
-use crate::terrain::{Edges, PixelBox};
 
 /// An owner of all that a world is: [`StaticStorage`](crate::StaticStorage), `HeapStorage` of the
 /// `bitfall-std` crate, or a `&mut` to one.
@@ -76,6 +78,7 @@ macro_rules! declare_memory {
             pub(crate) first_free_body: u32,
             pub(crate) listing: Listing,
             /// Whether the scratch is behind, and the pixels in which it is.
+            #[cfg(feature = "simd")]
             pub(crate) stale: (bool, PixelBox),
             pub(crate) history: History,
         }
@@ -94,6 +97,7 @@ macro_rules! declare_memory {
                 $($($($count: 0,)?)*)*
                 first_free_body: 0,
                 listing: Listing::NONE,
+                #[cfg(feature = "simd")]
                 stale: (false, PixelBox { left: 0, top: 0, right: 0, bottom: 0 }),
                 history: History::EMPTY,
             };

@@ -26,6 +26,7 @@ mod step;
 pub(crate) mod stores;
 mod tables;
 pub mod time;
+mod walkers;
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -135,7 +136,7 @@ impl<'a> World<'a> {
             Terrain::Blank | Terrain::Writable(_) => TerrainHome::Writable,
             Terrain::ReadOnly(mask) => TerrainHome::ReadOnly(mask.bytes()),
         };
-        header.stale = (true, PixelBox::of_size(width, height));
+        header.mark_stale(PixelBox::of_size(width, height));
         self.memory.emitters.fill(EmitterSlot::EMPTY);
         if !is_blank {
             self.load_terrain(setup);

@@ -48,8 +48,19 @@ fn step(
     execute: &mut Execute<'_>,
     dropped: &mut Dropped,
 ) -> u32 {
-    let Stage { header, flight, columns, mut events, bodies, scratch, contacts, sprites, segments } =
-        Stage::of(&mut world.memory, user);
+    let links = world.memory.links;
+    let Stage {
+        header,
+        flight,
+        columns,
+        mut events,
+        bodies,
+        scratch,
+        contacts,
+        walkers,
+        sprites,
+        segments,
+    } = Stage::of(&mut world.memory, user);
     let scenery = Scenery { ground: flight.ground, segments, sprites, materials: flight.materials };
     let agenda_words = Agenda::WORDS * scratch.len();
     let (agenda, grid) = scratch.as_flattened_mut().split_at_mut(agenda_words);
@@ -71,7 +82,14 @@ fn step(
     if is_idle {
         header.listing.restore(&mut solver.grid);
     } else {
-        solver.step();
+        let free = solver.start();
+        if let Some(code) = links.walkers {
+            walkers.iter_mut().for_each(|walker| _ = (code.plan)(&mut solver, walker));
+        }
+        solver.step(free);
+        if let Some(code) = links.walkers {
+            walkers.iter_mut().for_each(|walker| _ = (code.settle)(&mut solver, walker));
+        }
     }
     if header.particles > 0 {
         if !is_idle {

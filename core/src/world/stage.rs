@@ -4,6 +4,7 @@ use super::memory::{Header, Memory};
 use super::{first, first_mut};
 use crate::dynamics::body::contact::{CONTACTS_PER_BODY, Contacts};
 use crate::dynamics::body::slot::{BodyScratch, BodySlot};
+use crate::dynamics::body::walker::WalkerSlot;
 use crate::dynamics::event::EventQueue;
 use crate::dynamics::force::{Field, UserForce};
 use crate::dynamics::particle::flight::Flight;
@@ -30,6 +31,7 @@ pub(super) struct Stage<'a> {
     pub(super) bodies: &'a mut [BodySlot],
     pub(super) scratch: &'a mut [BodyScratch],
     pub(super) contacts: Contacts<'a>,
+    pub(super) walkers: &'a mut [WalkerSlot],
     pub(super) sprites: &'a [u8],
     pub(super) segments: Segments<'a>,
 }
@@ -57,6 +59,7 @@ impl<'a> Stage<'a> {
             bodies: first_mut(memory.bodies, header.bodies),
             scratch: first_mut(memory.body_scratch, header.bodies),
             contacts: Contacts { slots: contacts, len: header.contacts as usize, dropped: 0 },
+            walkers: first_mut(memory.walkers, header.walkers),
             sprites: memory.sprites,
             segments: Segments(first(memory.segments, header.segments)),
         }

@@ -19,6 +19,7 @@ macro_rules! kinds {
                 "The [bytes](crate::Shape::sprite_bytes) of all live bodies' sprites."
             ) 1 << 26;
             Segments "segments" (segments, with_segments, "Segments.") 1 << 24;
+            Walkers "walkers" (#[since(2)] walkers, with_walkers, "Bodies that walk.") 65_535;
         }
     };
 }
@@ -72,6 +73,9 @@ macro_rules! arrays {
         Events [EVENTS = 16] {
             events: [slot::Event; 1] = slot::Event::EMPTY, output(events);
         }
+        Walkers [WALKERS = 0, needs with_walkers] {
+            walkers: [slot::WalkerSlot; 1] = slot::WalkerSlot::EMPTY, list(walkers => walkers::Walkers);
+        }
     } };
 }
 pub(crate) use arrays;
@@ -80,6 +84,7 @@ pub(crate) use arrays;
 pub(crate) mod slot {
     pub(crate) use crate::dynamics::body::contact::{CONTACTS_PER_BODY, ContactSlot};
     pub(crate) use crate::dynamics::body::slot::{BodyScratch, BodySlot};
+    pub(crate) use crate::dynamics::body::walker::WalkerSlot;
     pub(crate) use crate::dynamics::event::Event;
     pub(crate) use crate::dynamics::force::MaterialSlot;
     pub(crate) use crate::dynamics::particle::source::EmitterSlot;

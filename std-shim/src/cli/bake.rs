@@ -1,6 +1,6 @@
 //! `bitfall bake`.
 
-use bitfall::Mask;
+use bitfall::{Mask, Setup, Store, Terrain};
 use bitfall_std::scene::Options;
 use lexopt::Parser;
 
@@ -51,18 +51,18 @@ fn main(parser: &mut Parser) -> Result<()> {
     if start.dropped > 0 {
         tell(format_args!("warning: particles dropped: {}", start.dropped));
     }
-    let (limits, terrain) = (world.limits(), world.terrain());
-    let terrain = if options.read_only { Mask::EMPTY } else { terrain }.bytes().len();
-    print(format_args!(
-        "bytes {}\nstorage StaticStorage<{}, {terrain}, {}, {}, {}, {}, {}, {}>\ndigest {:016x}",
-        world.saved_len(),
-        limits.particles,
-        limits.bodies,
-        limits.sprite_bytes,
-        limits.segments,
-        limits.materials,
-        limits.emitters,
-        limits.events,
-        world.digest()
-    ))
+    let is_stored = !options.read_only && world.terrain() != Mask::EMPTY;
+    let setup = Setup::new(world.size().0, world.size().1, world.limits())
+        .with_terrain(if is_stored { Terrain::Blank } else { Terrain::None });
+    let (bytes, digest) = (world.saved_len(), world.digest());
+    print(format_args!("bytes {bytes}\nstorage {}\ndigest {digest:016x}", storage_type(&setup)))
+}
+
+/// The parameters after the first eight default to 0, and are left out while they are.
+fn storage_type(setup: &Setup<'_>) -> String {
+    let mut rooms: Vec<_> = Store::PARAMETERS.iter().map(|&store| setup.room(store)).collect();
+    while rooms.len() > 8 && rooms.ends_with(&[0]) {
+        rooms.pop();
+    }
+    format!("StaticStorage<{}>", rooms.iter().map(usize::to_string).collect::<Vec<_>>().join(", "))
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use bitfall::{Angle, Body, Limits, MAX_BODY_SIDE, MAX_STEP_HEIGHT, Shape, Vec2};
+use bitfall::{Angle, Body, Limits, MAX_BODY_SIDE, MAX_STEP_HEIGHT, Scalar, Shape, Vec2, Walk};
 
 use super::error::{Result, excerpt, hint};
 use super::level::Sources;
 use super::sprites::{Sprite, Sprites};
 use super::things::{Things, velocity};
 use super::value::{Bounds, COORDINATE, SPEED, Table, VELOCITY, Value};
-use super::{Origin, SceneError, materials};
+use super::{Origin, SceneError, materials, walk};
 use crate::memory;
 
 const KEYS: &[&str] = &[
@@ -37,6 +37,7 @@ const KEYS: &[&str] = &[
     "destructible",
     "flags",
     "user",
+    "walk",
 ];
 
 const SIDE: Bounds = 0.0625..=MAX_BODY_SIDE as f64;
@@ -49,6 +50,7 @@ pub(super) struct Actor {
     pub(super) body: Body,
     pub(super) sprite: Option<Sprite>,
     pub(super) name: Option<Box<str>>,
+    pub(super) walk: Option<Walk>,
 }
 
 /// What an event does to a body.
@@ -61,6 +63,9 @@ pub(super) enum Order {
     Impulse(Vec2),
     Teleport(Vec2),
     Shatter(bitfall::Debris),
+    Jump(Scalar),
+    CutJump,
+    Drop,
 }
 
 /// All of a scene's bodies, by number: each `[[body]]`, then those of events in order of time.
@@ -96,6 +101,13 @@ impl<'a> Cast<'a> {
         let (key, read): (_, Read) = match action.key {
             "spawn_body" => return Ok(Some((self.add(action, things)?, Order::Spawn))),
             "despawn_body" => return Ok(Some((self.number(action)?, Order::Despawn))),
+            "cut_jump" => return Ok(Some((self.walker(action)?, Order::CutJump))),
+            "drop" => return Ok(Some((self.walker(action)?, Order::Drop))),
+            "jump" => {
+                let table = action.table(&["body", "speed"])?;
+                let number = self.walker(table.need("body")?)?;
+                return Ok(Some((number, Order::Jump(table.need("speed")?.scalar(SPEED)?))));
+            }
             "steer" => {
                 ("direction", |table, _| table.need("direction")?.vector(STEER).map(Order::Steer))
             }
@@ -131,7 +143,8 @@ impl<'a> Cast<'a> {
                 None => Ok(name),
             }
         })?;
-        memory::push(&mut self.actors, Actor { body, sprite, name })
+        let walk = table.read("walk", |value| walk::read(value, &body))?;
+        memory::push(&mut self.actors, Actor { body, sprite, name, walk })
             .map_err(|it| value.fault(it))?;
         Ok(number)
     }
@@ -149,6 +162,13 @@ impl<'a> Cast<'a> {
             }
             _ => Err(table.fault("needs exactly one of box, disc and sprite")),
         }
+    }
+
+    /// As [`number`](Self::number), for a body that must walk.
+    fn walker(&self, value: Value<'_>) -> Result<usize> {
+        let number = self.number(value)?;
+        let walks = self.actors[number].walk.is_some();
+        walks.then_some(number).ok_or_else(|| value.fault("this body is no walker; give it `walk`"))
     }
 
     /// The body that a name or a number stands for, among those read so far.

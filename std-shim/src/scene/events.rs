@@ -30,6 +30,9 @@ const KEYS: &[&str] = &[
     "impulse",
     "teleport",
     "shatter",
+    "jump",
+    "cut_jump",
+    "drop",
     "add_shape",
     "clear_shapes",
 ];

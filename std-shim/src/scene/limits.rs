@@ -23,8 +23,16 @@ impl Chosen {
     pub(super) fn read(root: &Table<'_>, materials: usize, emitters: usize) -> Result<Self> {
         let mut others =
             Limits::NONE.with_materials(materials as u32).with_emitters(emitters as u32);
-        let keys =
-            ["particles", "materials", "emitters", "events", "bodies", "sprite_bytes", "segments"];
+        let keys = [
+            "particles",
+            "materials",
+            "emitters",
+            "events",
+            "bodies",
+            "sprite_bytes",
+            "segments",
+            "walkers",
+        ];
         let Some(table) = root.read("limits", |value| value.table(&keys))? else {
             return Ok(Self { particles: None, others });
         };
@@ -35,6 +43,7 @@ impl Chosen {
             ("bodies", &mut others.bodies, Limits::MAX.bodies),
             ("sprite_bytes", &mut others.sprite_bytes, Limits::MAX.sprite_bytes),
             ("segments", &mut others.segments, Limits::MAX.segments),
+            ("walkers", &mut others.walkers, Limits::MAX.walkers),
         ] {
             *limit = table.whole_or(key, *limit..=most, *limit)?;
         }
@@ -153,6 +162,8 @@ fn with_solids(scene: &Scene) -> std::result::Result<Limits, SceneError> {
         }
         *limit = (*limit).max(need as u32);
     }
+    let walkers = scene.actors.iter().filter(|actor| actor.walk.is_some()).count() as u32;
+    limits.walkers = limits.walkers.max(walkers.min(limits.bodies));
     Ok(limits)
 }
 

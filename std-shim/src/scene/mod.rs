@@ -38,6 +38,7 @@ mod terrain;
 mod things;
 mod tree;
 mod value;
+mod walk;
 
 use std::path::{Path, PathBuf};
 

@@ -16,7 +16,7 @@ pub struct Script<'a> {
     retime: Retime,
     /// By number: each body that has been spawned.
     ids: Vec<Option<BodyId>>,
-    /// What is left to draw of the newest body's sprite, last first.
+    /// What the newest body still lacks, such as its sprite, last first.
     patches: Vec<Command>,
     skipped: Vec<SceneError>,
 }
@@ -61,7 +61,7 @@ impl<'a> Script<'a> {
         order: Order,
         world: &World<'_, impl Access>,
     ) -> Option<Command> {
-        let Actor { body, sprite, name } = &self.scene.actors[number];
+        let Actor { body, sprite, name, walk } = &self.scene.actors[number];
         let id = match order {
             Order::Spawn => {
                 self.ids.push(world.next_body_id());
@@ -80,6 +80,7 @@ impl<'a> Script<'a> {
             Order::Spawn => {
                 let patches = sprite.iter().flat_map(|sprite| SpritePatch::split(sprite.mask()));
                 self.patches.extend(patches.map(|patch| Command::PatchSprite(id, patch)));
+                self.patches.extend(walk.map(|walk| Command::SetWalk(id, Some(walk))));
                 self.patches.reverse();
                 Command::SpawnBody(*body)
             }
@@ -89,6 +90,9 @@ impl<'a> Script<'a> {
             Order::Impulse(amount) => Command::Impulse(id, amount),
             Order::Teleport(position) => Command::Teleport(id, position),
             Order::Shatter(debris) => Command::Shatter(id, debris),
+            Order::Jump(speed) => Command::Jump(id, speed),
+            Order::CutJump => Command::CutJump(id),
+            Order::Drop => Command::DropThrough(id),
         })
     }
 }

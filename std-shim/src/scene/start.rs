@@ -91,10 +91,11 @@ impl Scene {
         }
         let spawn = |actor: &Actor| {
             let body = retime.body(actor.body, world);
-            match &actor.sprite {
-                Some(sprite) => world.spawn_sprite(body, sprite.mask()).map(Some),
-                None => world.spawn_body(body).map(Some),
-            }
+            let id = match &actor.sprite {
+                Some(sprite) => world.spawn_sprite(body, sprite.mask())?,
+                None => world.spawn_body(body)?,
+            };
+            world.set_walk(id, actor.walk.map(|walk| retime.walk(walk))).map(|()| Some(id))
         };
         self.actors[..self.opening_actors].iter().map(spawn).collect()
     }

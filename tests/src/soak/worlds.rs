@@ -42,6 +42,7 @@ impl Plan {
         let limits = Limits::new()
             .with_particles(particles)
             .with_bodies(bodies)
+            .with_walkers(bodies / 3)
             .with_sprite_bytes(8 * bodies);
         let limits = limits
             .with_segments(pick(&[0, 0, 0, 0, 0, 16, 16][if crowd { 0..6 } else { 2..7 }]))
@@ -179,6 +180,8 @@ impl Plan {
             }
             if self.tidy && !is_clear(&world, id) {
                 world.despawn_body(id).unwrap();
+            } else if self.one_in(4) && world.set_walk(id, Some(self.dice.walk())).is_ok() {
+                world.steer(id, self.velocity()).unwrap();
             }
         }
         for _ in 0..3 {

@@ -3,7 +3,7 @@
 use bitfall::storage::slot_bytes;
 use bitfall::{Limits, Store};
 
-use super::{BF_BODY_BYTES, BF_PARTICLE_BYTES, BF_SLOT_BYTES};
+use super::{BF_BODY_BYTES, BF_PARTICLE_BYTES, BF_SLOT_BYTES, BF_WALKER_BYTES};
 use crate::number::unused;
 use crate::status::{Fault, Result};
 
@@ -25,17 +25,37 @@ pub struct bf_limits {
     pub sprite_bytes: u32,
     /// Segments.
     pub segments: u32,
+    /// Bodies that walk.
+    pub walkers: u32,
     /// Zero.
-    pub reserved: [u32; 5],
+    pub reserved: [u32; 4],
 }
 
 impl From<Limits> for bf_limits {
     fn from(limits: Limits) -> Self {
         let Limits {
-            particles, materials, emitters, events, bodies, sprite_bytes, segments, ..
+            particles,
+            materials,
+            emitters,
+            events,
+            bodies,
+            sprite_bytes,
+            segments,
+            walkers,
+            ..
         } = limits;
-        let reserved = [0; 5];
-        Self { particles, materials, emitters, events, bodies, sprite_bytes, segments, reserved }
+        let reserved = [0; 4];
+        Self {
+            particles,
+            materials,
+            emitters,
+            events,
+            bodies,
+            sprite_bytes,
+            segments,
+            walkers,
+            reserved,
+        }
     }
 }
 
@@ -50,7 +70,8 @@ impl bf_limits {
             .with_events(self.events)
             .with_bodies(self.bodies)
             .with_sprite_bytes(self.sprite_bytes)
-            .with_segments(self.segments);
+            .with_segments(self.segments)
+            .with_walkers(self.walkers);
         for limit in list {
             let row = STORES.iter().find(|row| row.0 == limit.store);
             *row.ok_or(Fault::Range("store"))?.1(&mut limits) = limit.count;
@@ -75,6 +96,8 @@ pub const BF_STORE_BODIES: bf_store = 4;
 pub const BF_STORE_SPRITE_BYTES: bf_store = 5;
 /// Each takes `BF_SLOT_BYTES`.
 pub const BF_STORE_SEGMENTS: bf_store = 6;
+/// Each takes `BF_WALKER_BYTES`.
+pub const BF_STORE_WALKERS: bf_store = 7;
 
 /// A store, its limit in the core, and the bytes of a block that each of its things takes.
 type Row = (bf_store, fn(&mut Limits) -> &mut u32, usize);
@@ -87,6 +110,7 @@ const STORES: &[Row] = &[
     (BF_STORE_BODIES, |limits| &mut limits.bodies, fits(Store::Bodies, BF_BODY_BYTES)),
     (BF_STORE_SPRITE_BYTES, |limits| &mut limits.sprite_bytes, fits(Store::SpriteBytes, 1)),
     (BF_STORE_SEGMENTS, |limits| &mut limits.segments, fits(Store::Segments, BF_SLOT_BYTES)),
+    (BF_STORE_WALKERS, |limits| &mut limits.walkers, fits(Store::Walkers, BF_WALKER_BYTES)),
 ];
 
 /// Programs hold these sizes, so the core must go on fitting them.

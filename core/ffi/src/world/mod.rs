@@ -8,6 +8,8 @@ pub mod things;
 
 pub mod body;
 
+pub mod walker;
+
 pub mod commands;
 
 pub mod reading;
@@ -43,6 +45,8 @@ pub const BF_PARTICLE_BYTES: usize = 20;
 pub const BF_SLOT_BYTES: usize = 80;
 /// What a body takes.
 pub const BF_BODY_BYTES: usize = 384;
+/// What a walker takes, beside its body.
+pub const BF_WALKER_BYTES: usize = 192;
 /// Up to this many further bytes of a block make a step faster, and change no result.
 pub const BF_SCRATCH_BYTES: usize = 1048576;
 

@@ -72,6 +72,11 @@ impl Open<'_> {
         shatter(id: BodyId, debris: Debris) -> u32 = Shatter;
 
         add_segment(segment: Segment) -> u32 = AddSegment;
+
+        set_walk(id: BodyId, walk: Option<Walk>) -> () = SetWalk;
+        jump(id: BodyId, speed: Scalar) -> () = Jump;
+        cut_jump(id: BodyId) -> () = CutJump;
+        drop_through(id: BodyId) -> () = DropThrough;
     }
 
     pub(crate) fn clear_particles(&mut self, region: Region) -> u32 {

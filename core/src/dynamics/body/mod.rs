@@ -6,6 +6,7 @@ pub(crate) mod contact;
 pub(crate) mod listing;
 pub(crate) mod slot;
 pub(crate) mod solver;
+pub(crate) mod walker;
 
 use crate::dynamics::contact::MaterialId;
 use crate::dynamics::force::{Force, MAX_SPEED, MaterialSlot};

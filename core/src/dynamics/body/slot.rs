@@ -17,6 +17,8 @@ pub(crate) type BodyScratch = [u64; Agenda::WORDS + broad_phase::WORDS];
 pub(crate) struct BodySlot {
     pub(crate) body: Body,
     pub(crate) live: bool,
+    /// Whether it has a walker, which plans its way.
+    pub(crate) walks: bool,
     pub(crate) generation: u16,
     /// Where its sprite starts. Sprites lie end to end, in the order of their bodies.
     pub(crate) sprite_at: u32,
@@ -169,6 +171,7 @@ impl BodySlot {
     pub(crate) const EMPTY: Self = Self {
         body: Body::UNUSED,
         live: false,
+        walks: false,
         generation: 0,
         sprite_at: 0,
         course: Course::STILL,

@@ -183,6 +183,16 @@ impl Field<'_> {
         driven
     }
 
+    /// The velocity that one tick of the gravities alone gives to a still thing.
+    pub(crate) fn gravity(&self, position: Vec2, slot: &MaterialSlot) -> Vec2 {
+        let gravities = self.forces.iter().filter(|force| matches!(force, Force::Gravity(_)));
+        gravities.fold(Vec2::ZERO, |sum, force| {
+            let mut driven = Driven { velocity: Vec2::ZERO, pull: Vec2::ZERO };
+            self.apply(force, Share::ZERO, position, slot, &mut driven);
+            (sum + driven.velocity).clamp_axes(MAX_SPEED)
+        })
+    }
+
     /// The velocity that one tick gives to a still thing.
     #[inline(never)]
     pub(crate) fn push_at_rest(&self, position: Vec2, slot: &MaterialSlot) -> Vec2 {

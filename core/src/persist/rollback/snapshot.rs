@@ -135,6 +135,7 @@ fn transfer(to: &mut World<'_>, from: &WorldRef<'_>, bond: Option<&Bond>) -> Res
     Transfer { to: &mut to.memory, from, bond }.arrays();
     let own = &mut *to.memory.header;
     *own = Header {
+        #[cfg(feature = "simd")]
         stale: own.stale,
         listing: Listing::NONE,
         history: own.history.clone(),
@@ -196,7 +197,7 @@ impl Transfer<'_, '_> {
         if !self.bond.is_some_and(|bond| bond.segments.is_some() || old.eq(self.from.segments())) {
             copy(self.to.segments, first(from.segments, from.header.segments));
             own.history.segments = own.history.segments.wrapping_add(1);
-            own.stale = (true, PixelBox::of_size(from.header.width, from.header.height));
+            own.mark_stale(PixelBox::of_size(from.header.width, from.header.height));
         }
     }
 

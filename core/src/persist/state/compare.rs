@@ -5,6 +5,7 @@ use super::reader::Reader;
 use super::section::{Lead, SECTIONS, Section};
 use super::{
     Difference, FormatError, Kind, Place, SliceSource, Value, basic, inspect, pixels, solids,
+    walkers,
 };
 use crate::value::wire::Input;
 use crate::world::memory::Access;

@@ -37,6 +37,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod types;
+mod walkers;
 pub(crate) mod writer;
 
 pub use compare::diff;

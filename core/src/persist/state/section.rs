@@ -84,12 +84,14 @@ pub(crate) struct Seen {
     pub(crate) head: Head,
     /// What the bodies so far take.
     pub(crate) sprite_bytes: u32,
+    /// The lowest index of a body that the next item of this section may have.
+    pub(crate) next_body: u32,
     counts: [u32; SECTIONS],
 }
 
 impl Seen {
     pub(crate) fn new(head: Head) -> Self {
-        Self { head, sprite_bytes: 0, counts: [0; SECTIONS] }
+        Self { head, sprite_bytes: 0, next_body: 0, counts: [0; SECTIONS] }
     }
 
     /// The count of this section or an earlier one.

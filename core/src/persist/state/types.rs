@@ -4,8 +4,8 @@
 use crate::math::{Scalar, Share};
 use crate::value::wire::{Input, Value, Visitor, Wire, numbers, wire};
 use crate::{
-    Body, BodyId, Burst, Debris, Edges, Emitter, Explosion, Material, MaterialId, Particle, Region,
-    Segment, Shape, Sides, Spray, SpritePatch,
+    Body, BodyId, Burst, Debris, Edges, Emitter, Explosion, Material, MaterialId, Normal, Particle,
+    Region, Segment, Shape, Sides, Spray, SpritePatch, Surface,
 };
 
 numbers! {
@@ -28,6 +28,7 @@ wire! {
         step_height, layers, mask, kinematic, sensor, one_way, hits_terrain, hits_particles,
         destructible, flags, user, resting, blocked, teleports, lasting,
     }
+    struct Normal { x, y }
     struct SpritePatch { offset, bytes }
     struct Segment { from, to, encloses, one_way }
 }
@@ -59,5 +60,6 @@ wire! {
 wire! {
     enum Edges { 0 => Wall, 1 => Open }
     enum Region { 0 => Disc { center, radius }, 1 => Rect { origin, size } }
+    enum Surface { 0 => Terrain, 1 => Edge, 2 => Segment(index), 3 => Body(id) }
     enum Shape { 0 => Box(size), 1 => Disc(radius), 2 => Sprite { width, height } }
 }

@@ -43,6 +43,12 @@ macro_rules! declare_static_storage {
             $($($name: [[$slot; $each]; $room],)*)*
         }
 
+        impl Store {
+            /// What each parameter of [`StaticStorage`] is the room for.
+            #[doc(hidden)]
+            pub const PARAMETERS: &[Self] = &[$(Self::$store),*];
+        }
+
         impl<$(const $room: usize),*> StaticStorage<$($room),*> {
             const LINKS: &Links = &links(StoreSet::NONE$(.with_if(Store::$store, $room > 0))*);
 

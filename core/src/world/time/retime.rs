@@ -1,12 +1,19 @@
 //! Materials, bodies and commands written for one tick rate, at another.
 
-use crate::dynamics::body::{Body, Sides};
+use crate::dynamics::body::walker::Walk;
+use crate::dynamics::body::{Body, BodyId, Sides};
 use crate::dynamics::contact::Material;
 use crate::dynamics::force::{Driven, Field, Force, MAX_SPEED, MaterialSlot};
 use crate::dynamics::particle::{Emitter, Spray};
 use crate::math::{Angle, Retime, Scalar, Share, Vec2, wide};
 use crate::world::memory::Access;
 use crate::world::{Command, Debris, World};
+
+/// The `new` size of a speed, from the least to [`MAX_SPEED`]. An `old` one that is out of that range stays.
+fn within_range(old: Scalar, new: Scalar) -> Scalar {
+    let is_within = (Scalar::EPSILON..=MAX_SPEED).contains(&old);
+    if is_within { new.max(Scalar::EPSILON).min(MAX_SPEED) } else { old }
+}
 
 impl Retime {
     /// A force. A terminal speed that was out of the way stays so.
@@ -111,7 +118,11 @@ impl Retime {
                 });
                 Command::Impulse(id, self.velocity(impulse) + lag)
             }
+            Command::SetWalk(id, walk) => Command::SetWalk(id, walk.map(|walk| self.walk(walk))),
+            Command::Jump(id, speed) => Command::Jump(id, self.jump(id, speed, world)),
             Command::DespawnBody(_)
+            | Command::CutJump(_)
+            | Command::DropThrough(_)
             | Command::Steer(..)
             | Command::Teleport(..)
             | Command::PatchSprite(..)
@@ -141,6 +152,26 @@ impl Retime {
         body.turn_rate =
             Angle::from_turns(self.speed(body.turn_rate.turns()).min(Angle::HALF.turns()));
         body
+    }
+
+    /// A walk. Speeds that were in range stay so.
+    pub fn walk(&self, walk: Walk) -> Walk {
+        let acceleration = |old| within_range(old, self.acceleration(old));
+        walk.with_speed(within_range(walk.speed, self.speed(walk.speed)))
+            .with_acceleration(acceleration(walk.acceleration))
+            .with_air_acceleration(acceleration(walk.air_acceleration))
+            .with_grace(u16::try_from(self.ticks(walk.grace.into())).unwrap_or(u16::MAX))
+    }
+
+    /// The speed of a jump, as a [launch](Self::launch) against gravity.
+    fn jump(&self, id: BodyId, speed: Scalar, world: &World<'_, impl Access>) -> Scalar {
+        let field = Field { forces: world.forces(), user: &[], tick: world.tick() };
+        let weight = world.body(id).map_or(Scalar::ZERO, |body| {
+            let gravity = |slot: &MaterialSlot| field.gravity(body.position, slot);
+            body.with_material_slot(world.material_slots(), field.forces, gravity).length()
+        });
+        let lag = self.shift(Vec2::new(weight, Scalar::ZERO)).x;
+        within_range(speed, self.speed(speed) - lag)
     }
 
     /// What a push along `way` lacks to be a [launch](Self::launch): if it lifts the body off its

@@ -28,6 +28,7 @@ impl Solver<'_, '_> {
         let at_wall = outward.x.abs() > outward.y.abs()
             && outward.x.raw().signum() == -body.velocity.x.raw().signum();
         if body.step_height == Scalar::ZERO
+            || slot.walks
             || !walking
             || !at_wall
             || slot.course.contacts + 1 >= MAX_CONTACTS

@@ -244,6 +244,7 @@ impl Solver<'_, '_> {
             false => closing > gap && is_bouncy(closing, bounce, push),
         };
         let may_climb = own.body.step_height > Scalar::ZERO
+            && !own.walks
             && normal.x.abs() > normal.y.abs()
             && closing > 0
             && other

@@ -35,6 +35,14 @@ impl ContactSlot {
     /// Sets its limits on the tangent impulse.
     #[inline]
     fn rub(&mut self, own: &BodySlot, other: Option<&BodySlot>, materials: &[MaterialSlot]) {
+        if own.walks || other.is_some_and(|other| other.walks) {
+            // A walker has no friction, but a load does not slide it off the ground that it stands on.
+            let is_floor = -self.normal.of(own.node.down.times(Scalar::ONE.raw())) >= WALL;
+            if is_floor && !other.is_some_and(BodySlot::is_solved) && !own.is_steered() {
+                (self.friction, self.spare) = (2 << 16, MAX_IMPULSE as u32);
+            }
+            return;
+        }
         let [first, second] = [own, other.unwrap_or(own)]
             .map(|slot| &MaterialSlot::of(materials, slot.body.material).material);
         let friction = first.sliding_friction().min(second.sliding_friction());

@@ -52,7 +52,9 @@ impl BodySlot {
         let bounce =
             |slot: &Self| MaterialSlot::of(materials, slot.body.material).material.bounce();
         let other = other.unwrap_or(self);
-        (bounce(self).max(bounce(other)), self.course.push.max(other.course.push))
+        let bounce =
+            if self.walks || other.walks { Share::ZERO } else { bounce(self).max(bounce(other)) };
+        (bounce, self.course.push.max(other.course.push))
     }
 }
 
@@ -79,6 +81,7 @@ struct Party {
     kinematic: bool,
     halted: bool,
     steered: bool,
+    walks: bool,
 }
 
 /// The velocity of a body that gives up `left` of its tick. Its contacts may have taken most of the fall
@@ -112,7 +115,7 @@ fn hands_on(body: &Body, course: &Course, outward: Vec2) -> bool {
 impl Solver<'_, '_> {
     #[inline(always)]
     fn party(&self, index: usize, outward: Vec2, normal: Normal) -> Option<Party> {
-        let BodySlot { body, course, .. } = self.slots.get(index)?;
+        let BodySlot { body, course, walks, .. } = self.slots.get(index)?;
         let is_stopped = course.halted && body.lasting != 0 && body.velocity == Vec2::ZERO;
         let material = self.scenery.materials.get(usize::from(body.material.0))?.material;
         Some(Party {
@@ -133,6 +136,7 @@ impl Solver<'_, '_> {
             kinematic: body.kinematic,
             halted: course.halted,
             steered: body.steer != Vec2::ZERO,
+            walks: *walks,
         })
     }
 
@@ -233,6 +237,10 @@ impl Solver<'_, '_> {
         }
         let mut bounce = own.material.bounce().max(theirs.material.bounce());
         let mut friction = own.material.friction().min(theirs.material.friction());
+        let is_inert = own.walks || theirs.walks;
+        if is_inert {
+            bounce = Share::ZERO;
+        }
         let (pull, contacts) = match (own.firm, theirs.firm) {
             (true, _) => (-theirs.pull, theirs.contacts),
             (_, true) => (own.pull, own.contacts),
@@ -258,7 +266,7 @@ impl Solver<'_, '_> {
                 friction = sliding * Share::from_ratio(closing.max(0) as u32, push.raw() as u32);
             }
         }
-        if own.kinematic && theirs.kinematic {
+        if is_inert || (own.kinematic && theirs.kinematic) {
             (bounce, friction) = (Share::ZERO, Share::ZERO);
         }
         let after =

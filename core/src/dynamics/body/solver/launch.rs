@@ -31,6 +31,9 @@ impl BodySlot {
         else {
             return;
         };
+        if self.walks {
+            return;
+        }
         let thrust = if steer == Vec2::ZERO { steer } else { steer * thrust };
         let steered = before.plus(thrust).clamp_axes(MAX_SPEED);
         let driven = self.body.with_material_slot(materials, field.forces, |material| {
@@ -50,7 +53,12 @@ impl BodySlot {
 
     /// Enters the first touch of a launched body on anything fixed. Returns its area after that.
     #[inline(never)]
-    fn meet_fixed(&mut self, index: usize, scenery: &Scenery<'_>, agenda: &mut Agenda<'_>) -> Area {
+    pub(super) fn meet_fixed(
+        &mut self,
+        index: usize,
+        scenery: &Scenery<'_>,
+        agenda: &mut Agenda<'_>,
+    ) -> Area {
         match scenery.foresee_fixed(self, Share::ZERO) {
             First(surface, Found::Touch(touch)) => {
                 self.course.pressed |= self.is_pressed_by(None, &touch, scenery.materials);
@@ -96,7 +104,8 @@ impl Solver<'_, '_> {
     /// Sets each body that is awake on its course, and lists all. Returns how many of those are not
     /// known to be pressed.
     #[inline(never)]
-    pub(super) fn start(&mut self) -> usize {
+    pub(crate) fn start(&mut self) -> usize {
+        self.agenda.clear();
         let (restless, usual_level) = (self.field.is_restless(), self.usual_level());
         let Self { slots, grid, agenda, scenery, field, has_ghosts, has_pressed, .. } = self;
         let materials = scenery.materials;

@@ -10,6 +10,7 @@ mod collide;
 mod contact_solver;
 mod depenetration;
 mod friction;
+mod guide;
 mod impact;
 mod island;
 mod launch;
@@ -20,7 +21,8 @@ mod shock;
 mod swamp;
 mod time_of_impact;
 
-pub(crate) use scenery::Scenery;
+pub(crate) use guide::Launch;
+pub(crate) use scenery::{First, Scenery};
 
 use super::Sides;
 use super::agenda::Agenda;
@@ -54,11 +56,11 @@ pub(crate) struct Solver<'a, 'events> {
 }
 
 impl Solver<'_, '_> {
+    /// Moves the bodies that [`start`](Self::start) has launched, of which so many are `free`.
+    ///
     /// Each stage is a call of its own, so that their frames do not add up on a chip's stack.
     #[inline(never)]
-    pub(crate) fn step(&mut self) {
-        self.agenda.clear();
-        let free = self.start();
+    pub(crate) fn step(&mut self, free: usize) {
         self.find_swamped();
         self.foresee_pairs(4 * free > self.slots.len() && !self.has_swamped);
         match self.has_pressed {

@@ -76,9 +76,10 @@ impl Scenery<'_> {
         first
     }
 
-    /// A body that climbs steps takes a staircase as it is.
+    /// A body that climbs steps takes a staircase as it is, unless it walks.
     fn has_slopes_for(&self, slot: &BodySlot) -> bool {
-        !self.ground.mask.bytes().is_empty() && slot.body.step_height == Scalar::ZERO
+        !self.ground.mask.bytes().is_empty()
+            && (slot.body.step_height == Scalar::ZERO || slot.walks)
     }
 
     /// The first touch on the world's walls. A sprite meets them with its whole rectangle.
