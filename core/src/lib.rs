@@ -105,6 +105,6 @@ pub use terrain::{ESCAPE_REACH, Edges, MAX_SIDE, Mask, RayHit, Region};
 use value::handle;
 pub use value::handle::{BodyId, Surface};
 pub use world::{
-    Command, Debris, Dropped, Error, Explosion, Limits, Outcome, Setup, SpritePatch, Storage,
-    Store, Terrain, World, WorldRef, access as memory, executor, time,
+    Command, Debris, Dropped, Error, Explosion, Limits, Outcome, Setup, ShapeHit, SpritePatch,
+    StampPatch, Storage, Store, Terrain, World, WorldRef, access as memory, executor, time,
 };

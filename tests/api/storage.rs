@@ -13,12 +13,13 @@ const LIMITS: Limits = Limits::new()
     .with_materials(9)
     .with_emitters(3)
     .with_events(17)
-    .with_walkers(2);
+    .with_walkers(2)
+    .with_overlaps(4);
 const SETUP: Setup = Setup::new(65, 64, LIMITS).with_terrain(Terrain::Blank);
 
 #[test]
 fn a_set_up_gives_each_parameter_its_own_limit() {
-    let mut storage: StaticStorage<128, { 9 * 64 }, 6, 24, 5, 9, 3, 17, 2> =
+    let mut storage: StaticStorage<128, { 9 * 64 }, 6, 24, 5, 9, 3, 17, 2, 4> =
         <storage_for!(SETUP)>::new();
     assert_eq!(World::create(&mut storage, &SETUP).unwrap().limits(), LIMITS);
 }

@@ -3,7 +3,7 @@
 use bitfall::{
     Air, Angle, Attractor, Body, BodyId, Burst, Command, Debris, Emitter, Explosion, Force,
     Gravity, Mask, Material, MaterialId, Particle, Random, Region, Scalar, Segment, Shape, Spray,
-    SpritePatch, Vec2, Walk, Wind,
+    SpritePatch, StampPatch, Vec2, Walk, Wind,
 };
 
 /// A generator, and the side of the square in which most points lie.
@@ -58,8 +58,9 @@ impl Dice {
     }
 
     fn region(&mut self) -> Region {
-        match self.below(2) {
+        match self.below(3) {
             0 => Region::Disc { center: self.point(), radius: self.size(8.0) },
+            1 => Region::Capsule { from: self.point(), to: self.point(), radius: self.size(3.0) },
             _ => Region::Rect { origin: self.point(), size: self.vector(16.0) },
         }
     }
@@ -86,7 +87,7 @@ impl Dice {
     fn solid_command(&mut self) -> Command {
         let id = BodyId { index: self.below(4) as u16, generation: self.below(3) as u16 / 2 };
         let debris = Debris::new(self.id(), self.size(4.0));
-        match self.below(20) {
+        match self.below(21) {
             0 => {
                 let blast = Explosion::new(self.point(), self.size(5.0)).with_debris(debris);
                 Command::Explode(blast.with_push(self.size(30.0), self.size(6.0)))
@@ -114,12 +115,13 @@ impl Dice {
             14 => Command::Jump(id, self.size(6.0)),
             15 => Command::CutJump(id),
             16 => Command::DropThrough(id),
+            17 => Command::ReportContacts(self.below(3) > 0),
             _ => Command::SpawnBody(self.body()),
         }
     }
 
     pub(crate) fn command(&mut self) -> Command {
-        match self.below(24) {
+        match self.below(25) {
             0 => Command::AddForce(self.force()),
             1 => Command::SetForce(self.below(3) as u8, self.force()),
             2 => Command::RemoveForce(self.below(3) as u8),
@@ -140,6 +142,13 @@ impl Dice {
             10 => Command::ClearParticles(self.region()),
             11 => Command::Carve(self.region()),
             12 => Command::Fill(self.region()),
+            13 => {
+                let (pixels, at) = ((self.0.next_u64() | 1).to_le_bytes(), self.below(1600) as i32);
+                let (mask, solid) = (Mask::new(16, 4, &pixels).unwrap(), self.below(2) == 0);
+                Command::Stamp(
+                    StampPatch::split(mask, (at % 40 - 8, at / 40 - 2), solid).next().unwrap(),
+                )
+            }
             _ => self.solid_command(),
         }
     }

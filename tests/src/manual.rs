@@ -21,5 +21,11 @@ struct Levels;
 #[doc = include_str!("../../docs/networking.md")]
 struct Networking;
 
+#[doc = include_str!("../../docs/rules.md")]
+struct Rules;
+
 #[doc = include_str!("../../docs/tutorial.md")]
 struct Tutorial;
+
+#[doc = include_str!("../../docs/walkers.md")]
+struct Walkers;

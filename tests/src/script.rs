@@ -47,7 +47,7 @@ impl Script {
         let solids = dice.below(4).min(1);
         let limits =
             limits.with_bodies(6 * solids).with_sprite_bytes(24 * solids).with_segments(5 * solids);
-        let limits = limits.with_walkers(2 * solids);
+        let limits = limits.with_walkers(2 * solids).with_overlaps(3 * solids);
         let edges = if dice.below(4) == 0 { Edges::Open } else { Edges::Wall };
         let setup = Setup::new(width, height, limits).with_seed(dice.0.next_u64());
         let opening = [

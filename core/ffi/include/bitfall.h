@@ -82,6 +82,9 @@
 // What a walker takes, beside its body.
 #define BF_WALKER_BYTES 192
 
+// What an overlap takes.
+#define BF_OVERLAP_BYTES 16
+
 // Up to this many further bytes of a block make a step faster, and change no result.
 #define BF_SCRATCH_BYTES 1048576
 
@@ -315,8 +318,10 @@ typedef struct bf_limits {
     uint32_t segments;
     // Bodies that walk.
     uint32_t walkers;
+    // Bodies in sensors, and crushed ones, at one time. With 0 there are no events for those.
+    uint32_t overlaps;
     // Zero.
-    uint32_t reserved[4];
+    uint32_t reserved[3];
 } bf_limits;
 
 // What the four sides of a world are.
@@ -671,8 +676,10 @@ typedef struct bf_region {
     struct bf_vec2 origin;
     // A rectangle's width and height.
     struct bf_vec2 size;
+    // Where a capsule's disc goes.
+    struct bf_vec2 to;
     // Zero.
-    uint32_t reserved[4];
+    uint32_t reserved[2];
 } bf_region;
 
 // A fixed line of no thickness.
@@ -755,6 +762,22 @@ typedef struct bf_ray_hit {
     // Zero.
     uint32_t reserved[3];
 } bf_ray_hit;
+
+// Where a shape that was cast met a solid.
+typedef struct bf_shape_hit {
+    // What it met: of no kind if the way is free.
+    struct bf_surface surface;
+    // The last free place of its centre.
+    struct bf_vec2 position;
+    // Where it touches.
+    struct bf_vec2 point;
+    // Out of the surface, at length 1. Zero if it began inside terrain or across a segment.
+    struct bf_vec2 normal;
+    // How much of the line lies before the hit.
+    bf_share fraction;
+    // Zero.
+    uint32_t reserved[3];
+} bf_shape_hit;
 
 // What goes into a connection's frames.
 typedef struct bf_connection_settings {
@@ -1050,6 +1073,9 @@ typedef struct bf_sparks {
 // Each takes `BF_WALKER_BYTES`.
 #define BF_STORE_WALKERS 7
 
+// Each takes `BF_OVERLAP_BYTES`.
+#define BF_STORE_OVERLAPS 8
+
 // Flat walls.
 #define BF_EDGES_WALL 0
 
@@ -1086,6 +1112,9 @@ typedef struct bf_sparks {
 
 // An origin and a size.
 #define BF_REGION_RECT 1
+
+// All that a disc covers on its way from its centre to `to`.
+#define BF_REGION_CAPSULE 2
 
 // An upright box of the body's size.
 #define BF_SHAPE_BOX 0
@@ -1131,6 +1160,15 @@ typedef struct bf_sparks {
 
 // A particle died inside a solid, with no way out in reach.
 #define BF_EVENT_BURIED 6
+
+// A body has come to overlap the sensor that is the surface. This and the next two need a limit of overlaps.
+#define BF_EVENT_ENTERED 7
+
+// Such an overlap has ended. Either body may be gone.
+#define BF_EVENT_EXITED 8
+
+// A body with no way out was crushed by the one that is the surface.
+#define BF_EVENT_CRUSHED 9
 
 // It is the newest so far.
 #define BF_ARRIVAL_NEWEST 0
@@ -1441,6 +1479,33 @@ bf_status bf_world_cast_ray(struct bf_world *world,
                             struct bf_vec2 to,
                             uint32_t layers,
                             struct bf_ray_hit *hit);
+
+// Finds where an upright box, with its centre going along a line, first meets terrain, a segment, or
+// a body on any of `layers`.
+bf_status bf_world_cast_box(struct bf_world *world,
+                            struct bf_vec2 size,
+                            struct bf_vec2 from,
+                            struct bf_vec2 to,
+                            uint32_t layers,
+                            struct bf_shape_hit *hit);
+
+// The same for a disc.
+bf_status bf_world_cast_disc(struct bf_world *world,
+                             bf_scalar radius,
+                             struct bf_vec2 from,
+                             struct bf_vec2 to,
+                             uint32_t layers,
+                             struct bf_shape_hit *hit);
+
+// Makes the terrain `solid`, or else free, under the solid pixels of a mask whose top left pixel is
+// the one that holds `at`.
+bf_status bf_world_stamp(struct bf_world *world,
+                         const struct bf_mask *mask,
+                         struct bf_vec2 at,
+                         bf_bool solid);
+
+// Turns the events of kind `BF_EVENT_CONTACT` off, or on again.
+bf_status bf_world_report_contacts(struct bf_world *world, bf_bool on);
 
 // Gives a hash of all that decides a world's future, which is the same on every machine.
 bf_status bf_world_digest(struct bf_world *world, uint64_t *digest);

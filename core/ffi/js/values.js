@@ -13,12 +13,12 @@
  */
 /** @typedef {"wall" | "open"} Edges */
 /** @typedef {"none" | "blank" | "writable" | "readOnly"} Terrain */
-/** @typedef {"particles" | "materials" | "emitters" | "events" | "bodies" | "spriteBytes" | "segments" | "walkers"} Store */
+/** @typedef {"particles" | "materials" | "emitters" | "events" | "bodies" | "spriteBytes" | "segments" | "walkers" | "overlaps"} Store */
 /** @typedef {"air" | "gravity" | "wind" | "attractor"} ForceKind */
 /** @typedef {"box" | "disc" | "sprite"} Shape */
 /** @typedef {"none" | "terrain" | "edge" | "segment" | "body"} SurfaceKind */
-/** @typedef {"disc" | "rect"} RegionKind */
-/** @typedef {"other" | "hit" | "contact" | "bodyLeft" | "faded" | "left" | "buried"} EventKind */
+/** @typedef {"disc" | "rect" | "capsule"} RegionKind */
+/** @typedef {"other" | "hit" | "contact" | "bodyLeft" | "faded" | "left" | "buried" | "entered" | "exited" | "crushed"} EventKind */
 /** @typedef {"newest" | "late" | "duplicate" | "expired"} Arrival */
 /** @typedef {"linear" | "hermite"} Curve */
 /**
@@ -115,6 +115,7 @@
  * @property {number} spriteBytes The bytes of all live bodies' masks.
  * @property {number} segments Segments.
  * @property {number} walkers Bodies that walk.
+ * @property {number} overlaps Bodies in sensors, and crushed ones, at one time. With 0 there are no events for those.
  */
 /**
  * A one-bit image in which 1 is solid. Rows are whole bytes, with the leftmost pixel in the
@@ -299,6 +300,7 @@
  * @property {number} radius Of a disc.
  * @property {Vec2} origin A rectangle's top left corner.
  * @property {Vec2} size A rectangle's width and height.
+ * @property {Vec2} to Where a capsule's disc goes.
  */
 /**
  * A fixed line of no thickness.
@@ -342,6 +344,15 @@
  * @property {Vec2} point The last free point of the ray.
  * @property {Vec2} normal Out of the surface, at length 1. Zero if the ray began inside a solid.
  * @property {number} fraction How much of the ray lies before the hit.
+ */
+/**
+ * Where a shape that was cast met a solid.
+ * @typedef {object} ShapeHit
+ * @property {Surface} surface What it met: of no kind if the way is free.
+ * @property {Vec2} position The last free place of its centre.
+ * @property {Vec2} point Where it touches.
+ * @property {Vec2} normal Out of the surface, at length 1. Zero if it began inside terrain or across a segment.
+ * @property {number} fraction How much of the line lies before the hit.
  */
 /**
  * What goes into a connection's frames.

@@ -30,7 +30,7 @@ const fullBody = (old, changes) => {
   return merged({ ...old, shape }, changes);
 };
 /** @param {T.Input<T.Region>} region */
-const kinded = (region) => merged({ kind: region.size ? "rect" : "disc" }, region);
+const kinded = (region) => merged({ kind: region.size ? "rect" : region.to ? "capsule" : "disc" }, region);
 
 /** A simulation. Lengths are in pixels, times in ticks and angles in radians. */
 export class World extends Handle {
@@ -183,6 +183,19 @@ export class World extends Handle {
   /** Makes pixels solid. @param {T.Input<T.Region>} region */
   fill(region) {
     this.#call("fill", kinded(region));
+  }
+
+  /**
+   * Makes pixels solid, or else free, under a mask whose top left pixel is `at`.
+   * @param {T.Mask} mask @param {T.Vec2} at
+   */
+  stamp(mask, at, solid = true) {
+    this.#call("stamp", mask, at, solid);
+  }
+
+  /** Turns the events for contacts off, or on again. @param {boolean} on */
+  reportContacts(on) {
+    this.#call("report_contacts", on);
   }
 
   /**
@@ -353,6 +366,17 @@ export class World extends Handle {
   /** The first solid on a line. @param {T.Vec2} from @param {T.Vec2} to @returns {T.RayHit | undefined} */
   castRay(from, to, layers = 0xffff) {
     const hit = this.#call("cast_ray", from, to, layers);
+    return hit.surface.kind === "none" ? undefined : hit;
+  }
+
+  /**
+   * The first solid that a box or a disc meets on a line.
+   * @param {{size: T.Vec2} | {radius: number}} shape @param {T.Vec2} from @param {T.Vec2} to
+   * @returns {T.ShapeHit | undefined}
+   */
+  castShape(shape, from, to, layers = 0xffff) {
+    const [name, size] = "size" in shape ? ["cast_box", shape.size] : ["cast_disc", shape.radius];
+    const hit = this.#call(name, size, from, to, layers);
     return hit.surface.kind === "none" ? undefined : hit;
   }
 }

@@ -31,6 +31,29 @@ pub enum Event {
     Contact(Contact),
     /// A body left through an open edge, and was removed.
     Left(BodyId),
+    /// A body has come to overlap a sensor. This and the next two need room in
+    /// [`Limits::overlaps`](crate::Limits::overlaps).
+    Entered {
+        /// What it entered.
+        sensor: BodyId,
+        /// Which may be another sensor.
+        body: BodyId,
+    },
+    /// An overlap that was [entered](Self::Entered) has ended. Either body may be gone.
+    Exited {
+        /// What it was in.
+        sensor: BodyId,
+        /// Which.
+        body: BodyId,
+    },
+    /// A kinematic body has pressed a dynamic one that has no way out. It is not reported again
+    /// until it has come free.
+    Crushed {
+        /// The dynamic one.
+        body: BodyId,
+        /// What has sunk into it: the kinematic body, or one that is crushed along with it.
+        by: BodyId,
+    },
 }
 
 impl Event {
@@ -148,12 +171,14 @@ pub struct EventQueue<'a> {
     pub(crate) dropped: u32,
     /// Particles marked dead, whether or not their events fitted.
     pub(crate) deaths: u32,
+    /// Whether contacts are left out, and not counted.
+    pub(crate) mutes_contacts: bool,
 }
 
 impl<'a> EventQueue<'a> {
     /// An empty queue over these slots.
     pub fn new(slots: &'a mut [Event]) -> Self {
-        Self { slots, len: 0, dropped: 0, deaths: 0 }
+        Self { slots, len: 0, dropped: 0, deaths: 0, mutes_contacts: false }
     }
 
     /// How many more events fit.
@@ -174,12 +199,22 @@ impl<'a> EventQueue<'a> {
 
     #[inline]
     pub(crate) fn push(&mut self, event: Event) {
-        self.push_with(|| event);
+        match event {
+            Event::Contact(contact) => self.push_contact(|| contact),
+            _ => self.push_with(|| event),
+        }
     }
 
-    /// Makes the event only if it fits.
+    /// Makes the contact only if it is wanted, and fits.
     #[inline]
-    pub(crate) fn push_with(&mut self, event: impl FnOnce() -> Event) {
+    pub(crate) fn push_contact(&mut self, contact: impl FnOnce() -> Contact) {
+        if !self.mutes_contacts {
+            self.push_with(|| Event::Contact(contact()));
+        }
+    }
+
+    #[inline]
+    fn push_with(&mut self, event: impl FnOnce() -> Event) {
         match self.slots.get_mut(self.len) {
             Some(slot) => (*slot, self.len) = (event(), self.len + 1),
             None => self.dropped = self.dropped.saturating_add(1),

@@ -4,6 +4,7 @@ use super::manifold::{Manifold, Reach, unit_normal};
 use super::rounded::GRAZE;
 use super::{Bounds, Figure, Found, MARGIN, Rounded, SLOP, Sweep, Touch, cross, is_on_top};
 use crate::math::{Scalar, Share, Vec2, wide};
+use crate::terrain::LINE_RANGE;
 
 /// A fixed line of no thickness. Particles and bodies meet it from either side, at its true normal.
 ///
@@ -23,10 +24,10 @@ pub struct Segment {
 }
 
 impl Segment {
-    /// The lowest coordinate of an end.
-    pub const MIN: Scalar = Scalar::from_int(-4096);
-    /// The highest coordinate of an end.
-    pub const MAX: Scalar = Scalar::from_int(20_480);
+    /// The lowest coordinate of an end: -4,096.
+    pub const MIN: Scalar = LINE_RANGE[0];
+    /// The highest coordinate of an end: 20,480.
+    pub const MAX: Scalar = LINE_RANGE[1];
 
     /// A line that stops things on both sides.
     pub const fn new(from: Vec2, to: Vec2) -> Self {

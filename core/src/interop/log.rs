@@ -58,6 +58,9 @@ impl Format for Event {
                 write!(f, "body {} met something at {}, velocity {}", body, point, velocity);
             }
             Self::Left(body) => write!(f, "body {} left", body),
+            Self::Entered { sensor, body } => write!(f, "body {} entered {}", body, sensor),
+            Self::Exited { sensor, body } => write!(f, "body {} exited {}", body, sensor),
+            Self::Crushed { body, by } => write!(f, "body {} was crushed by {}", body, by),
             Self::Death(Death { position, cause, material, tag }) => {
                 match cause {
                     Cause::Faded => write!(f, "faded"),

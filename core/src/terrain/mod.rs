@@ -17,8 +17,8 @@ pub(crate) mod trace;
 pub(crate) use carve::paint;
 pub(crate) use ground::Ground;
 pub use mask::Mask;
-pub(crate) use region::PixelBox;
 pub use region::Region;
+pub(crate) use region::{LINE_RANGE, PixelBox};
 pub use trace::RayHit;
 
 /// How many pixel faces to each side of a hit shape the surface there. One straight stretch is

@@ -30,6 +30,11 @@ impl<M: Access> World<'_, M> {
         })
     }
 
+    /// Whether [contacts](Self::contacts) are among its events.
+    pub fn reports_contacts(&self) -> bool {
+        !self.memory.shared().header.mutes_contacts
+    }
+
     /// The id that the next body will get, if there is room for one.
     pub fn next_body_id(&self) -> Option<BodyId> {
         let mut slots = self
@@ -59,6 +64,12 @@ impl<M: Access> World<'_, M> {
 }
 
 impl World<'_> {
+    /// Turns the events for [contacts](Self::contacts) off, which leaves the room to others, or on
+    /// again. It changes no motion.
+    pub fn report_contacts(&mut self, on: bool) {
+        self.memory.header.mutes_contacts = !on;
+    }
+
     /// Adds a body, whose centre must be in the world. One that sticks out through a wall is moved
     /// in. One that overlaps something else works its way out in the next steps.
     ///

@@ -2,7 +2,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-use super::{Debris, Error, Explosion, SpritePatch, Store, World, WorldRef};
+use super::{Debris, Error, Explosion, SpritePatch, StampPatch, Store, World, WorldRef};
 use crate::dynamics::body::walker::Walk;
 use crate::dynamics::body::{Body, BodyId};
 use crate::dynamics::contact::{Material, MaterialId};
@@ -89,6 +89,10 @@ pub enum Command {
     CutJump(BodyId),
     /// [`World::drop_through`].
     DropThrough(BodyId),
+    /// [`World::report_contacts`].
+    ReportContacts(bool),
+    /// A part of a [`World::stamp`].
+    Stamp(StampPatch),
 }
 
 wire! {
@@ -122,6 +126,8 @@ wire! {
         #[since(2)] 26 => Jump(id, speed),
         #[since(2)] 27 => CutJump(id),
         #[since(2)] 28 => DropThrough(id),
+        #[since(2)] 29 => ReportContacts(on),
+        #[since(2)] 30 => Stamp(patch),
     }
 }
 
@@ -203,6 +209,8 @@ impl Command {
             | Self::Jump(..)
             | Self::CutJump(_)
             | Self::DropThrough(_)
+            | Self::ReportContacts(_)
+            | Self::Stamp(_)
             | Self::ClearSegments => None,
         }
     }
@@ -227,6 +235,11 @@ impl World<'_> {
             Command::Carve(region) => self.carve(region).map(done),
             Command::Fill(region) => self.fill(region).map(done),
             Command::Explode(explosion) => self.explode(explosion).map(Outcome::Dropped),
+            Command::Stamp(patch) => self.stamp_patch(&patch).map(done),
+            Command::ReportContacts(on) => {
+                self.report_contacts(on);
+                Ok(Outcome::Done)
+            }
             Command::SpawnBody(_) => self.apply_linked(&command, Err(Error::Full(Store::Bodies))),
             Command::DespawnBody(_)
             | Command::SetBody(..)
@@ -293,6 +306,8 @@ impl World<'_> {
             | Command::ClearParticles(_)
             | Command::Carve(_)
             | Command::Fill(_)
+            | Command::Stamp(_)
+            | Command::ReportContacts(_)
             | Command::Explode(_) => {
                 debug_assert!(false, "`apply` carries these out itself");
                 Ok(Outcome::Done)

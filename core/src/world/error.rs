@@ -57,6 +57,8 @@ pub enum Error {
     },
     /// The body cannot walk, or not like this.
     BadWalker(WalkError),
+    /// The shape is not of a kind that can be cast.
+    BadCast,
 }
 
 impl fmt::Display for Error {
@@ -78,6 +80,7 @@ impl fmt::Display for Error {
                 write!(f, "each side of a body must be from 1/16 to {MAX_BODY_SIDE} px")
             }
             Self::BadWalker(cause) => cause.fmt(f),
+            Self::BadCast => f.write_str("only a box or a disc can be cast"),
             Self::SpriteSize => f.write_str("the body is not a sprite of that size"),
             Self::BadSegment => {
                 write!(

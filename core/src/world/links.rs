@@ -5,12 +5,14 @@
 
 use super::solids::{SOLIDS, Solids};
 use super::walkers::{WALKERS, Walkers};
+use crate::dynamics::body::solver::{WATCH, Watch};
 
 /// The optional code that a storage links. Each kind of storage has one, made at compile time.
 #[derive(Debug)]
 pub(crate) struct Links {
     pub(crate) solids: Option<&'static Solids>,
     pub(crate) walkers: Option<&'static Walkers>,
+    pub(crate) watch: Option<&'static Watch>,
     /// What saves and restores the optional stores.
     pub(crate) codecs: <Self as Persist>::Codecs,
 }
@@ -22,7 +24,7 @@ pub(crate) trait Persist {
 
 impl Links {
     pub(crate) const fn new(codecs: <Self as Persist>::Codecs) -> Self {
-        Self { solids: None, walkers: None, codecs }
+        Self { solids: None, walkers: None, watch: None, codecs }
     }
 
     pub(crate) const fn with_solids(self) -> Self {
@@ -31,5 +33,9 @@ impl Links {
 
     pub(crate) const fn with_walkers(self) -> Self {
         Self { walkers: Some(&WALKERS), ..self }
+    }
+
+    pub(crate) const fn with_watch(self) -> Self {
+        Self { watch: Some(&WATCH), ..self }
     }
 }

@@ -5,6 +5,7 @@ mod blast;
 mod bodies;
 #[cfg(feature = "simd")]
 mod cache;
+mod cast;
 mod command;
 mod disturb;
 mod error;
@@ -22,6 +23,7 @@ mod setup;
 mod solids;
 mod sprites;
 mod stage;
+mod stamp;
 mod step;
 pub(crate) mod stores;
 mod tables;
@@ -32,6 +34,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 pub use blast::{Debris, Explosion};
+pub use cast::ShapeHit;
 pub use command::{Command, Outcome};
 pub use error::Error;
 use history::History;
@@ -41,6 +44,7 @@ use memory::{Access, Header, Memory, MemoryRef, TerrainHome};
 pub use setup::{Setup, Terrain};
 pub use sprites::SpritePatch;
 pub use stage::Dropped;
+pub use stamp::StampPatch;
 
 use crate::dynamics::event::Event;
 use crate::dynamics::particle::source::EmitterSlot;

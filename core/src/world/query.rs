@@ -8,8 +8,8 @@ use crate::handle::Surface;
 use crate::math::{Scalar, Share, Vec2};
 use crate::terrain::{RayHit, Region};
 
-/// A ray searches the broad phase in stretches of this many pixels.
-const LEG: u32 = 64;
+/// A cast searches the broad phase in stretches of this many pixels.
+pub(super) const LEG: u32 = 64;
 
 impl<M: Access> World<'_, M> {
     /// Whether a point is in a solid pixel or inside a polygon.
@@ -27,18 +27,27 @@ impl<M: Access> World<'_, M> {
 
     /// The bodies on any of `layers` that overlap a region, by index.
     pub fn bodies_in(&self, region: Region, layers: u16) -> impl Iterator<Item = BodyId> + Clone {
-        let area = Figure::Convex(match region {
-            Region::Disc { center, radius } => Rounded {
-                radius: radius.max(Scalar::ZERO).min(Scalar::from_int(24_576)),
-                ..Rounded::point(center)
-            },
-            Region::Rect { origin, size } => Rounded::filling(Bounds::between(
-                Segment::clamp(origin),
-                Segment::clamp(origin + size),
-            )),
-        });
-        self.figures(area.bounds(), layers)
-            .filter(move |(_, figure)| area.overlaps(figure, 0))
+        let disc = |center, radius: Scalar| Rounded {
+            radius: radius.max(Scalar::ZERO).min(Scalar::from_int(24_576)),
+            ..Rounded::point(center)
+        };
+        let (area, path) = match region {
+            Region::Disc { center, radius } => (disc(center, radius), Vec2::ZERO),
+            Region::Rect { origin, size } => {
+                let bounds = Bounds::between(Segment::clamp(origin), Segment::clamp(origin + size));
+                (Rounded::filling(bounds), Vec2::ZERO)
+            }
+            Region::Capsule { from, to, radius } => {
+                (disc(Segment::clamp(from), radius), Segment::clamp(to) - Segment::clamp(from))
+            }
+        };
+        let (area, sweep) =
+            (Figure::Convex(area), Sweep { velocity: path, span: Share::ONE, flush: true });
+        self.figures(area.bounds().swept(path), layers)
+            .filter(move |(_, figure)| {
+                area.overlaps(figure, 0)
+                    || (path != Vec2::ZERO && area.sweep(figure, &sweep) != Found::Nothing)
+            })
             .map(|(id, _)| id)
     }
 

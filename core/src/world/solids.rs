@@ -58,15 +58,19 @@ fn step(
         scratch,
         contacts,
         walkers,
+        overlaps,
         sprites,
         segments,
     } = Stage::of(&mut world.memory, user);
+    events.mutes_contacts = header.mutes_contacts;
     let scenery = Scenery { ground: flight.ground, segments, sprites, materials: flight.materials };
     let agenda_words = Agenda::WORDS * scratch.len();
     let (agenda, grid) = scratch.as_flattened_mut().split_at_mut(agenda_words);
     let mut solver = Solver {
         slots: bodies,
         grid: Grid::new(grid),
+        watch: links.watch.filter(|_| !overlaps.slots.is_empty()),
+        overlaps,
         agenda: Agenda::new(agenda),
         contacts,
         scenery,
@@ -90,6 +94,7 @@ fn step(
         if let Some(code) = links.walkers {
             walkers.iter_mut().for_each(|walker| _ = (code.settle)(&mut solver, walker));
         }
+        solver.watch.into_iter().for_each(|watch| (watch.finish)(&mut solver));
     }
     if header.particles > 0 {
         if !is_idle {
@@ -101,8 +106,10 @@ fn step(
     }
     let (listing, contacts) =
         (Listing::of(&solver.grid, solver.slots.len()), solver.contacts.len as u32);
+    let overlaps = solver.overlaps.len as u32;
     (dropped.contacts, dropped.events) = (solver.contacts.dropped, events.dropped);
     let (len, deaths, header) = (events.len() as u32, events.deaths, &mut *world.memory.header);
     (header.listing, header.contacts, header.events) = (listing, contacts, len);
+    header.overlaps = overlaps;
     deaths
 }

@@ -3,6 +3,7 @@
 use super::memory::{Header, Memory};
 use super::{first, first_mut};
 use crate::dynamics::body::contact::{CONTACTS_PER_BODY, Contacts};
+use crate::dynamics::body::overlap::Overlaps;
 use crate::dynamics::body::slot::{BodyScratch, BodySlot};
 use crate::dynamics::body::walker::WalkerSlot;
 use crate::dynamics::event::EventQueue;
@@ -17,7 +18,7 @@ use crate::geometry::segment::Segments;
 pub struct Dropped {
     /// Particles that emitters owed.
     pub particles: u32,
-    /// Events after the last one kept.
+    /// Events after the last one kept, and overlaps beyond their limit.
     pub events: u32,
     /// Lasting contacts beyond three for each body of the limit. Their bodies may overlap a little.
     pub contacts: u32,
@@ -32,6 +33,7 @@ pub(super) struct Stage<'a> {
     pub(super) scratch: &'a mut [BodyScratch],
     pub(super) contacts: Contacts<'a>,
     pub(super) walkers: &'a mut [WalkerSlot],
+    pub(super) overlaps: Overlaps<'a>,
     pub(super) sprites: &'a [u8],
     pub(super) segments: Segments<'a>,
 }
@@ -60,6 +62,10 @@ impl<'a> Stage<'a> {
             scratch: first_mut(memory.body_scratch, header.bodies),
             contacts: Contacts { slots: contacts, len: header.contacts as usize, dropped: 0 },
             walkers: first_mut(memory.walkers, header.walkers),
+            overlaps: Overlaps {
+                slots: first_mut(memory.overlaps, header.limits.overlaps),
+                len: header.overlaps as usize,
+            },
             sprites: memory.sprites,
             segments: Segments(first(memory.segments, header.segments)),
         }

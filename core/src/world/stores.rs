@@ -20,6 +20,11 @@ macro_rules! kinds {
             ) 1 << 26;
             Segments "segments" (segments, with_segments, "Segments.") 1 << 24;
             Walkers "walkers" (#[since(2)] walkers, with_walkers, "Bodies that walk.") 65_535;
+            Overlaps "overlaps" (
+                #[since(2)] overlaps,
+                with_overlaps,
+                "Bodies in sensors, and crushed ones, at one time. With 0 there are no [events](crate::Event::Entered) for those."
+            ) 1 << 20;
         }
     };
 }
@@ -76,6 +81,9 @@ macro_rules! arrays {
         Walkers [WALKERS = 0, needs with_walkers] {
             walkers: [slot::WalkerSlot; 1] = slot::WalkerSlot::EMPTY, list(walkers => walkers::Walkers);
         }
+        Overlaps [OVERLAPS = 0, needs with_watch] {
+            overlaps: [slot::Overlap; 1] = slot::Overlap::EMPTY, list(overlaps => solids::Overlaps);
+        }
     } };
 }
 pub(crate) use arrays;
@@ -83,6 +91,7 @@ pub(crate) use arrays;
 /// What the table of arrays names.
 pub(crate) mod slot {
     pub(crate) use crate::dynamics::body::contact::{CONTACTS_PER_BODY, ContactSlot};
+    pub(crate) use crate::dynamics::body::overlap::Overlap;
     pub(crate) use crate::dynamics::body::slot::{BodyScratch, BodySlot};
     pub(crate) use crate::dynamics::body::walker::WalkerSlot;
     pub(crate) use crate::dynamics::event::Event;

@@ -72,7 +72,7 @@ pub(super) enum Order {
 pub(super) struct Cast<'a> {
     pub(super) actors: Vec<Actor>,
     numbers: BTreeMap<Box<str>, usize>,
-    sprites: Sprites<'a>,
+    pub(super) sprites: Sprites<'a>,
 }
 
 impl<'a> Cast<'a> {

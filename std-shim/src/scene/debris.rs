@@ -58,7 +58,9 @@ fn rehearsal(scene: &Scene) -> Result<Option<HeapStorage>, Error> {
 fn rehearse(storage: &mut HeapStorage, action: Action) -> u64 {
     let mut world = storage.world();
     match action {
-        Action::World(command @ (Command::Carve(_) | Command::Fill(_))) => _ = world.apply(command),
+        Action::World(command @ (Command::Carve(_) | Command::Fill(_) | Command::Stamp(_))) => {
+            _ = world.apply(command)
+        }
         Action::World(Command::Explode(Explosion { center, radius, .. })) => {
             let before = solid_around(world.terrain(), center, radius);
             _ = world.carve(Region::Disc { center, radius });

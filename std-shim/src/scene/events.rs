@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use bitfall::{Command, Emitter, Limits};
+use bitfall::{Command, Emitter, Limits, StampPatch};
 
 use super::bodies::Cast;
 use super::error::{Result, excerpt, hint};
 use super::things::{Things, region};
-use super::value::{Table, Value};
+use super::value::{COORDINATE, Table, Value};
 use super::{Action, Cue, forces, shapes};
 use crate::memory;
 
@@ -18,6 +18,7 @@ const KEYS: &[&str] = &[
     "burst",
     "carve",
     "fill",
+    "stamp",
     "clear_particles",
     "start_emitter",
     "stop_emitter",
@@ -35,6 +36,7 @@ const KEYS: &[&str] = &[
     "drop",
     "add_shape",
     "clear_shapes",
+    "report_contacts",
 ];
 
 /// All events' actions, by tick and then in the order of the file.
@@ -69,6 +71,13 @@ pub(super) fn cues(
                 "stop_emitter" => Command::StopEmitter(emitters.slot(action)?),
                 "set_force" => set_force(action, force_count)?,
                 "explode" => things.explosion(action)?,
+                "report_contacts" => Command::ReportContacts(action.flag()?),
+                "stamp" => {
+                    let patches = stamp(action, cast)?;
+                    memory::grow(&mut cues, patches.len()).map_err(|it| action.fault(it))?;
+                    cues.extend(patches.into_iter().map(Command::Stamp).map(cue));
+                    continue;
+                }
                 "clear_shapes" if action.flag()? => Command::ClearSegments,
                 "add_shape" => {
                     let segments = shapes::shape(action)?;
@@ -90,6 +99,22 @@ pub(super) fn cues(
         }
     }
     Ok(cues)
+}
+
+fn stamp(value: Value<'_>, cast: &mut Cast<'_>) -> Result<Vec<StampPatch>> {
+    let table = value.table(&["mask", "at", "solid"])?;
+    let (sprite, corner) = (cast.sprites.read(table.need("mask")?)?, table.need("at")?);
+    let at = corner.vector(COORDINATE)?;
+    let solid = table.read("solid", Value::flag)?.unwrap_or(true);
+    let mut patches = Vec::new();
+    for patch in StampPatch::split(sprite.mask(), (at.x.floor(), at.y.floor()), solid) {
+        memory::push(&mut patches, patch).map_err(|it| value.fault(it))?;
+    }
+    if patches.is_empty() {
+        Err(corner.fault("puts all of the mask outside the world"))
+    } else {
+        Ok(patches)
+    }
 }
 
 fn set_force(value: Value<'_>, force_count: usize) -> Result<Command> {

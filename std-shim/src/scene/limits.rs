@@ -32,6 +32,7 @@ impl Chosen {
             "sprite_bytes",
             "segments",
             "walkers",
+            "overlaps",
         ];
         let Some(table) = root.read("limits", |value| value.table(&keys))? else {
             return Ok(Self { particles: None, others });
@@ -44,6 +45,7 @@ impl Chosen {
             ("sprite_bytes", &mut others.sprite_bytes, Limits::MAX.sprite_bytes),
             ("segments", &mut others.segments, Limits::MAX.segments),
             ("walkers", &mut others.walkers, Limits::MAX.walkers),
+            ("overlaps", &mut others.overlaps, Limits::MAX.overlaps),
         ] {
             *limit = table.whole_or(key, *limit..=most, *limit)?;
         }

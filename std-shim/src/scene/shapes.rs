@@ -7,7 +7,7 @@ use super::value::{Bounds, Table, Value};
 use crate::import::Outline;
 use crate::memory::{self, Shortage};
 
-const END: Bounds = Segment::MIN.to_f64()..=Segment::MAX.to_f64();
+pub(super) const END: Bounds = Segment::MIN.to_f64()..=Segment::MAX.to_f64();
 
 /// The segments of one polygon or polyline: at least one.
 pub(super) type Chain = Vec<Segment>;

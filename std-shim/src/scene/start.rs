@@ -104,7 +104,7 @@ impl Scene {
     fn paints(&self) -> bool {
         self.commands().any(|command| match command {
             Command::Explode(blast) => self.mask.is_some() && blast.radius > Scalar::ZERO,
-            _ => matches!(command, Command::Carve(_) | Command::Fill(_)),
+            _ => matches!(command, Command::Carve(_) | Command::Fill(_) | Command::Stamp(_)),
         })
     }
 

@@ -120,16 +120,22 @@ impl Things {
     }
 }
 
-/// A disc or a rectangle. It may reach outside the world.
+/// A disc, a capsule or a rectangle. It may reach outside the world.
 pub(super) fn region(value: Value<'_>) -> Result<Region> {
-    let table = value.table(&["center", "radius", "area"])?;
-    match (table.get("area"), table.get("center").or(table.get("radius"))) {
-        (Some(area), None) => area.area().map(|(origin, size)| Region::Rect { origin, size }),
-        (None, Some(_)) => Ok(Region::Disc {
-            center: table.need("center")?.vector(COORDINATE)?,
-            radius: table.need("radius")?.scalar(LENGTH)?,
-        }),
-        _ => Err(table.fault("give either center and radius, or area")),
+    let table = value.table(&["center", "radius", "area", "from", "to"])?;
+    let point = |key| table.need(key)?.vector(COORDINATE);
+    let radius = || table.need("radius")?.scalar(LENGTH);
+    let has = |keys: [&str; 2]| keys.iter().any(|key| table.get(key).is_some());
+    match (table.get("area"), has(["center", "radius"]), has(["from", "to"])) {
+        (Some(area), false, false) => {
+            area.area().map(|(origin, size)| Region::Rect { origin, size })
+        }
+        (None, true, false) => Ok(Region::Disc { center: point("center")?, radius: radius()? }),
+        (None, _, true) if table.get("center").is_none() => {
+            let end = |key| table.need(key)?.vector(super::shapes::END);
+            Ok(Region::Capsule { from: end("from")?, to: end("to")?, radius: radius()? })
+        }
+        _ => Err(table.fault("give either center and radius, or area, or from, to and radius")),
     }
 }
 

@@ -43,6 +43,7 @@ impl Plan {
             .with_particles(particles)
             .with_bodies(bodies)
             .with_walkers(bodies / 3)
+            .with_overlaps(bodies / 2)
             .with_sprite_bytes(8 * bodies);
         let limits = limits
             .with_segments(pick(&[0, 0, 0, 0, 0, 16, 16][if crowd { 0..6 } else { 2..7 }]))

@@ -3,7 +3,7 @@
 use bitfall::storage::slot_bytes;
 use bitfall::{Limits, Store};
 
-use super::{BF_BODY_BYTES, BF_PARTICLE_BYTES, BF_SLOT_BYTES, BF_WALKER_BYTES};
+use super::{BF_BODY_BYTES, BF_OVERLAP_BYTES, BF_PARTICLE_BYTES, BF_SLOT_BYTES, BF_WALKER_BYTES};
 use crate::number::unused;
 use crate::status::{Fault, Result};
 
@@ -27,8 +27,10 @@ pub struct bf_limits {
     pub segments: u32,
     /// Bodies that walk.
     pub walkers: u32,
+    /// Bodies in sensors, and crushed ones, at one time. With 0 there are no events for those.
+    pub overlaps: u32,
     /// Zero.
-    pub reserved: [u32; 4],
+    pub reserved: [u32; 3],
 }
 
 impl From<Limits> for bf_limits {
@@ -42,9 +44,10 @@ impl From<Limits> for bf_limits {
             sprite_bytes,
             segments,
             walkers,
+            overlaps,
             ..
         } = limits;
-        let reserved = [0; 4];
+        let reserved = [0; 3];
         Self {
             particles,
             materials,
@@ -54,6 +57,7 @@ impl From<Limits> for bf_limits {
             sprite_bytes,
             segments,
             walkers,
+            overlaps,
             reserved,
         }
     }
@@ -71,7 +75,8 @@ impl bf_limits {
             .with_bodies(self.bodies)
             .with_sprite_bytes(self.sprite_bytes)
             .with_segments(self.segments)
-            .with_walkers(self.walkers);
+            .with_walkers(self.walkers)
+            .with_overlaps(self.overlaps);
         for limit in list {
             let row = STORES.iter().find(|row| row.0 == limit.store);
             *row.ok_or(Fault::Range("store"))?.1(&mut limits) = limit.count;
@@ -98,6 +103,8 @@ pub const BF_STORE_SPRITE_BYTES: bf_store = 5;
 pub const BF_STORE_SEGMENTS: bf_store = 6;
 /// Each takes `BF_WALKER_BYTES`.
 pub const BF_STORE_WALKERS: bf_store = 7;
+/// Each takes `BF_OVERLAP_BYTES`.
+pub const BF_STORE_OVERLAPS: bf_store = 8;
 
 /// A store, its limit in the core, and the bytes of a block that each of its things takes.
 type Row = (bf_store, fn(&mut Limits) -> &mut u32, usize);
@@ -111,6 +118,7 @@ const STORES: &[Row] = &[
     (BF_STORE_SPRITE_BYTES, |limits| &mut limits.sprite_bytes, fits(Store::SpriteBytes, 1)),
     (BF_STORE_SEGMENTS, |limits| &mut limits.segments, fits(Store::Segments, BF_SLOT_BYTES)),
     (BF_STORE_WALKERS, |limits| &mut limits.walkers, fits(Store::Walkers, BF_WALKER_BYTES)),
+    (BF_STORE_OVERLAPS, |limits| &mut limits.overlaps, fits(Store::Overlaps, BF_OVERLAP_BYTES)),
 ];
 
 /// Programs hold these sizes, so the core must go on fitting them.

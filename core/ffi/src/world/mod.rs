@@ -14,6 +14,8 @@ pub mod commands;
 
 pub mod reading;
 
+pub mod rules;
+
 pub mod saved;
 
 pub mod snapshot;
@@ -47,6 +49,8 @@ pub const BF_SLOT_BYTES: usize = 80;
 pub const BF_BODY_BYTES: usize = 384;
 /// What a walker takes, beside its body.
 pub const BF_WALKER_BYTES: usize = 192;
+/// What an overlap takes.
+pub const BF_OVERLAP_BYTES: usize = 16;
 /// Up to this many further bytes of a block make a step faster, and change no result.
 pub const BF_SCRATCH_BYTES: usize = 1048576;
 

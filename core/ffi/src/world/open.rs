@@ -84,6 +84,22 @@ impl Open<'_> {
         self.unrecorded.clear_particles(region)
     }
 
+    pub(crate) fn report_contacts(&mut self, on: bool) {
+        self.journal.applied([Command::ReportContacts(on)]);
+        self.unrecorded.report_contacts(on);
+    }
+
+    pub(crate) fn stamp(
+        &mut self,
+        mask: Mask<'_>,
+        at: (i32, i32),
+        solid: bool,
+    ) -> Result<(), Error> {
+        self.unrecorded.stamp(mask, at, solid)?;
+        self.journal.applied(StampPatch::split(mask, at, solid).map(Command::Stamp));
+        Ok(())
+    }
+
     pub(crate) fn clear_segments(&mut self) {
         self.journal.applied([Command::ClearSegments]);
         self.unrecorded.clear_segments();

@@ -86,6 +86,12 @@ pub const BF_EVENT_FADED: bf_event_kind = 4;
 pub const BF_EVENT_LEFT: bf_event_kind = 5;
 /// A particle died inside a solid, with no way out in reach.
 pub const BF_EVENT_BURIED: bf_event_kind = 6;
+/// A body has come to overlap the sensor that is the surface. This and the next two need a limit of overlaps.
+pub const BF_EVENT_ENTERED: bf_event_kind = 7;
+/// Such an overlap has ended. Either body may be gone.
+pub const BF_EVENT_EXITED: bf_event_kind = 8;
+/// A body with no way out was crushed by the one that is the surface.
+pub const BF_EVENT_CRUSHED: bf_event_kind = 9;
 
 /// Something that happened in the last step. Fields that do not apply are zero.
 #[derive(Clone, Copy, Default)]
@@ -120,6 +126,12 @@ pub struct bf_event {
 impl bf_event {
     fn of(event: &Event) -> Self {
         let blank = Self::default();
+        let pair = |kind, body, other| Self {
+            kind,
+            body: packed(body),
+            surface: Surface::Body(other).into(),
+            ..blank
+        };
         match event {
             Event::Hit(hit) => Self {
                 kind: BF_EVENT_HIT,
@@ -157,6 +169,9 @@ impl bf_event {
                 ..blank
             },
             Event::Left(id) => Self { kind: BF_EVENT_BODY_LEFT, body: packed(*id), ..blank },
+            &Event::Entered { sensor, body } => pair(BF_EVENT_ENTERED, body, sensor),
+            &Event::Exited { sensor, body } => pair(BF_EVENT_EXITED, body, sensor),
+            &Event::Crushed { body, by } => pair(BF_EVENT_CRUSHED, body, by),
             _ => blank,
         }
     }

@@ -309,6 +309,8 @@ pub type bf_region_kind = u32;
 pub const BF_REGION_DISC: bf_region_kind = 0;
 /// An origin and a size.
 pub const BF_REGION_RECT: bf_region_kind = 1;
+/// All that a disc covers on its way from its centre to `to`.
+pub const BF_REGION_CAPSULE: bf_region_kind = 2;
 
 /// A part of the world. It covers the pixels whose centres lie in it.
 #[derive(Clone, Copy, Default)]
@@ -324,8 +326,10 @@ pub struct bf_region {
     pub origin: bf_vec2,
     /// A rectangle's width and height.
     pub size: bf_vec2,
+    /// Where a capsule's disc goes.
+    pub to: bf_vec2,
     /// Zero.
-    pub reserved: [u32; 4],
+    pub reserved: [u32; 2],
 }
 
 impl bf_region {
@@ -334,6 +338,11 @@ impl bf_region {
         match self.kind {
             BF_REGION_DISC => Ok(Region::Disc {
                 center: self.center.into(),
+                radius: Scalar::from_raw(self.radius),
+            }),
+            BF_REGION_CAPSULE => Ok(Region::Capsule {
+                from: self.center.into(),
+                to: self.to.into(),
                 radius: Scalar::from_raw(self.radius),
             }),
             BF_REGION_RECT => {

@@ -4,6 +4,7 @@ pub(crate) mod agenda;
 pub(crate) mod broad_phase;
 pub(crate) mod contact;
 pub(crate) mod listing;
+pub(crate) mod overlap;
 pub(crate) mod slot;
 pub(crate) mod solver;
 pub(crate) mod walker;

@@ -21,10 +21,11 @@ pub(crate) struct Head {
     pub(crate) tick: u32,
     pub(crate) random: u64,
     pub(crate) limits: Limits,
+    pub(crate) mutes_contacts: bool,
 }
 
 wire! { enum TerrainKind { 0 => None, 1 => ReadOnly, 2 => Writable } }
-wire! { struct Head { width, height, edges, terrain, tick, random, limits } }
+wire! { struct Head { width, height, edges, terrain, tick, random, limits, #[since(2)] mutes_contacts } }
 
 impl Head {
     pub(crate) fn of(world: &WorldRef<'_>) -> Self {
@@ -41,6 +42,7 @@ impl Head {
             tick: header.tick,
             random: header.random.state(),
             limits: header.limits,
+            mutes_contacts: header.mutes_contacts,
         }
     }
 

@@ -68,6 +68,7 @@ fn read(
         if let Some(world) = &mut world {
             world.reset(&setup);
             world.memory.header.tick = head.tick;
+            world.memory.header.mutes_contacts = head.mutes_contacts;
         }
         let mut load = Load { input, seen: Seen::new(head), world, home };
         let mut lead = Lead::default();

@@ -1,4 +1,4 @@
-//! The sections for bodies, their sprites and contacts, and segments.
+//! The sections for bodies, their sprites, contacts and overlaps, and segments.
 
 use core::ops::RangeInclusive;
 
@@ -7,6 +7,7 @@ use super::head::Head;
 use super::section::{Load, Section, Seen};
 use super::writer::Writer;
 use crate::dynamics::body::contact::{CONTACTS_PER_BODY, ContactSlot, FIXED};
+use crate::dynamics::body::overlap::Overlap;
 use crate::dynamics::body::slot::BodySlot;
 use crate::geometry::Bounds;
 use crate::geometry::segment::SegmentSlot;
@@ -120,6 +121,36 @@ impl Section for Contacts {
             (slot.normal_impulse, slot.tangent_impulse) =
                 (item.normal_impulse.raw(), item.tangent_impulse.raw());
             world.memory.header.contacts = index + 1;
+        }
+    }
+}
+
+/// Any will do: one that does not hold ends in the next step.
+pub(crate) struct Overlaps;
+
+wire! { struct Overlap { is_crush, body, other } }
+
+impl Section for Overlaps {
+    const TAG: u8 = 11;
+    const SINCE: u16 = 2;
+    const THING: &'static str = "overlap";
+    type Item = Overlap;
+
+    fn count(world: &WorldRef<'_>) -> u32 {
+        world.memory.header.overlaps
+    }
+
+    fn get(world: &WorldRef<'_>, index: u32) -> Option<Overlap> {
+        world.memory.overlaps.get(index as usize).copied()
+    }
+
+    fn counts(head: &Head) -> RangeInclusive<u32> {
+        0..=head.limits.overlaps
+    }
+
+    fn store(world: &mut World<'_>, index: u32, overlap: Overlap) {
+        if let Some(slot) = world.memory.overlaps.get_mut(index as usize) {
+            (*slot, world.memory.header.overlaps) = (overlap, index + 1);
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::math::{Scalar, Share};
 use crate::value::wire::{Input, Value, Visitor, Wire, numbers, wire};
 use crate::{
     Body, BodyId, Burst, Debris, Edges, Emitter, Explosion, Material, MaterialId, Normal, Particle,
-    Region, Segment, Shape, Sides, Spray, SpritePatch, Surface,
+    Region, Segment, Shape, Sides, Spray, SpritePatch, StampPatch, Surface,
 };
 
 numbers! {
@@ -30,6 +30,7 @@ wire! {
     }
     struct Normal { x, y }
     struct SpritePatch { offset, bytes }
+    struct StampPatch { x, y, solid, bytes }
     struct Segment { from, to, encloses, one_way }
 }
 
@@ -59,7 +60,11 @@ wire! {
 
 wire! {
     enum Edges { 0 => Wall, 1 => Open }
-    enum Region { 0 => Disc { center, radius }, 1 => Rect { origin, size } }
+    enum Region {
+        0 => Disc { center, radius },
+        1 => Rect { origin, size },
+        #[since(2)] 2 => Capsule { from, to, radius },
+    }
     enum Surface { 0 => Terrain, 1 => Edge, 2 => Segment(index), 3 => Body(id) }
     enum Shape { 0 => Box(size), 1 => Disc(radius), 2 => Sprite { width, height } }
 }

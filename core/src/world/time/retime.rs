@@ -123,6 +123,8 @@ impl Retime {
             Command::DespawnBody(_)
             | Command::CutJump(_)
             | Command::DropThrough(_)
+            | Command::ReportContacts(_)
+            | Command::Stamp(_)
             | Command::Steer(..)
             | Command::Teleport(..)
             | Command::PatchSprite(..)

@@ -9,7 +9,7 @@ use super::{Scenery, Solver};
 use crate::dynamics::body::contact::{ContactSlot, FIXED};
 use crate::dynamics::body::slot::{BodySlot, NOBODY};
 use crate::dynamics::body::{Shape, Sides};
-use crate::dynamics::event::{Contact, Event};
+use crate::dynamics::event::Contact;
 use crate::geometry::manifold::{Manifold, Reach, UNIT_BITS};
 use crate::geometry::{Found, MARGIN, Rounded, SLOP, is_on_top, normal_of};
 use crate::handle::Surface;
@@ -262,16 +262,14 @@ impl Solver<'_, '_> {
         let room = if gap > 2 * MARGIN { gap } else { 0 };
         let pushes = closing > room || (warm.normal_impulse > 0 && closing >= room - SLOP);
         if pushes {
-            self.events.push_with(|| {
-                Event::Contact(Contact {
-                    body,
-                    other: candidate.surface,
-                    point: candidate.point,
-                    normal: normal_of(normal.times(1 << UNIT_BITS)),
-                    velocity,
-                    time: Share::ZERO,
-                    solid: true,
-                })
+            self.events.push_contact(|| Contact {
+                body,
+                other: candidate.surface,
+                point: candidate.point,
+                normal: normal_of(normal.times(1 << UNIT_BITS)),
+                velocity,
+                time: Share::ZERO,
+                solid: true,
             });
         }
 

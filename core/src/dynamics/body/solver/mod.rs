@@ -20,14 +20,17 @@ mod scenery;
 mod shock;
 mod swamp;
 mod time_of_impact;
+mod watch;
 
 pub(crate) use guide::Launch;
 pub(crate) use scenery::{First, Scenery};
+pub(crate) use watch::{WATCH, Watch};
 
 use super::Sides;
 use super::agenda::Agenda;
 use super::broad_phase::{Area, Grid};
 use super::contact::Contacts;
+use super::overlap::Overlaps;
 use super::slot::{BodySlot, Forecast};
 use crate::dynamics::event::{Event, EventQueue};
 use crate::dynamics::force::Field;
@@ -41,6 +44,9 @@ pub(crate) struct Solver<'a, 'events> {
     pub(crate) grid: Grid<&'a mut [u64]>,
     pub(crate) agenda: Agenda<'a>,
     pub(crate) contacts: Contacts<'a>,
+    pub(crate) overlaps: Overlaps<'a>,
+    /// `None` in a world with no room for those.
+    pub(crate) watch: Option<&'static Watch>,
     pub(crate) scenery: Scenery<'a>,
     pub(crate) field: Field<'a>,
     pub(crate) events: &'a mut EventQueue<'events>,

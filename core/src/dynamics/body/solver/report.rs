@@ -80,6 +80,10 @@ impl Solver<'_, '_> {
             let found = self.scenery.sweep_body(own, pass.center, other, from, &sweep);
             if let Some(event) = pass.event(Surface::Body(other.id(other_index)), found, drift) {
                 self.events.push(event);
+                if let Some(watch) = self.watch {
+                    let pair = [(body, own), (other.id(other_index), other)];
+                    (watch.pass)(&mut self.overlaps, self.events, pair);
+                }
             }
         });
         Some(())

@@ -116,6 +116,20 @@ impl Scenery<'_> {
         velocity: Vec2,
         span: Share,
     ) -> First {
+        let mut first = self.sweep_solid(slot, center, velocity, span);
+        first.offer(Surface::Edge, self.sweep_walls(slot.bounds(center), velocity, span));
+        first
+    }
+
+    /// The same, but for the world's walls.
+    #[inline]
+    pub(crate) fn sweep_solid(
+        &self,
+        slot: &BodySlot,
+        center: Vec2,
+        velocity: Vec2,
+        span: Share,
+    ) -> First {
         let mut first = First::NOTHING;
         if slot.body.hits_terrain && !slot.body.is_ghost() {
             let figure = slot.figure(center, self.sprites);
@@ -131,7 +145,6 @@ impl Scenery<'_> {
                 );
             }
         }
-        first.offer(Surface::Edge, self.sweep_walls(slot.bounds(center), velocity, span));
         first
     }
 

@@ -1,4 +1,9 @@
-//! Discs and rectangles, and the pixels that they cover.
+//! Discs, rectangles and capsules, and the pixels that they cover.
+
+mod capsule;
+
+use capsule::Capsule;
+pub(crate) use capsule::LINE_RANGE;
 
 use crate::math::{Scalar, Vec2, wide};
 
@@ -20,6 +25,15 @@ pub enum Region {
         origin: Vec2,
         /// Width and height. A negative one covers nothing.
         size: Vec2,
+    },
+    /// All that a disc covers on its way along a line, its rim included.
+    Capsule {
+        /// One end. Both are clamped to the range of a [`Segment`](crate::Segment)'s.
+        from: Vec2,
+        /// The other.
+        to: Vec2,
+        /// In pixels. A negative one covers nothing.
+        radius: Scalar,
     },
 }
 
@@ -94,6 +108,7 @@ impl Region {
                 (Scalar::ZERO..size.x).contains(&offset.x)
                     && (Scalar::ZERO..size.y).contains(&offset.y)
             }
+            Self::Capsule { from, to, radius } => Capsule::new(from, to, radius).contains(point),
         }
     }
 
@@ -103,6 +118,7 @@ impl Region {
                 (around(center.x, radius.raw().into()), around(center.y, radius.raw().into()))
             }
             Self::Rect { origin, size } => (onward(origin.x, size.x), onward(origin.y, size.y)),
+            Self::Capsule { from, to, radius } => return Capsule::new(from, to, radius).bounds(),
         };
         PixelBox { left, top, right, bottom }
     }
@@ -116,6 +132,7 @@ impl Region {
                 around(center.x, wide::root(room.unsigned_abs()).into())
             }
             Self::Rect { origin, size } => onward(origin.x, size.x),
+            Self::Capsule { from, to, radius } => Capsule::new(from, to, radius).span(y),
         }
     }
 }
