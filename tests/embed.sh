@@ -65,7 +65,8 @@ manual() {
 listing() {
     need_tools >&2
     tsc -p "$ffi/js" --removeComments --outDir "$work/types" >&2
-    local public=(bitfall client client-init error handle history init server values world) name
+    local public=(bitfall client client-init error feed handle history init online server session
+        values world) name
     echo "# The module's public API. tests/embed.sh generate writes it anew."
     node -p 'Object.keys(require(process.argv[1]).exports).join(" ")' "$ffi/js/package.json"
     for name in "${public[@]}"; do

@@ -30,7 +30,7 @@ wasm)
     # Only the kernel asks an engine for SIMD.
     flags=${CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS:-}
     CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="$flags -Ctarget-feature=+simd128" \
-        wasm kernel --features module,server,solids --
+        wasm kernel --features module,online,server --
     # The client is the half that must be quick to fetch, so it trades speed for size. Left to itself,
     # LLVM spells out each copy of a struct, and gives loops further counters.
     wasm client --features client,module \

@@ -26,7 +26,8 @@
 //! | save, compare and replay it | [`state`], [`record`] |
 //! | play against peers | [`rollback`] |
 //! | serve it | [`server`] |
-//! | be a client, with no physics | [`frame`], [`playback`], [`interpolate`], [`steer`] |
+//! | be a client, with no physics | [`frame`], [`playback`], [`interpolate`], [`looks`], [`steer`], [`input`] |
+//! | show a client its own body at once | [`predict`] |
 //! | step it on your own threads | [`executor`] |
 //!
 //! # Numbers
@@ -79,12 +80,13 @@ mod geometry;
 mod interop;
 mod math;
 mod persist;
+pub mod predict;
 pub mod server;
 mod terrain;
 mod value;
 mod world;
 
-pub use client::{frame, interpolate, playback, steer};
+pub use client::{frame, input, interpolate, looks, playback, steer};
 pub use dynamics::body::walker::{Footing, Walk, WalkError, Walker};
 pub use dynamics::body::{Body, MAX_BODY_SIDE, MAX_CONTACTS, MAX_STEP_HEIGHT, Shape, Sides};
 pub use dynamics::contact::{Material, MaterialId};

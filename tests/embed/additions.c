@@ -83,7 +83,97 @@ static void a_connection_writes_the_version_that_its_client_reads(void) {
     CHECK(bytes[0] == 0xb4);
 }
 
+static bf_world *level(void) {
+    bf_setup setup = bf_default_setup(400, 64, 0);
+    bf_material material = bf_default_material();
+    bf_world *world = NULL;
+    size_t bytes = 0;
+    uint32_t id = 0;
+
+    setup.limits.bodies = 2;
+    OK(bf_world_bytes(&setup, &bytes));
+    OK(bf_world_init(malloc(bytes), bytes, &setup, &world));
+    OK(bf_world_add_material(world, &material, &id));
+    return world;
+}
+
+static void a_client_predicts_its_ship_and_is_sent_what_is_near(void) {
+    static BF_DECLARE_BLOCK(playback_block, BF_ROOM_BYTES(9, 2, 0, 0, 0, 0));
+    static BF_DECLARE_BLOCK(predictor_block, BF_PREDICTOR_BYTES);
+    const bf_room room = {9, 2, 0, 0, 0, 0, {0}};
+    bf_world *there = level(), *here = level();
+    bf_body body = bf_default_body();
+    bf_body_id ship = 0, far = 0;
+    bf_roster *roster = NULL;
+    bf_session *session = NULL;
+    bf_playback *playback = NULL;
+    bf_predictor *predictor = NULL;
+    bf_looks *looks = NULL;
+    bf_interest interest;
+    bf_label label;
+    bf_controls given, taken;
+    bf_prediction prediction;
+    bf_received received;
+    bf_look look;
+    bf_turn turn;
+    bf_sent sent;
+    uint8_t bytes[BF_DEFAULT_BUDGET];
+    size_t size = 0;
+
+    body.shape = BF_SHAPE_DISC;
+    body.radius = 3 * BF_ONE;
+    body.position.x = body.position.y = 30 * BF_ONE;
+    OK(bf_world_spawn_body(there, &body, &ship));
+    body.position.x = 390 * BF_ONE;
+    OK(bf_world_spawn_body(there, &body, &far));
+    OK(bf_roster_bytes(there, &size));
+    OK(bf_roster_init(malloc(size), size, there, &roster));
+    OK(bf_session_bytes(&room, there, &size));
+    OK(bf_session_init(malloc(size), size, &room, there, &session));
+    OK(bf_looks_bytes(here, &size));
+    OK(bf_looks_init(malloc(size), size, &looks));
+    OK(bf_playback_init(playback_block, sizeof playback_block, &room, &playback));
+    OK(bf_predictor_init(predictor_block, sizeof predictor_block, 60, &predictor));
+
+    ZERO(interest), ZERO(label), ZERO(given), ZERO(received);
+    interest.has_body = 1, interest.body = label.body = ship, interest.radius = 50 * BF_ONE;
+    label.data[7] = 42;
+    OK(bf_connection_set_body(bf_session_connection(session), ship));
+    OK(bf_session_set_interest(session, &interest));
+    OK(bf_roster_set_label(roster, there, &label));
+    given.vector.x = BF_ONE;
+    for (uint32_t tick = 0; tick < 20; tick++) {
+        OK(bf_predictor_push(predictor, &given));
+        while (bf_predictor_next(predictor, here, &turn) == BF_OK && turn.due) {
+            OK(bf_world_steer(here, turn.body, turn.controls.vector));
+            OK(bf_world_step(here, NULL));
+        }
+        OK(bf_predictor_message(predictor, received.ack, bytes, sizeof bytes, &size));
+
+        OK(bf_session_accept(session, bytes, size));
+        OK(bf_session_take(session, &taken));
+        OK(bf_world_steer(there, ship, taken.vector));
+        OK(bf_world_step(there, NULL));
+        OK(bf_session_send(session, there, roster, tick * 16, bytes, sizeof bytes, &sent));
+
+        OK(bf_playback_receive(playback, bytes, sent.length, tick * 16, &received));
+        OK(bf_looks_receive(looks, bytes, sent.length));
+        OK(bf_predictor_receive(predictor, here, bytes, sent.length));
+    }
+    // 20 ticks of a thrust of 1/4, of which the server has played 16.
+    OK(bf_predictor_read(predictor, &prediction));
+    CHECK(prediction.position.x == BF_SCALAR(30 + 20 * 21 / 8.0) && prediction.corrections == 0);
+    OK(bf_world_body(there, ship, &body));
+    CHECK(body.position.x == BF_SCALAR(30 + 16 * 17 / 8.0));
+    OK(bf_looks_body(looks, prediction.body, &look));
+    CHECK(look.outline == BF_OUTLINE_DISC && look.radius == 3 * BF_ONE && look.data[7] == 42);
+    FAILS(bf_looks_body(looks, far, &look), UNKNOWN_ID);
+    FAILS(bf_session_accept(session, bytes, sent.length), UNKNOWN_FORMAT);
+    free(there), free(here), free(roster), free(session), free(looks);
+}
+
 int main(void) {
+    a_client_predicts_its_ship_and_is_sent_what_is_near();
     listed_limits_size_a_world_as_fields_do();
     bad_limits_are_refused();
     a_state_opens_with_limits_that_the_program_never_names();

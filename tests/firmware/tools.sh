@@ -119,6 +119,32 @@ need_targets() {
     done
 }
 
+# Builds `std` for wasm, into a sysroot of its own in the cache.
+install_wasm_std() {
+    local target=wasm32-unknown-unknown library crate
+    compgen -G "$sysroot-std/lib/rustlib/$target/lib/libstd-*.rlib" >/dev/null && return
+    echo "building std for $target"
+    library=$(library_source) || return
+    crate=$(mktemp -d)
+    printf '[package]\nname = "empty"\nedition = "2024"\n[lib]\npath = "lib.rs"\n' >"$crate/Cargo.toml"
+    touch "$crate/lib.rs"
+    RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$library RUSTFLAGS=-Cembed-bitcode=yes \
+        CARGO_PROFILE_RELEASE_OPT_LEVEL=s cargo build -q --release -Zbuild-std=std,panic_abort \
+        -Zbuild-std-features= --manifest-path "$crate/Cargo.toml" --target-dir "$crate/target" \
+        --target $target || return
+    mkdir -p "$sysroot-std/lib/rustlib/$target/lib"
+    cp "$crate/target/$target"/release/deps/lib*.r{lib,meta} "$sysroot-std/lib/rustlib/$target/lib"
+    rm -r "$crate"
+}
+
+# Prints the flags with which rustc finds `std` for wasm: none where the toolchain has it.
+wasm_std_flags() {
+    has_core "$(rustc --print sysroot)" wasm32-unknown-unknown && return
+    locked std install_wasm_std ||
+        die "could not build std; try: rustup target add wasm32-unknown-unknown"
+    echo "--sysroot=$sysroot-std"
+}
+
 firmware=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 built=${CARGO_TARGET_DIR:-$firmware/../../target}/firmware
 mkdir -p "$built"

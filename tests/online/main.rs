@@ -3,7 +3,12 @@
 mod arena;
 mod connection;
 mod events;
+mod game;
+mod inputs;
+mod interest;
+mod looks;
 mod peers;
+mod prediction;
 mod rollback;
 mod session;
 mod snapshot;

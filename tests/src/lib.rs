@@ -10,6 +10,7 @@ pub mod model;
 pub mod script;
 pub mod shorthand;
 pub mod soak;
+pub mod spec;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -12,12 +12,7 @@ use crate::forge::block;
 
 /// Checks that the page's example of this name is `written`.
 fn assert_example(name: &str, written: &[u8]) {
-    let page = include_str!("../../docs/formats.md").replace('\r', "");
-    let text = page.split(&format!("```text\n# {name}\n")).nth(1).unwrap().split("```").next();
-    let words = text.unwrap().lines().flat_map(|line| line.split('#').take(1));
-    let bytes =
-        words.flat_map(str::split_whitespace).map(|word| u8::from_str_radix(word, 16).unwrap());
-    assert!(bytes.eq(written.iter().copied()), "`{name}` is now {written:02x?}");
+    assert!(bitfall_tests::spec::example(name) == written, "`{name}` is now {written:02x?}");
 }
 
 fn setup() -> Setup<'static> {

@@ -97,11 +97,20 @@
 // The size of an inbox's block.
 #define BF_INBOX_BYTES 128
 
+// No message of inputs is longer.
+#define BF_INPUT_BYTES 213
+
+// The size of a predictor's block.
+#define BF_PREDICTOR_BYTES 4096
+
 // Tells one client of a world, and takes that client's steers.
 typedef struct bf_connection bf_connection;
 
 // Lets through only those of a client's steers that are news.
 typedef struct bf_inbox bf_inbox;
+
+// A client's copy of the shapes, sprites, segments and joints of a session's world.
+typedef struct bf_looks bf_looks;
 
 // A buffer of frames, and a clock that plays them a little behind their arrival.
 typedef struct bf_playback bf_playback;
@@ -109,11 +118,20 @@ typedef struct bf_playback bf_playback;
 // A place in a recording.
 typedef struct bf_player bf_player;
 
+// Plays a client's inputs at once in a world of its own, and again from each frame.
+typedef struct bf_predictor bf_predictor;
+
 // Decodes frames in any order, and keeps the latest as baselines.
 typedef struct bf_receiver bf_receiver;
 
+// A world's bodies with their labels, worked out once for all sessions.
+typedef struct bf_roster bf_roster;
+
 // Numbers one client's frames, and keeps the latest so that each can be a delta.
 typedef struct bf_sender bf_sender;
+
+// A connection with a queue of inputs, interest, looks, and what its client predicts from.
+typedef struct bf_session bf_session;
 
 // One moment of one world. Taking and restoring copy only what is alive or has changed.
 typedef struct bf_snapshot bf_snapshot;
@@ -801,8 +819,10 @@ typedef struct bf_label {
     char name[32];
     // Whether it is kept from the client.
     bf_bool hidden;
+    // Yours, such as a score. Only a roster takes it, and it arrives in the body's look.
+    uint8_t data[8];
     // Zero.
-    uint32_t reserved[6];
+    uint32_t reserved[4];
 } bf_label;
 
 // A number for each list of a frame.
@@ -949,6 +969,117 @@ typedef struct bf_sparks {
     // Zero.
     uint32_t reserved[2];
 } bf_sparks;
+
+// The part of a world that a client is sent. If the budget is short, the farthest is left out.
+typedef struct bf_interest {
+    // Its middle, unless it follows a body.
+    struct bf_vec2 center;
+    // Whether it follows a body.
+    bf_bool has_body;
+    // The body that it follows.
+    bf_body_id body;
+    // How far the client sees, in pixels. With 0 it is sent everything.
+    bf_scalar radius;
+    // Whether the margin is given.
+    bf_bool has_margin;
+    // Bodies enter within half of this beyond the radius, and leave beyond all of it. By default
+    // a quarter of the radius.
+    bf_scalar margin;
+    // Zero.
+    uint32_t reserved[5];
+} bf_interest;
+
+// What a player does in one tick.
+typedef struct bf_controls {
+    // Where to go. Both ends shorten it to the unit disc.
+    struct bf_vec2 vector;
+    // Yours: a point or a direction. A client may send any.
+    struct bf_vec2 aim;
+    // Yours: a bit for each of 16 buttons that is held.
+    uint32_t buttons;
+    // The buttons that went down since the tick before. Each end works these out.
+    uint32_t pressed;
+    // Those that went up.
+    uint32_t released;
+    // Zero.
+    uint32_t reserved[5];
+} bf_controls;
+
+// One tick for the client's world to play.
+typedef struct bf_turn {
+    // Whether there is one.
+    bf_bool due;
+    // The player's body in the client's world.
+    bf_body_id body;
+    // Whether the input has been played before. If so, make no sound.
+    bf_bool replayed;
+    // What to apply to the body before the step.
+    struct bf_controls controls;
+    // Zero.
+    uint32_t reserved[5];
+} bf_turn;
+
+// What a predictor makes of the player's body.
+typedef struct bf_prediction {
+    // Whether there is a body.
+    bf_bool has_body;
+    // Its id on the server, and so in frames.
+    bf_body_id body;
+    // Its id in the client's world.
+    bf_body_id local_body;
+    // Where to draw it.
+    struct bf_vec2 position;
+    // How often a frame has moved the prediction.
+    uint32_t corrections;
+    // Zero.
+    uint32_t reserved[6];
+} bf_prediction;
+
+// The shape of a look.
+typedef uint32_t bf_outline;
+
+// How a body looks.
+typedef struct bf_look {
+    // Its shape, about its position.
+    bf_outline outline;
+    // The width and height of a box or a sprite.
+    struct bf_vec2 size;
+    // Of a disc.
+    bf_scalar radius;
+    // How many corners a polygon has.
+    uint32_t corner_count;
+    // Those corners.
+    struct bf_vec2 corners[8];
+    // Whether its angle turns its shape.
+    bf_bool rotates;
+    // The id of its material in the server's world.
+    uint32_t material;
+    // The data of its label.
+    uint8_t data[8];
+    // Zero.
+    uint32_t reserved[7];
+} bf_look;
+
+// What a joint holds.
+typedef uint32_t bf_tie_kind;
+
+// A joint of the server's world.
+typedef struct bf_tie {
+    // What it holds.
+    bf_tie_kind kind;
+    // The first body's id in frames.
+    uint32_t a;
+    // Whether it has a second body.
+    bf_bool has_b;
+    // That of the second.
+    uint32_t b;
+    // The first body's point, from its position at angle 0.
+    struct bf_vec2 from;
+    // The same of the second, or a point in the world.
+    struct bf_vec2 to;
+    // Zero.
+    uint32_t reserved[4];
+} bf_tie;
 
 // The call succeeded.
 #define BF_OK 0
@@ -1214,6 +1345,33 @@ typedef struct bf_sparks {
 
 // A dead zone that suits a finger or a mouse: the share 1/16.
 #define BF_DEAD_ZONE 134217728
+
+// A box of its size.
+#define BF_OUTLINE_BOX 0
+
+// A disc of its radius.
+#define BF_OUTLINE_DISC 1
+
+// A mask of its size.
+#define BF_OUTLINE_SPRITE 2
+
+// A polygon through its corners.
+#define BF_OUTLINE_POLYGON 3
+
+// Two points together, and the angle.
+#define BF_TIE_WELD 0
+
+// Two points together.
+#define BF_TIE_HINGE 1
+
+// A distance.
+#define BF_TIE_ROD 2
+
+// A distance, within a range.
+#define BF_TIE_ROPE 3
+
+// A distance, softly.
+#define BF_TIE_SPRING 4
 
 #ifdef __cplusplus
 extern "C" {
@@ -1784,6 +1942,138 @@ bf_status bf_inbox_accept(struct bf_inbox *inbox,
                           const uint8_t *bytes,
                           size_t length,
                           struct bf_steer *steer);
+
+// Gives the size of the block of a roster of this world.
+bf_status bf_roster_bytes(struct bf_world *world, size_t *bytes);
+
+// Makes a roster with no labels.
+bf_status bf_roster_init(void *block,
+                         size_t size,
+                         struct bf_world *world,
+                         struct bf_roster **roster);
+
+// Labels a live body of `world` until it is removed.
+bf_status bf_roster_set_label(struct bf_roster *roster,
+                              struct bf_world *world,
+                              const struct bf_label *label);
+
+// Gives a body's label, which is empty until it is set.
+bf_status bf_roster_label(struct bf_roster *roster, bf_body_id id, struct bf_label *label);
+
+// Takes in the world as it is. `bf_session_send` does this once in each tick, and after a label
+// is set, so it is only for what changes between two sends of one tick.
+bf_status bf_roster_update(struct bf_roster *roster, struct bf_world *world);
+
+// Gives the size of the block of a session of this world.
+bf_status bf_session_bytes(const struct bf_room *room, struct bf_world *world, size_t *bytes);
+
+// Makes a session. Give the room of the client's playback.
+bf_status bf_session_init(void *block,
+                          size_t size,
+                          const struct bf_room *room,
+                          struct bf_world *world,
+                          struct bf_session **session);
+
+// The same handle as a connection: for its settings, its body, its terrain and its events.
+struct bf_connection *bf_session_connection(struct bf_session *session);
+
+// Chooses what the client is sent.
+bf_status bf_session_set_interest(struct bf_session *session, const struct bf_interest *interest);
+
+// Sets for how many ticks the first input waits, which covers as much jitter. By default 4.
+bf_status bf_session_set_delay(struct bf_session *session, uint32_t ticks);
+
+// Takes a message of inputs. One that comes late or twice is no error, so a client that causes one
+// is at fault.
+bf_status bf_session_accept(struct bf_session *session, const uint8_t *bytes, size_t length);
+
+// Gives the controls of this tick. Call it once before each step.
+bf_status bf_session_take(struct bf_session *session, struct bf_controls *controls);
+
+// Writes the next frame of `world` within `budget` bytes. `time_ms` is any steady clock.
+bf_status bf_session_send(struct bf_session *session,
+                          struct bf_world *world,
+                          struct bf_roster *roster,
+                          uint32_t time_ms,
+                          uint8_t *bytes,
+                          size_t budget,
+                          struct bf_sent *sent);
+
+// Makes a predictor for a server that steps `rate_hz` times a second.
+bf_status bf_predictor_init(void *block,
+                            size_t size,
+                            uint32_t rate_hz,
+                            struct bf_predictor **predictor);
+
+// Puts the player's body into the client's `world`, where a frame has it. Give it each frame that
+// playback has taken.
+bf_status bf_predictor_receive(struct bf_predictor *predictor,
+                               struct bf_world *world,
+                               const uint8_t *bytes,
+                               size_t length);
+
+// Gives how many inputs to push by `now_ms`, which is any steady clock.
+bf_status bf_predictor_due(struct bf_predictor *predictor, uint32_t now_ms, uint32_t *count);
+
+// Adds the input of the next tick.
+bf_status bf_predictor_push(struct bf_predictor *predictor, const struct bf_controls *controls);
+
+// Writes the message to send after a push, of up to `BF_INPUT_BYTES`. `ack` is the number of the
+// newest frame.
+bf_status bf_predictor_message(struct bf_predictor *predictor,
+                               uint32_t ack,
+                               uint8_t *bytes,
+                               size_t capacity,
+                               size_t *length);
+
+// Gives the next tick to play: apply its controls as the server does, and step `world`. Call it
+// until none is due, after frames or inputs have come.
+bf_status bf_predictor_next(struct bf_predictor *predictor,
+                            struct bf_world *world,
+                            struct bf_turn *turn);
+
+// Gives where to draw the player's body.
+bf_status bf_predictor_read(struct bf_predictor *predictor, struct bf_prediction *prediction);
+
+// Puts a frame's tiles into the terrain of a client's world.
+bf_status bf_predictor_apply_tiles(struct bf_world *world,
+                                   const struct bf_tile *tiles,
+                                   size_t count);
+
+// Gives the size of the block of looks, from a world with the server's limits.
+bf_status bf_looks_bytes(struct bf_world *world, size_t *bytes);
+
+// Makes looks for a new connection, with as much room as the block has.
+bf_status bf_looks_init(void *block, size_t size, struct bf_looks **looks);
+
+// Takes the looks in a frame. Give it each one that playback has taken.
+bf_status bf_looks_receive(struct bf_looks *looks, const uint8_t *bytes, size_t length);
+
+// Gives a number that changes when a body's look or sprite does. `id` is its generation times
+// 65,536 plus its id in frames.
+bf_status bf_looks_revision(struct bf_looks *looks, bf_body_id id, uint32_t *revision);
+
+// Gives a body's look, or `BF_ERROR_UNKNOWN_ID` until that has come.
+bf_status bf_looks_body(struct bf_looks *looks, bf_body_id id, struct bf_look *look);
+
+// Writes the `BF_MASK_BYTES` of a sprite, as damaged as it now is, or gives `BF_ERROR_UNKNOWN_ID`
+// while any of it is on its way or does not fit.
+bf_status bf_looks_sprite(struct bf_looks *looks, bf_body_id id, uint8_t *bytes, size_t capacity);
+
+// Gives a number that changes when the segments do.
+bf_status bf_looks_segments_revision(struct bf_looks *looks, uint32_t *revision);
+
+// Writes as many of the segments that have come as fit, and counts them all.
+bf_status bf_looks_segments(struct bf_looks *looks,
+                            struct bf_segment *segments,
+                            size_t capacity,
+                            size_t *count);
+
+// Writes as many of the joints of the bodies in view as fit, and counts them all.
+bf_status bf_looks_ties(struct bf_looks *looks,
+                        struct bf_tie *ties,
+                        size_t capacity,
+                        size_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"

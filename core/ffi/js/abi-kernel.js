@@ -10,6 +10,8 @@ export const ENUMS = {
   surface_kind: ["none","terrain","edge","segment","body"],
   region_kind: ["disc","rect","capsule"],
   event_kind: ["other","hit","contact","bodyLeft","faded","left","buried","entered","exited","crushed"],
+  outline: ["box","disc","sprite","polygon"],
+  tie_kind: ["weld","hinge","rod","rope","spring"],
 };
 
 /** @type {Record<string, {size: number, fields: Record<string, [string, number, number, number?]>}>} */
@@ -40,9 +42,15 @@ export const STRUCTS = {
   ray_hit: {"size":40,"fields":{"surface":["surface",0,0],"point":["vec2",8,0],"normal":["vec2",16,0],"fraction":["share",24,0]}},
   shape_hit: {"size":48,"fields":{"surface":["surface",0,0],"position":["vec2",8,0],"point":["vec2",16,0],"normal":["vec2",24,0],"fraction":["share",32,0]}},
   connection_settings: {"size":64,"fields":{"precision":["precision",0,0],"velocities":["bool",12,0],"eventTicks":["uint32_t",16,0],"frameVersion":["uint32_t",20,0]}},
-  label: {"size":64,"fields":{"body":["body_id",0,0],"name":["char",4,32],"hidden":["bool",36,0]}},
+  label: {"size":64,"fields":{"body":["body_id",0,0],"name":["char",4,32],"hidden":["bool",36,0],"data":["uint8_t",40,8]}},
   counts: {"size":32,"fields":{"bodies":["uint32_t",0,0],"particles":["uint32_t",4,0],"events":["uint32_t",8,0],"exact":["uint32_t",12,0],"tiles":["uint32_t",16,0]}},
   sent: {"size":64,"fields":{"length":["uint32_t",0,0],"number":["uint32_t",4,0],"baseline":["uint32_t",8,0],"leftOut":["counts",12,0]}},
+  interest: {"size":48,"fields":{"center":["vec2",0,0],"body":["body_id",12,0,8],"radius":["scalar",16,0],"margin":["scalar",24,0,20]}},
+  controls: {"size":48,"fields":{"vector":["vec2",0,0],"aim":["vec2",8,0],"buttons":["uint32_t",16,0],"pressed":["uint32_t",20,0],"released":["uint32_t",24,0]}},
+  turn: {"size":80,"fields":{"due":["bool",0,0],"body":["body_id",4,0],"replayed":["bool",8,0],"controls":["controls",12,0]}},
+  prediction: {"size":48,"fields":{"body":["body_id",4,0,0],"localBody":["body_id",8,0],"position":["vec2",12,0],"corrections":["uint32_t",20,0]}},
+  look: {"size":128,"fields":{"outline":["outline",0,0],"size":["vec2",4,0],"radius":["scalar",12,0],"cornerCount":["uint32_t",16,0],"corners":["vec2",20,8],"rotates":["bool",84,0],"material":["uint32_t",88,0],"data":["uint8_t",92,8]}},
+  tie: {"size":48,"fields":{"kind":["tie_kind",0,0],"a":["uint32_t",4,0],"b":["uint32_t",12,0,8],"from":["vec2",16,0],"to":["vec2",24,0]}},
 };
 
 /** @type {Record<string, string[]>} */
@@ -145,10 +153,41 @@ export const FUNCTIONS = {
   sender_acknowledge: ["status","handle sender sender","value uint32_t number"],
   inbox_init: ["status","value size_t block","value size_t size","out size_t inbox"],
   inbox_accept: ["status","handle inbox inbox","list uint8_t bytes","out steer steer"],
+  roster_bytes: ["status","handle world world","out size_t bytes"],
+  roster_init: ["status","value size_t block","value size_t size","handle world world","out size_t roster"],
+  roster_set_label: ["status","handle roster roster","handle world world","value label label"],
+  roster_label: ["status","handle roster roster","value body_id id","out label label"],
+  roster_update: ["status","handle roster roster","handle world world"],
+  session_bytes: ["status","value room room","handle world world","out size_t bytes"],
+  session_init: ["status","value size_t block","value size_t size","value room room","handle world world","out size_t session"],
+  session_set_interest: ["status","handle session session","value interest interest"],
+  session_set_delay: ["status","handle session session","value uint32_t ticks"],
+  session_accept: ["status","handle session session","list uint8_t bytes"],
+  session_take: ["status","handle session session","out controls controls"],
+  session_send: ["status","handle session session","handle world world","handle roster roster","value uint32_t timeMs","fill uint8_t bytes","out sent sent"],
+  predictor_init: ["status","value size_t block","value size_t size","value uint32_t rateHz","out size_t predictor"],
+  predictor_receive: ["status","handle predictor predictor","handle world world","list uint8_t bytes"],
+  predictor_due: ["status","handle predictor predictor","value uint32_t nowMs","out uint32_t count"],
+  predictor_push: ["status","handle predictor predictor","value controls controls"],
+  predictor_message: ["status","handle predictor predictor","value uint32_t ack","fill uint8_t bytes","out size_t length"],
+  predictor_next: ["status","handle predictor predictor","handle world world","out turn turn"],
+  predictor_read: ["status","handle predictor predictor","out prediction prediction"],
+  predictor_apply_tiles: ["status","handle world world","list tile tiles"],
+  looks_bytes: ["status","handle world world","out size_t bytes"],
+  looks_init: ["status","value size_t block","value size_t size","out size_t looks"],
+  looks_receive: ["status","handle looks looks","list uint8_t bytes"],
+  looks_revision: ["status","handle looks looks","value body_id id","out uint32_t revision"],
+  looks_body: ["status","handle looks looks","value body_id id","out look look"],
+  looks_sprite: ["status","handle looks looks","value body_id id","fill uint8_t bytes"],
+  looks_segments_revision: ["status","handle looks looks","out uint32_t revision"],
+  looks_segments: ["status","handle looks looks","fill segment segments","out size_t count"],
+  looks_ties: ["status","handle looks looks","fill tie ties","out size_t count"],
 };
 
 /** @type {Record<string, number>} */
 export const CONSTANTS = {
   PLAYER_BYTES: 256,
   INBOX_BYTES: 128,
+  INPUT_BYTES: 213,
+  PREDICTOR_BYTES: 4096,
 };

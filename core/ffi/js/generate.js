@@ -96,10 +96,11 @@ types.push(`/** @typedef {"${enums.status.slice(1).join('" | "')}"} ErrorCode */
 
 // The client's tables hold its functions, and the types that those lead to.
 const KERNEL =
-  /^(world|snapshot|player|connection|sender|inbox|inspect|version|default_(?!playback))/;
+  /^(world|roster|session|predictor|looks|snapshot|player|connection|sender|inbox|inspect|version|default_(?!playback))/;
 // The module calls these directly, or not at all.
 for (const name in functions) {
-  if (/^(close|last_error|status_text)$|_(double|radians)$/.test(name)) delete functions[name];
+  if (/^(close|last_error|status_text|session_connection)$|_(double|radians)$/.test(name))
+    delete functions[name];
 }
 const client = new Set(["status"]);
 const reach = (type) => {
@@ -130,7 +131,7 @@ write("abi.js", [
   ...tables(true),
   constants(/(^|_)one$|_max|^dead_zone|^default_budget|^frame_version/),
 ]);
-write("abi-kernel.js", [...tables(false), constants(/^(player|inbox)_bytes/)]);
+write("abi-kernel.js", [...tables(false), constants(/^(player|inbox|input|predictor)_bytes/)]);
 const input = `/**
  * A \`Uint8Array\` over an \`ArrayBuffer\`, in a form that every version of TypeScript reads.
  * @typedef {ReturnType<Uint8Array["slice"]>} Bytes

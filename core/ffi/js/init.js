@@ -8,7 +8,9 @@ import { checkFields } from "./library.js";
 
 export * from "./client-init.js";
 export * from "./history.js";
+export * from "./online.js";
 export * from "./server.js";
+export * from "./session.js";
 export * from "./world.js";
 
 /** The version of the simulation rules. Peers that roll back must have the same. @type {number} */

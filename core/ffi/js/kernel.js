@@ -23,5 +23,18 @@ export function defaults(kind) {
   return known[kind];
 }
 
+/** @type {import("./memory.js").Span | undefined} */
+let spare;
+
+/** The address of memory that any call may use, until the next one asks. @param {number} bytes */
+export function scratch(bytes) {
+  if (!spare || spare.length < bytes) {
+    const larger = core.allocate(bytes * 1.5);
+    if (spare) core.release(spare);
+    spare = larger;
+  }
+  return spare.address;
+}
+
 /** A digest as text. @param {bigint} digest */
 export const hex = (digest) => digest.toString(16).padStart(16, "0");

@@ -2,6 +2,7 @@
 
 import { CONSTANTS as CLIENT } from "./abi.js";
 import { CONSTANTS } from "./abi-kernel.js";
+import { Feed } from "./feed.js";
 import { Handle } from "./handle.js";
 import { core, defaults } from "./kernel.js";
 import { checkFields, merged, roomOf } from "./library.js";
@@ -89,7 +90,7 @@ export class Inbox extends Handle {
 }
 
 /** Tells one client of a world, and takes that client's steers. */
-export class Connection extends Handle {
+export class Connection extends Feed {
   #world;
 
   /**
@@ -98,34 +99,12 @@ export class Connection extends Handle {
    * @param {T.Input<T.ConnectionSettings>} [settings]
    */
   constructor(world, room, settings) {
-    super();
     const { width, height } = core.call("world_terrain", world);
     const sizes = [roomOf(room), width, height];
-    core.init(this, "connection", core.call("connection_bytes", ...sizes), ...sizes);
-    const usual = defaults("connection_settings");
-    const precision = merged(usual.precision, settings?.precision);
-    core.call("connection_configure", this, { ...merged(usual, settings), precision });
+    super(world, settings, (owner) =>
+      core.init(owner, "connection", core.call("connection_bytes", ...sizes), ...sizes),
+    );
     this.#world = world;
-  }
-
-  /** @param {string} name @param {unknown[]} given */
-  #call(name, ...given) {
-    return core.call(`connection_${name}`, this, ...given);
-  }
-
-  /** Chooses the one body that the client steers. @param {number} id */
-  setBody(id) {
-    this.#call("set_body", id);
-  }
-
-  /** Says, before the first frame, that the client has this terrain. @param {T.Mask} terrain */
-  assumeTerrain(terrain) {
-    this.#call("assume_terrain", terrain);
-  }
-
-  /** How many tiles wait to be sent or acknowledged. @returns {number} */
-  pendingTiles() {
-    return this.#call("pending_tiles");
   }
 
   /**
@@ -139,12 +118,12 @@ export class Connection extends Handle {
     checkFields(options, { labels, budget }, "options");
     if (!Array.isArray(labels)) throw new TypeError("labels must be an array");
     const used = labels.filter((label) => !label || label.body != null).map(withFittingName);
-    return withBytes(this.#call("send", this.#world, timeMs, used, budget));
+    return withBytes(core.call("connection_send", this, this.#world, timeMs, used, budget));
   }
 
   /** Applies a steer to the client's body. @param {Uint8Array | ArrayBuffer} bytes @returns {T.Steer} */
   receive(bytes) {
-    return this.#call("receive", this.#world, bytes);
+    return core.call("connection_receive", this, this.#world, bytes);
   }
 
   /**
@@ -152,29 +131,6 @@ export class Connection extends Handle {
    * @param {Uint8Array | ArrayBuffer} bytes @returns {T.Steer}
    */
   accept(bytes) {
-    return this.#call("accept", bytes);
-  }
-
-  /** Queues an event, by default of the world's tick. @param {T.Input<T.FrameEvent>} event */
-  announce(event) {
-    this.#call("announce", merged({ tick: this.#world.tick }, event));
-  }
-
-  /** Announces the sparks of a burst, before it is set off. @param {T.Input<T.Burst>} burst */
-  announceBurst(burst) {
-    this.#call("announce_burst", this.#world, burst);
-  }
-
-  /** Announces the debris of an explosion, before it is set off. @param {T.Input<T.Explosion>} explosion */
-  announceExplosion(explosion) {
-    this.#call("announce_explosion", this.#world, explosion);
-  }
-
-  /**
-   * Announces the debris of a body, before it is shattered.
-   * @param {number} id @param {T.Input<T.Debris>} debris
-   */
-  announceShatter(id, debris) {
-    this.#call("announce_shatter", this.#world, id, debris);
+    return core.call("connection_accept", this, bytes);
   }
 }

@@ -21,6 +21,8 @@
 /** @typedef {"other" | "hit" | "contact" | "bodyLeft" | "faded" | "left" | "buried" | "entered" | "exited" | "crushed"} EventKind */
 /** @typedef {"newest" | "late" | "duplicate" | "expired"} Arrival */
 /** @typedef {"linear" | "hermite"} Curve */
+/** @typedef {"box" | "disc" | "sprite" | "polygon"} Outline */
+/** @typedef {"weld" | "hinge" | "rod" | "rope" | "spring"} TieKind */
 /**
  * How many fraction bits the wire keeps, up to 16.
  * @typedef {object} Precision
@@ -368,6 +370,7 @@
  * @property {number} body Its id in the world.
  * @property {string} name UTF-8, up to the first zero.
  * @property {boolean} hidden Whether it is kept from the client.
+ * @property {number[]} data Yours, such as a score. Only a roster takes it, and it arrives in the body's look.
  */
 /**
  * A number for each list of a frame.
@@ -439,6 +442,60 @@
  * @property {number} speed Their highest speed.
  * @property {number} material Their material in the server's world.
  * @property {number} tag Their tag.
+ */
+/**
+ * The part of a world that a client is sent. If the budget is short, the farthest is left out.
+ * @typedef {object} Interest
+ * @property {Vec2} center Its middle, unless it follows a body.
+ * @property {number} [body] The body that it follows.
+ * @property {number} radius How far the client sees, in pixels. With 0 it is sent everything.
+ * @property {number} [margin] Bodies enter within half of this beyond the radius, and leave beyond all of it. By default a quarter of the radius.
+ */
+/**
+ * What a player does in one tick.
+ * @typedef {object} Controls
+ * @property {Vec2} vector Where to go. Both ends shorten it to the unit disc.
+ * @property {Vec2} aim Yours: a point or a direction. A client may send any.
+ * @property {number} buttons Yours: a bit for each of 16 buttons that is held.
+ * @property {number} pressed The buttons that went down since the tick before. Each end works these out.
+ * @property {number} released Those that went up.
+ */
+/**
+ * One tick for the client's world to play.
+ * @typedef {object} Turn
+ * @property {boolean} due Whether there is one.
+ * @property {number} body The player's body in the client's world.
+ * @property {boolean} replayed Whether the input has been played before. If so, make no sound.
+ * @property {Controls} controls What to apply to the body before the step.
+ */
+/**
+ * What a predictor makes of the player's body.
+ * @typedef {object} Prediction
+ * @property {number} [body] Its id on the server, and so in frames.
+ * @property {number} localBody Its id in the client's world.
+ * @property {Vec2} position Where to draw it.
+ * @property {number} corrections How often a frame has moved the prediction.
+ */
+/**
+ * How a body looks.
+ * @typedef {object} Look
+ * @property {Outline} outline Its shape, about its position.
+ * @property {Vec2} size The width and height of a box or a sprite.
+ * @property {number} radius Of a disc.
+ * @property {number} cornerCount How many corners a polygon has.
+ * @property {Vec2[]} corners Those corners.
+ * @property {boolean} rotates Whether its angle turns its shape.
+ * @property {number} material The id of its material in the server's world.
+ * @property {number[]} data The data of its label.
+ */
+/**
+ * A joint of the server's world.
+ * @typedef {object} Tie
+ * @property {TieKind} kind What it holds.
+ * @property {number} a The first body's id in frames.
+ * @property {number} [b] That of the second.
+ * @property {Vec2} from The first body's point, from its position at angle 0.
+ * @property {Vec2} to The same of the second, or a point in the world.
  */
 /** @typedef {"null" | "misaligned" | "shortBlock" | "staleHandle" | "badArgument" | "shortBuffer" | "noRoom" | "refused" | "badSize" | "maskSize" | "limitTooHigh" | "full" | "unknownId" | "outsideWorld" | "terrainNotWritable" | "missingForce" | "badShape" | "unknownFormat" | "truncated" | "padded" | "damaged" | "invalid" | "otherRules" | "mismatch" | "badNumber" | "badName" | "unsorted" | "missingBaseline" | "staleSteer" | "noFrame"} ErrorCode */
 export {};

@@ -1,6 +1,7 @@
 // The world.
 
 import { CONSTANTS, FUNCTIONS } from "./abi.js";
+import { Columns } from "./columns.js";
 import { BitfallError } from "./error.js";
 import { addUserForce, stepWith } from "./forces.js";
 import { Handle } from "./handle.js";
@@ -20,6 +21,18 @@ import { tapes } from "./tape.js";
  * @returns {T.Input<T.Vec2> | undefined}
  */
 
+/**
+ * A world's bodies, by index: the first `count` numbers of each array. `shape` is 0 for a box, 1 for
+ * a disc, 2 for a sprite and 3 for a polygon. `user` is the four bytes as a little-endian number.
+ * @typedef {{count: number} & Record<"x" | "y" | "vx" | "vy" | "angle" | "width" | "height", Float64Array>
+ *   & Record<"id" | "shape" | "material" | "flags" | "user" | "resting", Uint32Array>} BodyColumns
+ */
+/**
+ * A world's particles: the first `count` numbers of each array.
+ * @typedef {{count: number} & Record<"x" | "y" | "vx" | "vy" | "alpha", Float64Array>
+ *   & Record<"material" | "tag", Uint32Array>} ParticleColumns
+ */
+
 FUNCTIONS.world_tick = ["status", "handle world world", "out uint32_t tick"];
 
 /** @param {T.Input<T.Force>} force */
@@ -30,7 +43,8 @@ const fullBody = (old, changes) => {
   return merged({ ...old, shape }, changes);
 };
 /** @param {T.Input<T.Region>} region */
-const kinded = (region) => merged({ kind: region.size ? "rect" : region.to ? "capsule" : "disc" }, region);
+const kinded = (region) =>
+  merged({ kind: region.size ? "rect" : region.to ? "capsule" : "disc" }, region);
 
 /** A simulation. Lengths are in pixels, times in ticks and angles in radians. */
 export class World extends Handle {
@@ -40,6 +54,8 @@ export class World extends Handle {
    * @type {UserForce[]}
    */
   userForces = [];
+  #bodies = new Columns("x y vx vy angle width height", "id shape material flags user resting");
+  #particles = new Columns("x y vx vy alpha", "material tag");
 
   /** @param {T.Input<T.Setup> & {width: number, height: number}} setup */
   constructor(setup) {
@@ -316,6 +332,16 @@ export class World extends Handle {
   /** Its particles. @returns {T.Particle[]} */
   particles() {
     return this.#call("particles", 0, this.info().particles)[0];
+  }
+
+  /** Its bodies, with no object for each. The next call refills the result. @returns {BodyColumns} */
+  bodyColumns() {
+    return this.#bodies.read(core.wasm.bf_world_body_columns, core.addressOf(this, "world"));
+  }
+
+  /** The same for its particles. @returns {ParticleColumns} */
+  particleColumns() {
+    return this.#particles.read(core.wasm.bf_world_particle_columns, core.addressOf(this, "world"));
   }
 
   /** Its segments, by index. @returns {T.Segment[]} */

@@ -36,6 +36,9 @@ pub mod client;
 #[cfg(feature = "server")]
 pub mod server;
 
+#[cfg(feature = "online")]
+pub mod online;
+
 /// cbindgen:ignore
 #[cfg(feature = "module")]
 mod module;

@@ -2,7 +2,7 @@
 
 use crate::client::frame::storage::fill;
 use crate::client::frame::{Exact, FrameBody, FrameParticle, Sparks};
-use crate::{Body, BodyId, Command, Debris, WorldRef};
+use crate::{Body, BodyId, Command, Debris, Scalar, Vec2, WorldRef};
 
 pub(super) fn body(id: BodyId, body: &Body, with_velocity: bool) -> FrameBody {
     FrameBody {
@@ -18,6 +18,24 @@ pub(super) fn body(id: BodyId, body: &Body, with_velocity: bool) -> FrameBody {
 
 pub(super) fn exact(id: BodyId, Body { position, velocity, .. }: Body) -> Exact {
     Exact { id: id.index, generation: id.generation, position, velocity }
+}
+
+/// The particles within a distance of a point, or an even sample of them if `room` is too short.
+pub(super) fn particles_within<'a>(
+    world: &WorldRef<'_>,
+    (center, reach): (Vec2, Scalar),
+    room: &'a mut [FrameParticle],
+) -> &'a [FrameParticle] {
+    let squared = |it: Scalar| i64::from(it.raw()).pow(2) as u64;
+    let is_near = |way: Vec2| squared(way.x) + squared(way.y) <= squared(reach);
+    let all = if room.is_empty() { 0 } else { usize::MAX };
+    let near = || world.particles().take(all).filter(|it| is_near(it.position - center));
+    let sample = near().step_by(near().count().div_ceil(room.len().max(1)).max(1));
+    let count = fill(
+        room,
+        sample.map(|it| FrameParticle { position: it.position, alpha: it.alpha, tag: it.tag }),
+    );
+    room.get(..count as usize).unwrap_or_default()
 }
 
 /// All particles, or an even sample of them if `room` is too short.

@@ -1,5 +1,7 @@
 //! A world as frames: the server's side of a game, with a [`Connection`] for each client.
 //!
+//! A [`Session`] around a connection adds a queue of inputs, interest, shapes and prediction.
+//!
 //! The client needs [`Playback`](crate::playback::Playback), a [`TileMap`](crate::frame::TileMap)
 //! and an [`Outbox`](crate::steer::Outbox), and no physics.
 //!
@@ -36,22 +38,32 @@
 //! ```
 
 mod capture;
+mod cells;
 mod events;
+mod interest;
+mod ledger;
+pub(crate) mod own;
+mod roster;
+mod session;
 mod tiles;
 
+pub use cells::looks_bytes;
 use events::EventQueue;
+pub use interest::{Focus, Interest};
+pub use roster::{Label, Roster, RosterSlot};
+pub use session::{Session, session_bytes};
 pub use tiles::terrain_bytes;
 use tiles::{TILES_A_FRAME, TileState};
 
 use crate::client::frame::sender::Sequence;
 use crate::client::frame::storage::fill;
 use crate::client::frame::{
-    self, Buffers, Encoder, Frame, FrameBody, FrameError, FrameEvent, FrameStorage, Header,
+    self, Buffers, Encoder, Extra, Frame, FrameBody, FrameError, FrameEvent, FrameStorage, Header,
     Precision, Section, Sent, Tile,
 };
 use crate::client::steer::{self, Inbox, Steer};
 use crate::world::memory::Access;
-use crate::{BodyId, Command, Mask, World};
+use crate::{BodyId, Command, Mask, Scalar, Vec2, World, WorldRef};
 
 /// What goes into a connection's frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -110,6 +122,17 @@ pub struct Connection<S, T> {
     state: State,
 }
 
+/// What goes into a frame besides the world's own.
+#[derive(Default)]
+struct Additions<'a> {
+    steer: u32,
+    /// The middle and the reach of what the client sees.
+    within: Option<(Vec2, Scalar)>,
+    /// Whether it is one of many, which spares the work that only a swap of storage needs.
+    shares_world: bool,
+    extra: Extra<'a>,
+}
+
 /// All that a new connection starts afresh.
 #[derive(Clone, Debug)]
 struct State {
@@ -166,7 +189,37 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
         out: &mut [u8],
         mut edit: impl FnMut(BodyId, &mut FrameBody) -> bool,
     ) -> Result<Sent, FrameError> {
-        let world = &world.to_ref();
+        let (world, velocities) = (&world.to_ref(), self.settings.velocities);
+        let mut seen = world.bodies().filter_map(|(id, body)| {
+            let mut body = capture::body(id, &body, velocities);
+            edit(id, &mut body).then_some(body)
+        });
+        let (stage, _) = self.stage()?;
+        let bodies = fill(stage, seen.by_ref()) as usize;
+        Section::Bodies.check(bodies + seen.count(), stage.len())?;
+        let steer = self.state.inbox.last().sequence;
+        self.send_staged(world, time_ms, bodies, Additions { steer, ..Additions::default() }, out)
+    }
+
+    /// Room for the bodies of the next frame, and those of the baseline that it is likely to have.
+    fn stage(&mut self) -> Result<(&mut [FrameBody], &[FrameBody]), FrameError> {
+        let frames = self.frames.slices_mut();
+        Section::Frames.check(2, frames.slots.len())?;
+        let [_, own, history] = frames.split(0);
+        let (history, number) = (history.into_ref(), self.state.sequence.acknowledged);
+        let kept = history.index_of(number).filter(|&index| index != history.evictable(None));
+        Ok((own.bodies, kept.and_then(|index| history.frame(index)).map_or(&[], |it| it.bodies)))
+    }
+
+    /// Sends the first `count` bodies of the [`stage`](Self::stage).
+    fn send_staged(
+        &mut self,
+        world: &WorldRef<'_>,
+        time_ms: u32,
+        count: usize,
+        Additions { steer, within, shares_world, extra }: Additions<'_>,
+        out: &mut [u8],
+    ) -> Result<Sent, FrameError> {
         match &self.state.tiles {
             Some(tiles) if tiles.size != world.size() => return Err(FrameError::TerrainSize),
             None if world.terrain() != Mask::EMPTY => self.start_terrain(world.size(), &[])?,
@@ -174,32 +227,28 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
         }
         let Self { settings, state, .. } = self;
         let Buffers { slots, bodies, particles, events: queue, exact } = self.frames.slices_mut();
-        Section::Frames.check(2, slots.len())?;
         (state.encoder.budget, state.encoder.version) = (settings.budget, settings.frame_version);
-        state.encoder.max_events = queue.len() / slots.len();
+        state.encoder.max_events = queue.len() / slots.len().max(1);
         // The first slot holds the frame that is being made.
         let [_, own, history] =
             Buffers { slots, bodies, particles, events: &mut [][..], exact }.split(0);
 
-        let mut seen = world.bodies().filter_map(|(id, body)| {
-            let mut body = capture::body(id, &body, settings.velocities);
-            edit(id, &mut body).then_some(body)
-        });
-        let bodies = fill(own.bodies, seen.by_ref()) as usize;
-        Section::Bodies.check(bodies + seen.count(), own.bodies.len())?;
         let steered = self.body.and_then(|id| Some(capture::exact(id, world.body(id).ok()?)));
         let (first_event, events) = state.events.pending(queue, world.tick(), settings.event_ticks);
         let frame = Frame {
             header: Header {
                 time_ms,
                 tick: world.tick(),
-                steer: state.inbox.last().sequence,
+                steer,
                 first_event,
                 precision: settings.precision,
                 ..Header::default()
             },
-            bodies: own.bodies.get(..bodies).unwrap_or_default(),
-            particles: capture::particles(world, own.particles),
+            bodies: own.bodies.get(..count).unwrap_or_default(),
+            particles: match within {
+                Some(area) => capture::particles_within(world, area, own.particles),
+                None => capture::particles(world, own.particles),
+            },
             events,
             exact: if own.exact.is_empty() { &[] } else { steered.as_slice() },
         };
@@ -207,13 +256,14 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
         let mut sync = state.tiles.as_mut().map(|tiles| tiles.open(self.terrain.as_mut()));
         let mut dirty = [Tile::default(); TILES_A_FRAME];
         let offered = sync.as_mut().map_or(0, |sync| {
-            sync.observe(world);
+            sync.observe(world, !shares_world);
             // One frame in three is kept for the rest, so that a busy place starves no other.
-            let near = steered.filter(|_| state.sequence.last % 3 != 2);
-            sync.take(near.map(|own| own.position), &mut dirty)
+            let near = within.map(|(center, _)| center).or(steered.map(|own| own.position));
+            sync.take(near.filter(|_| state.sequence.last % 3 != 2), &mut dirty)
         });
         let first = |count| dirty.get(..count).unwrap_or_default();
-        let sent = state.sequence.send(&mut state.encoder, history, &frame, first(offered), out)?;
+        let rest = (first(offered), extra);
+        let sent = state.sequence.send(&mut state.encoder, history, &frame, rest, out)?;
         state.events.mark_sent(events.len() - sent.left_out.events, sent.number);
         if let Some(sync) = &mut sync {
             sync.mark_sent(first(offered - sent.left_out.tiles), sent.number);
@@ -239,15 +289,22 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
     /// As [`receive`](Self::receive), but leaves the steer for you to apply: as a [`Command`] that
     /// you record, say.
     pub fn accept(&mut self, bytes: &[u8]) -> Result<Steer, steer::SteerError> {
-        let State { inbox, sequence, events, tiles, .. } = &mut self.state;
-        let steer = inbox.accept(bytes)?;
-        if sequence.acknowledge(steer.ack) {
-            events.acknowledge(self.frames.slices_mut().events, steer.ack);
+        let steer = self.state.inbox.accept(bytes)?;
+        self.acknowledge(steer.ack);
+        Ok(steer)
+    }
+
+    /// Returns whether `number` is news.
+    fn acknowledge(&mut self, number: u32) -> bool {
+        let State { sequence, events, tiles, .. } = &mut self.state;
+        let is_news = sequence.acknowledge(number);
+        if is_news {
+            events.acknowledge(self.frames.slices_mut().events, number);
             if let Some(tiles) = tiles {
-                tiles.open(self.terrain.as_mut()).acknowledge(steer.ack);
+                tiles.open(self.terrain.as_mut()).acknowledge(number);
             }
         }
-        Ok(steer)
+        is_news
     }
 
     /// Queues an event for the client. The queue holds as many as all of the storage's frames.

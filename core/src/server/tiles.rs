@@ -101,9 +101,10 @@ pub(super) struct TileSync<'a> {
 
 impl TileSync<'_> {
     /// Brings the mirror up to date with a world of its size.
-    pub(super) fn observe(&mut self, world: &WorldRef<'_>) {
+    pub(super) fn observe(&mut self, world: &WorldRef<'_>, thorough: bool) {
         let (terrain, (width, height)) = (world.terrain(), self.state.size);
-        let rows = (RESCAN_BYTES / usize::from(width.div_ceil(8)).max(1)) as i32;
+        let bytes = if thorough { RESCAN_BYTES } else { RESCAN_BYTES / 64 };
+        let rows = (bytes / usize::from(width.div_ceil(8)).max(1)).max(1) as i32;
         let (all, top) = (PixelBox::of_size(width, height), self.state.next_row);
         let rescan = PixelBox { top, bottom: top + rows - 1, ..all };
         for area in world.changed_since(self.state.seen).chain([rescan]) {

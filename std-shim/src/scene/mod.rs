@@ -132,6 +132,12 @@ impl Scene {
         &self.default_layers
     }
 
+    /// The number of the body that has this name, or that this text is the number of.
+    pub fn body_number(&self, name: &str) -> Option<usize> {
+        let named = self.actors.iter().position(|actor| actor.name.as_deref() == Some(name));
+        named.or(name.parse().ok().filter(|&number| number < self.actors.len()))
+    }
+
     /// How pictures of it look.
     pub fn style(&self) -> &Style {
         &self.style

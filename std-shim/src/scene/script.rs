@@ -49,6 +49,16 @@ impl<'a> Script<'a> {
         command.map(|command| self.retime.command(command, world))
     }
 
+    /// The id of the body of this [number](Scene::body_number), once it has been spawned.
+    pub fn body(&self, number: usize) -> Option<BodyId> {
+        *self.ids.get(number)?
+    }
+
+    /// The tick before whose step the next event is due.
+    pub fn next_tick(&self) -> Option<u32> {
+        self.cues.first().map(|cue| self.retime.ticks(cue.tick))
+    }
+
     /// A warning for each action so far that was skipped, because its body had gone.
     pub fn skipped(&self) -> &[SceneError] {
         &self.skipped

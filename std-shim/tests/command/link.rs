@@ -134,3 +134,30 @@ fn bad_options_are_refused_and_leave_no_file() {
     folder.refuses("link none.toml", "none.toml");
     assert_eq!(folder.file_count(), 0);
 }
+
+#[test]
+fn a_client_that_follows_a_body_is_sent_what_is_near_it() {
+    let folder = Folder::new("link-follow");
+    let post = |n| format!("[[body]]\ndisc = 1\nposition = [{}, 8]\n", 100 * n);
+    let posts: String = (1..=9).map(post).collect();
+    folder.write("s.toml", format!("{CRUISE}name = \"ship\"\n{posts}"));
+    let command = "link s.toml --ticks 1000 --trace t.csv --view 100 --follow";
+    let report = folder.ok(&format!("{command} ship {LOSSY}"));
+    assert_eq!(folder.ok(&format!("{command} 0 {LOSSY}")), report);
+    let trace = String::from_utf8(folder.read("t.csv")).unwrap();
+    let mut views = std::collections::BTreeMap::<u32, Vec<(f64, f64)>>::new();
+    for cells in trace.lines().skip(1).map(|line| line.split(',').collect::<Vec<_>>()) {
+        let row = (cells[2].parse().unwrap(), cells[3].parse().unwrap());
+        views.entry(cells[0].parse().unwrap()).or_default().push(row);
+    }
+    assert!(views.len() > 950);
+    for (tick, view) in views {
+        for id in (1..=9).map(f64::from) {
+            let (distance, shown) =
+                ((100.0 * id - view[0].1).hypot(24.0), view.contains(&(id, 100.0 * id)));
+            assert!(if shown { distance < 145.0 } else { distance > 100.0 }, "{id} at {tick}");
+        }
+    }
+    folder.refuses(&format!("{command} boat"), "the scene has no body \"boat\"");
+    folder.refuses("link s.toml --follow ship", "--follow BODY and --view PX go together");
+}

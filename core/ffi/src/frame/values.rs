@@ -22,6 +22,12 @@ pub(crate) fn name(text: [c_char; 32]) -> Result<Name> {
     Ok(Name::new(str::from_utf8(name).map_err(|_| FrameError::NameNotUtf8)?)?)
 }
 
+pub(crate) fn c_name(name: &Name) -> [c_char; 32] {
+    let mut text = [0; 32];
+    text.iter_mut().zip(name.as_bytes()).for_each(|(to, &from)| *to = from as c_char);
+    text
+}
+
 /// A value in a frame's list, in the layout of C.
 pub(crate) trait Item: Copy + Default {
     type Core: Copy + Default;
@@ -75,8 +81,6 @@ impl Item for bf_frame_body {
     }
 
     fn of(body: &FrameBody) -> Self {
-        let mut name = [0; 32];
-        name.iter_mut().zip(body.name.as_bytes()).for_each(|(to, &from)| *to = from as c_char);
         Self {
             id: body.id.into(),
             generation: body.generation.into(),
@@ -87,7 +91,7 @@ impl Item for bf_frame_body {
             flags: body.flags.into(),
             teleports: body.teleports.into(),
             user: body.user,
-            name,
+            name: c_name(&body.name),
             reserved: [0; 7],
         }
     }

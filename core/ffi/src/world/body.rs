@@ -12,11 +12,11 @@ use crate::status::{Fault, Result, bf_status};
 /// the high 16 its generation.
 pub type bf_body_id = u32;
 
-pub(super) fn body_id(id: bf_body_id) -> BodyId {
+pub(crate) fn body_id(id: bf_body_id) -> BodyId {
     BodyId { index: id as u16, generation: (id >> 16) as u16 }
 }
 
-pub(super) fn packed(id: BodyId) -> bf_body_id {
+pub(crate) fn packed(id: BodyId) -> bf_body_id {
     u32::from(id.generation) << 16 | u32::from(id.index)
 }
 

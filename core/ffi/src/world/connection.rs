@@ -9,13 +9,15 @@ use bitfall::{Command, Mask, World};
 use super::bf_world;
 use super::body::{bf_body_id, body_id, packed};
 use super::things::{bf_burst, bf_debris, bf_explosion};
-use crate::block::{self, Resident, resident, with};
+use crate::block::{self, Resident, Rest, resident};
 use crate::frame::messages::{bf_sent, bf_steer};
 use crate::frame::room::{BF_ROOM_BASE_BYTES, bf_room};
 use crate::frame::values::{Item, bf_frame_event, bf_precision, name};
 use crate::number::{bf_bool, bf_mask, narrow, to_size, unused};
+#[cfg(feature = "online")]
+use crate::online::session::bf_session;
 use crate::pointer::{Out, buffer, items, read};
-use crate::status::{BF_ERROR_SHORT_BLOCK, Result, attempt, bf_status};
+use crate::status::{BF_ERROR_SHORT_BLOCK, Fault, Result, attempt, bf_status};
 
 /// What a connection with terrain takes for the tiles in flight.
 pub const BF_TILE_QUEUE_BYTES: usize = 16384;
@@ -23,10 +25,24 @@ pub const BF_TILE_QUEUE_BYTES: usize = 16384;
 const _: () = assert!(block::head_bytes::<bf_connection>() <= BF_ROOM_BASE_BYTES);
 
 /// Tells one client of a world, and takes that client's steers.
-pub struct bf_connection(Connection<Slices<'static>, &'static mut [u8]>);
+pub struct bf_connection(Core);
+
+type Core = Connection<Slices<'static>, &'static mut [u8]>;
 
 impl Resident for bf_connection {
     const KIND: u8 = 7;
+}
+
+/// Runs a call on a connection, or on that of a session.
+unsafe fn with(handle: *mut bf_connection, call: impl FnOnce(&mut Core) -> Result) -> bf_status {
+    // SAFETY: the caller vouches for the handle.
+    unsafe {
+        #[cfg(feature = "online")]
+        if resident(handle.cast::<bf_session>()).is_ok() {
+            return block::with(handle.cast::<bf_session>(), |it| call(&mut it.0.connection));
+        }
+        block::with(handle, |connection| call(&mut connection.0))
+    }
 }
 
 /// How a client is to see a body.
@@ -39,8 +55,10 @@ pub struct bf_label {
     pub name: [c_char; 32],
     /// Whether it is kept from the client.
     pub hidden: bf_bool,
+    /// Yours, such as a score. Only a roster takes it, and it arrives in the body's look.
+    pub data: [u8; 8],
     /// Zero.
-    pub reserved: [u32; 6],
+    pub reserved: [u32; 4],
 }
 
 /// What goes into a connection's frames.
@@ -72,10 +90,16 @@ pub extern "C" fn bf_default_connection_settings() -> bf_connection_settings {
     }
 }
 
-fn needed(room: &bf_room, width: u32, height: u32) -> Result<u64> {
+pub(crate) fn needed(room: &bf_room, width: u32, height: u32) -> Result<u64> {
     let mask = Mask::byte_len(narrow(width, "width")?, narrow(height, "height")?);
     let queue = if width == 0 { 0 } else { BF_TILE_QUEUE_BYTES };
     Ok(room.bytes()? + (2 * mask + queue) as u64)
+}
+
+pub(crate) fn build(room: &bf_room, width: u32, height: u32, rest: &mut Rest) -> Result<Core> {
+    let arrays = room.slices(rest).zip(rest.take(terrain_bytes(width as u16, height as u16), 0));
+    let (frames, terrain) = arrays.ok_or(BF_ERROR_SHORT_BLOCK)?;
+    Ok(Connection::new(frames, terrain))
 }
 
 /// Gives the size of a connection's block: `BF_CONNECTION_BYTES` at run time.
@@ -106,10 +130,7 @@ pub unsafe extern "C" fn bf_connection_init(
     attempt(|| unsafe {
         let room = read(room)?;
         block::settle((block, size), needed(&room, width, height)?, connection, |rest| {
-            let arrays =
-                room.slices(rest).zip(rest.take(terrain_bytes(width as u16, height as u16), 0));
-            let (frames, terrain) = arrays.ok_or(BF_ERROR_SHORT_BLOCK)?;
-            Ok(bf_connection(Connection::new(frames, terrain)))
+            build(&room, width, height, rest).map(bf_connection)
         })
     })
 }
@@ -123,7 +144,7 @@ pub unsafe extern "C" fn bf_connection_configure(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(connection, |connection| {
-            let (given, settings) = (read(settings)?, &mut connection.0.settings);
+            let (given, settings) = (read(settings)?, &mut connection.settings);
             unused(&given.reserved)?;
             settings.precision = given.precision.to_core()?;
             (settings.velocities, settings.event_ticks) =
@@ -142,7 +163,7 @@ pub unsafe extern "C" fn bf_connection_assume_terrain(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        with(connection, |connection| Ok(connection.0.assume_terrain(read(terrain)?.to_core()?)?))
+        with(connection, |connection| Ok(connection.assume_terrain(read(terrain)?.to_core()?)?))
     }
 }
 
@@ -154,9 +175,7 @@ pub unsafe extern "C" fn bf_connection_pending_tiles(
     count: *mut usize,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe {
-        with(connection, |connection| Out::required(count)?.give(connection.0.pending_tiles()))
-    }
+    unsafe { with(connection, |connection| Out::required(count)?.give(connection.pending_tiles())) }
 }
 
 /// Chooses the one body that the client steers.
@@ -168,7 +187,7 @@ pub unsafe extern "C" fn bf_connection_set_body(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(connection, |connection| {
-            connection.0.body = Some(body_id(id));
+            connection.body = Some(body_id(id));
             Ok(())
         })
     }
@@ -188,11 +207,14 @@ pub unsafe extern "C" fn bf_connection_send(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        with(connection, |bf_connection(connection)| {
+        with(connection, |connection| {
             let (world, labels) = (World::open(resident(world)?), items(labels, label_count)?);
             let (out, bytes) = (Out::required(sent)?, buffer(bytes, budget)?);
             for label in labels {
                 unused(&label.reserved)?;
+                if label.data != [0; 8] {
+                    return Err(Fault::Range("data"));
+                }
                 name(label.name)?;
             }
             connection.settings.budget = budget;
@@ -219,8 +241,8 @@ pub unsafe extern "C" fn bf_connection_receive(
     unsafe {
         with(connection, |connection| {
             let (world, out) = (resident(world)?, Out::optional(steer)?);
-            let steer = connection.0.accept(items(bytes, length)?)?;
-            if let Some(id) = connection.0.body {
+            let steer = connection.accept(items(bytes, length)?)?;
+            if let Some(id) = connection.body {
                 // A client whose body is gone may still watch.
                 let _ = world.open(|world| world.steer(id, steer.vector));
             }
@@ -240,7 +262,7 @@ pub unsafe extern "C" fn bf_connection_accept(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(connection, |connection| {
-            Out::required(steer)?.give(connection.0.accept(items(bytes, length)?)?.into())
+            Out::required(steer)?.give(connection.accept(items(bytes, length)?)?.into())
         })
     }
 }
@@ -252,7 +274,7 @@ pub unsafe extern "C" fn bf_connection_announce(
     event: *const bf_frame_event,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe { with(connection, |connection| Ok(connection.0.announce(read(event)?.to_core()?)?)) }
+    unsafe { with(connection, |connection| Ok(connection.announce(read(event)?.to_core()?)?)) }
 }
 
 unsafe fn announce(
@@ -263,7 +285,7 @@ unsafe fn announce(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(connection, |connection| {
-            Ok(connection.0.announce_command(&World::open(resident(world)?), &command()?)?)
+            Ok(connection.announce_command(&World::open(resident(world)?), &command()?)?)
         })
     }
 }

@@ -377,7 +377,7 @@ impl bf_segment {
         Ok(segment)
     }
 
-    pub(super) fn of(segment: Segment) -> Self {
+    pub(crate) fn of(segment: Segment) -> Self {
         Self {
             from: segment.from.into(),
             to: segment.to.into(),

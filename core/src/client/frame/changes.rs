@@ -1,5 +1,6 @@
 //! How each body differs from its baseline, and the cheapest way to say so.
 
+use super::table::Layout;
 use super::wire::{Code, Mark};
 use super::{FrameBody, Name, Precision, bits};
 
@@ -13,6 +14,21 @@ pub(super) enum Change<'a> {
     Mark(Mark, [u32; 5]),
     /// The whole body, and whether its name goes too.
     Record(&'a FrameBody, bool),
+}
+
+impl Change<'_> {
+    /// What it takes, if a record's row takes `row_bits`.
+    pub(super) fn bits(&self, code: Code, row_bits: usize) -> usize {
+        match *self {
+            Self::Mark(Mark::Moved, _) => {
+                usize::from(code.codeword(Mark::Moved).1) + code.move_bits()
+            }
+            Self::Mark(mark, _) => code.codeword(mark).1.into(),
+            Self::Record(body, named) => {
+                row_bits + usize::from(named) * 8 * body.name.as_bytes().len()
+            }
+        }
+    }
 }
 
 /// The change of every id that either list has, in ascending order.
@@ -96,6 +112,18 @@ impl<'a> Iterator for Changes<'a> {
         };
         Some((id, change))
     }
+}
+
+/// The most bytes that `new` takes in a frame whose baseline has `old`.
+pub(crate) fn body_bytes(old: &[FrameBody], new: &[FrameBody], precision: Precision) -> usize {
+    let (changes, mut bits, mut records) = (Changes::new(old, new, precision), Code::BITS + 7, 0);
+    let layout = Layout::fitting(changes.filter_map(|(_, change)| {
+        bits += change.bits(changes.code, 0);
+        let Change::Record(body, named) = change else { return None };
+        records += 1;
+        Some(precision.record_row(body, named))
+    }));
+    (bits + layout.overhead_bits(records) + records * layout.row_bits()).div_ceil(8)
 }
 
 /// The width at which moves of `fields` fields, and records for those too large, cost least.

@@ -44,7 +44,7 @@ pub(super) struct Start {
     pub(super) header: Header,
     pub(super) baseline: Option<u32>,
     /// Whether it has a list of extensions, as all but version 1 do.
-    extended: bool,
+    pub(super) extended: bool,
 }
 
 impl Start {

@@ -47,6 +47,15 @@ pub struct Sent {
     pub omitted: Omitted,
 }
 
+/// What a session adds to a frame.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extra<'a> {
+    /// Whole extensions, as they go on the wire.
+    pub(crate) extensions: &'a [u8],
+    /// Whether the other lists get only what the bodies leave.
+    pub(crate) bodies_first: bool,
+}
+
 /// Writes frames, and remembers whose turn it is among the items that did not fit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Encoder {
@@ -97,6 +106,16 @@ impl Encoder {
         tiles: &[Tile],
         out: &mut [u8],
     ) -> Result<Sent, FrameError> {
+        self.encode_with(frame, baseline, (tiles, Extra::default()), out)
+    }
+
+    pub(crate) fn encode_with(
+        &mut self,
+        frame: &Frame<'_>,
+        baseline: Option<&Frame<'_>>,
+        (tiles, extra): (&[Tile], Extra<'_>),
+        out: &mut [u8],
+    ) -> Result<Sent, FrameError> {
         frame.check()?;
         let baseline = baseline.filter(|old| old.header.precision == frame.header.precision);
         if let Some(old) = baseline {
@@ -106,7 +125,7 @@ impl Encoder {
             }
         }
         let budget = self.budget.min(out.len()).min(BUDGET_MAX);
-        let mut plan = Plan::new(self, frame, baseline, tiles);
+        let mut plan = Plan { extra, ..Plan::new(self, frame, baseline, tiles) };
         let mut len = plan.write(out.get_mut(..budget).unwrap_or_default());
         if len > budget {
             plan.trim(budget, self.next_body, self.turn)?;
@@ -145,6 +164,7 @@ struct Plan<'a> {
     version: u32,
     baseline: Option<u32>,
     tiles: &'a [Tile],
+    extra: Extra<'a>,
     changes: Changes<'a>,
     counts: Counts,
     record_count: usize,
@@ -191,6 +211,7 @@ impl<'a> Plan<'a> {
             version: encoder.version.clamp(1, VERSION),
             baseline: baseline.map(|old| old.header.number),
             tiles,
+            extra: Extra::default(),
             changes,
             counts,
             record_count,
@@ -215,15 +236,9 @@ impl<'a> Plan<'a> {
 
         let row_bits = self.records.row_bits();
         let mut table_bits = self.records.overhead_bits(self.record_count);
-        let bodies = &mut self.changes.cycle_from(first_id).map(|(_, change)| match change {
-            Change::Mark(Mark::Moved, _) => {
-                usize::from(code.codeword(Mark::Moved).1) + code.move_bits()
-            }
-            Change::Mark(mark, _) => code.codeword(mark).1.into(),
-            Change::Record(body, named) => {
-                let name_bits = if named { 8 * body.name.as_bytes().len() } else { 0 };
-                core::mem::take(&mut table_bits) + row_bits + name_bits
-            }
+        let bodies = &mut self.changes.cycle_from(first_id).map(|(_, change)| {
+            let opens = matches!(change, Change::Record(..));
+            change.bits(code, row_bits) + if opens { core::mem::take(&mut table_bits) } else { 0 }
         });
         let exact = &mut repeat_n(self.exact.row_bits(), counts.exact);
         let events = &mut repeat_n(self.events.row_bits(), counts.events);
@@ -231,7 +246,7 @@ impl<'a> Plan<'a> {
         let tiles = &mut self.tiles.iter().take(counts.tiles).map(Tile::wire_bits);
         let mut queues: [_; LISTS] = [
             Queue::new(1, self.exact.overhead_bits(counts.exact), exact),
-            Queue::new(1, 0, bodies),
+            Queue::new((!self.extra.bodies_first).into(), 0, bodies),
             Queue::new(2, self.events.overhead_bits(counts.events), events),
             Queue::new(2, bits::varint_bits(counts.tiles as u32), tiles),
             Queue::new(4, self.particles.overhead_bits(counts.particles), particles),
@@ -288,6 +303,7 @@ impl<'a> Plan<'a> {
             out.varint(number);
         }
         if self.version > 1 {
+            self.extra.extensions.iter().for_each(|&byte| out.bits(byte.into(), 8));
             // The end of the extensions.
             out.bits(0, 8);
         }

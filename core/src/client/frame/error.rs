@@ -68,6 +68,8 @@ pub enum Section {
     Tiles,
     /// The bytes that hold terrain.
     Terrain,
+    /// The bytes that hold looks, or a session's account of them.
+    Looks,
 }
 
 impl Section {
@@ -90,6 +92,7 @@ impl fmt::Display for Section {
             Self::Exact => "exact motions",
             Self::Tiles => "tiles",
             Self::Terrain => "terrain bytes",
+            Self::Looks => "looks",
         })
     }
 }

@@ -29,6 +29,7 @@ mod changes;
 mod decode;
 mod encode;
 mod error;
+pub(crate) mod extension;
 mod items;
 mod limits;
 mod receiver;
@@ -40,7 +41,9 @@ mod tile;
 mod tile_map;
 mod wire;
 
+pub(crate) use changes::body_bytes;
 pub use decode::Packet;
+pub(crate) use encode::Extra;
 pub use encode::{Counts, Encoder, Sent};
 pub use error::{FrameError, Section};
 pub use items::{Exact, FrameBody, FrameEvent, FrameParticle, Name};

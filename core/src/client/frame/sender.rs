@@ -3,7 +3,8 @@
 use core::iter::empty;
 
 use super::{
-    Encoder, Frame, FrameError, FrameStorage, Header, Packet, Section, Sent, Slices, Slot, Tile,
+    Encoder, Extra, Frame, FrameError, FrameStorage, Header, Packet, Section, Sent, Slices, Slot,
+    Tile,
 };
 
 /// Numbers one client's frames, and keeps the latest so that each can be a delta against
@@ -32,7 +33,8 @@ impl<S: FrameStorage> Sender<S> {
         tiles: &[Tile],
         out: &mut [u8],
     ) -> Result<Sent, FrameError> {
-        self.sequence.send(&mut self.encoder, self.storage.slices_mut(), frame, tiles, out)
+        let rest = (tiles, Extra::default());
+        self.sequence.send(&mut self.encoder, self.storage.slices_mut(), frame, rest, out)
     }
 
     /// Notes that the client has frame `number`. Older numbers and unsent ones are ignored.
@@ -73,7 +75,7 @@ impl Sequence {
         encoder: &mut Encoder,
         history: Slices<'_>,
         frame: &Frame<'_>,
-        tiles: &[Tile],
+        rest: (&[Tile], Extra<'_>),
         out: &mut [u8],
     ) -> Result<Sent, FrameError> {
         debug_assert!(self.acknowledged <= self.last);
@@ -86,7 +88,7 @@ impl Sequence {
         history.slices().check_room([frame.bodies.len(), 0, 0, 0])?;
         let index = history.slices().evictable(None);
         let (mut own, baseline) = history.open(index, Some(self.acknowledged));
-        let sent = encoder.encode(&frame, baseline.as_ref(), tiles, out)?;
+        let sent = encoder.encode_with(&frame, baseline.as_ref(), rest, out)?;
         // Decoding its own bytes gives the sender exactly the baseline that the client will have.
         let packet = Packet::parse(out.get(..sent.len).unwrap_or(&[]), baseline.as_ref())?;
         let bodies = packet.bodies(own.bodies)?.len();

@@ -30,6 +30,7 @@ use crate::client::frame::{
     Received, Receiver, Section, Slices,
 };
 use crate::client::interpolate::Curve;
+use crate::math::Share;
 use playhead::Playhead;
 
 /// The choices that playback leaves to its user.
@@ -150,7 +151,17 @@ impl<S: FrameStorage> Playback<S> {
     /// The view's time never runs backwards unless the sender's clock does.
     pub fn view(&mut self, now_ms: u32) -> Option<View<'_>> {
         let (ring, view) = open(self.receiver.storage.slices_mut()).ok()?;
-        self.playhead.view(ring, view, self.settings.curve, now_ms)
+        self.playhead.view::<false>(ring, view, self.settings.curve, now_ms, &mut None)
+    }
+
+    /// As [`view`](Self::view), for a caller that blends straight into arrays of its own. Each of the
+    /// view's bodies is to be shown at the given share of the way from its namesake in the given
+    /// list, if it has one there of the same generation and teleport mark.
+    pub fn view_unblended(&mut self, now_ms: u32) -> Option<(View<'_>, &[FrameBody], Share)> {
+        let ((ring, view), mut from) = (open(self.receiver.storage.slices_mut()).ok()?, None);
+        let view = self.playhead.view::<true>(ring, view, Curve::Linear, now_ms, &mut from)?;
+        let (older, fraction) = from.unwrap_or((&[], Share::ONE));
+        Some((view, older, fraction))
     }
 
     /// The number to acknowledge: that of the newest frame, or 0.

@@ -3,8 +3,9 @@
 use super::timing::Timing;
 use super::{Settings, View, compose};
 use crate::client::frame::storage::fill;
-use crate::client::frame::{Arrival, FrameStorage, Header, Slices, Slot};
+use crate::client::frame::{Arrival, FrameBody, FrameStorage, Header, Slices, Slot};
 use crate::client::interpolate::{Blend, Curve, Time};
+use crate::math::Share;
 
 /// The view's clock runs at most one part in this many faster or slower than the display's.
 const SLEW: i64 = 10;
@@ -95,12 +96,14 @@ impl Playhead {
         then.plus(step.max(oldest.since(then)).min(ahead).max(0))
     }
 
-    pub(super) fn view<'a>(
+    /// With `PAIR`, the view's bodies are left to be blended from what `from` is set to.
+    pub(super) fn view<'a, const PAIR: bool>(
         &mut self,
         mut ring: Slices<'a>,
         mut view: Slices<'a>,
         curve: Curve,
         now_ms: u32,
+        from: &mut Option<(&'a [FrameBody], Share)>,
     ) -> Option<View<'a>> {
         let time = |header: &Header| Time::from_ms(header.time_ms);
         let stored = ring.slices();
@@ -116,10 +119,17 @@ impl Playhead {
         self.target = target;
 
         let count = &mut view.slots.first_mut()?.bodies;
-        *count = if older.header.omitted.is_empty() && newer.header.omitted.is_empty() {
-            let fraction = now.fraction(time(&older.header), time(&newer.header));
-            fill(view.bodies, Blend::new(older, newer, fraction).with_curve(curve).bodies())
+        let fraction = |at: Time| at.fraction(time(&older.header), time(&newer.header));
+        let is_whole = older.header.omitted.is_empty() && newer.header.omitted.is_empty();
+        let pair = (PAIR && is_whole).then(|| (older.header.number, fraction(now)));
+        *count = if pair.is_some() {
+            0
+        } else if is_whole {
+            fill(view.bodies, Blend::new(older, newer, fraction(now)).with_curve(curve).bodies())
         } else {
+            if PAIR && *count == 0 {
+                *count = fill(view.bodies, Blend::new(older, newer, fraction(then)).bodies());
+            }
             compose::follow(&stored, target, (then, now), view.bodies, *count as usize) as u32
         };
         let bodies = *count as usize;
@@ -128,9 +138,14 @@ impl Playhead {
             compose::take_events(&mut ring, target, &mut self.last_event, &mut view) as usize;
 
         let (ring, view) = (ring.into_ref(), view.into_ref());
+        let mut bodies = view.bodies.get(..bodies)?;
+        if let Some((older, fraction)) = pair {
+            (bodies, *from) =
+                (ring.find(target)?.bodies, Some((ring.find(older)?.bodies, fraction)));
+        }
         Some(View {
             time_ms: now.ms(),
-            bodies: view.bodies.get(..bodies)?,
+            bodies,
             particles: ring.find(target)?.particles,
             events: view.events.get(..events)?,
             stalled: time(&newest).since(now) <= 0,

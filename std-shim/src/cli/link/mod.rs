@@ -7,7 +7,7 @@ mod tally;
 use std::path::PathBuf;
 
 use bitfall::frame::{COUNT_MAX, DEFAULT_BUDGET};
-use bitfall::{Error, Share, Store};
+use bitfall::{Error, Scalar, Share, Store};
 use bitfall_std::link::Conditions;
 use bitfall_std::scene::Options;
 use lexopt::Parser;
@@ -42,6 +42,8 @@ Options:
   --jitter MS         it takes up to this much more or less (default: 0)
   --budget BYTES      the most bytes in a frame (default: 1200)
   --particles N       send up to N particles a frame, in place of bursts (default: 0)
+  --follow BODY       send only what is near this body: its name or number in the scene
+  --view PX           how near; a margin of a quarter is added
   --trace F.csv       write a row for each body in the client's view at each tick
   --gif F             write an animation: the server on the left, the client on the right
   --json              print the result as one JSON object";
@@ -59,6 +61,8 @@ struct Plan {
     send_every: u16,
     budget: usize,
     particles: usize,
+    follow: Option<String>,
+    view: Option<Scalar>,
     trace: Option<PathBuf>,
     gif: Option<PathBuf>,
     json: bool,
@@ -77,6 +81,10 @@ impl Plan {
             "--jitter" => self.conditions.jitter_ms = args::number(parser, name, 0..=MOST_MS)?,
             "--budget" => self.budget = args::number(parser, name, 128..=1 << 20)?,
             "--particles" => self.particles = args::number(parser, name, 0..=COUNT_MAX)?,
+            "--follow" => self.follow = Some(args::path(parser, name)?.to_string_lossy().into()),
+            "--view" => {
+                self.view = Some(Scalar::from_f64(args::number(parser, name, 1.0..=24_000.0)?))
+            }
             "--trace" | "--gif" => {
                 let file = if name == "--gif" { &mut self.gif } else { &mut self.trace };
                 if file.replace(args::path(parser, name)?).is_some() {
@@ -97,6 +105,8 @@ fn main(parser: &mut Parser) -> Result<()> {
         send_every: 6,
         budget: DEFAULT_BUDGET,
         particles: 0,
+        follow: None,
+        view: None,
         trace: None,
         gif: None,
         json: false,
@@ -106,7 +116,15 @@ fn main(parser: &mut Parser) -> Result<()> {
         return print(format!("{HELP}\n\n{}\n{EXAMPLE}", scenes_help()));
     };
 
+    if plan.follow.is_some() != plan.view.is_some() {
+        return Err(Failure::usage("--follow BODY and --view PX go together"));
+    }
     let scene = args::scene(&path)?;
+    let followed = plan.follow.as_deref().map(|name| {
+        let cause = || Failure::input(format!("--follow: the scene has no body {name:?}"));
+        scene.body_number(name).ok_or_else(cause)
+    });
+    let followed = followed.transpose()?;
     let paths = plan.trace.iter().chain(&plan.gif).map(PathBuf::as_path);
     let mut files = destination::open(paths, scene.files())?.into_iter();
     let mut start = scene.start(&plan.scene)?;
@@ -119,6 +137,7 @@ fn main(parser: &mut Parser) -> Result<()> {
     crate::outputs::check_room(&world, if film.is_some() { Film::PICTURES } else { 0 })?;
     let (mut tally, mut progress) = (Tally::new(rate_hz, trace), Progress::new(ticks));
     for tick in 0..=ticks {
+        session.follow(followed.and_then(|number| start.script.body(number)));
         let seen = session.exchange(&world)?;
         tally.add(&world, seen.view.as_ref())?;
         film.iter_mut().try_for_each(|film| film.add(&world, &seen))?;

@@ -2,9 +2,11 @@
 
 use bitfall::frame::{FrameBody, FrameError, FrameParticle, Tile, TileMap};
 use bitfall::playback::{self, Playback, View};
-use bitfall::server::{Connection, terrain_bytes};
+use bitfall::server::{
+    self, Connection, Focus, Interest, Roster, RosterSlot, session_bytes, terrain_bytes,
+};
 use bitfall::steer::{Outbox, STEER_MAX_BYTES};
-use bitfall::{Command, Vec2, World};
+use bitfall::{BodyId, Command, Vec2, World};
 use bitfall_std::HeapFrames;
 use bitfall_std::link::Link;
 
@@ -35,7 +37,9 @@ pub(super) struct Seen<'a> {
 }
 
 pub(super) struct Session {
-    server: Connection<HeapFrames, Vec<u8>>,
+    /// With no interest, only its connection is used.
+    server: server::Session<HeapFrames, Vec<u8>>,
+    roster: Roster<Vec<RosterSlot>>,
     client: Playback<HeapFrames>,
     terrain: TileMap<Vec<u8>>,
     outbox: Outbox,
@@ -71,8 +75,15 @@ impl Session {
         let mut server = Connection::new(frames(), vec![0; terrain_bytes(width, height)]);
         server.settings.budget = plan.budget;
         server.settings.event_ticks = rate_hz.into();
+        let room = usize::from(plan.view.is_some());
+        let mut server =
+            server::Session::new(server, vec![0; room * session_bytes(&world.limits())]);
+        // Until its body is there, the client looks at the middle of the world.
+        let middle = Vec2::from_int((world.size().0 / 2).into(), (world.size().1 / 2).into());
+        server.interest = plan.view.map(|radius| Interest::new(Focus::Point(middle), radius));
         Ok(Self {
             server,
+            roster: Roster::new(vec![RosterSlot::EMPTY; room * bodies]),
             client: Playback::new(frames()),
             terrain: TileMap::new(width, height, vec![0; mask.bytes().len()])
                 .map_err(Failure::input)?,
@@ -87,9 +98,15 @@ impl Session {
         })
     }
 
+    pub(super) fn follow(&mut self, body: Option<BodyId>) {
+        if let Some((interest, id)) = self.server.interest.as_mut().zip(body) {
+            interest.focus = Focus::Body(id);
+        }
+    }
+
     /// Sees each command, as it is about to be applied.
     pub(super) fn announce(&mut self, world: &World<'_>, command: &Command) {
-        if self.sends_bursts && self.server.announce_command(world, command).is_err() {
+        if self.sends_bursts && self.server.connection.announce_command(world, command).is_err() {
             self.traffic.bursts_dropped += 1;
         }
     }
@@ -100,11 +117,17 @@ impl Session {
         let now_ms = time_ms(tick, self.rate_hz);
         let failed = |error| Failure::input(format!("at tick {tick}: {error}"));
         while let Some(bytes) = self.up.receive(now_ms) {
-            // One that was overtaken is refused.
-            let _ = self.server.accept(&bytes);
+            self.server.accept(&bytes).map_err(Failure::input)?;
         }
         if tick.is_multiple_of(self.send_every) {
-            let sent = self.server.send(world, now_ms as u32, &mut self.buffer).map_err(failed)?;
+            let Self { server, roster, buffer, .. } = self;
+            let sent = match server.interest {
+                Some(_) => roster
+                    .update(world)
+                    .and_then(|()| server.send(world, roster, now_ms as u32, buffer)),
+                None => server.connection.send(world, now_ms as u32, buffer),
+            };
+            let sent = sent.map_err(failed)?;
             let arrives = self.down.send(self.buffer[..sent.len].to_vec(), now_ms);
             traffic.frames += 1;
             traffic.frames_lost += u64::from(!arrives);
