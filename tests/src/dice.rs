@@ -107,7 +107,8 @@ impl Dice {
             }
             8 => Command::Shatter(id, debris),
             9 => Command::ClearSegments,
-            10..13 => {
+            10 => Command::AddSegment(Segment::circle(self.point(), self.size(30.0))),
+            11..13 => {
                 let segment = Segment::new(self.vector(self.1), self.point());
                 Command::AddSegment(segment.with_one_way(self.below(5) == 0))
             }

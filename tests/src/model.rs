@@ -36,6 +36,10 @@ impl Piece {
     pub fn gap_to_line(&self, line: Segment) -> f64 {
         let (from, [dx, dy]) = (line.from.to_f64(), (line.to - line.from).to_f64());
         let ([x, y], length) = ([0, 1].map(|i| self.center[i] - from[i]), dx.hypot(dy));
+        if line.round {
+            let farthest = (x.abs() + self.half[0]).hypot(y.abs() + self.half[1]) + self.radius;
+            return (length - farthest).max(self.gap(&Self::point(from)) - length);
+        }
         if self.radius > 0.0 {
             let along = ((x * dx + y * dy) / (length * length)).clamp(0.0, 1.0);
             return (x - along * dx).hypot(y - along * dy) - self.radius;

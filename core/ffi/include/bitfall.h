@@ -710,8 +710,10 @@ typedef struct bf_segment {
     bf_bool encloses;
     // Whether it stops only what comes down on it from above.
     bf_bool one_way;
+    // Whether it stands for the circle about `from` whose rightmost point is `to`.
+    bf_bool round;
     // Zero.
-    uint32_t reserved[6];
+    uint32_t reserved[5];
 } bf_segment;
 
 // A world's size, clock and counts.

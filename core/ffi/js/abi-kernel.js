@@ -36,7 +36,7 @@ export const STRUCTS = {
   burst: {"size":48,"fields":{"center":["vec2",0,0],"count":["uint32_t",8,0],"speed":["scalar",12,0],"material":["uint32_t",16,0],"tag":["uint32_t",20,0],"reach":["scalar",24,0],"push":["scalar",28,0]}},
   explosion: {"size":64,"fields":{"center":["vec2",0,0],"radius":["scalar",8,0],"reach":["scalar",12,0],"push":["scalar",16,0],"debris":["debris",24,0,20]}},
   region: {"size":48,"fields":{"kind":["region_kind",0,0],"center":["vec2",4,0],"radius":["scalar",12,0],"origin":["vec2",16,0],"size":["vec2",24,0],"to":["vec2",32,0]}},
-  segment: {"size":48,"fields":{"from":["vec2",0,0],"to":["vec2",8,0],"encloses":["bool",16,0],"oneWay":["bool",20,0]}},
+  segment: {"size":48,"fields":{"from":["vec2",0,0],"to":["vec2",8,0],"encloses":["bool",16,0],"oneWay":["bool",20,0],"round":["bool",24,0]}},
   info: {"size":112,"fields":{"width":["uint32_t",0,0],"height":["uint32_t",4,0],"tick":["uint32_t",8,0],"particles":["uint32_t",12,0],"bodies":["uint32_t",16,0],"events":["uint32_t",20,0],"segments":["uint32_t",24,0],"limits":["limits",28,0]}},
   event: {"size":80,"fields":{"kind":["event_kind",0,0],"point":["vec2",4,0],"normal":["vec2",12,0],"velocity":["vec2",20,0],"speed":["scalar",28,0],"surface":["surface",32,0],"body":["body_id",40,0],"time":["share",44,0],"solid":["bool",48,0],"material":["uint32_t",52,0],"tag":["uint32_t",56,0]}},
   ray_hit: {"size":40,"fields":{"surface":["surface",0,0],"point":["vec2",8,0],"normal":["vec2",16,0],"fraction":["share",24,0]}},

@@ -311,6 +311,7 @@
  * @property {Vec2} to The other.
  * @property {boolean} encloses Whether it is a side of a clockwise polygon, inside which sprays put nothing.
  * @property {boolean} oneWay Whether it stops only what comes down on it from above.
+ * @property {boolean} round Whether it stands for the circle about `from` whose rightmost point is `to`.
  */
 /**
  * A world's size, clock and counts.

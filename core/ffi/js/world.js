@@ -222,6 +222,14 @@ export class World extends Handle {
     return this.#call("add_segment", segment);
   }
 
+  /**
+   * Adds a true circle as a segment, and returns its index.
+   * @param {T.Vec2} center @param {number} radius @returns {number}
+   */
+  addCircle(center, radius) {
+    return this.addSegment({ from: center, to: { x: center.x + radius, y: center.y }, round: true });
+  }
+
   /** Removes all segments. */
   clearSegments() {
     this.#call("clear_segments");

@@ -193,7 +193,9 @@ fn of_world(error: bitfall::Error) -> bf_status {
         Error::OutsideWorld => BF_ERROR_OUTSIDE_WORLD,
         Error::TerrainNotWritable => BF_ERROR_TERRAIN_NOT_WRITABLE,
         Error::MissingForce(_) => BF_ERROR_MISSING_FORCE,
-        Error::BadShape | Error::BadCast | Error::BadSegment => BF_ERROR_BAD_SHAPE,
+        Error::BadShape | Error::BadCast | Error::BadCircle | Error::BadSegment => {
+            BF_ERROR_BAD_SHAPE
+        }
         Error::BadWalker(_) => BF_ERROR_BAD_ARGUMENT,
         _ => BF_ERROR_REFUSED,
     }

@@ -2,6 +2,7 @@
 
 use super::Run;
 use crate::dynamics::body::{Body, BodyId, Shape};
+use crate::geometry::Ring;
 use crate::math::{Angle, Scalar, Share, Vec2};
 use crate::terrain::{Mask, PixelBox, Region};
 use crate::world::World;
@@ -74,9 +75,34 @@ pub fn bodies<'a>(
     })
 }
 
-/// The [`line`](fn@line) of each of a world's segments.
+/// The [`line`](fn@line), or the circle, of each of a world's segments.
 pub fn segments<'a>(world: &'a World<'_, impl Access>) -> impl Iterator<Item = Run> + Clone + 'a {
-    world.segments().flat_map(|segment| line(segment.from, segment.to, world.size()))
+    world.segments().flat_map(|segment| {
+        let straight = (!segment.round).then(|| line(segment.from, segment.to, world.size()));
+        straight
+            .into_iter()
+            .flatten()
+            .chain(segment.ring().into_iter().flat_map(|ring| rim(ring, world.size())))
+    })
+}
+
+/// The outermost pixels of a disc that is half a pixel larger than the ring.
+fn rim(Ring { center, radius }: Ring, size: (u16, u16)) -> impl Iterator<Item = Run> + Clone {
+    let disc = Region::Disc { center, radius: radius + Scalar::from_raw(1 << 15) };
+    let PixelBox { top, bottom, .. } = disc.bounds();
+    (top.max(0)..(bottom + 1).min(size.1.into())).flat_map(move |y| {
+        let (left, right) = disc.span(y);
+        let [above, below] = [y - 1, y + 1]
+            .map(|y| if (top..=bottom).contains(&y) { disc.span(y) } else { (right, left) });
+        let (first, last) =
+            (above.0.max(below.0).max(left + 1), above.1.min(below.1).min(right - 1));
+        let spans = if first > last {
+            [(left, right), (0, -1)]
+        } else {
+            [(left, first - 1), (last + 1, right)]
+        };
+        spans.into_iter().filter_map(move |span| clipped(span, y, size))
+    })
 }
 
 /// The pixels of a thin line with no gaps, as far as they lie within a width and height.

@@ -45,9 +45,9 @@ pub(super) fn circle(offset: Vec2, radius: i32, sweep: &Sweep) -> Option<Touch> 
     // What stopped at the margin does not creep by a rounding error when it is tested again.
     if offset.dot_wide(offset) > i64::from(radius + MARGIN).pow(2) {
         // Half a side's margin, so that a disc meets a flat floor before the corners of its pixels.
-        let chord = speed_by * i64::from(radius + MARGIN / 2).pow(2) as u128 - aside * aside;
-        let shift = 65u32.saturating_sub(chord.leading_zeros()) / 2;
-        let chord = (u64::from(wide::root((chord >> (2 * shift)) as u64)) + 1) << shift;
+        let (chord, shift) =
+            short_root(speed_by * i64::from(radius + MARGIN / 2).pow(2) as u128 - aside * aside);
+        let chord = (chord + 1) << shift;
         let ahead = offset.dot_wide(sweep.velocity).unsigned_abs().saturating_sub(chord);
         time = Share::from_wide_ratio(ahead, speed).min(sweep.span);
     }
@@ -58,6 +58,21 @@ pub(super) fn circle(offset: Vec2, radius: i32, sweep: &Sweep) -> Option<Touch> 
         outward,
         ..Touch::NONE
     })
+}
+
+/// A square root, rounded down to 32 bits, and how far those are to be shifted up.
+#[inline(always)]
+fn short_root(value: u128) -> (u64, u32) {
+    let shift = 65u32.saturating_sub(value.leading_zeros()) / 2;
+    (wide::root((value >> (2 * shift)) as u64).into(), shift)
+}
+
+/// Half of the chord that a line cuts from a circle, times the length of its direction, rounded down.
+/// `speed` is the square of that length, and `aside` the cross product with a point's offset.
+pub(super) fn half_chord(speed: u64, aside: u64, radius: i32) -> u64 {
+    let whole = u128::from(speed) * i64::from(radius).pow(2) as u128;
+    let (chord, shift) = short_root(whole.saturating_sub(u128::from(aside).pow(2)));
+    chord << shift
 }
 
 /// False only if a point that comes to `end` stays clear of a circle about the origin, or only touches

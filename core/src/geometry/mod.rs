@@ -9,6 +9,7 @@ mod figure;
 pub(crate) mod manifold;
 #[doc(hidden)]
 pub mod outline;
+mod ring;
 mod rounded;
 pub(crate) mod segment;
 mod slope;
@@ -16,6 +17,7 @@ mod slope;
 pub(crate) use bounds::Bounds;
 pub(crate) use circle::{may_close, sweep_discs};
 pub(crate) use figure::Figure;
+pub(crate) use ring::{Hollow, Ring};
 pub(crate) use rounded::Rounded;
 pub use segment::Segment;
 

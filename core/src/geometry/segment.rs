@@ -1,8 +1,11 @@
-//! Authored lines: finding those near a place, and what touches them.
+//! Authored lines and circles: finding those near a place, and what touches them.
 
 use super::manifold::{Manifold, Reach, unit_normal};
 use super::rounded::GRAZE;
-use super::{Bounds, Figure, Found, MARGIN, Rounded, SLOP, Sweep, Touch, cross, is_on_top};
+use super::{
+    Bounds, Figure, Found, Hollow, MARGIN, Ring, Rounded, SLOP, Sweep, Touch, cross, is_on_top,
+};
+use crate::handle::Surface;
 use crate::math::{Scalar, Share, Vec2, wide};
 use crate::terrain::LINE_RANGE;
 
@@ -21,6 +24,9 @@ pub struct Segment {
     pub encloses: bool,
     /// Whether it stops only what comes down on it from above.
     pub one_way: bool,
+    /// Whether it stands for a [circle](Self::circle), and not for a line.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub round: bool,
 }
 
 impl Segment {
@@ -31,7 +37,19 @@ impl Segment {
 
     /// A line that stops things on both sides.
     pub const fn new(from: Vec2, to: Vec2) -> Self {
-        Self { from, to, encloses: false, one_way: false }
+        Self { from, to, encloses: false, one_way: false, round: false }
+    }
+
+    /// A true circle, which stops things on both sides. `from` is its centre, and `to` its rightmost
+    /// point. All of it must be in range, its radius is at least 1/16 px, and it is not one-way.
+    pub const fn circle(center: Vec2, radius: Scalar) -> Self {
+        let right = Scalar::from_raw(center.x.raw().saturating_add(radius.raw()));
+        Self { round: true, ..Self::new(center, Vec2::new(right, center.y)) }
+    }
+
+    #[inline]
+    pub(crate) fn ring(&self) -> Option<Ring> {
+        self.round.then(|| Ring { center: self.from, radius: self.to.x - self.from.x })
     }
 
     builders! { with_one_way(one_way: bool); }
@@ -54,9 +72,14 @@ impl Segment {
         })
     }
 
-    /// Whether its ends differ and are in range.
+    /// Whether it is in range, and has a length or is a plain circle.
     pub(crate) fn is_valid(&self) -> bool {
-        self.from != self.to && [self.from, self.to].iter().all(|&end| Self::clamp(end) == end)
+        let is_plain = |Ring { center, radius }| {
+            *self == Self::circle(center, radius) && radius >= Scalar::from_ratio(1, 16)
+        };
+        let Bounds { min, max } = self.bounds();
+        self.ring().map_or(self.from != self.to, is_plain)
+            && [min, max].iter().all(|&end| Self::clamp(end) == end)
     }
 
     /// The nearest point in range.
@@ -65,8 +88,9 @@ impl Segment {
         Vec2::new(clamp(point.x), clamp(point.y))
     }
 
+    #[inline]
     pub(crate) fn bounds(&self) -> Bounds {
-        Bounds::between(self.from, self.to)
+        self.ring().map_or_else(|| Bounds::between(self.from, self.to), |ring| ring.bounds())
     }
 
     /// At right angles to it, towards the side that `point` is on, if it is on either.
@@ -128,6 +152,9 @@ impl SegmentSlot {
     #[inline]
     pub(crate) fn cross(&self, from: Vec2, path: Vec2) -> Option<Touch> {
         let segment = &self.segment;
+        if let Some(ring) = segment.ring() {
+            return ring.cross(from, path);
+        }
         let outward = segment.facing(from)?;
         let (height, fall) = (outward.dot_wide(from - segment.from), -outward.dot_wide(path));
         let [first, second] =
@@ -148,7 +175,9 @@ impl SegmentSlot {
     fn sweep(&self, shape: &Rounded, sweep: &Sweep) -> Found {
         let Segment { from, to, .. } = self.segment;
         let mut found;
-        if from.x == to.x || from.y == to.y {
+        if let Some(ring) = self.segment.ring() {
+            found = ring.sweep(shape, sweep);
+        } else if from.x == to.x || from.y == to.y {
             found = shape.sweep(&Rounded::filling(self.segment.bounds()), sweep);
         } else {
             found = self.sweep_aslant(shape, sweep);
@@ -167,7 +196,9 @@ impl SegmentSlot {
     pub(crate) fn manifolds(&self, shape: &Rounded, gap: i32, mut visit: impl FnMut(Manifold)) {
         let Segment { from, to, .. } = self.segment;
         let reach = Reach { gap, graze: GRAZE, tie: Vec2::in_range(1, -1) };
-        if from.x == to.x || from.y == to.y {
+        if let Some(ring) = self.segment.ring() {
+            return ring.manifolds(shape, &reach, &mut visit);
+        } else if from.x == to.x || from.y == to.y {
             return shape
                 .manifold(&Rounded::filling(self.segment.bounds()), &reach)
                 .into_iter()
@@ -264,6 +295,14 @@ impl Segments<'_> {
         }
     }
 
+    /// The inside of the circle that a surface is, if that is where a shape with corners of this `radius`
+    /// has its centre.
+    #[inline]
+    pub(crate) fn hollow(&self, surface: Surface, center: Vec2, radius: Scalar) -> Option<Hollow> {
+        let Surface::Segment(index) = surface else { return None };
+        self.0.get(index as usize)?.segment.ring()?.hollow(center, radius)
+    }
+
     /// The first segment that a point's path meets. The time is a share of the path.
     pub(crate) fn cross(&self, from: Vec2, path: Vec2) -> Option<(u32, Touch)> {
         let mut first: Option<(u32, Touch)> = None;
@@ -355,6 +394,9 @@ impl Segments<'_> {
     pub(crate) fn touch(&self, pixels: crate::terrain::PixelBox) -> bool {
         let (area, mut touched) = (Bounds::of_pixels(pixels), false);
         self.near(area, |_, slot| {
+            if let Some(ring) = slot.segment.ring() {
+                return touched |= ring.touches(area);
+            }
             let (Bounds { min, max }, Segment { from, to, .. }) = (area, slot.segment);
             let corners = [min, max, Vec2::new(min.x, max.y), Vec2::new(max.x, min.y)];
             touched |= corners

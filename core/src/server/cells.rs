@@ -57,7 +57,13 @@ pub(super) fn hashes(world: &WorldRef<'_>, id: BodyId, data: [u8; 8]) -> (u32, u
 
 pub(super) fn lines(world: &WorldRef<'_>, group: u32) -> Cell {
     let mut segments = world.segments().skip(group as usize * LINES);
-    let line = |Segment { from, to, encloses, one_way }| Line { from, to, encloses, one_way };
+    let line = |Segment { from, to, encloses, one_way, round }| Line {
+        from,
+        to,
+        encloses,
+        one_way,
+        round,
+    };
     let lines = [(); LINES].map(|()| segments.next().map(line));
     cell::write(lines[0].map(|_| Lines(lines)))
 }

@@ -59,6 +59,8 @@ pub enum Error {
     BadWalker(WalkError),
     /// The shape is not of a kind that can be cast.
     BadCast,
+    /// A circle is too small, reaches out of [range](crate::Segment::MAX), or is not [plain](Segment::circle).
+    BadCircle,
 }
 
 impl fmt::Display for Error {
@@ -80,6 +82,12 @@ impl fmt::Display for Error {
                 write!(f, "each side of a body must be from 1/16 to {MAX_BODY_SIDE} px")
             }
             Self::BadWalker(cause) => cause.fmt(f),
+            Self::BadCircle => write!(
+                f,
+                "a circle must have a radius of at least 1/16 px, lie from {} to {}, and not be one-way",
+                Segment::MIN,
+                Segment::MAX
+            ),
             Self::BadCast => f.write_str("only a box or a disc can be cast"),
             Self::SpriteSize => f.write_str("the body is not a sprite of that size"),
             Self::BadSegment => {

@@ -42,7 +42,7 @@ impl World<'_> {
             return Err(Error::Full(Store::Segments));
         }
         if !segment.is_valid() {
-            return Err(Error::BadSegment);
+            return Err(if segment.round { Error::BadCircle } else { Error::BadSegment });
         }
         let new = SegmentSlot::new(segment, self.segment_tree().0);
         *self.memory.segments.get_mut(index as usize).ok_or(Error::Full(Store::Segments))? = new;

@@ -1,6 +1,6 @@
 //! The part of a picture that seldom changes: terrain, shapes, and the overlay that marks them.
 
-use bitfall::{Mask, Segment, Vec2, WorldRef, draw};
+use bitfall::{Angle, Mask, Segment, Vec2, WorldRef, draw};
 
 use super::grid::Grid;
 use super::palette::{BACKGROUND, NORMAL, RIM, SHAPE, TERRAIN};
@@ -37,7 +37,7 @@ impl Backdrop {
         self.fill_polygons(grid);
         grid.paint(&mut self.cells, draw::terrain(mask), TERRAIN);
         self.draw_rim(grid.columns);
-        for segment in self.segments.iter().filter(|segment| !segment.encloses) {
+        for segment in self.segments.iter().filter(|it| !it.encloses).flat_map(lines) {
             grid.line(&mut self.cells, grid.place(segment.from), grid.place(segment.to), RIM);
         }
         if overlay {
@@ -91,6 +91,17 @@ impl Backdrop {
     }
 }
 
+/// A segment, or chords that stray from its circle by under a tenth of a pixel.
+fn lines(segment: &Segment) -> impl Iterator<Item = Segment> {
+    let radius = segment.to.x - segment.from.x;
+    let count = if segment.round { 8 * (radius.sqrt().floor() + 2) } else { 0 };
+    let point = move |at: i32| {
+        segment.from + Vec2::from_angle(Angle::from_raw(((at << 16) / count) as u16), radius)
+    };
+    let chords = (0..count).map(move |at| Segment::new(point(at), point(at + 1)));
+    chords.chain((!segment.round).then_some(*segment))
+}
+
 /// A mark from `at`, in cells, along a direction of length 1.
 fn mark(grid: Grid, layer: &mut [u8], at: [f64; 2], [x, y]: [f64; 2]) {
     grid.line(layer, at, [at[0] + x * MARK as f64, at[1] + y * MARK as f64], NORMAL);
@@ -124,7 +135,7 @@ fn mark_terrain(grid: Grid, layer: &mut [u8], mask: Mask<'_>) {
 /// Marks each segment, and at even steps along them the sides on which they stop things.
 fn mark_segments(grid: Grid, layer: &mut [u8], segments: &[Segment]) {
     let mut next = SPACING as f64 / 2.0;
-    for segment in segments {
+    for segment in segments.iter().flat_map(lines) {
         let (from, to) = (grid.place(segment.from), grid.place(segment.to));
         let (x, y) = (to[0] - from[0], to[1] - from[1]);
         let length = (x * x + y * y).sqrt();

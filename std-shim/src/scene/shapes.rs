@@ -9,7 +9,7 @@ use crate::memory::{self, Shortage};
 
 pub(super) const END: Bounds = Segment::MIN.to_f64()..=Segment::MAX.to_f64();
 
-/// The segments of one polygon or polyline: at least one.
+/// The segments of one polygon, polyline or circle: at least one.
 pub(super) type Chain = Vec<Segment>;
 
 /// The segments of a level's shapes and of each `[[shape]]`.
@@ -30,19 +30,36 @@ pub(super) fn joined(mut chains: Vec<Chain>) -> std::result::Result<Vec<Segment>
 }
 
 pub(super) fn shape(value: Value<'_>) -> Result<Chain> {
-    let table = value.table(&["polygon", "polyline", "one_way"])?;
-    let (list, closed, least) = match (table.get("polygon"), table.get("polyline")) {
-        (Some(list), None) => (list, true, 3),
-        (None, Some(list)) => (list, false, 2),
-        _ => return Err(table.fault("needs either polygon or polyline")),
+    let table = value.table(&["polygon", "polyline", "circle", "one_way"])?;
+    let one_way = table.read("one_way", Value::flag)?.unwrap_or(false);
+    let (list, closed, least) = match ["polygon", "polyline", "circle"].map(|key| table.get(key)) {
+        [Some(list), None, None] => (list, true, 3),
+        [None, Some(list), None] => (list, false, 2),
+        [None, None, Some(_)] if one_way => {
+            return Err(table.need("one_way")?.fault("a circle cannot be one-way"));
+        }
+        [None, None, Some(value)] => return circle(value).map(|circle| vec![circle]),
+        _ => return Err(table.fault("needs either polygon or polyline, or a circle")),
     };
     let points = list.items(usize::MAX)?.into_iter().map(|point| point.vector(END));
     let chain = chain(&memory::try_collect(points)?, closed).map_err(|it| list.fault(it))?;
     if chain.len() + usize::from(!closed) < least {
         return Err(list.fault(format!("needs at least {least} different points")));
     }
-    let one_way = table.read("one_way", Value::flag)?.unwrap_or(false);
     Ok(chain.into_iter().map(|segment| segment.with_one_way(one_way)).collect())
+}
+
+fn circle(value: Value<'_>) -> Result<Segment> {
+    let table = value.table(&["center", "radius"])?;
+    let (center, given) = (table.need("center")?.vector(END)?, table.need("radius")?);
+    let radius = given.scalar(0.0625..=*END.end())?;
+    let (min, max) = (Segment::MIN, Segment::MAX);
+    if center.x.min(center.y) - radius < min || center.x.max(center.y) + radius > max {
+        return Err(
+            given.fault(format!("takes the circle beyond the range from {min} to {max} px"))
+        );
+    }
+    Ok(Segment::circle(center, radius))
 }
 
 /// A level's outlines. One that segments cannot hold is left out if it lies beside the level, and
@@ -105,6 +122,6 @@ fn chain(points: &[Vec2], closed: bool) -> std::result::Result<Chain, Shortage> 
 
 /// Reading order.
 fn rank(segment: &Segment) -> impl Ord + use<> {
-    let Segment { from, to, encloses, one_way, .. } = *segment;
-    (from.y, from.x, to.y, to.x, encloses, one_way)
+    let Segment { from, to, encloses, one_way, round, .. } = *segment;
+    (from.y, from.x, to.y, to.x, encloses, one_way, round)
 }

@@ -219,9 +219,9 @@ pub unsafe extern "C" fn bf_looks_segments(
     capacity: usize,
     count: *mut usize,
 ) -> bf_status {
-    let segment = |Line { from, to, encloses, one_way, .. }| {
+    let segment = |Line { from, to, encloses, one_way, round, .. }| {
         let mut segment = bitfall::Segment::new(from, to).with_one_way(one_way);
-        segment.encloses = encloses;
+        (segment.encloses, segment.round) = (encloses, round);
         bf_segment::of(segment)
     };
     // SAFETY: the caller keeps the header's rules for pointers.

@@ -365,8 +365,10 @@ pub struct bf_segment {
     pub encloses: bf_bool,
     /// Whether it stops only what comes down on it from above.
     pub one_way: bf_bool,
+    /// Whether it stands for the circle about `from` whose rightmost point is `to`.
+    pub round: bf_bool,
     /// Zero.
-    pub reserved: [u32; 6],
+    pub reserved: [u32; 5],
 }
 
 impl bf_segment {
@@ -374,6 +376,7 @@ impl bf_segment {
         unused(&self.reserved)?;
         let mut segment = Segment::new(self.from.into(), self.to.into());
         (segment.encloses, segment.one_way) = (self.encloses != 0, self.one_way != 0);
+        segment.round = self.round != 0;
         Ok(segment)
     }
 
@@ -383,7 +386,8 @@ impl bf_segment {
             to: segment.to.into(),
             encloses: segment.encloses.into(),
             one_way: segment.one_way.into(),
-            reserved: [0; 6],
+            round: segment.round.into(),
+            reserved: [0; 5],
         }
     }
 }

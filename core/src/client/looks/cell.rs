@@ -63,7 +63,7 @@ wire! {
     struct Dressed { generation, first_page, look }
     struct Look { material, rotates, data, outline }
     struct Page { id, generation, number, bytes }
-    struct Line { from, to, encloses, one_way }
+    struct Line { from, to, encloses, one_way, round }
     struct Tie { kind, a, b, from, to }
 }
 

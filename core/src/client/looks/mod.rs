@@ -81,6 +81,8 @@ pub struct Line {
     pub encloses: bool,
     /// Whether it stops only what comes down on it.
     pub one_way: bool,
+    /// Whether it stands for the circle about `from` whose rightmost point is `to`.
+    pub round: bool,
 }
 
 /// A joint of the server's world.

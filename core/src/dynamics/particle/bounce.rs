@@ -112,18 +112,27 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
         }
         self.left = self.left.saturating_sub(obstacle.time);
         let normal = normal_of(obstacle.outward);
-        self.row.velocity -= obstacle.drift;
-        if normal.across(self.row.velocity) < 0 {
-            self.bounce(
-                &Impact::new(self.pull, self.left),
-                (obstacle.surface, normal),
-                true,
-                events,
-            );
-        }
-        let parting = clear_of(obstacle.outward, self.row.velocity);
+        let (velocity, mut stays) = (self.row.velocity - obstacle.drift, false);
+        let mut respond = |velocity| {
+            self.row.velocity = velocity;
+            if normal.across(velocity) < 0 {
+                self.bounce(
+                    &Impact::new(self.pull, self.left),
+                    (obstacle.surface, normal),
+                    true,
+                    events,
+                );
+            }
+            let parting = clear_of(obstacle.outward, self.row.velocity);
+            stays = normal.across(parting) <= normal.rounding();
+            parting
+        };
+        let parting = match obstacle.hollow {
+            Some(hollow) => hollow.glance(obstacle.outward, velocity, &mut respond),
+            None => respond(velocity),
+        };
         self.row.velocity = (parting + obstacle.drift).clamp_axes(MAX_SPEED);
-        if obstacle.drift == Vec2::ZERO && normal.across(parting) <= normal.rounding() {
+        if obstacle.drift == Vec2::ZERO && stays {
             self.settle(normal);
         }
     }

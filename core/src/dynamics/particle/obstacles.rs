@@ -155,6 +155,7 @@ impl Colliders for Surroundings<'_> {
             time: touch.time,
             outward: touch.outward,
             drift,
+            hollow: self.scenery.segments.hollow(surface, from, Scalar::ZERO),
         })
     }
 
@@ -166,7 +167,9 @@ impl Colliders for Surroundings<'_> {
     fn hides(&self, from: Vec2, points: &[Vec2]) -> bool {
         let (Some(&first), mut hidden) = (points.first(), false) else { return false };
         self.scenery.segments.near(Bounds::between(from, first), |_, slot| {
-            hidden |= points.iter().all(|&to| slot.cross(from, to - from).is_some());
+            // What a circle hides from its inside is not convex.
+            hidden |= !slot.segment.round
+                && points.iter().all(|&to| slot.cross(from, to - from).is_some());
         });
         hidden
     }

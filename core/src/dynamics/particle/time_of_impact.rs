@@ -3,6 +3,7 @@
 use core::convert::Infallible;
 
 use super::flight::Flight;
+use crate::geometry::Hollow;
 use crate::handle::Surface;
 use crate::math::{Share, Vec2};
 use crate::terrain::trace::Crossing;
@@ -17,6 +18,8 @@ pub(super) struct ObstacleHit {
     pub(super) outward: Vec2,
     /// The surface's own velocity.
     pub(super) drift: Vec2,
+    /// If it is the inside of a circle.
+    pub(super) hollow: Option<Hollow>,
 }
 
 /// What there is besides pixels. With `()` there is nothing, and no code for it.

@@ -203,7 +203,6 @@ impl Section for Segments {
     const TAG: u8 = 8;
     const SINCE: u16 = 1;
     const THING: &'static str = "segment";
-    const ITEM_BYTES: Option<u32> = Some(18);
     type Item = Segment;
 
     fn count(world: &WorldRef<'_>) -> u32 {

@@ -31,7 +31,7 @@ wire! {
     struct Normal { x, y }
     struct SpritePatch { offset, bytes }
     struct StampPatch { x, y, solid, bytes }
-    struct Segment { from, to, encloses, one_way }
+    struct Segment { from, to, encloses, one_way, #[since(2)] round }
 }
 
 /// Only what spawning heeds.

@@ -185,6 +185,15 @@ impl Solver<'_, '_> {
         if !own.course.swamped {
             self.grid.near(own.surroundings(), meet);
         }
+        // The solver's flat contacts would slow what runs round the inside of a circle. Impacts do not.
+        if let [only] = candidates.list.as_slice()
+            && self
+                .scenery
+                .hollow(only.surface, own)
+                .is_some_and(|it| it.turns(only.normal, own.body.velocity))
+        {
+            candidates.list.clear();
+        }
         if own.course.swamped || deep.is_full() {
             // Which others it has seen by now depends on the broad phase.
             candidates.list.retain(|it| it.other == FIXED);

@@ -196,7 +196,10 @@ impl Solver<'_, '_> {
             solid: true,
         }));
 
-        let (after, lasts) = self.rebound(&own, &theirs);
+        let (after, lasts) = match other {
+            Some(_) => self.rebound(&own, &theirs),
+            None => (self.rebound_off_fixed(&own, &theirs, surface), false),
+        };
         let change = after.plus(-velocity);
         let by_mass = || share_by_mass(own.material.mass(), theirs.material.mass());
         // The second takes what is left, so that the relative velocity is exact.
@@ -227,6 +230,15 @@ impl Solver<'_, '_> {
             self.join_sandwich([index, other]);
         }
         self.foresee(other)
+    }
+
+    #[inline(never)]
+    fn rebound_off_fixed(&self, own: &Party, fixed: &Party, surface: Surface) -> Vec2 {
+        let mut respond = |velocity| self.rebound(&Party { velocity, ..*own }, fixed).0;
+        match own.index.and_then(|index| self.scenery.hollow(surface, self.slots.get(index)?)) {
+            Some(hollow) => hollow.glance(own.outward, own.velocity, &mut respond),
+            None => respond(own.velocity),
+        }
     }
 
     /// The first party's velocity against the second's after the impact, and whether they stay in touch.

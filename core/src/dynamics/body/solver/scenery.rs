@@ -6,7 +6,9 @@ use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::force::MaterialSlot;
 use crate::geometry::manifold::{Manifold, Reach, unit_normal};
 use crate::geometry::segment::Segments;
-use crate::geometry::{Bounds, Figure, Found, Rounded, Sweep, Touch, is_on_top, sweep_discs};
+use crate::geometry::{
+    Bounds, Figure, Found, Hollow, Rounded, Sweep, Touch, is_on_top, sweep_discs,
+};
 use crate::handle::Surface;
 use crate::math::{Scalar, Share, Vec2};
 use crate::terrain::{Edges, Ground, PixelBox};
@@ -74,6 +76,13 @@ impl Scenery<'_> {
             first.offer(Surface::Segment(index), found);
         }
         first
+    }
+
+    /// The inside of the circle that a surface is, if that is where a body is.
+    #[inline]
+    pub(crate) fn hollow(&self, surface: Surface, slot: &BodySlot) -> Option<Hollow> {
+        let radius = if let Shape::Disc(radius) = slot.body.shape { radius } else { Scalar::ZERO };
+        self.segments.hollow(surface, slot.body.position, radius)
     }
 
     /// A body that climbs steps takes a staircase as it is, unless it walks.

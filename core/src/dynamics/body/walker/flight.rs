@@ -61,7 +61,11 @@ impl Mover<'_, '_> {
             *velocity -= self.side.times(lost.raw());
         }
         let along = *velocity - hit.normal.times(hit.normal.of(*velocity).min(0));
-        self.redirect(velocity, clear_of(hit.touch.outward, along));
+        let along = match self.solver.scenery.hollow(hit.surface, self.own) {
+            Some(hollow) => hollow.lifted(hit.touch.outward, along),
+            None => clear_of(hit.touch.outward, along),
+        };
+        self.redirect(velocity, along);
     }
 
     /// Changes a velocity in the air. What that takes from its sideways speed is taken from its pace

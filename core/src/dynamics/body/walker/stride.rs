@@ -79,16 +79,23 @@ impl Mover<'_, '_> {
     }
 
     /// The straight way for a `run` along its ground. On a slope it rises a little, so that rounding
-    /// does not lead into it.
+    /// does not lead into it, nor does the curve of a circle.
     fn path(&self, run: i32) -> Vec2 {
         let normal = self.walker.normal;
         let lift = if normal.is_axis() { 0 } else { run.abs() / 4096 + 2 };
-        self.along(normal).times(run) + normal.times(lift)
+        let bend = self
+            .solver
+            .scenery
+            .hollow(self.walker.surface, self.own)
+            .map_or(0, |it| 2 * it.bend(run) + 2);
+        self.along(normal).times(run) + normal.times(lift + bend)
     }
 
     /// One that `is_wedged` has turned from one surface to another without getting on.
     fn stride(&mut self, run: i32, is_wedged: bool) -> Stride {
-        let Some(hit) = self.sweep(self.position, self.path(run)) else { return self.descend(run) };
+        let Some(hit) = self.sweep(self.position, self.path(run)) else {
+            return self.steepening(run).map_or_else(|| self.descend(run), Stride::Barred);
+        };
         let made = hit.touch.time.of_round(run.abs());
         self.position = hit.position;
         if !is_wedged && self.bears(&hit, self.highest_step(hit.surface)) {
@@ -99,6 +106,13 @@ impl Mover<'_, '_> {
             Some(more) => Stride::Made(made + more),
             None => Stride::Barred(hit),
         }
+    }
+
+    /// The inside of a circle that gets too steep under a stride. Its path would pass over that.
+    fn steepening(&self, run: i32) -> Option<Hit> {
+        self.solver.scenery.hollow(self.walker.surface, self.own)?;
+        let below = self.sweep(self.position + self.path(run), self.up.times(-self.snap()));
+        below.filter(|hit| self.bars(hit, run))
     }
 
     /// Takes a stride whose way is free, and steps down to the ground.
