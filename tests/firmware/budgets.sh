@@ -9,7 +9,7 @@ m0=thumbv6m-none-eabi m4=thumbv7em-none-eabihf
 need_qemu
 need_program readelf binutils
 need_targets $m0 $m4
-firmware_cargo build --target $m0 --features extras --bin={budget,empty,matrix,logging}
+firmware_cargo build --target $m0 --features extras --bin={budget,empty,forces,bodies,matrix,logging}
 firmware_cargo build --target $m4 --bin memory
 
 result=0
@@ -57,6 +57,16 @@ hold "instructions in the worst tick" $((got[worst_cycles] * 125 / 2)) 1 110000
 hold "hits in 1,000 particle-ticks" $((1000 * got[hits] / got[particle_ticks])) 50 1000
 hold "panic, float and allocator symbols" $(($(unwanted $m0 budget) + $(unwanted $m4 memory))) 0 0
 hold "the same in a program that has some" "$(unwanted $m0 logging)" 1 1000
+
+measure $m0 forces
+hold instructions-tilted "${got[tilted]}" 1 720
+hold "the same where few reach the terminal speed" "${got[tilted_flying]}" 1 600
+hold instructions-attractor "${got[attractor]}" 1 1661
+hold instructions-settled-noisy "${got[settled_noisy]}" 1 150
+
+measure $m0 bodies
+hold instructions-one-body "${got[one_body]}" 1 650
+hold "the same where the jet comes down on it" "${got[one_body_hit]}" 1 800
 
 measure $m4 memory
 hold "RAM of the default storage with no particles, bytes" "${got[fixed_bytes]}" 1 1400

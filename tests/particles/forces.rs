@@ -76,6 +76,26 @@ fn a_slanted_pull_stays_on_its_line_and_is_capped_along_it() {
 }
 
 #[test]
+fn the_cap_fades_out_as_a_tilt_passes_through_zero() {
+    for way in [v(0, 1), v(0.6, 0.8), v(1, 0)] {
+        let thrown = way * s(9);
+        let after = |raw: i32| {
+            let gravity = Gravity::new(way * Scalar::from_raw(raw), s(4));
+            velocity_after(1, &[gravity.into()], 1.0, thrown)
+        };
+        assert_eq!(after(0), thrown);
+        for raw in (-40..3000).step_by(20) {
+            assert!(norm(after(raw + 20) - after(raw)) < 0.15, "{way} {raw}");
+        }
+        assert!(norm(after(65) - thrown) < 0.01);
+        assert_near(norm(after(3000)), 4.0, 0.001);
+        // However weak it is, it takes nothing past the cap.
+        let feather = Gravity::new(way * s(0.001), s(0.1)).into();
+        assert_near(norm(velocity_after(500, &[feather], 1.0, Vec2::ZERO)), 0.1, 0.0005);
+    }
+}
+
+#[test]
 fn speed_saturates() {
     let pull = Gravity::new(v(-200, 0), MAX_SPEED).into();
     assert_eq!(velocity_after(2, &[pull], 1.0, v(0, 900)), v(-256, 256));
@@ -156,6 +176,17 @@ proptest! {
         let speed = across.powi(2) * (strength * (1.0 - out / 200.0) * out).sqrt();
         let (distances, _) = distances(strength, out, v(0, speed), 3000);
         assert_near(farthest(&distances[2500..]), out, 0.02 * out + strength / 4.0);
+    }
+
+    #[test]
+    fn an_attractor_pulls_what_is_still_as_its_formula_says(
+        strength in -3.0..3.0f64, x in -99.0..99.0f64, y in -99.0..99.0f64, radius in 20.0..200.0f64,
+    ) {
+        let attractor = Attractor::new(v(8000.0 + x, 8000.0 + y), s(strength), s(radius));
+        let pull = velocity_after(1, &[attractor.into()], 1.0, Vec2::ZERO);
+        let distance = x.hypot(y);
+        let each = strength * (1.0 - distance / radius).max(0.0) / distance;
+        prop_assert!(distance < 6.0 || norm(pull - v(x * each, y * each)) < 8.0 * RAW);
     }
 
     #[test]

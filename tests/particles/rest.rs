@@ -1,8 +1,11 @@
 //! Coming to rest, and waking.
 
-use bitfall::{Air, CodePath, Force, Gravity, Limits, Region, Share, Subject, Vec2, Wind};
+use bitfall::{
+    Air, CodePath, Force, Gravity, Limits, MaterialId, Random, Region, Share, Subject, Vec2, Wind,
+};
 use bitfall_std::HeapStorage;
 use bitfall_tests::drawing::Drawing;
+use bitfall_tests::script::saved;
 use bitfall_tests::shorthand::*;
 
 use crate::{empty, first, throw};
@@ -52,6 +55,42 @@ fn any_change_of_force_wakes_it() {
         world.step_with(&[&late_lift], &mut CodePath::Vector).unwrap();
         assert_eq!(first(&world).position == start, tick < 310);
     }
+}
+
+#[test]
+fn a_sensors_noise_wakes_nothing_but_a_slow_tilt_does() {
+    let (mut storage, mut random) = (settled(), Random::new(1));
+    let (mut world, mut twin) = (storage.world(), settled());
+    for _ in 0..500 {
+        let noise = Vec2::new(random.spread(s(0.0025)), random.spread(s(0.0025)));
+        world.set_force(1, Gravity::new(v(0, 0.25) + noise, s(4))).unwrap();
+        assert!(first(&world).resting);
+        world.step().unwrap();
+    }
+    // Its grip of 0.5 holds up to 26.6 degrees. What has added up so far is part of the state.
+    let (start, mut twin) = (first(&world).position, twin.world());
+    for tenths in 0..400 {
+        twin.restore(&saved(&world)).unwrap();
+        let (sin, cos) = (f64::from(tenths) / 10.0).to_radians().sin_cos();
+        for world in [&mut world, &mut twin] {
+            world.set_force(1, Gravity::new(v(sin / 4.0, cos / 4.0), s(4))).unwrap();
+            world.step().unwrap();
+        }
+        assert_eq!(world.diff(&twin), None);
+        let moved = first(&world).position != start;
+        assert!(if moved { tenths > 265 } else { tenths < 310 }, "{tenths}");
+    }
+}
+
+#[test]
+fn what_has_no_grip_feels_the_least_tilt() {
+    let mut storage = settled();
+    let mut world = storage.world();
+    world.set_material(MaterialId(0), surface(0.8, 0.2).with_grip(s(0))).unwrap();
+    run(&mut world, 5);
+    assert!(first(&world).resting);
+    world.set_force(1, Gravity::new(v(0.001, 0.25), s(4))).unwrap();
+    assert!(!first(&world).resting);
 }
 
 #[test]

@@ -70,6 +70,17 @@ impl Bounds {
         Self { min: self.min + reach.min, max: self.max + reach.max }
     }
 
+    /// Whether it meets the box between two points. It stops at the first side that tells.
+    #[cfg(any(small_cpu, test))]
+    #[inline(always)]
+    pub(crate) fn spans(&self, from: Vec2, to: Vec2) -> bool {
+        let Self { min, max } = self;
+        (from.y >= min.y || to.y >= min.y)
+            && (from.x >= min.x || to.x >= min.x)
+            && (from.x <= max.x || to.x <= max.x)
+            && (from.y <= max.y || to.y <= max.y)
+    }
+
     #[inline]
     pub(crate) fn meets(&self, other: &Self) -> bool {
         (self.min.x <= other.max.x)

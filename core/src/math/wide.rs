@@ -35,7 +35,7 @@ pub(crate) const fn scale(value: i32, share: u32, bias: u32) -> i32 {
 
 #[inline(never)]
 const fn scale_by_halves(value: i32, share: u32, bias: u32) -> i32 {
-    if value == 0 { 0 } else { scale_in_line(value, share, bias) }
+    if value == 0 || share >> 31 != 0 { value } else { scale_in_line(value, share, bias) }
 }
 
 /// As [`scale`], by 32-bit multiplies and without a call.
@@ -46,6 +46,14 @@ pub(crate) const fn scale_in_line(value: i32, share: u32, bias: u32) -> i32 {
     let middle = ((low * fine) >> 16) + bias + high * fine + low * coarse;
     let size = (2 * high * coarse + (middle >> 15)) as i32;
     if value < 0 { size.wrapping_neg() } else { size }
+}
+
+/// `value * unit / 2^16`, truncated towards zero. Needs `unit` to be at most 2^16 in size.
+#[inline]
+pub(crate) const fn mul_unit(value: i32, unit: i32) -> i32 {
+    let (size, factor) = (value.unsigned_abs(), unit.unsigned_abs());
+    let size = ((size >> 16) * factor + (((size & 0xffff) * factor) >> 16)) as i32;
+    if value ^ unit < 0 { -size } else { size }
 }
 
 /// The full product, from two 32-bit multiplies where there is no wider one.
@@ -71,7 +79,7 @@ const fn mul_short_by_halves(a: i32, b: i16) -> i64 {
 pub(crate) const fn fraction(part: u32, whole: u32) -> u32 {
     debug_assert!(part < whole && whole <= 1 << 31);
     if SMALL_CPU {
-        return fraction_by_bits(part, whole);
+        return fraction_by_digits(part, whole);
     }
     match ((part as u64) << 31).checked_div(whole as u64) {
         Some(quotient) => quotient as u32,
@@ -79,22 +87,22 @@ pub(crate) const fn fraction(part: u32, whole: u32) -> u32 {
     }
 }
 
-const fn fraction_by_bits(mut part: u32, whole: u32) -> u32 {
-    // Ones mark the rounds in which `whole` did not fit. The first of the 32 is always one.
-    const fn round(part: u32, missed: u32, whole: u32) -> (u32, u32) {
-        let rest = part.wrapping_sub(whole);
-        let short = (rest as i32 >> 31) as u32;
-        (rest.wrapping_add(whole & short) << 1, (missed << 1).wrapping_sub(short))
+/// Long division in three digits. Each is guessed by a reciprocal, and is at most one short.
+const fn fraction_by_digits(mut part: u32, mut whole: u32) -> u32 {
+    let shift = leading_zeros((whole - 1) << 1 | 1);
+    (part, whole) = (part << shift, whole << shift);
+    // 2^31 / top from below: a tangent, and two rounds of Newton's method.
+    const fn refined(inverse: u32, top: u32) -> u32 {
+        inverse + ((inverse * (((1 << 31) - top * inverse) >> 15)) >> 16)
     }
-    let (mut missed, mut turns) = (0, 8);
-    while turns > 0 {
-        (part, missed) = round(part, missed, whole);
-        (part, missed) = round(part, missed, whole);
-        (part, missed) = round(part, missed, whole);
-        (part, missed) = round(part, missed, whole);
-        turns -= 1;
+    let top = (whole >> 15) + 1;
+    let inverse = refined(refined(87_379 - ((top * 58_254) >> 16), top), top);
+    const fn digit((part, done): (u32, u32), whole: u32, inverse: u32, bits: u32) -> (u32, u32) {
+        let digit = ((part >> 15) * inverse) >> (31 - bits);
+        let (rest, done) = ((part << bits).wrapping_sub(digit.wrapping_mul(whole)), done << bits);
+        if rest >= whole { (rest - whole, done + digit + 1) } else { (rest, done + digit) }
     }
-    !missed
+    digit(digit(digit((part, 0), whole, inverse, 11), whole, inverse, 10), whole, inverse, 10).1
 }
 
 /// `value / 5`, for less than 2^32 where there is no divider.
@@ -106,22 +114,96 @@ pub(crate) const fn fifth(value: usize) -> usize {
 /// The square root, rounded down.
 #[inline]
 pub(crate) const fn root(value: u64) -> u32 {
-    if SMALL_CPU { root_by_bits(value) } else { value.isqrt() as u32 }
+    if SMALL_CPU { root_by_steps(value) } else { value.isqrt() as u32 }
 }
 
-/// A tenth of the flash of the library's routine, with its table and its divisions.
+/// The root of the top 32 bits, and then a bit for each further two. It takes a fifth of the flash of
+/// the library's routine, with its table and its divisions.
 #[inline(never)]
-const fn root_by_bits(mut value: u64) -> u32 {
-    let (mut root, mut bit) = (0, 1 << 62);
-    while bit != 0 {
-        let trial = root + bit;
-        root >>= 1;
-        if value >= trial {
-            (value, root) = (value - trial, root + bit);
-        }
-        bit >>= 2;
+const fn root_by_steps(mut top: u64) -> u32 {
+    let (mut tail, mut pairs) = (0, 0);
+    while top >> 32 != 0 {
+        (top, tail, pairs) = (top >> 2, tail >> 2 | (top as u32) << 30, pairs + 1);
     }
-    root as u32
+    let mut root = short_root(top as u32);
+    let mut rest = (top as u32 - root * root) as u64;
+    while pairs > 0 {
+        (rest, tail, pairs) = (rest << 2 | (tail >> 30) as u64, tail << 2, pairs - 1);
+        let trial = (root as u64) << 2 | 1;
+        root <<= 1;
+        if rest >= trial {
+            (rest, root) = (rest - trial, root + 1);
+        }
+    }
+    root
+}
+
+/// The square root, rounded down, by multiplies alone.
+const fn short_root(value: u32) -> u32 {
+    let (mut top, mut shift) = (value | 1, 7);
+    while top >> 30 == 0 {
+        (top, shift) = (top << 2, shift + 1);
+    }
+    let mut root = (fine_root(top) >> shift).saturating_sub(1);
+    // The difference is small, so it is right even where the square wraps.
+    while value.wrapping_sub((root + 1).wrapping_mul(root + 1)) as i32 >= 0 {
+        root += 1;
+    }
+    root
+}
+
+/// The square root with 7 fraction bits, within a few of the last. Needs `value >= 2^30`.
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
+const fn fine_root(value: u32) -> u32 {
+    // Newton's method for 2^31 / root, and then a round of it for the root.
+    const fn refined(inverse: u32, top: u32) -> u32 {
+        let square = (((top * inverse) >> 16) * inverse) >> 15;
+        (inverse * (((3 << 15) - square) >> 1)) >> 15
+    }
+    let top = value >> 16;
+    let inverse = refined(refined(69_790 - ((top * 39_800) >> 16), top), top);
+    let root = (top * (inverse >> 1)) >> 14;
+    let rest = value.wrapping_sub(root.wrapping_mul(root)) as i32;
+    (root << 7).wrapping_add_signed(((rest >> 7) * (inverse >> 2) as i32) >> 16)
+}
+
+/// The length of (x, y) within a raw unit and 2^-20 of itself, in a quarter of the instructions of the
+/// exact one on a small processor. Neither is `i32::MIN`.
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
+pub(crate) const fn quick_length(x: i32, y: i32) -> u32 {
+    let (x, y) = (x.unsigned_abs(), y.unsigned_abs());
+    if x == 0 || y == 0 {
+        return x | y;
+    }
+    let mut shift = leading_zeros(x | y);
+    const fn square(value: u32) -> u32 {
+        let (high, low) = (value >> 17, value >> 2 & 0x7fff);
+        high * high + ((high * low) >> 14)
+    }
+    let mut sum = square(x << shift) + square(y << shift);
+    if sum >> 30 == 0 {
+        (sum, shift) = (sum << 2, shift + 1);
+    }
+    let root = fine_root(sum);
+    if shift > 10 { ((root >> (shift - 11)) + 1) >> 1 } else { root << (10 - shift) }
+}
+
+/// Of a number above 0. In line, it is half the instructions of the compiler's routine.
+#[inline(always)]
+const fn leading_zeros(value: u32) -> u32 {
+    if SMALL_CPU { zeros_by_nibbles(value) } else { value.leading_zeros() }
+}
+
+#[inline(always)]
+const fn zeros_by_nibbles(mut value: u32) -> u32 {
+    let mut zeros = 0;
+    while value >> 28 == 0 {
+        (value, zeros) = (value << 4, zeros + 4);
+    }
+    // Two bits for each value of the top three.
+    zeros + (0x5b >> (value >> 29 << 1) & 3)
 }
 
 /// `None` if `b` is 0.
@@ -219,14 +301,22 @@ mod tests {
             let (long, short) = (a.reverse_bits() as i32, b as i16);
             assert_eq!(mul_short_by_halves(long, short), i64::from(long) * i64::from(short));
             let (part, whole) = (a.min(b) / 2, a.max(b) / 2 + 1);
-            assert_eq!(fraction_by_bits(part, whole), fraction(part, whole));
+            assert_eq!(fraction_by_digits(part, whole), fraction(part, whole));
             let (share, bias) = (b.min(1 << 31), (a & 1) << 14);
             assert_eq!(scale_by_halves(long, share, bias), scale(long, share, bias));
             let signed = (mul(a, b) >> 1) as i64 * i64::from(long.signum());
             let exact = i128::from(signed) * i128::from(share) / (1 << 31);
             assert_eq!(i128::from(Share::from_raw(share).of_wide(signed)), exact);
             let (big, other) = (mul(a, sample()), mul(b, sample()) / 2 + 1);
-            assert_eq!(root_by_bits(big), root(big));
+            assert_eq!(root_by_steps(big), root(big));
+            let (x, y) = ((a / 2) as i32, -((b / 2) as i32));
+            let exact = f64::from(x).hypot(y.into());
+            assert!(
+                (f64::from(quick_length(x, y)) - exact).abs() <= 1.0 + exact / 1_048_576.0,
+                "{x} {y}"
+            );
+            assert_eq!(zeros_by_nibbles(a | 1), (a | 1).leading_zeros());
+            assert_eq!(root_by_steps(a.into()), a.isqrt());
             assert_eq!(long_quotient(big, other), big / other);
             assert_eq!(short_quotient(a, b.max(1)), a / b.max(1));
         }
@@ -235,9 +325,19 @@ mod tests {
                 assert_eq!(scale_by_halves(value, share, 1 << 14), scale(value, share, 1 << 14));
             }
         }
-        assert_eq!(root_by_bits(u64::MAX), u32::MAX);
+        assert_eq!(root_by_steps(u64::MAX), u32::MAX);
+        // Every first guess, at both ends of the numbers that share it.
+        for top in (0..=u16::MAX).flat_map(|top| [0, 0xffff].map(|low| u32::from(top) << 16 | low))
+        {
+            assert_eq!(root_by_steps(top.into()), top.isqrt());
+            for whole in [top / 2 + 1, (top / 2).max(1)] {
+                for part in [whole - 1, whole / 2, sample() % whole] {
+                    assert_eq!(fraction_by_digits(part, whole), fraction(part, whole));
+                }
+            }
+        }
         assert_eq!([1, 1 << 63].map(|b| long_quotient(1 << 63, b)), [1 << 63, 1]);
         assert_eq!(mul_by_halves(u32::MAX, u32::MAX), u64::from(u32::MAX).pow(2));
-        assert_eq!(fraction_by_bits((1 << 31) - 1, 1 << 31), (1 << 31) - 1);
+        assert_eq!(fraction_by_digits((1 << 31) - 1, 1 << 31), (1 << 31) - 1);
     }
 }

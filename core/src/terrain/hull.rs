@@ -3,17 +3,13 @@
 //! The hull is taken over the nearby outline of the solid, not over a block of pixels. A block has
 //! ends of its own, which act as ledges, and takes in walls and the far side of thin floors.
 
-use heapless::Vec;
-
 use super::contour::{self, Arm};
 use super::trace::Crossing;
 use super::{Mask, SURFACE_REACH};
 use crate::math::Normal;
 
-/// Along the hit face, which spans 0 to 1, and outwards from it.
-type Corner = (i8, i8);
-
-type Hull = Vec<Corner, { 2 * SURFACE_REACH + 2 }, u8>;
+/// Along an arm from its end of the hit face, and outwards from that face.
+type Corner = (i32, i32);
 
 impl Mask<'_> {
     /// The normal at a crossing into a solid pixel. It is less than a quarter turn from the face's.
@@ -56,51 +52,40 @@ impl Mask<'_> {
 /// The normal of the hull's edge over the hit face.
 #[cfg_attr(small_cpu, inline(never))]
 fn spanning_edge(back: &Arm, front: &Arm, face: Normal) -> Normal {
-    let hull = hull(back, front);
-    let edge = hull.iter().zip(hull.iter().skip(1)).find(|(_, end)| end.0 > 0);
-    match edge.map(|(start, end)| (i16::from(end.0 - start.0), i16::from(end.1 - start.1))) {
-        Some((run, rise)) if rise != 0 => {
-            let Normal { x, y } = face;
-            Normal { x: x * run + y * rise, y: y * run - x * rise }
+    // Each end moves to where the line from the other one touches its arm, until neither does. That
+    // only ever lifts or lengthens the line, so it takes no more turns than there are corners.
+    let mut start = touch(back, (1, 0));
+    let mut end = touch(front, (1 + start.0, start.1));
+    for _ in 0..SURFACE_REACH {
+        let moved = touch(back, (1 + end.0, end.1));
+        if moved == start {
+            break;
         }
-        _ => face,
+        (start, end) = (moved, touch(front, (1 + moved.0, moved.1)));
     }
+    let (run, rise) = ((1 + start.0 + end.0) as i16, (end.1 - start.1) as i16);
+    let Normal { x, y } = face;
+    if rise == 0 { face } else { Normal { x: x * run + y * rise, y: y * run - x * rise } }
 }
 
-/// The outer side of the hull of a staircase's corners, by Andrew's monotone chain.
-fn hull(back: &Arm, front: &Arm) -> Hull {
-    let mut corners = Hull::new();
-    push_corners(&mut corners, back, (0, 0), -1);
-    corners.reverse();
-    push_corners(&mut corners, front, (1, 0), 1);
-    let mut hull = Hull::new();
-    for &next in &corners {
-        while matches!(*hull.as_slice(), [.., a, b] if !bulges(a, b, next)) {
-            hull.pop();
-        }
-        // A hull has no more points than it was made from.
-        let _ = hull.push(next);
-    }
-    hull
-}
-
-fn push_corners(corners: &mut Hull, arm: &Arm, mut corner: Corner, side: i8) {
+/// The corner of an arm that looks highest from `behind` its start, at `height`. Of equals, the
+/// farthest.
+#[cfg_attr(small_cpu, inline(never))]
+fn touch(arm: &Arm, (behind, height): Corner) -> Corner {
+    let (mut best, mut corner) = ((0, -1), (behind, -height));
     // A riser's lower end lies under its upper one, so it is left out.
     let mut rest = arm.runs.as_slice();
     while let [tread, later @ ..] = rest {
-        corner.0 += side * *tread as i8;
-        let foot = corner;
         let riser;
         (riser, rest) = later.split_first().unwrap_or((&0, &[]));
-        corner.1 += arm.rise * *riser as i8;
-        // There is room for the runs of both arms.
-        let _ = corners.push(if arm.rise > 0 { corner } else { foot });
+        let (foot, step) = (corner.1, i32::from(arm.rise) * i32::from(*riser));
+        corner = (corner.0 + i32::from(*tread), foot + step);
+        let top = foot.max(corner.1);
+        if top * best.0 >= best.1 * corner.0 {
+            best = (corner.0, top);
+        }
     }
-}
-
-/// Whether `b` lies outside the line from `a` to `c`.
-fn bulges(a: Corner, b: Corner, c: Corner) -> bool {
-    i32::from(b.1 - a.1) * i32::from(c.0 - a.0) > i32::from(c.1 - a.1) * i32::from(b.0 - a.0)
+    (best.0 - behind, best.1 + height)
 }
 
 #[cfg(test)]

@@ -134,7 +134,8 @@ impl Crossing {
 
     /// The last point before the crossing, and the share of the tick that is left after it, for a
     /// point that has `left` of the tick still to go.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn approach(self, from: Vec2, velocity: Vec2, left: Share) -> (Vec2, Share) {
         let entry = nearest_in_pixel(from, self.x, self.y);
         let sideways = self.face.x != 0;

@@ -8,7 +8,7 @@ use super::links::Links;
 use super::stores::{arrays, slot};
 use crate::dynamics::body::listing::Listing;
 use crate::dynamics::force::{Force, MAX_FORCES};
-use crate::math::Random;
+use crate::math::{Random, Vec2};
 use crate::terrain::Edges;
 #[cfg(feature = "simd")]
 use crate::terrain::PixelBox;
@@ -72,6 +72,8 @@ macro_rules! declare_memory {
             pub(crate) tick: u32,
             pub(crate) random: Random,
             pub(crate) forces: Vec<Force, MAX_FORCES, u8>,
+            /// How much gravity has changed since that last woke the particles.
+            pub(crate) drift: Vec2,
             // How many slots of an array are in use. Those of bodies hold one, or once did.
             $($($(pub(crate) $count: u32,)?)*)*
             // What follows decides no result, and is not saved.
@@ -96,6 +98,7 @@ macro_rules! declare_memory {
                 tick: 0,
                 random: Random::new(0),
                 forces: Vec::new(),
+                drift: Vec2::ZERO,
                 $($($($count: 0,)?)*)*
                 first_free_body: 0,
                 listing: Listing::NONE,

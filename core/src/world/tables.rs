@@ -6,6 +6,7 @@ use crate::dynamics::contact::{Material, MaterialId};
 use crate::dynamics::force::{Force, MaterialSlot};
 use crate::dynamics::particle::Emitter;
 use crate::dynamics::particle::source::EmitterSlot;
+use crate::math::Vec2;
 use crate::terrain::PixelBox;
 
 impl<M: Access> World<'_, M> {
@@ -48,9 +49,23 @@ impl World<'_> {
     }
 
     /// Replaces a force. If it differs, everything wakes.
+    ///
+    /// So that a sensor's noise costs nothing, particles sleep on while gravity stays within 1/16 of
+    /// what it was when they last all woke, unless a material's grip is below 1/4.
     pub fn set_force(&mut self, index: u8, force: impl Into<Force>) -> Result<(), Error> {
         let (force, listed) = (force.into(), self.memory.header.forces.get_mut(usize::from(index)));
-        if core::mem::replace(listed.ok_or(Error::Unknown(Store::Forces))?, force) != force {
+        let old = core::mem::replace(listed.ok_or(Error::Unknown(Store::Forces))?, force);
+        if old == force {
+            return Ok(());
+        }
+        let grips = |slot: &MaterialSlot| slot.material.grip().raw() >= 1 << 14;
+        if let (Force::Gravity(old), Force::Gravity(new)) = (&old, &force)
+            && let Some(drift) = old.strayed(new, self.memory.header.drift)
+            && self.material_slots().iter().all(grips)
+        {
+            self.memory.header.drift = drift;
+            self.wake_solids(PixelBox::of_size(self.size().0, self.size().1));
+        } else {
             self.tables_changed();
         }
         Ok(())
@@ -113,6 +128,7 @@ impl World<'_> {
     }
 
     fn tables_changed(&mut self) {
+        self.memory.header.drift = Vec2::ZERO;
         let header = &*self.memory.header;
         for slot in first_mut(self.memory.materials, header.materials) {
             slot.refresh(&header.forces);

@@ -2,6 +2,8 @@
 
 #![no_std]
 
+#[cfg(all(target_arch = "arm", target_endian = "little"))]
+pub mod fountain;
 #[cfg_attr(target_os = "none", path = "qemu.rs")]
 #[cfg_attr(not(target_os = "none"), path = "node.rs")]
 pub mod host;

@@ -33,6 +33,12 @@ pub fn cost(work: &mut dyn FnMut()) -> (u32, u32) {
     (top as u32 - deepest as u32, cycles)
 }
 
+/// The instructions of each of `count` things that took `cycles` in all, rounded down. The clock
+/// runs at 16 MHz, and an instruction takes a nanosecond.
+pub fn instructions(cycles: u32, count: u32) -> u32 {
+    (cycles.saturating_mul(125) / 2).checked_div(count).unwrap_or(0)
+}
+
 #[inline(always)]
 fn stack_pointer() -> *mut u32 {
     let pointer;

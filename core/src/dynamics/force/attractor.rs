@@ -1,5 +1,8 @@
 //! A pull towards a point.
 
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
 use super::{Driven, Law, MAX_SPEED, Site};
 use crate::math::{Retime, Scalar, Share, Vec2, wide};
 use crate::value::wire::wire;
@@ -7,11 +10,38 @@ use crate::value::wire::wire;
 /// A pull towards a point, the same for every mass. It falls in a straight line from its full
 /// strength beside the centre to nothing at the radius, and is nothing on the centre itself. It
 /// is weaker on what sweeps past close to the centre, so that a swing keeps its energy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Attractor {
     center: Vec2,
     strength: Scalar,
     radius: Scalar,
+    pull: Pull,
+}
+
+/// [`Attractor::acceleration`]. Each attractor points to it, so that a firmware that makes none does
+/// not link it.
+#[derive(Clone, Copy)]
+struct Pull(fn(&Attractor, Vec2, Vec2) -> Vec2);
+
+impl PartialEq for Pull {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Pull {}
+
+impl Hash for Pull {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl fmt::Debug for Attractor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Attractor").field("center", &self.center))
+            .field("strength", &self.strength)
+            .field("radius", &self.radius)
+            .finish()
+    }
 }
 
 wire! {
@@ -22,7 +52,7 @@ wire! {
 impl Law for Attractor {
     #[inline]
     fn apply(&self, site: Site<'_>, driven: &mut Driven) {
-        driven.accelerate(self.acceleration(site.position, driven.velocity));
+        driven.accelerate(self.pull.0(self, site.position, driven.velocity));
     }
 
     fn retimed(self, retime: &Retime) -> Self {
@@ -34,7 +64,12 @@ impl Attractor {
     /// A negative `strength` repels. A negative `radius` reads as 0.
     pub const fn new(center: Vec2, strength: Scalar, radius: Scalar) -> Self {
         let radius = if radius.raw() < 0 { Scalar::ZERO } else { radius };
-        Self { center, strength: strength.clamp_size(MAX_SPEED), radius }
+        Self {
+            center,
+            strength: strength.clamp_size(MAX_SPEED),
+            radius,
+            pull: Pull(Self::acceleration),
+        }
     }
 
     /// In pixels.
@@ -72,48 +107,101 @@ impl Attractor {
     /// The pull turns round at the centre, so a step that passes near there and takes it from one
     /// point gains or loses energy. Such a path takes the discrete gradient of the distance over the
     /// last step and the next (LaBudde and Greenspan), which keeps energy and angular momentum.
-    #[inline(never)]
     fn acceleration(&self, position: Vec2, velocity: Vec2) -> Vec2 {
         /// The next step depends on the pull, which mostly settles in one or two rounds.
         const ROUNDS: u32 = 8;
         let offset = self.center - position;
-        if offset.max_abs() >= self.radius {
+        let Some(Reach { distance, way, size: full }) =
+            Reach::of(offset, self.strength, self.radius)
+        else {
             return Vec2::ZERO;
-        }
-        let length = |vector: Vec2| vector.length().raw() as u32;
-        let (distance, strength) = (length(offset), self.strength.raw().unsigned_abs());
-        let fallen = Share::from_ratio(distance, self.radius.raw() as u32);
-        let full = fallen.complement().of_trunc(strength as i32);
-        let sign = self.strength.raw().signum();
-        let inwards = |size: i32| {
-            let component = |part: Scalar| {
-                let scaled = i64::from(sign * size) * i64::from(part.raw());
-                Scalar::from_wide(wide::div_trunc(scaled, distance.into()))
-            };
-            Vec2::new(component(offset.x), component(offset.y))
         };
-        let (mut pull, mut cut) = (inwards(full), 0);
+        let (strength, sign) = (self.strength.raw().unsigned_abs(), self.strength.raw().signum());
+        let (mut pull, mut cut) = (way.times(sign * full), 0);
 
         // The angular momentum and the squared speed at the centre are the same all along an orbit,
         // and tell whether it stays two steps away. There the plain pull keeps the energy too.
-        let momentum = offset.dot_wide(Vec2::new(velocity.y, -velocity.x)).abs();
-        let height = wide::mul(distance, strength + full as u32) as i64;
-        if momentum / 2 >= velocity.dot_wide(velocity.plus(pull)) + height {
+        let across = (wide::mul_unit(velocity.y.raw(), way.x)
+            - wide::mul_unit(velocity.x.raw(), way.y))
+        .abs();
+        let spare = across / 2 - strength as i32 - full;
+        if distance >= 1 << 30
+            || spare >= 0
+                && wide::mul(distance, spare as u32) as i64
+                    >= velocity.dot_wide(velocity.plus(pull))
+        {
             return pull;
         }
-        let before = length(offset + velocity);
+        // Four steps out, the first term of the gradient's series is enough.
+        if distance / 4 > velocity.max_abs().raw() as u32 + strength {
+            let turn = Share::from_ratio(across as u32, distance);
+            return way
+                .times(sign * (full - turn.of_trunc(turn.of_trunc(strength as i32 / 2))).max(0));
+        }
+        let length = |Vec2 { x, y }: Vec2| wide::quick_length(x.raw(), y.raw());
+        let (before, ahead) = (length(offset.plus(velocity)), offset.plus(-velocity));
         for _ in 0..ROUNDS {
             // On a straight way in or out, the distances before and after leave no excess.
-            let both = before + length(offset - velocity - pull);
-            let excess =
-                i64::from(both) - 2 * i64::from(distance) + i64::from(sign * (full - cut) + cut);
-            let share = Share::from_ratio(excess.max(0) as u32, both.saturating_add(strength));
+            let both = before + length(ahead.plus(-pull));
+            let excess = both.wrapping_sub(2 * distance) as i32 + sign * (full - cut) + cut;
+            let share = Share::from_ratio(excess.max(0) as u32, both + strength);
             let next = share.of_trunc(strength as i32).min(full);
             if next == cut {
                 break;
             }
-            (pull, cut) = (inwards(full - next), next);
+            // The next round would change it by this change times `strength / both`, at the most.
+            let settled = wide::mul(next.abs_diff(cut), strength) <= u64::from(both);
+            (pull, cut) = (way.times(sign * (full - next)), next);
+            if settled {
+                break;
+            }
         }
         pull
+    }
+}
+
+/// A force that falls in a straight line from its centre to its radius, at one place.
+pub(super) struct Reach {
+    /// From the centre, in raw units.
+    distance: u32,
+    /// Towards the centre.
+    pub(super) way: Way,
+    /// What is left of the strength's size, in raw units.
+    pub(super) size: i32,
+}
+
+impl Reach {
+    /// `offset` leads to the centre. `None` on the centre, and from the radius on.
+    #[inline]
+    pub(super) fn of(offset: Vec2, strength: Scalar, radius: Scalar) -> Option<Self> {
+        if offset.max_abs() >= radius {
+            return None;
+        }
+        let distance = wide::quick_length(offset.x.raw(), offset.y.raw());
+        if distance == 0 || distance >= radius.raw() as u32 {
+            return None;
+        }
+        let fallen = Share::from_ratio(distance, radius.raw() as u32);
+        let (mut long, mut scaled) = (distance, offset);
+        while long <= 1 << 16 {
+            (long, scaled) = (long << 8, Vec2::in_range(scaled.x.raw() << 8, scaled.y.raw() << 8));
+        }
+        let Vec2 { x, y } = scaled * Share::from_ratio(1 << 16, long);
+        let way = Way { x: x.raw(), y: y.raw() };
+        Some(Self { distance, way, size: fallen.complement().of_trunc(strength.raw().abs()) })
+    }
+}
+
+/// A direction at length 1, in raw units.
+pub(super) struct Way {
+    x: i32,
+    y: i32,
+}
+
+impl Way {
+    /// At a length in raw units.
+    #[inline]
+    pub(super) fn times(&self, length: i32) -> Vec2 {
+        Vec2::in_range(wide::mul_unit(length, self.x), wide::mul_unit(length, self.y))
     }
 }

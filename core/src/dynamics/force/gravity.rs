@@ -1,7 +1,7 @@
 //! A steady pull, with a terminal speed.
 
 use super::{Driven, Law, MAX_SPEED, Site};
-use crate::math::{Retime, Scalar, Vec2};
+use crate::math::{Retime, Scalar, Vec2, wide};
 use crate::value::wire::wire;
 
 /// The same acceleration for every mass, and a cap on the speed in its direction.
@@ -55,8 +55,10 @@ impl Gravity {
         self.acceleration
     }
 
-    /// The cap on the speed of a fall, in pixels a tick. It also slows what was thrown faster.
-    /// [`MAX_SPEED`] puts it out of the way.
+    /// The cap on the speed of a fall, in pixels a tick. [`MAX_SPEED`] puts it out of the way.
+    ///
+    /// It also slows what was thrown faster, by up to 4,096 times the square of the acceleration in a
+    /// tick. That is at once under default gravity, and fades to nothing as a tilt passes through zero.
     pub const fn terminal(&self) -> Scalar {
         self.terminal
     }
@@ -77,23 +79,57 @@ impl Gravity {
         self.acceleration.x.raw() == 0 && self.acceleration.y.raw() > 0
     }
 
-    /// `velocity` slowed to the terminal speed, if it falls faster.
+    /// The most that the cap takes in a tick, in raw units. It is at least what the pull gave.
+    #[inline]
+    pub(crate) const fn brake(&self) -> i32 {
+        let strength = self.acceleration.x.raw().abs() + self.acceleration.y.raw().abs();
+        let bounded = if strength < 1 << 15 { strength } else { 1 << 15 };
+        strength + ((bounded * bounded) >> 4)
+    }
+
+    /// `velocity` slowed towards the terminal speed, if it falls faster.
     #[inline]
     fn capped(&self, velocity: Vec2) -> Option<Vec2> {
-        if self.is_upright() {
-            (velocity.y > self.terminal).then_some(Vec2::new(velocity.x, self.terminal))
+        if !cfg!(small_cpu) && self.is_upright() {
+            (velocity.y > self.terminal).then(|| self.braked_upright(velocity))
         } else if velocity.x.raw().abs() + velocity.y.raw().abs() > self.terminal.raw() {
-            self.capped_aslant(velocity)
+            self.braked(velocity)
         } else {
             None
         }
     }
 
+    #[inline]
+    fn braked_upright(&self, Vec2 { x, y }: Vec2) -> Vec2 {
+        Vec2::new(x, Scalar::in_range(y.raw() - self.brake()).max(self.terminal))
+    }
+
+    /// As [`capped`](Self::capped), with no short cut.
     #[inline(never)]
-    fn capped_aslant(&self, velocity: Vec2) -> Option<Vec2> {
-        let excess = velocity.dot(self.direction) - self.terminal;
-        (excess > Scalar::ZERO && self.terminal < MAX_SPEED)
-            .then(|| velocity - self.direction * excess)
+    pub(crate) fn braked(&self, velocity: Vec2) -> Option<Vec2> {
+        let (Vec2 { x, y }, way) = (velocity, self.direction);
+        if self.is_upright() {
+            return (y > self.terminal).then(|| self.braked_upright(velocity));
+        }
+        // The dot product in 32 bits: the forces keep each axis below 2^28.
+        let (x, y, way_x, way_y) = (x.raw(), y.raw(), way.x.raw(), way.y.raw());
+        let fine = (x & 0x3fff) * way_x + (y & 0x3fff) * way_y;
+        let fall = ((x >> 14) * way_x + (y >> 14) * way_y + (fine >> 14)) >> 2;
+        let excess = (fall - self.terminal.raw()).min(self.brake());
+        if excess <= 0 || self.terminal == MAX_SPEED {
+            return None;
+        }
+        let part = |way| wide::mul_unit(excess, way);
+        Some(Vec2::in_range(x - part(way_x), y - part(way_y)))
+    }
+
+    /// How far it has strayed once it becomes `new`, having strayed by `drift`. `None` if that is more
+    /// than 1/16 of its strength on an axis, or if the cap changes.
+    #[inline]
+    pub(crate) fn strayed(&self, new: &Self, drift: Vec2) -> Option<Vec2> {
+        let drift = drift + new.acceleration.plus(-self.acceleration);
+        let slack = new.acceleration.max_abs().raw() >> 4;
+        (drift.max_abs().raw() <= slack && new.terminal == self.terminal).then_some(drift)
     }
 }
 

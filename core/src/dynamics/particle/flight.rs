@@ -2,7 +2,7 @@
 
 use super::store::{Row, Status};
 use crate::dynamics::event::{Cause, Death, Event, EventQueue};
-use crate::dynamics::force::{Field, MaterialSlot};
+use crate::dynamics::force::{Driven, Field, MaterialSlot};
 use crate::math::{Normal, Vec2};
 use crate::terrain::Ground;
 use crate::terrain::trace::Crossing;
@@ -26,17 +26,25 @@ pub(crate) struct Flight<'a> {
 /// their code.
 pub(crate) trait Obstacles: Sync {
     /// A particle's whole tick.
-    fn advance(&self, flight: &Flight<'_>, row: &mut Row, events: &mut EventQueue<'_>);
+    fn advance(
+        &self,
+        flight: &Flight<'_>,
+        row: &mut Row,
+        driven: Option<&Driven>,
+        events: &mut EventQueue<'_>,
+    );
 
-    /// Whether a body may come near a point of the world in this tick.
-    fn is_near_a_body(&self, point: Vec2) -> bool;
+    /// Whether a straight move is sure to meet none of them in this tick.
+    #[cfg(any(small_cpu, test))]
+    fn is_clear(&self, from: Vec2, to: Vec2) -> bool;
 
-    /// A bit for each of up to 64 points of which that is true.
+    /// Any move that is not [clear](Self::is_clear) of them reaches into this.
+    #[cfg(any(small_cpu, test))]
+    fn bounds(&self) -> &crate::geometry::Bounds;
+
+    /// A bit for each of up to 64 points of the world that a body may come near in this tick.
     #[cfg(feature = "simd")]
-    fn each_near_a_body(&self, x: &[i32], y: &[i32]) -> u64 {
-        let near = x.iter().zip(y).map(|(&x, &y)| self.is_near_a_body(Vec2::in_range(x, y)));
-        near.rfold(0, |bits, near| 2 * bits + u64::from(near))
-    }
+    fn each_near_a_body(&self, x: &[i32], y: &[i32]) -> u64;
 }
 
 impl Flight<'_> {

@@ -4,6 +4,7 @@
 
 mod batch;
 mod bounce;
+mod crowd;
 mod depenetration;
 pub(crate) mod flight;
 pub(crate) mod obstacles;

@@ -1,5 +1,6 @@
 //! Bodies and segments, as particles see them.
 
+use super::crowd::Crowd;
 use super::flight::{Flight, Obstacles, die};
 use super::store::Row;
 use super::time_of_impact::{Colliders, ObstacleHit};
@@ -8,13 +9,11 @@ use crate::dynamics::body::broad_phase::{Area, Grid};
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::body::solver::Scenery;
 use crate::dynamics::event::{Cause, EventQueue};
+use crate::dynamics::force::Driven;
 use crate::geometry::{Bounds, Figure, Rounded, Sweep, Touch};
 use crate::handle::Surface;
-use crate::math::{Scalar, Share, Vec2};
+use crate::math::{Share, Vec2};
 use crate::terrain::PixelBox;
-
-/// A particle no faster than this on either axis, and not near a body, meets none in its tick.
-pub(crate) const NEAR: Scalar = Scalar::from_int(8);
 
 /// A particle sees each body move in one straight line through the tick, and never pushes it.
 pub(crate) struct Surroundings<'a> {
@@ -22,9 +21,9 @@ pub(crate) struct Surroundings<'a> {
     /// Lists each body under [`Self::area`].
     grid: &'a Grid<&'a mut [u64]>,
     scenery: Scenery<'a>,
-    /// The world in 64 x 64 cells, each `1 << shift` raw units wide: a bit for those near a body.
-    crowded: [u64; 64],
-    shift: u32,
+    crowd: Crowd,
+    #[cfg(any(small_cpu, test))]
+    bounds: Bounds,
 }
 
 impl BodySlot {
@@ -44,98 +43,40 @@ impl<'a> Surroundings<'a> {
         grid: &'a Grid<&'a mut [u64]>,
         scenery: Scenery<'a>,
     ) -> Self {
-        let side = u32::from(scenery.ground.width.max(scenery.ground.height)).max(64);
-        let shift = (side - 1).ilog2() - 5;
-        let mut crowded = [0; 64];
-        for slot in slots.iter().filter(|slot| slot.stops_particles()) {
-            let area = Self::area(slot).grown(NEAR).pixels();
-            let cell = |pixel: i32| (pixel >> shift).clamp(0, 63) as usize;
-            let bits = u64::MAX << cell(area.left) & u64::MAX >> (63 - cell(area.right));
-            crowded
-                .iter_mut()
-                .take(cell(area.bottom) + 1)
-                .skip(cell(area.top))
-                .for_each(|row| *row |= bits);
-        }
-        Self { slots, grid, scenery, crowded, shift: shift + 16 }
-    }
-
-    /// Shows `visit` each body that stops particles and came near `area` in the tick.
-    #[inline]
-    fn bodies(&self, area: PixelBox, mut visit: impl FnMut(usize, &BodySlot)) {
-        self.grid.near(Area::new(area), |index| {
-            if let Some(slot) = self.slots.get(index).filter(|slot| slot.stops_particles()) {
-                visit(index, slot);
-            }
-        });
-    }
-
-    /// The first body that a point is inside, at the end of the tick.
-    fn cover(&self, point: Vec2) -> Option<Figure<'a>> {
-        let figure = |slot: &BodySlot| slot.figure(slot.body.position, self.scenery.sprites);
-        let mut first = usize::MAX;
-        if self.is_near_a_body(point) {
-            self.bodies(Bounds::between(point, point).pixels(), |index, slot| {
-                if index < first && !slot.body.one_way && figure(slot).contains(point) {
-                    first = index;
-                }
-            });
-        }
-        self.slots.get(first).map(figure)
-    }
-
-    /// Whether a body that was awake in the tick came within touch of a point.
-    fn is_disturbed(&self, point: Vec2) -> bool {
-        let (spot, mut disturbed) = (Bounds::between(point, point), false);
-        if self.is_near_a_body(point) {
-            self.bodies(spot.pixels(), |_, slot| {
-                disturbed |= slot.course.active && Self::area(slot).meets(&spot)
-            });
-        }
-        disturbed
-    }
-}
-
-impl Obstacles for Surroundings<'_> {
-    fn advance(&self, flight: &Flight<'_>, row: &mut Row, events: &mut EventQueue<'_>) {
-        if row.status.is_resting() && self.is_disturbed(row.position) {
-            row.status.set_resting(false);
-        }
-        if flight.advance_with(self, row, events)
-            && let Some(own) = self.cover(row.position)
-        {
-            let (from, ground) = (row.position, &self.scenery.ground);
-            let (cover, allows) = (|point| self.cover(point), |to| self.allows(from, to));
-            match uncover(ground, row, own, cover, allows) {
-                Some(free) => {
-                    row.position = free;
-                    row.status.set_resting(false);
-                }
-                None => die(row, Cause::Buried, events),
-            }
+        let areas = slots.iter().filter(|slot| slot.stops_particles()).map(Self::area);
+        Self {
+            slots,
+            grid,
+            scenery,
+            #[cfg(any(small_cpu, test))]
+            bounds: match areas.clone().reduce(Bounds::joined) {
+                Some(bodies) if scenery.segments.0.is_empty() => bodies.grown(super::crowd::MARGIN),
+                _ => Bounds::of_world(scenery.ground.width, scenery.ground.height),
+            },
+            crowd: Crowd::new(&scenery.ground, areas),
         }
     }
 
-    #[inline]
-    fn is_near_a_body(&self, point: Vec2) -> bool {
-        let row = self.crowded.get((point.y.raw() >> self.shift) as usize);
-        row.is_some_and(|row| row >> ((point.x.raw() >> self.shift) & 63) & 1 != 0)
-    }
-}
-
-impl Colliders for Surroundings<'_> {
-    type Hit = ObstacleHit;
-
-    fn open(obstacle: ObstacleHit) -> ObstacleHit {
-        obstacle
+    /// Whether it is plain at a glance that a move meets nothing.
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
+    fn is_far(&self, from: Vec2, to: Vec2) -> bool {
+        self.scenery.segments.0.is_empty() && !self.crowd.may_meet(from, to)
     }
 
-    fn first(&self, from: Vec2, velocity: Vec2, left: Share) -> Option<ObstacleHit> {
-        let path = velocity.part(left);
-        let mut first = self.scenery.segments.cross(from, path).map(|(index, touch)| {
+    /// As [`Colliders::first`].
+    #[inline(never)]
+    fn first_near(
+        &self,
+        from: Vec2,
+        velocity: Vec2,
+        path: Vec2,
+        left: Share,
+    ) -> Option<ObstacleHit> {
+        let mut first = self.cross(from, path).map(|(index, touch)| {
             (Surface::Segment(index), Touch { time: left * touch.time, ..touch }, Vec2::ZERO)
         });
-        if path.max_abs() > NEAR || self.is_near_a_body(from) {
+        if self.crowd.may_meet(from, from.plus(path)) {
             self.bodies(Bounds::between(from, from + path).pixels(), |index, slot| {
                 let drift = slot.body.position - slot.course.start;
                 let figure =
@@ -159,9 +100,116 @@ impl Colliders for Surroundings<'_> {
         })
     }
 
+    /// The first segment on a path.
+    #[inline]
+    fn cross(&self, from: Vec2, path: Vec2) -> Option<(u32, Touch)> {
+        if self.scenery.segments.0.is_empty() {
+            None
+        } else {
+            self.scenery.segments.cross(from, path)
+        }
+    }
+
+    /// Shows `visit` each body that stops particles and came near `area` in the tick.
+    #[inline]
+    fn bodies(&self, area: PixelBox, mut visit: impl FnMut(usize, &BodySlot)) {
+        self.grid.near(Area::new(area), |index| {
+            if let Some(slot) = self.slots.get(index).filter(|slot| slot.stops_particles()) {
+                visit(index, slot);
+            }
+        });
+    }
+
+    /// The first body that a point is inside, at the end of the tick.
+    #[cfg_attr(small_cpu, inline(never))]
+    fn cover(&self, point: Vec2) -> Option<Figure<'a>> {
+        let figure = |slot: &BodySlot| slot.figure(slot.body.position, self.scenery.sprites);
+        let mut first = usize::MAX;
+        if self.crowd.may_meet(point, point) {
+            self.bodies(Bounds::between(point, point).pixels(), |index, slot| {
+                if index < first && !slot.body.one_way && figure(slot).contains(point) {
+                    first = index;
+                }
+            });
+        }
+        self.slots.get(first).map(figure)
+    }
+
+    /// Whether a body that was awake in the tick came within touch of a point.
+    fn is_disturbed(&self, point: Vec2) -> bool {
+        let (spot, mut disturbed) = (Bounds::between(point, point), false);
+        if self.crowd.may_meet(point, point) {
+            self.bodies(spot.pixels(), |_, slot| {
+                disturbed |= slot.course.active && Self::area(slot).meets(&spot)
+            });
+        }
+        disturbed
+    }
+}
+
+impl Obstacles for Surroundings<'_> {
+    fn advance(
+        &self,
+        flight: &Flight<'_>,
+        row: &mut Row,
+        driven: Option<&Driven>,
+        events: &mut EventQueue<'_>,
+    ) {
+        if row.status.is_resting() && self.is_disturbed(row.position) {
+            row.status.set_resting(false);
+        }
+        if flight.advance_with(self, row, driven, events)
+            && !self.is_far(row.position, row.position)
+            && let Some(own) = self.cover(row.position)
+        {
+            let (from, ground) = (row.position, &self.scenery.ground);
+            let (cover, allows) = (|point| self.cover(point), |to| self.allows(from, to));
+            match uncover(ground, row, own, cover, allows) {
+                Some(free) => {
+                    row.position = free;
+                    row.status.set_resting(false);
+                }
+                None => die(row, Cause::Buried, events),
+            }
+        }
+    }
+
+    #[cfg(any(small_cpu, test))]
+    fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
+        !self.crowd.may_meet(from, to) && self.allows(from, to)
+    }
+
+    #[cfg(any(small_cpu, test))]
+    fn bounds(&self) -> &Bounds {
+        &self.bounds
+    }
+
+    #[cfg(feature = "simd")]
+    fn each_near_a_body(&self, x: &[i32], y: &[i32]) -> u64 {
+        let near = x.iter().zip(y).map(|(&x, &y)| self.crowd.is_near(Vec2::in_range(x, y)));
+        near.rfold(0, |bits, near| 2 * bits + u64::from(near))
+    }
+}
+
+impl Colliders for Surroundings<'_> {
+    type Hit = ObstacleHit;
+
+    fn open(obstacle: ObstacleHit) -> ObstacleHit {
+        obstacle
+    }
+
+    #[inline(always)]
+    fn first(&self, from: Vec2, velocity: Vec2, path: Vec2, left: Share) -> Option<ObstacleHit> {
+        if self.is_far(from, from.plus(path)) {
+            None
+        } else {
+            self.first_near(from, velocity, path, left)
+        }
+    }
+
     #[inline]
     fn allows(&self, from: Vec2, to: Vec2) -> bool {
-        self.scenery.segments.cross(from, to - from).is_none()
+        self.cross(from, to.plus(-from)).is_none()
     }
 
     fn hides(&self, from: Vec2, points: &[Vec2]) -> bool {

@@ -2,10 +2,11 @@
 //! which it leaves every particle that does anything else. It spares a Cortex-M0 two fifths of
 //! a fountain's instructions, for 800 bytes of flash.
 
-use super::flight::Flight;
+use super::flight::{Flight, Obstacles};
 use super::store::{ColumnsMut, Row};
 use crate::dynamics::event::EventQueue;
-use crate::dynamics::force::Gravity;
+use crate::dynamics::force::{Driven, Gravity, MAX_SPEED, MaterialSlot};
+use crate::geometry::Bounds;
 use crate::math::{Scalar, Share, Vec2, wide};
 use crate::terrain::Ground;
 
@@ -18,104 +19,134 @@ pub(super) fn advance(
     columns: &mut ColumnsMut<'_>,
     events: &mut EventQueue<'_>,
 ) {
-    let lane = Lane::of(flight);
-    let mut index = 0;
-    loop {
-        if let Some(lane) = &lane {
-            index = lane.run(flight, columns, index);
-        }
-        if in_full(flight, columns, index, events).is_none() {
-            break;
-        }
-        index += 1;
+    let mut lane = Lane::of(flight);
+    // The two take turns, so that their frames are never on the stack together.
+    while lane.run(flight, columns).is_some() {
+        in_full(flight, columns, &lane, events);
+        lane.index += 1;
     }
 }
 
-/// `None` past the last particle.
 #[inline(never)]
 fn in_full(
     flight: &Flight<'_>,
     columns: &mut ColumnsMut<'_>,
-    index: usize,
+    lane: &Lane<'_>,
     events: &mut EventQueue<'_>,
 ) -> Option<()> {
-    let mut row = columns.get(index)?;
-    flight.advance(&mut row, events);
-    columns.set(index, row)
+    let mut row = columns.get(lane.index)?;
+    flight.advance_driven(&mut row, lane.driven.as_ref(), events);
+    columns.set(lane.index, row)
 }
 
-/// Air and then gravity, either of which may be missing, in a world with no bodies or segments.
-#[derive(Clone, Copy)]
-struct Lane {
-    air: bool,
-    pull: Vec2,
-    /// The cap on the speed downwards.
-    terminal: Scalar,
-    /// While the sizes of its components add up to no more, a velocity meets no other cap.
+/// The way through a batch.
+struct Lane<'a> {
+    /// The next particle.
+    index: usize,
+    /// What the forces did to it, if that is known.
+    driven: Option<Driven>,
+    /// Whether there is air, if the forces are air and then gravity, either of which may be missing.
+    air: Option<bool>,
+    gravity: &'a Gravity,
+    /// While the sizes of its components add up to no more, a velocity is brisk and meets no cap.
     calm: i32,
+    /// Holds all that there is to meet besides pixels.
+    crowd: Option<&'a Bounds>,
 }
 
-impl Lane {
-    fn of(flight: &Flight<'_>) -> Option<Self> {
-        let (air, gravity) =
-            flight.field.air_and_gravity().filter(|_| flight.obstacles.is_none())?;
-        let weightless = Self { air, pull: Vec2::ZERO, terminal: Scalar::MAX, calm: BRISK };
-        let under = |gravity: &Gravity| {
-            let lane = Self { pull: gravity.acceleration(), ..weightless };
-            match gravity.is_upright() {
-                true => Self { terminal: gravity.terminal(), ..lane },
-                false => Self { calm: gravity.terminal().raw().min(BRISK), ..lane },
-            }
-        };
-        Some(gravity.map_or(weightless, under))
+impl<'a> Lane<'a> {
+    fn of(flight: &'a Flight<'_>) -> Self {
+        let (air, gravity) = flight.field.air_and_gravity().unzip();
+        let gravity = gravity.flatten().unwrap_or(&const { Gravity::new(Vec2::ZERO, MAX_SPEED) });
+        let (calm, crowd) =
+            (gravity.terminal().raw().min(BRISK), flight.obstacles.map(Obstacles::bounds));
+        Self { index: 0, driven: None, air, gravity, calm, crowd }
     }
 
-    /// Moves particles from `start` on, and returns the index of the first that it cannot.
+    /// Moves on the particles that only age, rest or fly through empty space, and stops at the first
+    /// that does not. `None` past the last.
     #[inline(never)]
-    fn run(&self, flight: &Flight<'_>, columns: &mut ColumnsMut<'_>, start: usize) -> usize {
+    fn run(&mut self, flight: &Flight<'_>, columns: &mut ColumnsMut<'_>) -> Option<()> {
         let len = columns.len();
         // One length for all five spares four checks on each particle.
-        let (Some(x), Some(y), Some(vx), Some(vy)) = (
-            columns.x.get_mut(..len),
-            columns.y.get_mut(..len),
-            columns.vx.get_mut(..len),
-            columns.vy.get_mut(..len),
-        ) else {
-            return start;
-        };
+        let (x, y) = (columns.x.get_mut(..len)?, columns.y.get_mut(..len)?);
+        let (vx, vy) = (columns.vx.get_mut(..len)?, columns.vy.get_mut(..len)?);
         let mut columns = ColumnsMut { x, y, vx, vy, status: columns.status };
-        let mut index = start;
-        while let Some(row) = columns.get(index).and_then(|row| self.glide(flight, row)) {
-            columns.set(index, row);
+        let mut index = self.index;
+        loop {
+            let Row { position: from, velocity, mut status } = columns.get(index)?;
+            if status.ticks() == 1 {
+                break;
+            }
+            status.0 -= i32::from(status.ticks() != 0);
+            if status.is_resting() {
+                if !flight.may_sleep || self.is_blocked(flight, from, from) {
+                    break;
+                }
+                *columns.status.get_mut(index)? = status.0;
+            } else {
+                let Some(slot) = flight.materials.get(usize::from(status.material().0)) else {
+                    break;
+                };
+                let (velocity, pull, brisk) = self.drive(flight, from, velocity, slot);
+                let position = from.plus(velocity);
+                if !brisk
+                    || !flight.ground.is_clear(from, position)
+                    || self.is_blocked(flight, from, position)
+                {
+                    self.index = index;
+                    self.driven = Some(Driven { velocity: velocity.clamp_axes(MAX_SPEED), pull });
+                    return Some(());
+                }
+                columns.set(index, Row { position, velocity, status });
+            }
             index += 1;
         }
-        index
+        (self.index, self.driven) = (index, None);
+        Some(())
     }
 
-    /// The particle after its tick, if it only ages, rests or flies through empty space.
+    /// The velocity and the pull of `Field::drive`, and whether the velocity is brisk.
     #[inline]
-    fn glide(&self, flight: &Flight<'_>, mut row: Row) -> Option<Row> {
-        match row.status.ticks() {
-            0 => {}
-            1 => return None,
-            _ => row.status.0 -= 1,
+    fn drive(
+        &self,
+        flight: &Flight<'_>,
+        position: Vec2,
+        mut velocity: Vec2,
+        slot: &MaterialSlot,
+    ) -> (Vec2, Vec2, bool) {
+        let mut pull = self.gravity.acceleration();
+        if let Some(air) = self.air {
+            if air {
+                velocity = slowed(velocity, slot.kept[0]);
+            }
+            velocity = velocity.plus(pull);
+            if size(velocity) <= self.calm {
+                return (velocity, pull, true);
+            }
+            if let Some(capped) = self.gravity.braked(velocity) {
+                (velocity, pull) = (capped, Vec2::ZERO);
+            }
+        } else {
+            Driven { velocity, pull } = flight.field.drive(position, velocity, slot);
         }
-        if row.status.is_resting() {
-            return flight.may_sleep.then_some(row);
-        }
-        if self.air {
-            let slot = flight.materials.get(usize::from(row.status.material().0))?;
-            row.velocity = slowed(row.velocity, slot.kept[0]);
-        }
-        let Vec2 { x, y } = row.velocity.plus(self.pull);
-        row.velocity = Vec2::new(x, y.min(self.terminal));
-        if x.raw().abs() + row.velocity.y.raw().abs() > self.calm {
-            return None;
-        }
-        let from = row.position;
-        row.position = from.plus(row.velocity);
-        flight.ground.is_clear(from, row.position).then_some(row)
+        (velocity, pull, size(velocity) <= BRISK)
     }
+
+    #[inline(always)]
+    fn is_blocked(&self, flight: &Flight<'_>, from: Vec2, to: Vec2) -> bool {
+        self.crowd.is_some_and(|crowd| crowd.spans(from, to) && !is_clear(flight, from, to))
+    }
+}
+
+#[inline(never)]
+fn is_clear(flight: &Flight<'_>, from: Vec2, to: Vec2) -> bool {
+    flight.obstacles.is_none_or(|obstacles| obstacles.is_clear(from, to))
+}
+
+#[inline]
+fn size(velocity: Vec2) -> i32 {
+    velocity.x.raw().abs() + velocity.y.raw().abs()
 }
 
 #[inline]
@@ -130,7 +161,8 @@ mod tests {
     use crate::dynamics::particle::{Batch, Executor};
     use crate::math::Random;
     use crate::{
-        Air, CodePath, Force, Limits, Mask, Material, Setup, Spray, StaticStorage, Terrain, World,
+        Air, Attractor, Body, CodePath, Force, Limits, Mask, Material, MaterialId, Segment, Setup,
+        Shape, Spray, StaticStorage, Terrain, World,
     };
 
     struct SmallCpu;
@@ -149,17 +181,27 @@ mod tests {
             let bytes = [(); 512].map(|()| u8::from(random.below(9) == 0) << random.below(8));
             let mask = Mask::new(width, 64, &bytes[..Mask::byte_len(width, 64)]).unwrap();
             let terrain = if seed % 5 == 0 { Terrain::None } else { Terrain::Writable(mask) };
-            let setup =
-                Setup::new(width, 64, Limits::new().with_particles(99)).with_terrain(terrain);
-            let mut storage = StaticStorage::<99, 512>::new();
+            let setup = Setup::new(
+                width,
+                64,
+                Limits::new().with_particles(99).with_bodies(6).with_segments(1),
+            )
+            .with_terrain(terrain);
+            let mut storage = StaticStorage::<99, 512, 6, 0, 1>::new();
             let mut world = World::create(&mut storage, &setup).unwrap();
             let aslant = Vec2::new(random.spread(Scalar::ONE), random.spread(Scalar::ONE));
             let pull = if seed % 2 == 0 { aslant } else { Gravity::DEFAULT.acceleration() };
+            let pull = if seed % 7 == 0 { pull * Share::from_ratio(1, 64) } else { pull };
             let gravity = Gravity::new(pull, Scalar::from_int(12) * random.share());
             for force in [Force::Air(Air::DEFAULT), gravity.into()] {
                 if random.below(4) > 0 {
                     world.add_force(force).unwrap();
                 }
+            }
+            if seed % 13 == 0 {
+                let attractor =
+                    Attractor::new(Vec2::from_int(9, 30), Scalar::ONE, Scalar::from_int(40));
+                world.add_force(attractor).unwrap();
             }
             for material in
                 [Material::new(), Material::new().with_mass(Scalar::MAX).with_life(9, 9)]
@@ -167,6 +209,15 @@ mod tests {
                 let spray = Spray::new(Vec2::ZERO, world.add_material(material).unwrap());
                 let spray = spray.with_size(Vec2::from_int(64, 64));
                 world.spray(spray.with_spread(Scalar::from_int(9)), 49).unwrap();
+            }
+            let mut point =
+                || Vec2::from_int(random.below(width.into()) as i32, random.below(64) as i32);
+            for _ in 0..seed % 3 * 3 {
+                let disc = Shape::Disc(Scalar::from_int(3));
+                world.spawn_body(Body::new(disc, point(), MaterialId(0))).unwrap();
+            }
+            if seed % 11 == 0 {
+                world.add_segment(Segment::new(point(), Vec2::from_int(70, 30))).unwrap();
             }
             let mut twin = storage.clone();
             let (mut world, mut twin) = (World::open(&mut storage), World::open(&mut twin));

@@ -152,11 +152,13 @@ impl<'a> ColumnsMut<'a> {
     pub(crate) fn of(mut words: &'a mut [i32], len: usize) -> Self {
         let capacity = capacity(words);
         debug_assert!(len <= capacity);
-        let mut column = || {
+        let mut columns: [&mut [i32]; WORDS] = Default::default();
+        for column in &mut columns {
             let whole = words.split_off_mut(..capacity);
-            whole.and_then(|whole| whole.get_mut(..len)).unwrap_or_default()
-        };
-        Self { x: column(), y: column(), vx: column(), vy: column(), status: column() }
+            *column = whole.and_then(|whole| whole.get_mut(..len)).unwrap_or_default();
+        }
+        let [x, y, vx, vy, status] = columns;
+        Self { x, y, vx, vy, status }
     }
 
     #[inline]

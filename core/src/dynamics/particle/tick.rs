@@ -8,6 +8,7 @@ use super::flight::{Flight, die};
 use super::store::{ColumnsMut, Row, Status};
 use super::time_of_impact::{Colliders, NextHit};
 use crate::dynamics::event::{Cause, EventQueue};
+use crate::dynamics::force::Driven;
 use crate::math::Share;
 
 impl Flight<'_> {
@@ -20,12 +21,24 @@ impl Flight<'_> {
 
     #[inline(always)]
     pub(crate) fn advance(&self, row: &mut Row, events: &mut EventQueue<'_>) {
+        self.advance_driven(row, None, events);
+    }
+
+    /// `driven` is what the forces do to it, if that is known already.
+    #[inline(always)]
+    pub(super) fn advance_driven(
+        &self,
+        row: &mut Row,
+        driven: Option<&Driven>,
+        events: &mut EventQueue<'_>,
+    ) {
         match self.obstacles {
-            None => _ = self.advance_with(&(), row, events),
+            None => _ = self.advance_with(&(), row, driven, events),
+            Some(obstacles) if cfg!(small_cpu) => obstacles.advance(self, row, driven, events),
             Some(obstacles) => {
                 // Through a copy, so that the other arm keeps its row in registers.
                 let mut copy = *row;
-                obstacles.advance(self, &mut copy, events);
+                obstacles.advance(self, &mut copy, driven, events);
                 *row = copy;
             }
         }
@@ -37,6 +50,7 @@ impl Flight<'_> {
         &self,
         colliders: &impl Colliders,
         row: &mut Row,
+        driven: Option<&Driven>,
         events: &mut EventQueue<'_>,
     ) -> bool {
         match row.status.ticks() {
@@ -60,7 +74,10 @@ impl Flight<'_> {
                 None => die(row, Cause::Buried, events),
             }
         } else if let Some(slot) = self.materials.get(usize::from(row.status.material().0)) {
-            let driven = self.field.drive(from, row.velocity, slot);
+            let driven = match driven {
+                Some(&driven) if cfg!(any(small_cpu, test)) => driven,
+                _ => self.field.drive(from, row.velocity, slot),
+            };
             match NextHit::find(self, colliders, from, driven.velocity, driven.velocity, Share::ONE)
             {
                 None => {

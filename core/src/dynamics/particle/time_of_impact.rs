@@ -29,8 +29,8 @@ pub(super) trait Colliders {
 
     fn open(obstacle: Self::Hit) -> ObstacleHit;
 
-    /// The first touch of a point that has `left` of the tick to go.
-    fn first(&self, from: Vec2, velocity: Vec2, left: Share) -> Option<Self::Hit>;
+    /// The first touch of a point that has `left` of the tick to go, which is `path`.
+    fn first(&self, from: Vec2, velocity: Vec2, path: Vec2, left: Share) -> Option<Self::Hit>;
 
     /// Whether a straight move crosses no segment.
     fn allows(&self, from: Vec2, to: Vec2) -> bool;
@@ -47,7 +47,7 @@ impl Colliders for () {
     }
 
     #[inline]
-    fn first(&self, _: Vec2, _: Vec2, _: Share) -> Option<Infallible> {
+    fn first(&self, _: Vec2, _: Vec2, _: Vec2, _: Share) -> Option<Infallible> {
         None
     }
 
@@ -78,7 +78,7 @@ impl<B: Copy> NextHit<B> {
         path: Vec2,
         left: Share,
     ) -> Option<Self> {
-        match (flight.trace(from, path), colliders.first(from, velocity, left)) {
+        match (flight.trace(from, path), colliders.first(from, velocity, path, left)) {
             (Some(hit), Some(obstacle)) => {
                 let sooner = hit.approach(from, velocity, left).1
                     > left.saturating_sub(A::open(obstacle).time);

@@ -2,7 +2,7 @@
 
 use crate::value::wire::wire;
 use crate::world::memory::TerrainHome;
-use crate::{Edges, Limits, Setup, Terrain, WorldRef};
+use crate::{Edges, Limits, Setup, Terrain, Vec2, WorldRef};
 
 /// Whether a world has terrain, and whether that may change. Where it lives is not saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,10 +22,17 @@ pub(crate) struct Head {
     pub(crate) random: u64,
     pub(crate) limits: Limits,
     pub(crate) mutes_contacts: bool,
+    pub(crate) drift: Vec2,
 }
 
 wire! { enum TerrainKind { 0 => None, 1 => ReadOnly, 2 => Writable } }
-wire! { struct Head { width, height, edges, terrain, tick, random, limits, #[since(2)] mutes_contacts } }
+wire! {
+    struct Head {
+        width, height, edges, terrain, tick, random, limits,
+        #[since(2)] mutes_contacts,
+        #[since(2)] drift,
+    }
+}
 
 impl Head {
     pub(crate) fn of(world: &WorldRef<'_>) -> Self {
@@ -43,6 +50,7 @@ impl Head {
             random: header.random.state(),
             limits: header.limits,
             mutes_contacts: header.mutes_contacts,
+            drift: header.drift,
         }
     }
 

@@ -69,6 +69,7 @@ fn read(
             world.reset(&setup);
             world.memory.header.tick = head.tick;
             world.memory.header.mutes_contacts = head.mutes_contacts;
+            world.memory.header.drift = head.drift;
         }
         let mut load = Load { input, seen: Seen::new(head), world, home };
         let mut lead = Lead::default();

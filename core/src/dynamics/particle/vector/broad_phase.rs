@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 
 use super::{BLOCK, Block, Column, LANES, Lanes, push_group};
+use crate::dynamics::particle::crowd::NEAR;
 use crate::dynamics::particle::flight::{Flight, Obstacles};
-use crate::dynamics::particle::obstacles::NEAR;
 use crate::dynamics::particle::store::Status;
 use crate::terrain::cache::TerrainCache;
 use crate::terrain::clearance::{WINDOW, skyline, window};

@@ -15,8 +15,30 @@ use crate::math::{Share, Vec2};
 pub(super) struct Plain {
     /// The share of speed that the air leaves.
     kept: Option<Share>,
+    fall: Fall,
+}
+
+/// Gravity straight down, in raw units.
+#[derive(Clone, Copy)]
+struct Fall {
     pull: i32,
     terminal: i32,
+    brake: i32,
+}
+
+impl Fall {
+    const NONE: Self = Self { pull: 0, terminal: MAX_SPEED.raw(), brake: 0 };
+
+    #[inline]
+    fn of(gravity: &Gravity) -> Option<Self> {
+        let (pull, terminal) = (gravity.acceleration().y.raw(), gravity.terminal().raw());
+        gravity.is_upright().then(|| Self { pull, terminal, brake: gravity.brake() })
+    }
+
+    #[inline(always)]
+    fn apply<S: Simd>(self, vy: Lanes<S>) -> Lanes<S> {
+        (vy + self.pull).min(self.terminal).max(vy + (self.pull - self.brake))
+    }
 }
 
 impl Plain {
@@ -24,8 +46,8 @@ impl Plain {
     #[inline]
     pub(super) fn of(flight: &Flight<'_>) -> Option<Self> {
         let (air, gravity) = flight.field.air_and_gravity()?;
-        let (pull, terminal) = gravity.map_or(Some((0, MAX_SPEED.raw())), upright)?;
-        Some(Self { kept: air.then_some(Share::ONE), pull, terminal })
+        let fall = gravity.map_or(Some(Fall::NONE), Fall::of)?;
+        Some(Self { kept: air.then_some(Share::ONE), fall })
     }
 
     /// As they act on the material of `status`.
@@ -41,14 +63,8 @@ impl Plain {
             let kept = u32x16::splat(vx.simd, kept.raw());
             (vx, vy) = (scale(vx, kept), scale(vy, kept));
         }
-        (vx, (vy + self.pull).min(self.terminal))
+        (vx, self.fall.apply(vy))
     }
-}
-
-/// Its pull and terminal speed, if it pulls straight down.
-#[inline]
-fn upright(gravity: &Gravity) -> Option<(i32, i32)> {
-    gravity.is_upright().then(|| (gravity.acceleration().y.raw(), gravity.terminal().raw()))
 }
 
 #[inline]
@@ -78,10 +94,10 @@ pub(super) fn drive<S: Simd>(
     *velocity = [*block.vx, *block.vy];
     for (index, force) in flight.field.forces.iter().enumerate() {
         if let Force::Gravity(gravity) = force
-            && let Some((pull, cap)) = upright(gravity)
+            && let Some(fall) = Fall::of(gravity)
         {
             for group in &mut velocity[1] {
-                (Lanes::load_array_ref(simd, group) + pull).min(cap).store_array(group);
+                fall.apply(Lanes::load_array_ref(simd, group)).store_array(group);
             }
             continue;
         }
