@@ -12,7 +12,7 @@ use crate::dynamics::event::{Cause, EventQueue};
 use crate::dynamics::force::Driven;
 use crate::geometry::{Bounds, Figure, Rounded, Sweep, Touch};
 use crate::handle::Surface;
-use crate::math::{Share, Vec2};
+use crate::math::{Scalar, Share, Vec2};
 use crate::terrain::PixelBox;
 
 /// A particle sees each body move in one straight line through the tick, and never pushes it.
