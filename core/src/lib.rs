@@ -103,7 +103,9 @@ pub use persist::{record, rollback, state};
 #[doc(hidden)]
 pub use persist::storage;
 pub use persist::storage::StaticStorage;
-pub use terrain::{ESCAPE_REACH, Edges, MAX_SIDE, Mask, RayHit, Region};
+pub use terrain::{
+    ESCAPE_REACH, EachEdge, Edge, Edges, FREE_REACH, MAX_SIDE, Mask, RayHit, Region,
+};
 use value::handle;
 pub use value::handle::{BodyId, Surface};
 pub use world::{

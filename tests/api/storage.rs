@@ -1,7 +1,9 @@
 //! Storage that is sized by a set-up, and storage that is only read.
 
 use bitfall::memory::Access;
-use bitfall::{Limits, Setup, StaticStorage, Storage, Terrain, World, draw, storage_for};
+use bitfall::{
+    Edge, Edges, Limits, Setup, StaticStorage, Storage, Terrain, World, draw, storage_for,
+};
 use bitfall_tests::script::{Script, saved};
 use bitfall_tests::shorthand::v;
 
@@ -15,11 +17,12 @@ const LIMITS: Limits = Limits::new()
     .with_events(17)
     .with_walkers(2)
     .with_overlaps(4);
-const SETUP: Setup = Setup::new(65, 64, LIMITS).with_terrain(Terrain::Blank);
+const SETUP: Setup =
+    Setup::new(65, 64, LIMITS).with_terrain(Terrain::Blank).with_edges(Edges::all(Edge::Wrap));
 
 #[test]
 fn a_set_up_gives_each_parameter_its_own_limit() {
-    let mut storage: StaticStorage<128, { 9 * 64 }, 6, 24, 5, 9, 3, 17, 2, 4> =
+    let mut storage: StaticStorage<128, { 9 * 64 }, 6, 24, 5, 9, 3, 17, 2, 4, 1> =
         <storage_for!(SETUP)>::new();
     assert_eq!(World::create(&mut storage, &SETUP).unwrap().limits(), LIMITS);
 }

@@ -1,10 +1,12 @@
 //! The edges of a world, and circles, against closed forms and worlds that have neither.
 
 mod circles;
+mod sides;
+mod wrapping;
 
 use bitfall::{
-    Body, BodyId, Edges, Limits, Material, MaterialId, Particle, Random, Setup, Shape, Terrain,
-    World,
+    Body, BodyId, Edge, Edges, Limits, Material, MaterialId, Particle, Random, Setup, Shape,
+    Terrain, World,
 };
 use bitfall_std::HeapStorage;
 use bitfall_tests::model::{self, Piece};

@@ -172,11 +172,51 @@ static void a_client_predicts_its_ship_and_is_sent_what_is_near(void) {
     free(there), free(here), free(roster), free(session), free(looks);
 }
 
+static void a_walker_crosses_a_seam_into_a_sensor(void) {
+    bf_setup setup = bf_default_setup(64, 32, 0);
+    bf_force gravity = bf_default_force(BF_FORCE_GRAVITY);
+    bf_material material = bf_default_material();
+    bf_body body = bf_default_body();
+    bf_walk walk = bf_default_walk(2 * BF_ONE);
+    const bf_vec2 right = {BF_ONE, 0}, above = {20 * BF_ONE, 0}, below = {20 * BF_ONE, 32 * BF_ONE};
+    bf_world *world = NULL;
+    bf_body_id hero, goal;
+    bf_shape_hit hit;
+    bf_event event;
+    size_t bytes = 0, count = 0;
+
+    setup.limits.bodies = 2, setup.limits.walkers = 1, setup.limits.overlaps = 1;
+    setup.edges = BF_EDGES_EACH, setup.each_edge.left = BF_EDGES_WRAP;
+    FAILS(bf_world_bytes(&setup, &bytes), BAD_ARGUMENT);
+    setup.each_edge.right = BF_EDGES_WRAP;
+    OK(bf_world_bytes(&setup, &bytes));
+    OK(bf_world_init(malloc(bytes), bytes, &setup, &world));
+    OK(bf_world_add_force(world, &gravity, NULL));
+    OK(bf_world_add_material(world, &material, NULL));
+    OK(bf_world_report_contacts(world, 0));
+    body.size.x = body.size.y = 8 * BF_ONE, body.position.y = 28 * BF_ONE;
+    body.position.x = 50 * BF_ONE;
+    OK(bf_world_spawn_body(world, &body, &hero));
+    body.position.x = 27 * BF_ONE, body.sensor = body.kinematic = 1;
+    OK(bf_world_spawn_body(world, &body, &goal));
+    OK(bf_world_set_walk(world, hero, &walk));
+    OK(bf_world_steer(world, hero, right));
+    for (int tick = 0; tick < 30 && count == 0; tick++) {
+        OK(bf_world_step(world, NULL));
+        OK(bf_world_events(world, 0, &event, 1, &count));
+    }
+    CHECK(count == 1 && event.kind == BF_EVENT_ENTERED && event.body == hero && event.surface.id == goal);
+    OK(bf_world_cast_disc(world, BF_ONE, above, below, 1, &hit));
+    CHECK(hit.surface.id == hero && (hit.position.y + BF_ONE / 2) / BF_ONE == 23);
+    free(world);
+}
+
 int main(void) {
     a_client_predicts_its_ship_and_is_sent_what_is_near();
     listed_limits_size_a_world_as_fields_do();
     bad_limits_are_refused();
     a_state_opens_with_limits_that_the_program_never_names();
     a_connection_writes_the_version_that_its_client_reads();
+    a_walker_crosses_a_seam_into_a_sensor();
     return failures > 0;
 }

@@ -1,7 +1,9 @@
 //! What the golden recordings are made from. Each must fit `tests/firmware/src/bin/replay.rs`.
 
 use bitfall::Command::{AddForce, AddMaterial, Carve, Fill, SetEmitter, SetForce};
-use bitfall::{Air, Attractor, Burst, Command, Edges, Emitter, Gravity, Limits, Mask, MaterialId};
+use bitfall::{
+    Air, Attractor, Burst, Command, Edge, Edges, Emitter, Gravity, Limits, Mask, MaterialId,
+};
 use bitfall::{Body, BodyId, Debris, Explosion, Segment, Shape, SpritePatch};
 use bitfall::{Region, Setup, Share, Spray, Terrain, Walk, Wind};
 use bitfall_tests::drawing::Drawing;
@@ -20,6 +22,7 @@ pub(crate) fn all() -> Vec<(&'static str, Script)> {
         ("bodies", bodies()),
         ("collapse", collapse()),
         ("walkers", walkers()),
+        ("seams", seams()),
         ("random-1", Script::random(1, 150)),
         ("random-2", Script::random(2, 150)),
         ("random-3", Script::random(3, 150)),
@@ -157,4 +160,29 @@ fn walkers() -> Script {
         .at(110, [Command::Jump(id(0), s(4)), Command::Steer(id(0), v(0.2, 0))])
         .at(115, [Command::CutJump(id(0))])
         .at(160, [Command::DropThrough(id(0)), Command::Steer(id(1), v(1, 0))])
+}
+
+/// In a pipe with a free top, bodies and sparks cross the seam, a hill, a sensor and a circle.
+fn seams() -> Script {
+    let hills = lasting(Drawing::new(64, 48, |x, y| y >= 42 - (x - 32).abs() / 4));
+    let limits = Limits::new().with_particles(80).with_bodies(5).with_segments(1).with_overlaps(3);
+    let edges = Edges::new(Edge::Wrap, Edge::Wrap, Edge::Free, Edge::Wall);
+    let body = |shape, x: i32, vx: i32| Body::new(shape, v(x, 22), FIRST).with_velocity(v(vx, -4));
+    let opening = [
+        AddForce(FREE_FALL.into()),
+        AddMaterial(surface(0.7, 0.02)),
+        Command::AddSegment(Segment::circle(v(30, 14), s(10))),
+        Command::SpawnBody(
+            Body::new(Shape::Box(v(8, 30)), v(62, 20), FIRST)
+                .with_sensor(true)
+                .with_kinematic(true),
+        ),
+        Command::SpawnBody(body(Shape::Disc(s(3)), 50, 3)),
+        Command::SpawnBody(body(Shape::Box(v(6, 4)), 8, -2)),
+        Command::SpawnBody(body(Shape::Sprite { width: 5, height: 3 }, 60, 9)),
+        Command::SpawnBody(body(Shape::Disc(s(1)), 30, 5)),
+        Command::Spray(Spray::new(v(0, 5), FIRST).with_size(v(64, 25)).with_spread(s(6)), 80),
+    ];
+    let setup = Setup::new(64, 48, limits).with_edges(edges);
+    Script::new(setup.with_terrain(Terrain::ReadOnly(hills)), 150).at(0, opening)
 }

@@ -128,3 +128,19 @@ fn a_point_sees_large_bodies_and_particles_by_their_distance_and_nothing_hidden(
     let frame = game.playback.receiver().newest().unwrap();
     assert_eq!(frame.body(hidden.index).unwrap().name.as_str(), "spy");
 }
+
+#[test]
+fn a_client_sees_across_a_seam() {
+    let setup =
+        Setup::new(1000, 800, Limits::new().with_bodies(4)).with_edges(Edges::all(Edge::Wrap));
+    let mut level = HeapStorage::new(&setup).unwrap();
+    let material = level.world().add_material(Material::new()).unwrap();
+    let mut game = Game::new(level, LOSSY, 5);
+    let [near, ..] = [v(990, 790), v(900, 10), v(500, 400)].map(|at| {
+        game.there.world().spawn_body(Body::new(Shape::Disc(Scalar::ONE), at, material)).unwrap()
+    });
+    game.session.interest = Some(Interest::new(Focus::Point(v(10, 10)), s(50)));
+    game.idle(60);
+    let view = game.playback.view(game.now_ms as u32).unwrap();
+    assert!(view.bodies.iter().map(|body| body.id).eq([near.index]));
+}

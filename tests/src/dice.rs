@@ -1,9 +1,9 @@
 //! Random commands, most of them sensible and some absurd.
 
 use bitfall::{
-    Air, Angle, Attractor, Body, BodyId, Burst, Command, Debris, Emitter, Explosion, Force,
-    Gravity, Mask, Material, MaterialId, Particle, Random, Region, Scalar, Segment, Shape, Spray,
-    SpritePatch, StampPatch, Vec2, Walk, Wind,
+    Air, Angle, Attractor, Body, BodyId, Burst, Command, Debris, Edge, Edges, Emitter, Explosion,
+    Force, Gravity, Mask, Material, MaterialId, Particle, Random, Region, Scalar, Segment, Shape,
+    Spray, SpritePatch, StampPatch, Vec2, Walk, Wind,
 };
 
 /// A generator, and the side of the square in which most points lie.
@@ -40,6 +40,17 @@ impl Dice {
             0 => material,
             _ => material.with_life(self.below(40) as u16, self.below(40) as u16),
         }
+    }
+
+    /// Half of the time walls, and else of any kind.
+    pub(crate) fn edges(&mut self) -> Edges {
+        let mut pair = || match self.below(3) {
+            0 => [Edge::Wrap; 2],
+            _ => [(); 2].map(|()| [Edge::Wall, Edge::Open, Edge::Free][self.below(3) as usize]),
+        };
+        let ([left, right], [top, bottom]) = (pair(), pair());
+        let each = Edges::new(left, right, top, bottom);
+        [Edges::Wall, Edges::Wall, Edges::Wall, Edges::Open, each, each][self.below(6) as usize]
     }
 
     fn force(&mut self) -> Force {

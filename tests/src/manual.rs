@@ -12,6 +12,9 @@ struct Client;
 #[doc = include_str!("../../docs/determinism.md")]
 struct Determinism;
 
+#[doc = include_str!("../../docs/edges.md")]
+struct Edges;
+
 #[doc = include_str!("../../docs/embedding.md")]
 struct Embedding;
 

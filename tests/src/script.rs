@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use bitfall::memory::Access;
 use bitfall::record::Recorder;
-use bitfall::{BodyId, Command, Edges, Gravity, Limits, Mask, Random, Setup, Terrain, Vec2, World};
+use bitfall::{BodyId, Command, Gravity, Limits, Mask, Random, Setup, Terrain, Vec2, World};
 use bitfall_std::HeapStorage;
 
 use crate::dice::Dice;
@@ -48,7 +48,7 @@ impl Script {
         let limits =
             limits.with_bodies(6 * solids).with_sprite_bytes(24 * solids).with_segments(5 * solids);
         let limits = limits.with_walkers(2 * solids).with_overlaps(3 * solids);
-        let edges = if dice.below(4) == 0 { Edges::Open } else { Edges::Wall };
+        let edges = dice.edges();
         let setup = Setup::new(width, height, limits).with_seed(dice.0.next_u64());
         let opening = [
             Command::AddMaterial(dice.material()),

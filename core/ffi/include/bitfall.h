@@ -361,6 +361,18 @@ typedef struct bf_mask {
     uint32_t height;
 } bf_mask;
 
+// What each side of a world is. One that wraps needs the opposite one to wrap too.
+typedef struct bf_each_edge {
+    // At x = 0.
+    bf_edges left;
+    // At the width.
+    bf_edges right;
+    // At y = 0.
+    bf_edges top;
+    // At the height.
+    bf_edges bottom;
+} bf_each_edge;
+
 // What a new world needs.
 typedef struct bf_setup {
     // Of its random generator.
@@ -377,8 +389,10 @@ typedef struct bf_setup {
     bf_terrain terrain;
     // Of the world's size, for writable or read-only terrain.
     struct bf_mask mask;
+    // For `BF_EDGES_EACH`.
+    struct bf_each_edge each_edge;
     // Zero.
-    uint32_t reserved[8];
+    uint32_t reserved[4];
 } bf_setup;
 
 // A kind of thing that has a limit. Later versions add kinds that `bf_limits` has no field for.
@@ -1214,6 +1228,15 @@ typedef struct bf_tie {
 
 // Nothing: what leaves dies.
 #define BF_EDGES_OPEN 1
+
+// Things may leave, by up to 4,096 px, and come back.
+#define BF_EDGES_FREE 2
+
+// Each is joined to the opposite one.
+#define BF_EDGES_WRAP 3
+
+// Each is as the set-up's `each_edge` says.
+#define BF_EDGES_EACH 4
 
 // None, and no room for it.
 #define BF_TERRAIN_NONE 0

@@ -2,7 +2,7 @@
 
 /** @type {Record<string, string[]>} */
 export const ENUMS = {
-  edges: ["wall","open"],
+  edges: ["wall","open","free","wrap","each"],
   terrain: ["none","blank","writable","readOnly"],
   store: ["particles","materials","emitters","events","bodies","spriteBytes","segments","walkers","overlaps"],
   force_kind: ["air","gravity","wind","attractor"],
@@ -19,7 +19,8 @@ export const STRUCTS = {
   versions: {"size":32,"fields":{"abi":["uint32_t",0,0],"rules":["uint32_t",4,0]}},
   limits: {"size":48,"fields":{"particles":["uint32_t",0,0],"materials":["uint32_t",4,0],"emitters":["uint32_t",8,0],"events":["uint32_t",12,0],"bodies":["uint32_t",16,0],"spriteBytes":["uint32_t",20,0],"segments":["uint32_t",24,0],"walkers":["uint32_t",28,0],"overlaps":["uint32_t",32,0]}},
   mask: {"size":16,"fields":{"bytes":["uint8_t",0,-1],"width":["uint32_t",8,0],"height":["uint32_t",12,0]}},
-  setup: {"size":120,"fields":{"seed":["uint64_t",0,0],"width":["uint32_t",8,0],"height":["uint32_t",12,0],"limits":["limits",16,0],"edges":["edges",64,0],"terrain":["terrain",68,0],"mask":["mask",72,0]}},
+  each_edge: {"size":16,"fields":{"left":["edges",0,0],"right":["edges",4,0],"top":["edges",8,0],"bottom":["edges",12,0]}},
+  setup: {"size":120,"fields":{"seed":["uint64_t",0,0],"width":["uint32_t",8,0],"height":["uint32_t",12,0],"limits":["limits",16,0],"edges":["edges",64,0],"terrain":["terrain",68,0],"mask":["mask",72,0],"eachEdge":["each_edge",88,0]}},
   limit: {"size":8,"fields":{"store":["store",0,0],"count":["uint32_t",4,0]}},
   dropped: {"size":16,"fields":{"particles":["uint32_t",0,0],"events":["uint32_t",4,0]}},
   force: {"size":64,"fields":{"kind":["force_kind",0,0],"density":["share",4,0],"acceleration":["vec2",8,0],"terminal":["scalar",16,0],"velocity":["vec2",20,0],"center":["vec2",28,0],"strength":["scalar",36,0],"radius":["scalar",40,0]}},

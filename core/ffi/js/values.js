@@ -11,7 +11,7 @@
  *   T extends object ? {[K in keyof T]?: Input<T[K]> | (undefined extends T[K] ? null : never)} 
  *   : T} Input
  */
-/** @typedef {"wall" | "open"} Edges */
+/** @typedef {"wall" | "open" | "free" | "wrap" | "each"} Edges */
 /** @typedef {"none" | "blank" | "writable" | "readOnly"} Terrain */
 /** @typedef {"particles" | "materials" | "emitters" | "events" | "bodies" | "spriteBytes" | "segments" | "walkers" | "overlaps"} Store */
 /** @typedef {"air" | "gravity" | "wind" | "attractor"} ForceKind */
@@ -128,6 +128,14 @@
  * @property {number} height In pixels.
  */
 /**
+ * What each side of a world is. One that wraps needs the opposite one to wrap too.
+ * @typedef {object} EachEdge
+ * @property {Edges} left At x = 0.
+ * @property {Edges} right At the width.
+ * @property {Edges} top At y = 0.
+ * @property {Edges} bottom At the height.
+ */
+/**
  * What a new world needs.
  * @typedef {object} Setup
  * @property {bigint | number} seed Of its random generator.
@@ -137,6 +145,7 @@
  * @property {Edges} edges What its sides are.
  * @property {Terrain} terrain Its kind of terrain.
  * @property {Mask} mask Of the world's size, for writable or read-only terrain.
+ * @property {EachEdge} eachEdge For `BF_EDGES_EACH`.
  */
 /**
  * One limit, of any store.

@@ -62,6 +62,7 @@ export class World extends Handle {
     super();
     const usual = core.call("default_setup", setup.width, setup.height, 0);
     if (setup.mask) usual.terrain = "writable";
+    if (setup.eachEdge) usual.edges = "each";
     const full = { ...merged(usual, setup), limits: merged(usual.limits, setup.limits) };
     if (full.terrain === "readOnly") throw new RangeError("read-only terrain is for C and Rust");
     try {

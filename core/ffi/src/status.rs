@@ -196,7 +196,7 @@ fn of_world(error: bitfall::Error) -> bf_status {
         Error::BadShape | Error::BadCast | Error::BadCircle | Error::BadSegment => {
             BF_ERROR_BAD_SHAPE
         }
-        Error::BadWalker(_) => BF_ERROR_BAD_ARGUMENT,
+        Error::BadWalker(_) | Error::LoneWrap => BF_ERROR_BAD_ARGUMENT,
         _ => BF_ERROR_REFUSED,
     }
 }

@@ -30,7 +30,7 @@ mod solids;
 pub use color::Rgb;
 #[cfg(feature = "embedded-graphics")]
 pub use graphics::Sketch;
-pub use solids::{Figure, bodies, line, segments};
+pub use solids::{Figure, bodies, images, line, segments};
 
 use crate::dynamics::contact::MaterialId;
 use crate::terrain::Mask;
@@ -45,7 +45,7 @@ pub struct Dot {
     pub x: u16,
     /// Its row.
     pub y: u16,
-    /// From 255 down to 1 as the particle fades.
+    /// From 255 down to 1 as the particle fades. One beyond a free side has 0, and the nearest pixel.
     pub brightness: u8,
     /// The particle's material.
     pub material: MaterialId,
@@ -69,12 +69,14 @@ pub struct Run {
 pub fn particles<'a>(
     world: &'a World<'_, impl Access>,
 ) -> impl ExactSizeIterator<Item = Dot> + Clone + 'a {
-    world.particles().map(|particle| Dot {
-        x: particle.position.x.floor() as u16,
-        y: particle.position.y.floor() as u16,
-        brightness: (particle.alpha.raw() >> 23).clamp(1, 255) as u8,
-        material: particle.material,
-        tag: particle.tag,
+    let (width, height) = world.size();
+    world.particles().map(move |particle| {
+        let place = (particle.position.x.floor(), particle.position.y.floor());
+        let (x, y) =
+            (place.0.min(i32::from(width) - 1).max(0), place.1.min(i32::from(height) - 1).max(0));
+        let brightness =
+            if (x, y) == place { (particle.alpha.raw() >> 23).clamp(1, 255) as u8 } else { 0 };
+        Dot { x: x as u16, y: y as u16, brightness, material: particle.material, tag: particle.tag }
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::Run;
 use crate::dynamics::body::{Body, BodyId, Shape};
-use crate::geometry::Ring;
+use crate::geometry::{Bounds, Period, Ring, Segment};
 use crate::math::{Angle, Scalar, Share, Vec2};
 use crate::terrain::{Mask, PixelBox, Region};
 use crate::world::World;
@@ -50,7 +50,7 @@ impl<'a> Figure<'a> {
     }
 }
 
-/// A figure for each body, in the order of [`World::bodies`].
+/// A figure for each body, in the order of [`World::bodies`]. One that lies across a seam has one on each side.
 ///
 /// ```
 /// use bitfall::{Body, Limits, Material, Setup, Shape, Vec2, World, draw};
@@ -67,17 +67,40 @@ impl<'a> Figure<'a> {
 pub fn bodies<'a>(
     world: &'a World<'_, impl Access>,
 ) -> impl Iterator<Item = Figure<'a>> + Clone + 'a {
-    world.bodies().map(|(id, body)| Figure {
-        id,
-        body,
-        sprite: world.sprite(id).ok().flatten(),
-        world_size: world.size(),
+    world.bodies().flat_map(move |(id, body)| {
+        let sprite = world.sprite(id).ok().flatten();
+        shifts(world, Bounds::around(body.position, body.shape.half())).map(move |shift| Figure {
+            id,
+            body: Body { position: body.position + shift, ..body },
+            sprite,
+            world_size: world.size(),
+        })
+    })
+}
+
+/// The shifts that bring an image of something into the world. Unless that wraps, just the one of 0.
+fn shifts<M: Access>(
+    world: &World<'_, M>,
+    bounds: Bounds,
+) -> impl Iterator<Item = Vec2> + Clone + use<M> {
+    Period::of(&world.ground()).shifts(bounds, Bounds::of_world(world.size().0, world.size().1))
+}
+
+/// A world's segments, and their images that reach into it across a seam.
+#[doc(hidden)]
+pub fn images<'a>(world: &'a World<'_, impl Access>) -> impl Iterator<Item = Segment> + Clone + 'a {
+    world.segments().flat_map(|it| {
+        shifts(world, it.bounds()).map(move |shift| Segment {
+            from: it.from + shift,
+            to: it.to + shift,
+            ..it
+        })
     })
 }
 
 /// The [`line`](fn@line), or the circle, of each of a world's segments.
 pub fn segments<'a>(world: &'a World<'_, impl Access>) -> impl Iterator<Item = Run> + Clone + 'a {
-    world.segments().flat_map(|segment| {
+    images(world).flat_map(|segment| {
         let straight = (!segment.round).then(|| line(segment.from, segment.to, world.size()));
         straight
             .into_iter()

@@ -197,6 +197,18 @@ impl<'a> EventQueue<'a> {
         self.len
     }
 
+    /// Changes where the events from the `first` on took place.
+    pub(crate) fn move_places(&mut self, first: usize, moved: impl Fn(Vec2) -> Vec2) {
+        for event in self.slots.get_mut(first..self.len).unwrap_or_default() {
+            if let Event::Hit(Hit { point, .. })
+            | Event::Contact(Contact { point, .. })
+            | Event::Death(Death { position: point, .. }) = event
+            {
+                *point = moved(*point);
+            }
+        }
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, event: Event) {
         match event {

@@ -9,6 +9,7 @@ mod figure;
 pub(crate) mod manifold;
 #[doc(hidden)]
 pub mod outline;
+mod period;
 mod ring;
 mod rounded;
 pub(crate) mod segment;
@@ -17,6 +18,7 @@ mod slope;
 pub(crate) use bounds::Bounds;
 pub(crate) use circle::{may_close, sweep_discs};
 pub(crate) use figure::Figure;
+pub(crate) use period::Period;
 pub(crate) use ring::{Hollow, Ring};
 pub(crate) use rounded::Rounded;
 pub use segment::Segment;

@@ -295,6 +295,15 @@ impl Segments<'_> {
         }
     }
 
+    /// Around all of them and `with`.
+    pub(crate) fn joined(&self, with: Bounds) -> Bounds {
+        let runs = core::iter::successors(Some(self.0.len()), |number| {
+            Some(number & number.checked_sub(1)?)
+        });
+        runs.filter_map(|number| self.0.get(number.checked_sub(1)?))
+            .fold(with, |all, it| all.joined(it.run))
+    }
+
     /// The inside of the circle that a surface is, if that is where a shape with corners of this `radius`
     /// has its centre.
     #[inline]

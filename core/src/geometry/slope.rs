@@ -8,7 +8,7 @@ use super::manifold::Manifold;
 use super::segment::SegmentSlot;
 use super::{Bounds, Figure, Found, SLOP, Segment, Sweep};
 use crate::math::{Scalar, Share, Vec2};
-use crate::terrain::{Mask, PixelBox};
+use crate::terrain::Pixels;
 
 /// The longest chord along its longer axis, in pixels. So the gentlest slope is 1 in this.
 const REACH: i32 = 16;
@@ -16,8 +16,8 @@ const REACH: i32 = 16;
 /// A mask as it looks from an outer corner, which is at the origin. The staircase runs down towards
 /// +x, and the corner's own pixel is (-1, 0).
 #[derive(Clone, Copy)]
-struct Stairs<'a> {
-    mask: Mask<'a>,
+struct Stairs<M> {
+    mask: M,
     corner: [i32; 2],
     /// The signs of the way out of the corner.
     outward: [i32; 2],
@@ -25,7 +25,7 @@ struct Stairs<'a> {
     steep: bool,
 }
 
-impl Stairs<'_> {
+impl<M: Pixels> Stairs<M> {
     /// A point, given in halves of a pixel, in halves of the mask's pixels.
     fn place(&self, along: i32, down: i32) -> [i32; 2] {
         let (x, y) = if self.steep { (-down, along) } else { (along, -down) };
@@ -93,8 +93,8 @@ impl Stairs<'_> {
 }
 
 /// Shows `visit` each chord that may meet `area`, and the signs of the way to its open side.
-fn chords(mask: Mask<'_>, area: Bounds, mut visit: impl FnMut(&SegmentSlot, Vec2)) {
-    let all = PixelBox::of_size(mask.width(), mask.height());
+fn chords(mask: impl Pixels, area: Bounds, mut visit: impl FnMut(&SegmentSlot, Vec2)) {
+    let all = mask.all();
     let near = area.pixels().grown(1).clipped(all);
     if (near.top..near.bottom + 1).all(|y| mask.first(true, y, near.left, near.right).is_none()) {
         return;
@@ -135,7 +135,7 @@ fn chords(mask: Mask<'_>, area: Bounds, mut visit: impl FnMut(&SegmentSlot, Vec2
 impl Figure<'_> {
     /// The first touch of this one, in motion, on the slopes of a mask at the origin.
     #[inline(never)]
-    pub(crate) fn sweep_slopes(&self, mask: Mask<'_>, sweep: &Sweep) -> Found {
+    pub(crate) fn sweep_slopes(&self, mask: impl Pixels, sweep: &Sweep) -> Found {
         let (path, mut found, mut from) = (sweep.path(), Found::Nothing, Vec2::ZERO);
         let stages = path.max_abs().floor() as u32 / REACH as u32 + 1;
         for stage in 1..stages + 1 {
@@ -154,7 +154,7 @@ impl Figure<'_> {
     /// Shows `visit` each part of it that is within `gap` raw units of a slope of a mask at the origin.
     pub(crate) fn slope_manifolds(
         &self,
-        mask: Mask<'_>,
+        mask: impl Pixels,
         gap: i32,
         mut visit: impl FnMut(&super::Rounded, Manifold),
     ) {

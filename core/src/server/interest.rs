@@ -94,7 +94,7 @@ impl Selection {
         };
         own.into_iter().for_each(|id| add(0, id));
         roster.near(self.center, reaches[1], |RosterSlot { body, half, hidden, .. }| {
-            let way = body.position - self.center;
+            let way = roster.period.nearest(body.position, self.center) - self.center;
             let distance = squared(Vec2::new(way.x.abs(), way.y.abs()) - *half);
             if distance > leaves || *hidden || own == Some(body.id) {
                 return;

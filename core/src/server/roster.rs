@@ -2,6 +2,7 @@
 
 use super::{capture, cells};
 use crate::client::frame::{FrameBody, FrameError, Name, Section};
+use crate::geometry::Period;
 use crate::world::memory::Access;
 use crate::{BodyId, Scalar, Vec2, World};
 
@@ -80,13 +81,22 @@ pub struct Roster<R> {
     shift: u32,
     /// The most that a body in a cell reaches from its position.
     reach: Scalar,
+    period: Period,
     tick: Option<u32>,
 }
 
 impl<R: AsRef<[RosterSlot]> + AsMut<[RosterSlot]>> Roster<R> {
     /// A roster of no bodies, over [empty](RosterSlot::EMPTY) slots.
     pub const fn new(slots: R) -> Self {
-        Self { slots, used: 0, heads: [END; LARGE + 1], shift: 0, reach: Scalar::ZERO, tick: None }
+        Self {
+            slots,
+            used: 0,
+            heads: [END; LARGE + 1],
+            shift: 0,
+            reach: Scalar::ZERO,
+            period: Period(Vec2::ZERO),
+            tick: None,
+        }
     }
 
     /// Labels a body until it is removed, from the next [`update`](Self::update) on.
@@ -120,6 +130,7 @@ impl<R: AsRef<[RosterSlot]> + AsMut<[RosterSlot]>> Roster<R> {
         self.shift = width.max(height).div_ceil(SIDE as u16).next_power_of_two().ilog2();
         (self.used, self.tick) = (world.body_slots().len(), Some(world.tick()));
         (self.heads, self.reach) = ([END; LARGE + 1], Scalar::ZERO);
+        self.period = Period::of(&world.ground());
         for (index, (slot, from)) in slots.iter_mut().zip(world.body_slots()).enumerate() {
             if slot.body.generation != from.generation {
                 *slot = RosterSlot::EMPTY;
@@ -150,7 +161,13 @@ impl<R: AsRef<[RosterSlot]> + AsMut<[RosterSlot]>> Roster<R> {
 
     pub(super) fn index(&self) -> Index<'_> {
         let slots = self.slots.as_ref().get(..self.used).unwrap_or_default();
-        Index { slots, heads: &self.heads, shift: self.shift, reach: self.reach }
+        Index {
+            slots,
+            heads: &self.heads,
+            shift: self.shift,
+            reach: self.reach,
+            period: self.period,
+        }
     }
 }
 
@@ -165,6 +182,7 @@ pub(super) struct Index<'a> {
     heads: &'a [u16; LARGE + 1],
     shift: u32,
     reach: Scalar,
+    pub(super) period: Period,
 }
 
 impl<'a> Index<'a> {
@@ -177,8 +195,15 @@ impl<'a> Index<'a> {
     /// axes, each once.
     pub(super) fn near(&self, center: Vec2, radius: Scalar, mut visit: impl FnMut(&RosterSlot)) {
         let reach = radius + self.reach;
-        let span = |at: Scalar| place(at - reach, self.shift)..=place(at + reach, self.shift);
-        let cells = span(center.y).flat_map(|y| span(center.x).map(move |x| y * SIDE + x));
+        let (center, Period(period)) = (self.period.fold(center), self.period);
+        let span = |at: Scalar, period: Scalar| match period > Scalar::ZERO
+            && (at < reach || at + reach >= period)
+        {
+            true => 0..=SIDE - 1,
+            false => place(at - reach, self.shift)..=place(at + reach, self.shift),
+        };
+        let cells = span(center.y, period.y)
+            .flat_map(|y| span(center.x, period.x).map(move |x| y * SIDE + x));
         for cell in cells.chain([LARGE]) {
             // Indices fall along a list, so it ends.
             let mut next = self.heads.get(cell).copied().unwrap_or(END);

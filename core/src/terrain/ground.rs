@@ -1,7 +1,7 @@
 //! A mask together with the world's edges: everything fixed that is made of pixels.
 
 use super::trace::{Crossing, walk};
-use super::{Edges, Mask};
+use super::{Edges, Mask, PixelBox};
 use crate::handle::Surface;
 use crate::math::{Normal, Vec2};
 
@@ -16,6 +16,11 @@ pub(crate) struct Ground<'a> {
 
 impl Ground<'_> {
     #[inline]
+    pub(crate) fn size(&self) -> (u16, u16) {
+        (self.width, self.height)
+    }
+
+    #[inline]
     pub(crate) fn contains(&self, x: i32, y: i32) -> bool {
         (x as u32) < u32::from(self.width) && (y as u32) < u32::from(self.height)
     }
@@ -28,11 +33,10 @@ impl Ground<'_> {
 
     /// The nearest place to `center` where a box of twice `half` is within the walls.
     pub(crate) fn keep_within(&self, center: Vec2, half: Vec2) -> Vec2 {
-        if self.edges != Edges::Wall {
-            return center;
-        }
-        let last = Vec2::from_int(self.width.into(), self.height.into()) - half;
-        Vec2::new(center.x.min(last.x).max(half.x), center.y.min(last.y).max(half.y))
+        let PixelBox { left, top, right, bottom } = self.edges.walled(self.size());
+        let (first, last) =
+            (Vec2::from_int(left, top) + half, Vec2::from_int(right + 1, bottom + 1) - half);
+        Vec2::new(center.x.min(last.x).max(first.x), center.y.min(last.y).max(first.y))
     }
 
     /// What a crossing that [`trace`](Self::trace) gave leads into.
@@ -70,7 +74,7 @@ impl Ground<'_> {
         if self.contains(hit.x, hit.y) {
             Some(self.mask.surface(hit))
         } else {
-            (self.edges == Edges::Wall).then_some(hit.face)
+            matches!(self.edges, Edges::Wall).then_some(hit.face)
         }
     }
 }

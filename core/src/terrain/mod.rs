@@ -6,19 +6,23 @@ mod carve;
 #[cfg(feature = "simd")]
 pub(crate) mod clearance;
 mod contour;
+mod edges;
 mod ground;
 mod hull;
 mod mask;
 mod region;
 #[cfg(feature = "simd")]
 pub(crate) mod surfaces;
+mod tiling;
 pub(crate) mod trace;
 
 pub(crate) use carve::paint;
+pub use edges::{EachEdge, Edge, Edges, FREE_REACH};
 pub(crate) use ground::Ground;
 pub use mask::Mask;
 pub use region::Region;
 pub(crate) use region::{LINE_RANGE, PixelBox};
+pub(crate) use tiling::{Pixels, Tiling};
 pub use trace::RayHit;
 
 /// How many pixel faces to each side of a hit shape the surface there. One straight stretch is
@@ -33,15 +37,3 @@ pub const ESCAPE_REACH: i32 = 32;
 
 /// The longest side of a world, in pixels.
 pub const MAX_SIDE: u16 = 16_384;
-
-/// What the four sides of a world are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub enum Edges {
-    /// Flat walls.
-    #[default]
-    Wall,
-    /// Nothing: particles that leave die.
-    Open,
-}

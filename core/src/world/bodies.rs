@@ -70,14 +70,15 @@ impl World<'_> {
         self.memory.header.mutes_contacts = !on;
     }
 
-    /// Adds a body, whose centre must be in the world. One that sticks out through a wall is moved
-    /// in. One that overlaps something else works its way out in the next steps.
+    /// Adds a body, whose centre must be in the world or within reach of a free side. One that sticks out
+    /// through a wall is moved in.
+    /// One that overlaps something else works its way out in the next steps.
     ///
     /// Fails too if its shape is bad, its material is unknown, or the world is at its limit of
     /// bodies or of sprite bytes.
     pub fn spawn_body(&mut self, body: Body) -> Result<BodyId, Error> {
         let id = self.next_body_id().ok_or(Error::Full(Store::Bodies))?;
-        self.check_inside(body.position)?;
+        self.check_within_extent(body.position)?;
         let body = Body { teleports: 0, ..self.checked(body)? };
         let used = self.sprite_bytes().len() as u32;
         if used + body.shape.sprite_bytes() > self.limits().sprite_bytes {
@@ -118,7 +119,7 @@ impl World<'_> {
         let (old, used) = (self.body(id)?, self.sprite_bytes().len() as u32);
         let moved = body.position != old.position;
         if moved {
-            self.check_inside(body.position)?;
+            self.check_within_extent(body.position)?;
         }
         let mut new = self.checked(body)?;
         if self.body_slot(id)?.walks {
@@ -132,8 +133,8 @@ impl World<'_> {
             return Err(Error::Full(Store::SpriteBytes));
         }
         // In an open world it may hang over an edge, and must not shrink out of it.
-        let (width, height) = self.size();
-        if !Bounds::around(new.position, new.shape.half()).meets(&Bounds::of_world(width, height)) {
+        if !Bounds::around(new.position, new.shape.half()).meets(&Bounds::of_pixels(self.extent()))
+        {
             return Err(Error::OutsideWorld);
         }
         self.vacate(id)?;
@@ -180,6 +181,11 @@ impl World<'_> {
         *body = body.clamped();
         body.resting &= (body.velocity, body.steer) == before;
         Ok(())
+    }
+
+    fn check_within_extent(&self, position: Vec2) -> Result<(), Error> {
+        let is_within = self.extent().contains(position.x.floor(), position.y.floor());
+        if is_within { Ok(()) } else { Err(Error::OutsideWorld) }
     }
 
     /// A user's body, made fit for this world, and awake.

@@ -1,7 +1,6 @@
 //! Casting a box or a disc along a line.
 
 use super::memory::Access;
-use super::query::LEG;
 use super::{Error, World};
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::body::solver::{First, Scenery};
@@ -60,23 +59,20 @@ impl<M: Access> World<'_, M> {
             return Err(Error::BadShape);
         }
         let (from, to) = (Segment::clamp(from), Segment::clamp(to));
-        let probe = BodySlot { body: Body::new(shape, from, MaterialId(0)), ..BodySlot::EMPTY };
-        let (path, legs) = (to - from, (to - from).max_abs().floor() as u32 / LEG + 1);
-        Ok((0..legs).find_map(|leg| {
-            let [start, end] = [leg, leg + 1].map(|leg| Share::from_ratio(leg, legs));
-            let (center, way) = (from + path.part(start), path.part(end) - path.part(start));
-            let First(surface, found) = self.first_on_leg(&probe, center, way, layers);
-            let inside = (found == Found::Inside).then_some(Touch { point: center, ..Touch::NONE });
-            let Touch { time, outward, point, .. } = found.touch().or(inside)?;
-            let fraction = Share::from_raw(start.raw() + time.raw() / legs);
-            Some(ShapeHit {
-                position: center + way.part(time),
-                point,
-                normal: normal_of(outward),
+        let hit = self.cast_by_legs(from, to, shape.half(), |center, way, shift| {
+            let probe =
+                BodySlot { body: Body::new(shape, from + shift, MaterialId(0)), ..BodySlot::EMPTY };
+            let First(surface, found) = self.first_on_leg(&probe, center + shift, way, layers);
+            let inside =
+                (found == Found::Inside).then_some(Touch { point: center + shift, ..Touch::NONE });
+            let Touch { time: fraction, outward, point, .. } = found.touch().or(inside)?;
+            let (position, point) = (center + way.part(fraction), point - shift);
+            Some((
                 fraction,
-                surface,
-            })
-        }))
+                ShapeHit { position, point, normal: normal_of(outward), fraction, surface },
+            ))
+        });
+        Ok(hit.map(|(fraction, hit)| ShapeHit { fraction, ..hit }))
     }
 
     /// `probe` is where the cast began.
@@ -87,6 +83,7 @@ impl<M: Access> World<'_, M> {
             segments: self.segment_tree(),
             sprites,
             materials: &[],
+            seams: None,
         };
         let mut first = scenery.sweep_solid(probe, center, way, Share::ONE);
         let [start, own] = [probe.body.position, center].map(|at| probe.figure(at, sprites));

@@ -12,13 +12,21 @@ impl World<'_> {
     /// Wakes the particles and bodies that reach into an area.
     pub(crate) fn wake(&mut self, area: PixelBox) {
         self.wake_solids(area);
+        self.wake_particles(area);
+    }
+
+    pub(super) fn wake_particles(&mut self, area: PixelBox) {
         let columns = ColumnsMut::of(self.memory.particles, self.memory.header.particles as usize);
         update_near(columns, area, |row| wake(row, area));
     }
 
+    /// Wakes the bodies in an area, and all that is in its images beyond the seams.
     pub(super) fn wake_solids(&mut self, area: PixelBox) {
         if let Some(solids) = self.memory.links.solids {
             (solids.wake)(self, area);
+        }
+        if let Some(edges) = self.memory.edge_code() {
+            (edges.wake)(self, area);
         }
     }
 

@@ -61,6 +61,8 @@ pub enum Error {
     BadCast,
     /// A circle is too small, reaches out of [range](crate::Segment::MAX), or is not [plain](Segment::circle).
     BadCircle,
+    /// A side of the world wraps, and the opposite one does not.
+    LoneWrap,
 }
 
 impl fmt::Display for Error {
@@ -88,6 +90,7 @@ impl fmt::Display for Error {
                 Segment::MIN,
                 Segment::MAX
             ),
+            Self::LoneWrap => f.write_str("a side that wraps needs the opposite side to wrap too"),
             Self::BadCast => f.write_str("only a box or a disc can be cast"),
             Self::SpriteSize => f.write_str("the body is not a sprite of that size"),
             Self::BadSegment => {

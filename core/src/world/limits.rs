@@ -73,7 +73,7 @@ macro_rules! declare_limits {
             /// The stores that storage needs room for, in the order in which they are checked.
             #[doc(hidden)]
             pub const STORES: &[Store] =
-                &[$($({ let _ = Self::NONE.$field; Store::$store },)?)* Store::Terrain];
+                &[$($({ let _ = Self::NONE.$field; Store::$store },)?)* Store::Terrain, Store::Edges];
 
             /// The limit of a store. That of forces or of terrain is the same in every world.
             pub(crate) const fn of(&self, store: Store) -> u32 {

@@ -3,6 +3,7 @@
 //! So a firmware with particles alone links nothing that moves or saves a body. The table of stores
 //! says which store needs what.
 
+use super::edges::{EDGES, EDGES_WITH_SOLIDS, EdgeCode};
 use super::solids::{SOLIDS, Solids};
 use super::walkers::{WALKERS, Walkers};
 use crate::dynamics::body::solver::{WATCH, Watch};
@@ -13,6 +14,7 @@ pub(crate) struct Links {
     pub(crate) solids: Option<&'static Solids>,
     pub(crate) walkers: Option<&'static Walkers>,
     pub(crate) watch: Option<&'static Watch>,
+    pub(crate) edges: Option<&'static EdgeCode>,
     /// What saves and restores the optional stores.
     pub(crate) codecs: <Self as Persist>::Codecs,
 }
@@ -24,7 +26,7 @@ pub(crate) trait Persist {
 
 impl Links {
     pub(crate) const fn new(codecs: <Self as Persist>::Codecs) -> Self {
-        Self { solids: None, walkers: None, watch: None, codecs }
+        Self { solids: None, walkers: None, watch: None, edges: None, codecs }
     }
 
     pub(crate) const fn with_solids(self) -> Self {
@@ -37,5 +39,13 @@ impl Links {
 
     pub(crate) const fn with_watch(self) -> Self {
         Self { watch: Some(&WATCH), ..self }
+    }
+
+    /// It comes after [`with_solids`](Self::with_solids).
+    pub(crate) const fn with_edges(self) -> Self {
+        Self {
+            edges: Some(if self.solids.is_some() { &EDGES_WITH_SOLIDS } else { &EDGES }),
+            ..self
+        }
     }
 }

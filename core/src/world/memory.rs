@@ -133,8 +133,8 @@ macro_rules! declare_memory {
             pub(crate) fn room(&self, store: Store) -> usize {
                 match store {
                     Store::Forces => MAX_FORCES,
-                    // The arrays of one store are sized together.
-                    $(Store::$store => [$(self.$name.len() / $each),*][0],)*
+                    // The arrays of one store are sized together. Edges have none, and need only code.
+                    $(Store::$store => [$(self.$name.len() / $each,)* self.links.edges.is_some().into()][0],)*
                 }
             }
         }

@@ -8,6 +8,7 @@ mod cache;
 mod cast;
 mod command;
 mod disturb;
+mod edges;
 mod error;
 pub mod executor;
 mod ground;
@@ -171,6 +172,11 @@ impl<M: Access> World<'_, M> {
     /// What its sides are.
     pub fn edges(&self) -> Edges {
         self.memory.shared().header.edges
+    }
+
+    /// Where its things may be.
+    pub(crate) fn extent(&self) -> PixelBox {
+        self.edges().extent(self.size())
     }
 
     /// How many things it may hold.

@@ -134,9 +134,9 @@ impl World<'_> {
     #[cfg_attr(small_cpu, inline(never))]
     pub(super) fn sweep_particles(&mut self, dead: u32) {
         self.memory.header.particles = self.live_particles().sweep(dead as usize) as u32;
-        let (size, materials) = (self.size(), self.memory.header.materials);
+        let materials = self.memory.header.materials;
         debug_assert_eq!(
-            self.particle_columns().rows().find(|row| !row.is_valid(size, materials)),
+            self.particle_columns().rows().find(|row| !row.is_valid(self.extent(), materials)),
             None
         );
     }

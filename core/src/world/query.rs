@@ -3,26 +3,27 @@
 use super::World;
 use super::memory::Access;
 use crate::dynamics::body::BodyId;
-use crate::geometry::{Bounds, Figure, Found, Rounded, Segment, Sweep, Touch, normal_of};
+use crate::geometry::{Bounds, Figure, Found, Period, Rounded, Segment, Sweep, Touch, normal_of};
 use crate::handle::Surface;
 use crate::math::{Scalar, Share, Vec2};
 use crate::terrain::{RayHit, Region};
 
 /// A cast searches the broad phase in stretches of this many pixels.
-pub(super) const LEG: u32 = 64;
+const LEG: u32 = 64;
 
 impl<M: Access> World<'_, M> {
     /// Whether a point is in a solid pixel or inside a polygon.
     pub fn is_solid(&self, point: Vec2) -> bool {
+        let point = Period::of(&self.ground()).fold(point);
         self.terrain().is_solid(point.x.floor(), point.y.floor())
             || self.segment_tree().enclose(Segment::clamp(point))
     }
 
     /// The bodies on any of `layers` that contain a point, by index.
     pub fn bodies_at(&self, point: Vec2, layers: u16) -> impl Iterator<Item = BodyId> + Clone {
-        self.figures(Bounds::between(point, point), layers)
-            .filter(move |(_, figure)| figure.contains(point))
-            .map(|(id, _)| id)
+        self.bodies_where(Bounds::between(point, point), layers, move |figure| {
+            figure.contains(point)
+        })
     }
 
     /// The bodies on any of `layers` that overlap a region, by index.
@@ -43,12 +44,10 @@ impl<M: Access> World<'_, M> {
         };
         let (area, sweep) =
             (Figure::Convex(area), Sweep { velocity: path, span: Share::ONE, flush: true });
-        self.figures(area.bounds().swept(path), layers)
-            .filter(move |(_, figure)| {
-                area.overlaps(figure, 0)
-                    || (path != Vec2::ZERO && area.sweep(figure, &sweep) != Found::Nothing)
-            })
-            .map(|(id, _)| id)
+        self.bodies_where(area.bounds().swept(path), layers, move |figure| {
+            area.overlaps(figure, 0)
+                || (path != Vec2::ZERO && area.sweep(figure, &sweep) != Found::Nothing)
+        })
     }
 
     /// The first solid pixel, segment, or body on any of `layers`, on the line from `from` to `to`.
@@ -71,6 +70,42 @@ impl<M: Access> World<'_, M> {
     /// ```
     pub fn cast_ray(&self, from: Vec2, to: Vec2, layers: u16) -> Option<RayHit> {
         let (from, to) = (Segment::clamp(from), Segment::clamp(to));
+        if !self.edges().wraps() {
+            return self.cast_flat_ray(from, to, layers);
+        }
+        let hit = self.cast_by_legs(from, to, Vec2::ZERO, |from, way, shift| {
+            let hit = self.cast_flat_ray(from + shift, from + shift + way, layers)?;
+            Some((hit.fraction, RayHit { point: hit.point - shift, ..hit }))
+        });
+        hit.map(|(fraction, hit)| RayHit { fraction, ..hit })
+    }
+
+    /// The first hit on a line, and its share of the line. For each leg, `cast` is given the start, the way,
+    /// and each shift that may bring a shape of this `half` size to something. It gives a share of the leg.
+    pub(super) fn cast_by_legs<T>(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        half: Vec2,
+        cast: impl Fn(Vec2, Vec2, Vec2) -> Option<(Share, T)>,
+    ) -> Option<(Share, T)> {
+        let (path, legs) = (to - from, (to - from).max_abs().floor() as u32 / LEG + 1);
+        let period = Period::of(&self.ground());
+        // Things hang over a seam by less than a period.
+        let overhung = Bounds { min: -period.0, max: period.0 + period.0 };
+        (0..legs).find_map(|leg| {
+            let [start, end] = [leg, leg + 1].map(|leg| Share::from_ratio(leg, legs));
+            let (from, way) = (from + path.part(start), path.part(end) - path.part(start));
+            let shifts =
+                period.shifts(Bounds::around(period.fold(from), half).swept(way), overhung);
+            let hits =
+                shifts.filter_map(|shift| cast(from, way, shift + (period.fold(from) - from)));
+            let (time, hit) = hits.min_by_key(|hit| hit.0)?;
+            Some((Share::from_raw(start.raw() + time.raw() / legs), hit))
+        })
+    }
+
+    fn cast_flat_ray(&self, from: Vec2, to: Vec2, layers: u16) -> Option<RayHit> {
         let (path, mut first) = (to - from, self.terrain().cast_ray(from, to));
         let hit = |surface: Surface, touch: Touch| RayHit {
             point: from + path.part(touch.time),
@@ -131,12 +166,19 @@ impl<M: Access> World<'_, M> {
         first
     }
 
-    fn figures(
+    /// The bodies on any of `layers` of which some image near `bounds` passes a `test`.
+    fn bodies_where(
         &self,
         bounds: Bounds,
         layers: u16,
-    ) -> impl Iterator<Item = (BodyId, Figure<'_>)> + Clone {
-        let chosen = self.nearby(bounds).filter(move |(_, slot)| slot.body.layers & layers != 0);
-        chosen.map(|(id, slot)| (id, slot.figure(slot.body.position, self.memory.shared().sprites)))
+        test: impl Fn(&Figure<'_>) -> bool + Clone,
+    ) -> impl Iterator<Item = BodyId> + Clone {
+        let period = Period::of(&self.ground());
+        let chosen = self.nearby(period.strip(bounds)).filter(move |(_, slot)| {
+            let figure = slot.figure(slot.body.position, self.memory.shared().sprites);
+            slot.body.layers & layers != 0
+                && period.shifts(figure.bounds(), bounds).any(|shift| test(&figure.moved(shift)))
+        });
+        chosen.map(|(id, _)| id)
     }
 }

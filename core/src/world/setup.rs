@@ -53,6 +53,9 @@ impl<'a> Setup<'a> {
         if ![self.width, self.height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
             return Err(Error::BadSize);
         }
+        if self.edges.wraps_alone() {
+            return Err(Error::LoneWrap);
+        }
         if let Terrain::Writable(mask) | Terrain::ReadOnly(mask) = self.terrain
             && (mask.width(), mask.height()) != (self.width, self.height)
         {
@@ -77,6 +80,8 @@ impl<'a> Setup<'a> {
     pub const fn room(&self, store: Store) -> usize {
         if matches!(store, Store::Terrain) {
             self.terrain_bytes()
+        } else if matches!(store, Store::Edges) {
+            self.edges.is_each() as usize
         } else {
             self.limits.of(store) as usize
         }

@@ -16,13 +16,13 @@ use crate::math::{Share, Vec2};
 use crate::terrain::PixelBox;
 
 /// Moves particles through their tick.
-type Execute<'a> = dyn FnMut(Batch<'_>, &mut EventQueue<'_>) + 'a;
+pub(super) type Execute<'a> = dyn FnMut(Batch<'_>, &mut EventQueue<'_>) + 'a;
 
 #[derive(Debug)]
 pub(crate) struct Solids {
     /// Moves the bodies and then the particles. Returns how many of those died.
     pub(super) step: fn(&mut World<'_>, &[&dyn UserForce], &mut Execute<'_>, &mut Dropped) -> u32,
-    /// Removes the bodies that the step took out of the world.
+    /// Deals with the bodies that the step took out of the world.
     pub(super) sweep: fn(&mut World<'_>),
     pub(super) apply: fn(&mut World<'_>, &Command) -> Result<Outcome, Error>,
     pub(super) wake: fn(&mut World<'_>, PixelBox),
@@ -34,13 +34,20 @@ pub(crate) struct Solids {
 
 pub(crate) static SOLIDS: Solids = Solids {
     step,
-    sweep: |world| world.remove_leavers(),
+    sweep,
     apply: |world, command| world.apply_to_solids(command),
     wake: |world, area| world.wake_bodies(area),
     push: |world, burst| world.push_bodies(burst),
     carve: |world, explosion| world.carve_sprites(explosion),
     enclose: |segments, point| segments.enclose(point),
 };
+
+fn sweep(world: &mut World<'_>) {
+    world.remove_leavers();
+    if let Some(edges) = world.memory.edge_code().and_then(|edges| edges.solids) {
+        (edges.fold)(world);
+    }
+}
 
 fn step(
     world: &mut World<'_>,
@@ -49,6 +56,7 @@ fn step(
     dropped: &mut Dropped,
 ) -> u32 {
     let links = world.memory.links;
+    let edges = world.memory.edge_code().and_then(|edges| edges.solids);
     let Stage {
         header,
         flight,
@@ -63,7 +71,9 @@ fn step(
         segments,
     } = Stage::of(&mut world.memory, user);
     events.mutes_contacts = header.mutes_contacts;
-    let scenery = Scenery { ground: flight.ground, segments, sprites, materials: flight.materials };
+    let seams = edges.map(|edges| edges.seams).filter(|_| header.edges.wraps());
+    let scenery =
+        Scenery { ground: flight.ground, segments, sprites, materials: flight.materials, seams };
     let agenda_words = Agenda::WORDS * scratch.len();
     let (agenda, grid) = scratch.as_flattened_mut().split_at_mut(agenda_words);
     let mut solver = Solver {
@@ -95,6 +105,7 @@ fn step(
             walkers.iter_mut().for_each(|walker| _ = (code.settle)(&mut solver, walker));
         }
         solver.watch.into_iter().for_each(|watch| (watch.finish)(&mut solver));
+        seams.into_iter().for_each(|seams| (seams.finish)(&mut solver));
     }
     if header.particles > 0 {
         if !is_idle {
@@ -102,7 +113,11 @@ fn step(
         }
         let surroundings = Surroundings::new(solver.slots, &solver.grid, scenery);
         let flight = Flight { obstacles: Some(&surroundings), ..flight };
-        execute(Batch { flight: &flight, columns }, solver.events);
+        let batch = Batch { flight: &flight, columns };
+        match edges {
+            Some(edges) => (edges.execute)(&surroundings, batch, solver.events, execute),
+            None => execute(batch, solver.events),
+        }
     }
     let (listing, contacts) =
         (Listing::of(&solver.grid, solver.slots.len()), solver.contacts.len as u32);

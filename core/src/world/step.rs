@@ -34,7 +34,9 @@ impl World<'_> {
         let header = &*self.memory.header;
         let solids = self.memory.links.solids.filter(|_| header.bodies > 0 || header.segments > 0);
         let mut dropped = Dropped::default();
-        let deaths = match solids {
+        let step =
+            solids.map(|solids| solids.step).or(self.memory.edge_code().map(|edges| edges.step));
+        let deaths = match step {
             // Not through the closure, whose frame would add to a small stack.
             None => {
                 let Stage { flight, columns, mut events, .. } =
@@ -44,10 +46,10 @@ impl World<'_> {
                 (dropped.events, self.memory.header.events) = (events.dropped, len);
                 deaths
             }
-            Some(solids) => {
+            Some(step) => {
                 let mut execute =
                     |batch: Batch<'_>, events: &mut EventQueue<'_>| executor.execute(batch, events);
-                (solids.step)(self, user_forces, &mut execute, &mut dropped)
+                step(self, user_forces, &mut execute, &mut dropped)
             }
         };
         self.memory.header.tick = self.memory.header.tick.wrapping_add(1);

@@ -25,6 +25,7 @@ macro_rules! kinds {
                 with_overlaps,
                 "Bodies in sensors, and crushed ones, at one time. With 0 there are no [events](crate::Event::Entered) for those."
             ) 1 << 20;
+            Edges "set of mixed, free or wrapping edges" () 1;
         }
     };
 }
@@ -84,6 +85,7 @@ macro_rules! arrays {
         Overlaps [OVERLAPS = 0, needs with_watch] {
             overlaps: [slot::Overlap; 1] = slot::Overlap::EMPTY, list(overlaps => solids::Overlaps);
         }
+        Edges [EDGES = 0, needs with_edges] {}
     } };
 }
 pub(crate) use arrays;

@@ -28,11 +28,11 @@ impl Backdrop {
     /// Draws it again if the world's terrain or segments have changed.
     pub(super) fn refresh(&mut self, grid: Grid, world: &WorldRef<'_>, overlay: bool) {
         let mask = world.terrain();
-        if self.mask == mask.bytes() && world.segments().eq(self.segments.iter().copied()) {
+        if self.mask == mask.bytes() && draw::images(world).eq(self.segments.iter().copied()) {
             return;
         }
         mask.bytes().clone_into(&mut self.mask);
-        self.segments = world.segments().collect();
+        self.segments = draw::images(world).collect();
         self.cells.fill(BACKGROUND);
         self.fill_polygons(grid);
         grid.paint(&mut self.cells, draw::terrain(mask), TERRAIN);

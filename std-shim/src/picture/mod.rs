@@ -82,7 +82,7 @@ impl Picture {
         let world = &world.to_ref();
         self.backdrop.refresh(self.grid, world, self.overlay);
         self.cells.copy_from_slice(&self.backdrop.cells);
-        for dot in draw::particles(world) {
+        for dot in draw::particles(world).filter(|dot| dot.brightness > 0) {
             let color = self.palette.particle(&dot);
             for index in self.grid.cells(dot.x, dot.y, 1).flatten() {
                 self.cells[index] = self.cells[index].max(color);

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use bitfall::{Angle, Body, Limits, MAX_BODY_SIDE, MAX_STEP_HEIGHT, Scalar, Shape, Vec2, Walk};
+use bitfall::{
+    Angle, Body, Edge, Edges, Limits, MAX_BODY_SIDE, MAX_STEP_HEIGHT, Scalar, Shape, Vec2, Walk,
+};
 
 use super::error::{Result, excerpt, hint};
 use super::level::Sources;
@@ -189,10 +191,12 @@ impl<'a> Cast<'a> {
 /// A warning, if any dynamic body cannot fit between the walls of a world of this size.
 pub(super) fn oversized(
     actors: &[Actor],
-    (width, height): (u16, u16),
+    ((width, height), edges): ((u16, u16), Edges),
     scene: &str,
 ) -> Option<String> {
-    let room = Vec2::from_int(width.into(), height.into());
+    let [left, right, top, bottom] = edges.sides().map(|edge| edge == Edge::Wall);
+    let between = |walls: bool, side: u16| if walls { side.into() } else { i32::MAX };
+    let room = Vec2::from_int(between(left && right, width), between(top && bottom, height));
     let mut all = actors.iter().enumerate().filter(|(_, Actor { body, .. })| {
         let size = body.shape.size();
         !body.kinematic && (size.x > room.x || size.y > room.y)

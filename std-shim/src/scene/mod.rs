@@ -19,6 +19,7 @@
 mod bodies;
 mod built_in;
 mod debris;
+mod edges;
 mod error;
 mod events;
 mod file;

@@ -1,6 +1,6 @@
 //! The top level of a scene.
 
-use bitfall::{Command, Edges, Limits};
+use bitfall::{Command, Limits};
 
 use super::bodies::Cast;
 use super::error::{Fault, Result, excerpt};
@@ -11,7 +11,9 @@ use super::places::Places;
 use super::things::Things;
 use super::tree::{Refusal, Tree};
 use super::value::Table;
-use super::{Origin, Scene, SceneError, bodies, events, forces, limits, look, shapes, terrain};
+use super::{
+    Origin, Scene, SceneError, bodies, edges, events, forces, limits, look, shapes, terrain,
+};
 use crate::memory;
 
 const KEYS: &[&str] = &[
@@ -80,8 +82,7 @@ fn odd_space(character: char) -> Option<String> {
 
 fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
     let root = root.only(KEYS)?;
-    let edges = [("wall", Edges::Wall), ("open", Edges::Open)];
-    let edges = root.read("edges", |value| value.choice(&edges))?.unwrap_or_default();
+    let edges = root.read("edges", edges::read)?.unwrap_or_default();
     let rate_hz = root.whole_or("rate", 1..=u16::MAX, 60)?;
     let ticks = root.whole_or("ticks", 0..=u32::MAX, 600)?;
     let seed = root.whole_or("seed", 0..=u64::MAX, 1)?;
@@ -110,9 +111,7 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
     let mut opening = particles;
     memory::reserve(&mut opening, emitters.len())?;
     opening.extend(emitters.running());
-    if edges == Edges::Wall {
-        sources.warnings.extend(bodies::oversized(&actors, size, &origin.name()));
-    }
+    sources.warnings.extend(bodies::oversized(&actors, (size, edges), &origin.name()));
     let name = origin.name();
     Ok(Scene {
         name,

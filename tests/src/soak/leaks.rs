@@ -4,11 +4,13 @@
 
 use std::collections::BTreeMap;
 
-use bitfall::{Body, BodyId, Cause, Dropped, Edges, Event, Segment, Vec2, World};
+use bitfall::{
+    Body, BodyId, Cause, Dropped, Edge, Edges, Event, FREE_REACH, Segment, Vec2, World, draw,
+};
 
 use super::Tally;
 use crate::drawing::Drawing;
-use crate::model::{Piece, gap, pieces};
+use crate::model::{self, Piece, gap};
 use crate::shorthand::v;
 
 /// The tag of what emitters add, which appears in the middle of a step and so is not counted.
@@ -201,8 +203,15 @@ impl Watch {
     /// `None` in a solid pixel, on the polygon, or out of the world.
     fn room(&self, world: &World<'_>, point: Vec2) -> Option<Room> {
         let ((width, height), x, y) = (world.size(), point.x.floor(), point.y.floor());
-        let inside = (0..width.into()).contains(&x) && (0..height.into()).contains(&y);
-        self.room_within(point).filter(|_| inside)
+        let [left, right, top, bottom] =
+            world.edges().sides().map(|it| if it == Edge::Free { FREE_REACH } else { 0 });
+        let inside = (-left..i32::from(width) + right).contains(&x)
+            && (-top..i32::from(height) + bottom).contains(&y);
+        match world.edges() {
+            // Round the outside, or across a seam, rooms may be joined.
+            Edges::Each(_) => (inside && !world.terrain().is_solid(x, y)).then_some((0, false)),
+            _ => self.room_within(point).filter(|_| inside),
+        }
     }
 
     fn room_within(&self, point: Vec2) -> Option<Room> {
@@ -234,10 +243,37 @@ struct Shaped {
     bounds: Piece,
 }
 
+/// On each axis, the side if it wraps, or else 0.
+fn period(world: &World<'_>) -> [f64; 2] {
+    let ([left, _, top, _], (width, height)) = (world.edges().sides(), world.size());
+    [(left, width), (top, height)]
+        .map(|(edge, side)| if edge == Edge::Wrap { side.into() } else { 0.0 })
+}
+
+/// A body's pieces, as they lie in the world on either side of each seam.
+fn pieces(world: &World<'_>, id: BodyId) -> Vec<Piece> {
+    let mut pieces = model::pieces(world, id);
+    for (axis, period) in period(world).into_iter().enumerate().filter(|it| it.1 > 0.0) {
+        let images = |piece: &Piece| {
+            let (mut piece, reach) = (*piece, piece.half[axis] + piece.radius);
+            let turns = ((-reach - piece.center[axis]) / period).ceil()
+                ..=(period + reach - piece.center[axis]) / period;
+            piece.center[axis] += (turns.start() - 1.0) * period;
+            (0..=(turns.end() - turns.start()).min(8.0) as u32).map(move |_| {
+                piece.center[axis] += period;
+                piece
+            })
+        };
+        pieces = pieces.iter().flat_map(images).collect();
+    }
+    pieces
+}
+
 fn shapes(world: &World<'_>) -> Vec<Shaped> {
     let shaped = |(id, _)| {
         let body = world.body(id).unwrap();
-        let half = body.shape.size().to_f64().map(|side| side / 2.0);
+        let period = period(world);
+        let half = [0, 1].map(|axis| body.shape.size().to_f64()[axis] / 2.0 + period[axis]);
         let bounds = Piece { half, ..Piece::point(body.position.to_f64()) };
         Shaped { id, body, pieces: pieces(world, id), bounds }
     };
@@ -276,7 +312,7 @@ fn scenery_gap(world: &World<'_>, pieces: &[Piece]) -> f64 {
                 least = least.min(piece.gap(&Piece { center, half: [0.5; 2], radius: 0.0 }));
             }
         }
-        let lines = world.segments().filter(|line| !line.one_way);
+        let lines = draw::images(world).filter(|line| !line.one_way);
         least = lines.map(|line| piece.gap_to_line(line)).fold(least, f64::min);
     }
     least

@@ -147,7 +147,7 @@ impl Plan {
 
     /// The world at tick 0.
     pub(super) fn start(&mut self) -> HeapStorage {
-        let edges = if self.one_in(5) { Edges::Open } else { Edges::Wall };
+        let edges = if self.one_in(2) { self.dice.edges() } else { Edges::Wall };
         let mut setup = Setup::new(self.size[0], self.size[1], self.limits).with_edges(edges);
         let terrain = (self.dice.1 < 1000.0 && !self.one_in(4)).then(|| self.terrain());
         setup.terrain = terrain.as_ref().map_or(Terrain::None, |it| Terrain::Writable(it.mask()));

@@ -1,6 +1,6 @@
 //! What is fixed when a world is made.
 
-use bitfall::{Edges, Error, Limits, Setup, Terrain};
+use bitfall::{Edge, Edges, Error, Limits, Setup, Terrain};
 
 use super::limits::{bf_limit, bf_limits};
 use crate::number::{bf_mask, unused};
@@ -12,6 +12,29 @@ pub type bf_edges = u32;
 pub const BF_EDGES_WALL: bf_edges = 0;
 /// Nothing: what leaves dies.
 pub const BF_EDGES_OPEN: bf_edges = 1;
+/// Things may leave, by up to 4,096 px, and come back.
+pub const BF_EDGES_FREE: bf_edges = 2;
+/// Each is joined to the opposite one.
+pub const BF_EDGES_WRAP: bf_edges = 3;
+/// Each is as the set-up's `each_edge` says.
+pub const BF_EDGES_EACH: bf_edges = 4;
+
+/// What each side of a world is. One that wraps needs the opposite one to wrap too.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct bf_each_edge {
+    /// At x = 0.
+    pub left: bf_edges,
+    /// At the width.
+    pub right: bf_edges,
+    /// At y = 0.
+    pub top: bf_edges,
+    /// At the height.
+    pub bottom: bf_edges,
+}
+
+/// In the order of their constants.
+const EDGES: [Edge; 4] = [Edge::Wall, Edge::Open, Edge::Free, Edge::Wrap];
 
 /// The terrain that a world starts with.
 pub type bf_terrain = u32;
@@ -43,8 +66,10 @@ pub struct bf_setup {
     pub terrain: bf_terrain,
     /// Of the world's size, for writable or read-only terrain.
     pub mask: bf_mask,
+    /// For `BF_EDGES_EACH`.
+    pub each_edge: bf_each_edge,
     /// Zero.
-    pub reserved: [u32; 8],
+    pub reserved: [u32; 4],
 }
 
 impl bf_setup {
@@ -55,10 +80,11 @@ impl bf_setup {
         let limits = self.limits.to_core(list)?;
         let mut setup =
             Setup::new(side(self.width)?, side(self.height)?, limits).with_seed(self.seed);
+        let edge = |edge: bf_edges| EDGES.get(edge as usize).copied().ok_or(Fault::Range("edges"));
+        let bf_each_edge { left, right, top, bottom } = self.each_edge;
         setup.edges = match self.edges {
-            BF_EDGES_WALL => Edges::Wall,
-            BF_EDGES_OPEN => Edges::Open,
-            _ => return Err(Fault::Range("edges")),
+            BF_EDGES_EACH => Edges::new(edge(left)?, edge(right)?, edge(top)?, edge(bottom)?),
+            all => Edges::all(edge(all)?),
         };
         // SAFETY: the caller vouches for the mask, and for a read-only one as long as the world.
         let mask = || unsafe { self.mask.to_core() };
@@ -75,12 +101,18 @@ impl bf_setup {
 
     /// A set-up with room for `setup`, whose terrain is blank if it has any.
     pub(super) fn of(setup: &Setup<'_>) -> Self {
+        let [left, right, top, bottom] = setup.edges.sides().map(|edge| edge as bf_edges);
+        let (edges, each_edge) = match [right, top, bottom] == [left; 3] {
+            true => (left, bf_each_edge::default()),
+            false => (BF_EDGES_EACH, bf_each_edge { left, right, top, bottom }),
+        };
         Self {
             seed: setup.seed,
             width: setup.width.into(),
             height: setup.height.into(),
             limits: setup.limits.into(),
-            edges: if setup.edges == Edges::Open { BF_EDGES_OPEN } else { BF_EDGES_WALL },
+            edges,
+            each_edge,
             terrain: if setup.terrain == Terrain::None {
                 BF_TERRAIN_NONE
             } else {

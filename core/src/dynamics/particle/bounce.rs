@@ -60,7 +60,7 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
                         this.row.position = point;
                     }
                     this.left = left;
-                    let Some(normal) = flight.surface(hit) else {
+                    let Some(normal) = colliders.surface(flight, hit) else {
                         die(&mut this.row, Cause::Left, events);
                         break;
                     };
@@ -105,7 +105,7 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
         let from = self.row.position;
         let path = self.row.velocity.part(obstacle.time);
         // Rounding must not take it through anything else.
-        if self.flight.ground.trace(from, path).is_none()
+        if self.colliders.trace(self.flight, from, path).is_none()
             && self.colliders.allows(from, from.plus(path))
         {
             self.row.position = from.plus(path);
@@ -141,7 +141,7 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
     #[cfg_attr(small_cpu, inline(never))]
     fn meet(&mut self, hit: Crossing, normal: Normal, events: &mut EventQueue<'_>) {
         let impact = Impact::new(self.pull, self.left);
-        let (kind, mut rubs) = (self.flight.ground.kind(hit), true);
+        let (kind, mut rubs) = (self.colliders.kind(&self.flight.ground, hit), true);
         if normal == hit.face || normal.across(self.row.velocity) < 0 {
             self.bounce(&impact, (kind, normal), rubs, events);
             rubs = false;
@@ -209,7 +209,8 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
             )
         };
         let shifted = position.plus(shift);
-        let free = self.flight.ground.is_free(shifted.x.floor(), shifted.y.floor());
+        let free =
+            self.colliders.is_free(&self.flight.ground, shifted.x.floor(), shifted.y.floor());
         if leaning == 0 || !free || !self.colliders.allows(position, shifted) {
             return false;
         }

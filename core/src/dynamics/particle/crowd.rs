@@ -43,11 +43,11 @@ mod cells {
 
         #[inline]
         pub(crate) fn is_near(&self, point: Vec2) -> bool {
-            let row = self.rows.get((point.y.raw() >> self.shift) as usize);
-            row.is_some_and(|row| row >> ((point.x.raw() >> self.shift) & 63) & 1 != 0)
+            let [x, y] = [point.x, point.y].map(|part| (part.raw() >> self.shift) as usize);
+            // The cells do not reach far beyond the world.
+            self.rows.get(y).filter(|_| x < 64).is_none_or(|row| row >> x & 1 != 0)
         }
 
-        /// `from` is in the world.
         #[inline]
         pub(crate) fn may_meet(&self, from: Vec2, to: Vec2) -> bool {
             to.plus(-from).max_abs() > NEAR || self.is_near(from)

@@ -38,6 +38,12 @@ pub(crate) trait Obstacles: Sync {
     #[cfg(any(small_cpu, test))]
     fn is_clear(&self, from: Vec2, to: Vec2) -> bool;
 
+    /// Whether they are only the world's edges, so that speed alone takes no particle near one.
+    #[cfg(feature = "simd")]
+    fn are_edges(&self) -> bool {
+        false
+    }
+
     /// Any move that is not [clear](Self::is_clear) of them reaches into this.
     #[cfg(any(small_cpu, test))]
     fn bounds(&self) -> &crate::geometry::Bounds;

@@ -8,6 +8,7 @@ mod crowd;
 mod depenetration;
 pub(crate) mod flight;
 pub(crate) mod obstacles;
+pub(crate) mod roaming;
 #[cfg(any(small_cpu, test))]
 mod small_cpu;
 pub(crate) mod source;

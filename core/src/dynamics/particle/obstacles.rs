@@ -120,7 +120,58 @@ impl<'a> Surroundings<'a> {
         });
     }
 
+    /// Around the world, and all that stops particles.
+    pub(super) fn hull(&self) -> Bounds {
+        let world = Bounds::of_world(self.scenery.ground.width, self.scenery.ground.height);
+        let areas = self.slots.iter().filter(|slot| slot.stops_particles()).map(Self::area);
+        self.scenery.segments.joined(areas.fold(world, Bounds::joined))
+    }
+}
+
+/// What may come to cover a particle.
+pub(super) trait Covers<'a>: Colliders + Sized {
     /// The first body that a point is inside, at the end of the tick.
+    fn cover(&self, point: Vec2) -> Option<Figure<'a>>;
+
+    /// False only if there is none. It is quicker to tell.
+    fn may_cover(&self, point: Vec2) -> bool;
+
+    /// Whether a body that was awake in the tick came within touch of a point.
+    fn is_disturbed(&self, point: Vec2) -> bool;
+
+    /// As [`Obstacles::advance`].
+    #[inline(always)]
+    fn advance_among(
+        &self,
+        flight: &Flight<'_>,
+        row: &mut Row,
+        driven: Option<&Driven>,
+        events: &mut EventQueue<'_>,
+    ) {
+        if row.status.is_resting() && self.is_disturbed(row.position) {
+            row.status.set_resting(false);
+        }
+        if flight.advance_with(self, row, driven, events)
+            && self.may_cover(row.position)
+            && let Some(own) = self.cover(row.position)
+        {
+            match uncover((flight, self), row, own, |point| self.cover(point)) {
+                Some(free) => {
+                    row.position = free;
+                    row.status.set_resting(false);
+                }
+                None => die(row, Cause::Buried, events),
+            }
+        }
+    }
+}
+
+impl<'a> Covers<'a> for Surroundings<'a> {
+    #[inline(always)]
+    fn may_cover(&self, point: Vec2) -> bool {
+        !self.is_far(point, point)
+    }
+
     #[cfg_attr(small_cpu, inline(never))]
     fn cover(&self, point: Vec2) -> Option<Figure<'a>> {
         let figure = |slot: &BodySlot| slot.figure(slot.body.position, self.scenery.sprites);
@@ -135,7 +186,6 @@ impl<'a> Surroundings<'a> {
         self.slots.get(first).map(figure)
     }
 
-    /// Whether a body that was awake in the tick came within touch of a point.
     fn is_disturbed(&self, point: Vec2) -> bool {
         let (spot, mut disturbed) = (Bounds::between(point, point), false);
         if self.crowd.may_meet(point, point) {
@@ -155,23 +205,7 @@ impl Obstacles for Surroundings<'_> {
         driven: Option<&Driven>,
         events: &mut EventQueue<'_>,
     ) {
-        if row.status.is_resting() && self.is_disturbed(row.position) {
-            row.status.set_resting(false);
-        }
-        if flight.advance_with(self, row, driven, events)
-            && !self.is_far(row.position, row.position)
-            && let Some(own) = self.cover(row.position)
-        {
-            let (from, ground) = (row.position, &self.scenery.ground);
-            let (cover, allows) = (|point| self.cover(point), |to| self.allows(from, to));
-            match uncover(ground, row, own, cover, allows) {
-                Some(free) => {
-                    row.position = free;
-                    row.status.set_resting(false);
-                }
-                None => die(row, Cause::Buried, events),
-            }
-        }
+        self.advance_among(flight, row, driven, events);
     }
 
     #[cfg(any(small_cpu, test))]

@@ -91,8 +91,8 @@ impl<'a> Lane<'a> {
                 let (velocity, pull, brisk) = self.drive(flight, from, velocity, slot);
                 let position = from.plus(velocity);
                 if !brisk
-                    || !flight.ground.is_clear(from, position)
                     || self.is_blocked(flight, from, position)
+                    || !flight.ground.is_clear(from, position)
                 {
                     self.index = index;
                     self.driven = Some(Driven { velocity: velocity.clamp_axes(MAX_SPEED), pull });

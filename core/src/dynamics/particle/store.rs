@@ -4,6 +4,7 @@ use super::Particle;
 use crate::dynamics::contact::MaterialId;
 use crate::dynamics::force::MaterialSlot;
 use crate::math::{MAX_SPEED, Scalar, Share, Vec2, wide};
+use crate::terrain::PixelBox;
 
 /// The words that one particle takes.
 pub(crate) const WORDS: usize = 5;
@@ -66,14 +67,12 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    /// Whether it keeps the invariants of a live particle, in a world of this size and so many
+    /// Whether it keeps the invariants of a live particle, in a world of this extent and so many
     /// materials.
     #[inline]
-    pub(crate) fn is_valid(&self, (width, height): (u16, u16), materials: u32) -> bool {
-        let within = |at: Scalar, side: u16| (0..side.into()).contains(&at.floor());
+    pub(crate) fn is_valid(&self, extent: PixelBox, materials: u32) -> bool {
         let fastest = if self.status.is_resting() { Scalar::ZERO } else { MAX_SPEED };
-        within(self.position.x, width)
-            && within(self.position.y, height)
+        extent.contains(self.position.x.floor(), self.position.y.floor())
             && self.velocity.max_abs() <= fastest
             && u32::from(self.status.material().0) < materials
     }

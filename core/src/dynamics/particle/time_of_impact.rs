@@ -5,7 +5,8 @@ use core::convert::Infallible;
 use super::flight::Flight;
 use crate::geometry::Hollow;
 use crate::handle::Surface;
-use crate::math::{Share, Vec2};
+use crate::math::{Normal, Share, Vec2};
+use crate::terrain::Ground;
 use crate::terrain::trace::Crossing;
 
 /// A touch on a body or a segment.
@@ -37,6 +38,30 @@ pub(super) trait Colliders {
 
     /// Whether one segment crosses the straight moves to all of `points`.
     fn hides(&self, from: Vec2, points: &[Vec2]) -> bool;
+
+    /// As [`Flight::trace`]. This and the next three differ only for edges of several kinds.
+    #[inline(always)]
+    fn trace(&self, flight: &Flight<'_>, from: Vec2, path: Vec2) -> Option<Crossing> {
+        flight.trace(from, path)
+    }
+
+    /// As [`Flight::surface`].
+    #[inline(always)]
+    fn surface(&self, flight: &Flight<'_>, hit: Crossing) -> Option<Normal> {
+        flight.surface(hit)
+    }
+
+    /// As [`Ground::kind`].
+    #[inline(always)]
+    fn kind(&self, ground: &Ground<'_>, hit: Crossing) -> Surface {
+        ground.kind(hit)
+    }
+
+    /// As [`Ground::is_free`].
+    #[inline(always)]
+    fn is_free(&self, ground: &Ground<'_>, x: i32, y: i32) -> bool {
+        ground.is_free(x, y)
+    }
 }
 
 impl Colliders for () {
@@ -78,7 +103,7 @@ impl<B: Copy> NextHit<B> {
         path: Vec2,
         left: Share,
     ) -> Option<Self> {
-        match (flight.trace(from, path), colliders.first(from, velocity, path, left)) {
+        match (colliders.trace(flight, from, path), colliders.first(from, velocity, path, left)) {
             (Some(hit), Some(obstacle)) => {
                 let sooner = hit.approach(from, velocity, left).1
                     > left.saturating_sub(A::open(obstacle).time);

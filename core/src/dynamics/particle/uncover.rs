@@ -4,10 +4,11 @@ use core::cell::Cell;
 
 use super::ESCAPE_REACH;
 use super::depenetration::{at_full_reach, rank};
+use super::flight::Flight;
 use super::store::Row;
+use super::time_of_impact::Colliders;
 use crate::geometry::Figure;
 use crate::math::Vec2;
-use crate::terrain::Ground;
 use crate::terrain::trace::{nearest_in_pixel, walk};
 
 const AXES: [(i32, i32); 4] = [(0, -1), (0, 1), (-1, 0), (1, 0)];
@@ -16,15 +17,13 @@ const DIAGONALS: [(i32, i32); 4] = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
 /// The first uncovered point along `velocity`, or else the nearest along an axis, or else along a
 /// diagonal, within [`ESCAPE_REACH`]. The way leads through bodies alone.
 ///
-/// It starts in the body `own`. `cover` gives a body that holds a point, and `allows` tells whether
-/// no segment hides one.
+/// It starts in the body `own`. `cover` gives a body that holds a point.
 #[cold]
 pub(super) fn uncover<'a>(
-    ground: &Ground<'_>,
+    (flight, colliders): (&Flight<'_>, &impl Colliders),
     &Row { position: from, velocity, .. }: &Row,
     own: Figure<'a>,
     cover: impl Fn(Vec2) -> Option<Figure<'a>>,
-    allows: impl Fn(Vec2) -> bool,
 ) -> Option<Vec2> {
     let along = |path: Vec2| {
         if matches!(own, Figure::Convex(_)) && own.contains(from + path) {
@@ -34,10 +33,13 @@ pub(super) fn uncover<'a>(
         let last = Cell::new(own);
         let is_covered =
             |point| last.get().contains(point) || cover(point).map(|new| last.set(new)).is_some();
-        let stops = |x, y| !ground.is_free(x, y) || !is_covered(nearest_in_pixel(from, x, y));
+        let stops = |x, y| {
+            !colliders.is_free(&flight.ground, x, y) || !is_covered(nearest_in_pixel(from, x, y))
+        };
         let end = walk(from, path, stops)?;
         let exit = nearest_in_pixel(from, end.x, end.y);
-        (ground.trace(from, exit - from).is_none() && allows(exit)).then_some(exit)
+        (colliders.trace(flight, from, exit - from).is_none() && colliders.allows(from, exit))
+            .then_some(exit)
     };
     let nearest = |directions: [(i32, i32); 4]| {
         let paths = directions.map(|(x, y)| Vec2::from_int(x * ESCAPE_REACH, y * ESCAPE_REACH));

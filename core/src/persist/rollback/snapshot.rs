@@ -120,10 +120,10 @@ impl<S: Storage> Snapshot<S> {
 
 /// A set-up that needs as much room as `world` may come to.
 pub(super) fn needs(world: &WorldRef<'_>) -> Setup<'static> {
-    let Header { width, height, limits, terrain, .. } = *world.memory.header;
+    let Header { width, height, limits, terrain, edges, .. } = *world.memory.header;
     let stored = matches!(terrain, TerrainHome::Writable | TerrainHome::Locked);
     let terrain = if stored { Terrain::Blank } else { Terrain::None };
-    Setup::new(width, height, limits).with_terrain(terrain)
+    Setup::new(width, height, limits).with_terrain(terrain).with_edges(edges)
 }
 
 /// Makes `to` equal to `from`. Nothing is woken, since what rests did so on this very ground.

@@ -165,7 +165,7 @@ impl Section for Particles {
 
     #[inline]
     fn is_valid(row: &Row, seen: &Seen) -> bool {
-        row.is_valid((seen.head.width, seen.head.height), seen.count::<Materials>())
+        row.is_valid(seen.head.extent(), seen.count::<Materials>())
     }
 
     #[inline]

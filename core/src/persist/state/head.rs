@@ -1,5 +1,6 @@
 //! The part of a saved state that comes before its sections.
 
+use crate::terrain::PixelBox;
 use crate::value::wire::wire;
 use crate::world::memory::TerrainHome;
 use crate::{Edges, Limits, Setup, Terrain, Vec2, WorldRef};
@@ -52,6 +53,11 @@ impl Head {
             mutes_contacts: header.mutes_contacts,
             drift: header.drift,
         }
+    }
+
+    /// Where its things may be.
+    pub(crate) fn extent(&self) -> PixelBox {
+        self.edges.extent((self.width, self.height))
     }
 
     /// Whether it is that of storage in which no world was created.

@@ -46,7 +46,7 @@ impl Section for Bodies {
     }
 
     fn is_valid(place: &Place, seen: &Seen) -> bool {
-        let world = Bounds::of_world(seen.head.width, seen.head.height);
+        let world = Bounds::of_pixels(seen.head.extent());
         place.body.is_none_or(|body| {
             body.shape.is_valid()
                 && body.clamped() == body

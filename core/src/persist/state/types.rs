@@ -4,7 +4,7 @@
 use crate::math::{Scalar, Share};
 use crate::value::wire::{Input, Value, Visitor, Wire, numbers, wire};
 use crate::{
-    Body, BodyId, Burst, Debris, Edges, Emitter, Explosion, Material, MaterialId, Normal, Particle,
+    Body, BodyId, Burst, Debris, Emitter, Explosion, Material, MaterialId, Normal, Particle,
     Region, Segment, Shape, Sides, Spray, SpritePatch, StampPatch, Surface,
 };
 
@@ -59,7 +59,6 @@ wire! {
 }
 
 wire! {
-    enum Edges { 0 => Wall, 1 => Open }
     enum Region {
         0 => Disc { center, radius },
         1 => Rect { origin, size },

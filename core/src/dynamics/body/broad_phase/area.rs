@@ -40,8 +40,8 @@ impl Area {
     pub(crate) fn swept(from: Vec2, to: Vec2, half: Vec2) -> Self {
         let Bounds { min, max } = Bounds::between(from, to);
         let (min, max) = (min.plus(-half), max.plus(half));
-        // A body touches the world, so only a giant can reach the border.
-        if half.x.raw() | half.y.raw() >= 2048 << 16 {
+        // A body is within reach of a free side, so only a giant can reach the border.
+        if half.x.raw() | half.y.raw() >= 1024 << 16 {
             core::hint::cold_path();
             return Self::new(Bounds { min, max }.swept(Vec2::ZERO).pixels());
         }
@@ -68,6 +68,12 @@ impl Area {
             right: side(high),
             bottom: side(high >> 16),
         }
+    }
+
+    /// Around both. Either may be [`NOWHERE`](Self::NOWHERE).
+    pub(super) fn joined(self, other: Self) -> Self {
+        let lane = |at: u32| (self.0 & 0xffff << at).min(other.0 & 0xffff << at);
+        Self(lane(0) | lane(16) | lane(32) | lane(48))
     }
 
     #[inline(always)]

@@ -4,12 +4,14 @@
 //! alone, so its layout decides no result but how a [crowd](Grid::crowds) thins.
 
 mod area;
+mod seam;
 mod search;
 
 use core::ops::Deref;
 
 pub(crate) use area::Area;
 use area::BOTH;
+use seam::{Seam, WRAPS};
 
 /// A hashed grid with cells of several sizes, sorted by counting, so that neighbours in a row of cells
 /// are neighbours in memory.
@@ -29,8 +31,9 @@ pub(crate) struct Grid<W> {
     strays: W,
     stray_count: usize,
     layout: Layout,
-    /// A bit for each level above the finest that holds a body.
+    /// A bit for each level above the finest that holds a body, and maybe [`WRAPS`].
     coarse: u32,
+    seam: Option<Seam>,
 }
 
 /// The rank of a body that is not listed, and the label of an entry that is not used.
@@ -153,7 +156,7 @@ impl<W> Grid<W> {
         // The golden ratio keeps rows apart, however wide the crowd is.
         let stride = ((buckets as u64 * 0x9e37) >> 16) as u32 | 1;
         let layout = Layout { last: buckets.saturating_sub(1) as u32, stride, finest: 1 };
-        Self { areas, labels, homes, starts, strays, stray_count: 0, layout, coarse: 0 }
+        Self { areas, labels, homes, starts, strays, stray_count: 0, layout, coarse: 0, seam: None }
     }
 }
 
@@ -248,6 +251,7 @@ impl<'a> Grid<&'a mut [u64]> {
     /// Every search looks at every stray, so once they are many, all is sorted anew.
     #[inline(never)]
     fn check_stray(&mut self, index: usize, area: Area) -> Option<()> {
+        self.seam.iter_mut().for_each(|seam| seam.hull = seam.hull.joined(area));
         let [home, rank] = self.homes.as_chunks_mut().0.get_mut(index)?;
         let old = Area(*home);
         if old == Area::NOWHERE || is_in_block(area, self.layout.level(old), middle(old)) {
@@ -260,9 +264,10 @@ impl<'a> Grid<&'a mut [u64]> {
             return Some(());
         }
 
-        let mut coarse = 0;
+        let mut coarse = self.coarse & WRAPS;
         for home in self.homes.as_chunks_mut().0.iter_mut() {
             if let Some(&area) = self.areas.get(home[1] as usize) {
+                self.seam.iter_mut().for_each(|seam| seam.hull = seam.hull.joined(Area(area)));
                 *home = self.layout.home(Area(area), &mut coarse);
             }
         }

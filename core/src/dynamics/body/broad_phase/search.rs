@@ -6,7 +6,7 @@
 
 use core::ops::{Deref, Range};
 
-use super::{Area, Grid, UNUSED};
+use super::{Area, Grid, UNUSED, WRAPS};
 
 /// How many entries are tested at once in a row of three cells, and in the rest of an entry's own two.
 const ROW: usize = 8;
@@ -166,15 +166,39 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
         });
         match fits {
             true => sorted.iter().for_each(|&index| visit(index.into())),
-            false => {
-                (0..self.homes().len()).filter(|&at| area.meets(self.area(at))).for_each(visit)
-            }
+            false => (0..self.homes().len()).filter(|&at| self.meets(area, at)).for_each(visit),
+        }
+    }
+
+    /// Whether a search of an area finds a body.
+    fn meets(&self, area: Area, index: usize) -> bool {
+        let mut meets = area.meets(self.area(index));
+        if let Some(seam) = &self.seam {
+            (seam.images)(seam, area, &mut |image| meets |= image.meets(self.area(index)));
+        }
+        meets
+    }
+
+    /// As [`search_flat`](Self::search_flat). With [`WRAPS`], it searches all levels across the seams too.
+    #[inline(always)]
+    fn search(&self, area: Area, levels: u32, visit: &mut dyn FnMut(usize)) {
+        if levels & WRAPS != 0 {
+            self.search_across(area, visit);
+        }
+        self.search_flat(area, levels & !WRAPS, visit);
+    }
+
+    #[inline(never)]
+    fn search_across(&self, area: Area, visit: &mut dyn FnMut(usize)) {
+        let levels = self.coarse & !WRAPS | 1 << self.layout.finest;
+        if let Some(seam) = &self.seam {
+            (seam.images)(seam, area, &mut |image| self.search_flat(image, levels, visit));
         }
     }
 
     /// Searches the strays, and each level that has its bit set.
     #[inline(never)]
-    fn search(&self, area: Area, levels: u32, visit: &mut dyn FnMut(usize)) {
+    fn search_flat(&self, area: Area, levels: u32, visit: &mut dyn FnMut(usize)) {
         let (low, high) = area.corners();
         for level in ones(levels.into()) {
             // The first cell whose block reaches the area, and how many do.
@@ -299,7 +323,7 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
         Some(())
     }
 
-    /// The pairs of strays, and of bodies on coarse levels.
+    /// The pairs of strays, and of bodies on coarse levels, and across the seams.
     #[inline(never)]
     fn pair_the_odd(&self, visit: &mut dyn FnMut(usize, usize)) {
         for (index, &[home, _]) in self.homes().iter().enumerate() {
@@ -309,6 +333,8 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
                     self.coarse | 1 << self.layout.finest,
                     &mut |other| visit(index, other),
                 );
+            } else if self.coarse & WRAPS != 0 && self.area(index) != Area::NOWHERE {
+                self.search_across(self.area(index), &mut |other| visit(index, other));
             }
         }
     }

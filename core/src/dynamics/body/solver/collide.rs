@@ -72,16 +72,32 @@ impl Scenery<'_> {
     #[inline]
     fn pair_manifolds(
         &self,
+        own: (usize, &BodySlot),
+        other: (usize, &BodySlot),
+        gap: i32,
+        mut visit: impl FnMut(&Rounded, Manifold),
+    ) {
+        match self.seams {
+            Some(seams) => (seams.pair_manifolds)(self, own, other, gap, &mut visit),
+            None => self.flat_pair_manifolds(own, other, Vec2::ZERO, gap, visit),
+        }
+    }
+
+    /// The same for one image of the other, which is moved by `shift`.
+    #[inline]
+    pub(super) fn flat_pair_manifolds(
+        &self,
         (index, own): (usize, &BodySlot),
         (other_index, other): (usize, &BodySlot),
+        shift: Vec2,
         gap: i32,
         mut visit: impl FnMut(&Rounded, Manifold),
     ) {
         let skin = own.skin().min(other.skin());
         let reach =
             Reach { gap, graze: SEAM.min(skin), tie: super::scenery::tie(index, other_index) };
-        let figure = |slot: &BodySlot| slot.figure(slot.body.position, self.sprites);
-        let (first, second) = figure(own).hulls_if_deep(figure(other));
+        let theirs = other.figure(other.body.position.plus(shift), self.sprites);
+        let (first, second) = own.figure(own.body.position, self.sprites).hulls_if_deep(theirs);
         first.manifolds(&second, &reach, |part, found| {
             let is_on_top = |normal: Normal| {
                 found.gap >= -skin && is_on_top(normal.times(1 << UNIT_BITS), found.corner)
@@ -164,7 +180,7 @@ impl Solver<'_, '_> {
             let other = self.slots.get(other_index).filter(|other| own.body.stops(&other.body));
             let Some(other) = other else { return };
             is_alone &= other.is_solved();
-            if other.course.swamped || !own.is_near(other) {
+            if other.course.swamped || !(own.is_near(other) || self.scenery.seams.is_some()) {
                 return;
             }
             if self.scenery.is_deep_in(own, other) && !deep.contains(&other_index) {
@@ -325,7 +341,8 @@ impl Scenery<'_> {
         let other = slots.get(other_index).filter(|it| !it.course.pressed && !it.body.kinematic)?;
         let own = slots.get(index).filter(|own| own.body.stops(&other.body))?;
         if own.body.kinematic && other.body.resting {
-            return Some(own.reach().meets(&other.reach()));
+            let shift = self.nearest(other.body.position, own.body.position) - other.body.position;
+            return Some(own.reach().meets(&other.reach().moved(shift)));
         }
         let (bounce, push) = own.bounce_with(Some(other), self.materials);
         let skin = if bounce == Share::ONE { SLOP } else { own.skin().min(other.skin()) };

@@ -91,8 +91,7 @@ impl Solver<'_, '_> {
             Sweep { velocity: path.with_length(length + reach), span: Share::ONE, flush: false };
         let touch = self.scenery.sweep_body(&core, center, other, self.now, &sweep).touch()?;
         let free = ((length + reach) * touch.time - reach).max(Scalar::ZERO);
-        let whole =
-            [own.figure(center, &[]), other.figure(other.body.position, self.scenery.sprites)];
+        let whole = self.scenery.figures([(own, center), (other, other.body.position)]);
         whole[0].overlaps(&whole[1], 0).then(|| Touch {
             time: Share::from_ratio(free.raw() as u32, length.raw().max(1) as u32),
             ..touch

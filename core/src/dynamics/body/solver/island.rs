@@ -180,12 +180,13 @@ impl Solver<'_, '_> {
             .slots
             .get(index)
             .filter(|it| it.body.position != it.course.start && !it.course.pressed)?;
-        let (body, place) = (mover.body, mover.bounds(mover.course.start).swept(Vec2::ZERO));
+        let (body, start) = (mover.body, mover.course.start);
+        let place = mover.bounds(start).swept(Vec2::ZERO);
         self.grid.near(Area::new(place.pixels()), |other| {
             if let Some(slot) = self.slots.get_mut(other)
                 && slot.body.blocked != Sides::NONE
                 && slot.body.stops(&body)
-                && slot.bounds(slot.body.position).meets(&place)
+                && slot.bounds(self.scenery.nearest(slot.body.position, start)).meets(&place)
             {
                 slot.body.resting = false;
             }

@@ -142,6 +142,7 @@ impl Solver<'_, '_> {
             *has_pressed |= slot.course.pressed;
             area
         });
+        self.scenery.seams.into_iter().for_each(|seams| (seams.start)(self));
         self.slots.len() - others
     }
 }

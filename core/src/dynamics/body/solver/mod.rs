@@ -17,13 +17,15 @@ mod launch;
 mod report;
 mod sandwich;
 mod scenery;
+mod seam;
 mod shock;
 mod swamp;
 mod time_of_impact;
 mod watch;
 
 pub(crate) use guide::Launch;
-pub(crate) use scenery::{First, Scenery};
+pub(crate) use scenery::{First, Scenery, Seams};
+pub(crate) use seam::SEAMS;
 pub(crate) use watch::{WATCH, Watch};
 
 use super::Sides;
@@ -227,6 +229,6 @@ impl BodySlot {
         self.course.active
             && !self
                 .bounds(self.body.position)
-                .meets(&Bounds::of_world(ground.width, ground.height))
+                .meets(&Bounds::of_pixels(ground.edges.range(ground.size())))
     }
 }

@@ -1,5 +1,6 @@
 //! What bodies move among, and when one of them touches some of it.
 
+use super::Solver;
 use crate::dynamics::body::Shape;
 use crate::dynamics::body::broad_phase::Area;
 use crate::dynamics::body::slot::BodySlot;
@@ -20,6 +21,28 @@ pub(crate) struct Scenery<'a> {
     pub(crate) segments: Segments<'a>,
     pub(crate) sprites: &'a [u8],
     pub(crate) materials: &'a [MaterialSlot],
+    /// `None` unless the world wraps.
+    pub(crate) seams: Option<&'static Seams>,
+}
+
+/// A body with its index.
+pub(super) type Party<'a> = (usize, &'a BodySlot);
+pub(super) type VisitPair<'a> = dyn FnMut(&Rounded, Manifold) + 'a;
+pub(super) type VisitFixed<'a> = dyn FnMut(Surface, &Rounded, Manifold) + 'a;
+
+/// What stands in for some of its methods in a world that wraps. It is the code in `seam.rs`,
+/// which only storage with room for such edges links.
+#[derive(Debug)]
+pub(crate) struct Seams {
+    /// Once the grid is filled, and once all bodies have come to the end of the tick.
+    pub(super) start: fn(&mut Solver<'_, '_>),
+    pub(crate) finish: fn(&mut Solver<'_, '_>),
+    pub(super) nearest: fn(&Scenery<'_>, Vec2, Vec2) -> Vec2,
+    pub(super) sweep_level: fn(&Scenery<'_>, &Figure<'_>, Vec2, Share) -> First,
+    pub(super) sweep_slopes: fn(&Scenery<'_>, &Figure<'_>, &Sweep) -> Found,
+    pub(super) level_manifolds: fn(&Scenery<'_>, &Figure<'_>, &Reach, bool, &mut VisitFixed<'_>),
+    pub(super) sweep_body: fn(&Scenery<'_>, &BodySlot, Vec2, &BodySlot, Share, &Sweep) -> Found,
+    pub(super) pair_manifolds: fn(&Scenery<'_>, Party<'_>, Party<'_>, i32, &mut VisitPair<'_>),
 }
 
 /// The first of several things found, and what it is on.
@@ -42,13 +65,28 @@ impl First {
     }
 }
 
-impl Scenery<'_> {
+impl<'a> Scenery<'a> {
+    /// The figures of two bodies, each at a place. That of the second is its image nearest to the first.
+    #[inline]
+    pub(super) fn figures(&self, [own, other]: [(&BodySlot, Vec2); 2]) -> [Figure<'a>; 2] {
+        [
+            own.0.figure(own.1, self.sprites),
+            other.0.figure(self.nearest(other.1, own.1), self.sprites),
+        ]
+    }
+
     /// The world if nothing fixed is in it, or else nowhere.
     pub(crate) fn open_area(&self) -> Area {
         match self.segments.0.is_empty() && self.ground.mask.bytes().is_empty() {
             true => Area::new(PixelBox::of_size(self.ground.width, self.ground.height)),
             false => Area::NOWHERE,
         }
+    }
+
+    /// The image of a point that is nearest to `near`: the point itself, unless the world wraps.
+    #[inline]
+    pub(crate) fn nearest(&self, point: Vec2, near: Vec2) -> Vec2 {
+        self.seams.map_or(point, |seams| (seams.nearest)(self, point, near))
     }
 
     /// Whether it is plain at once that nothing fixed is in an area.
@@ -65,6 +103,9 @@ impl Scenery<'_> {
     /// The first touch on terrain or a segment.
     #[inline]
     pub(crate) fn sweep_level(&self, figure: &Figure<'_>, velocity: Vec2, span: Share) -> First {
+        if let Some(seams) = self.seams {
+            return (seams.sweep_level)(self, figure, velocity, span);
+        }
         let mut first = First::NOTHING;
         if !self.ground.mask.bytes().is_empty() {
             let terrain = Figure::Pixels { origin: Vec2::ZERO, mask: self.ground.mask };
@@ -82,7 +123,9 @@ impl Scenery<'_> {
     #[inline]
     pub(crate) fn hollow(&self, surface: Surface, slot: &BodySlot) -> Option<Hollow> {
         let radius = if let Shape::Disc(radius) = slot.body.shape { radius } else { Scalar::ZERO };
-        self.segments.hollow(surface, slot.body.position, radius)
+        let Surface::Segment(index) = surface else { return None };
+        let ring = self.segments.0.get(index as usize)?.segment.ring()?;
+        ring.hollow(self.nearest(slot.body.position, ring.center), radius)
     }
 
     /// A body that climbs steps takes a staircase as it is, unless it walks.
@@ -99,7 +142,7 @@ impl Scenery<'_> {
         let inside =
             end.min.x.min(end.min.y) >= Scalar::ZERO && end.max.x <= size.x && end.max.y <= size.y;
         let mut found = Found::Nothing;
-        if inside || self.ground.edges != Edges::Wall {
+        if inside || self.ground.edges == Edges::Open {
             return found;
         }
         let Rounded { center, half, .. } = Rounded::filling(bounds);
@@ -148,10 +191,12 @@ impl Scenery<'_> {
                     .1
                     .touch()
                     .map_or(span, |touch| touch.time.max(Share::from_ratio(1, 256)).min(span));
-                first.offer(
-                    Surface::Terrain,
-                    figure.sweep_slopes(self.ground.mask, &Sweep { velocity, span, flush: false }),
-                );
+                let sweep = Sweep { velocity, span, flush: false };
+                let found = match self.seams {
+                    Some(seams) => (seams.sweep_slopes)(self, &figure, &sweep),
+                    None => figure.sweep_slopes(self.ground.mask, &sweep),
+                };
+                first.offer(Surface::Terrain, found);
             }
         }
         first
@@ -160,6 +205,22 @@ impl Scenery<'_> {
     /// The first touch of one body, from `center`, on another as it is at the share `time`.
     #[inline(always)]
     pub(super) fn sweep_body(
+        &self,
+        own: &BodySlot,
+        center: Vec2,
+        other: &BodySlot,
+        time: Share,
+        sweep: &Sweep,
+    ) -> Found {
+        match self.seams {
+            Some(seams) => (seams.sweep_body)(self, own, center, other, time, sweep),
+            None => self.sweep_flat_body(own, center, other, time, sweep),
+        }
+    }
+
+    /// The same, with no regard to seams.
+    #[inline(always)]
+    pub(super) fn sweep_flat_body(
         &self,
         own: &BodySlot,
         center: Vec2,
@@ -201,8 +262,8 @@ impl Scenery<'_> {
         sweep: &Sweep,
         depth: i32,
     ) -> bool {
-        let figure = |slot: &BodySlot| slot.figure(slot.position_at(time), self.sprites);
-        let (own, other, mut sinks) = (figure(own), figure(other), false);
+        let ([own, other], mut sinks) =
+            (self.figures([own, other].map(|it| (it, it.position_at(time)))), false);
         own.parts(other.bounds().swept(-sweep.path()), |part| {
             sinks =
                 sinks || Figure::Convex(part.shrunk(depth)).sweep(&other, sweep) != Found::Nothing;
@@ -217,8 +278,8 @@ impl Scenery<'_> {
         other: (usize, &BodySlot),
         time: Share,
     ) -> Vec2 {
-        let convex = |slot: &BodySlot| slot.figure(slot.position_at(time), self.sprites).convex();
-        convex(own.1).way_out(&convex(other.1), tie(own.0, other.0))
+        let [first, second] = self.figures([own.1, other.1].map(|it| (it, it.position_at(time))));
+        first.convex().way_out(&second.convex(), tie(own.0, other.0))
     }
 
     /// Shows `visit` each part of a body that is within its skin of something fixed. Slopes come
@@ -231,48 +292,60 @@ impl Scenery<'_> {
         let (center, skin) = (slot.body.position, slot.skin());
         let reach = Reach { gap: skin, graze: 0, tie: Vec2::in_range(1, -1) };
         if slot.body.hits_terrain && !slot.body.is_ghost() {
-            let figure = slot.figure(center, self.sprites);
-            if self.has_slopes_for(slot) {
-                figure.slope_manifolds(self.ground.mask, skin, |own, found| {
-                    visit(Surface::Terrain, own, found)
-                });
+            let (figure, slopes) = (slot.figure(center, self.sprites), self.has_slopes_for(slot));
+            match self.seams {
+                Some(seams) => (seams.level_manifolds)(self, &figure, &reach, slopes, &mut visit),
+                None => self.flat_level_manifolds(&figure, &reach, slopes, &mut visit),
             }
-            if !self.ground.mask.bytes().is_empty() {
-                let terrain = Figure::Pixels { origin: Vec2::ZERO, mask: self.ground.mask };
-                figure
-                    .manifolds(&terrain, &reach, |own, found| visit(Surface::Terrain, own, found));
-            }
-            self.segments.manifolds(&figure, skin, |index, own, found| {
-                visit(Surface::Segment(index), own, found)
-            });
         }
         let bounds = slot.bounds(center);
         for (outward, gap) in self.walls(bounds).into_iter().filter(|&(_, gap)| gap <= skin) {
-            if self.ground.edges == Edges::Wall {
-                let own = Rounded::filling(bounds);
-                let side = Vec2::in_range(
-                    own.half.x.raw() * outward.x.raw(),
-                    own.half.y.raw() * outward.y.raw(),
-                );
-                let part = Rounded::point(center - side);
-                visit(
-                    Surface::Edge,
-                    &own,
-                    Manifold { normal: unit_normal(outward).0, gap, corner: false, part },
-                );
-            }
+            let own = Rounded::filling(bounds);
+            let side = Vec2::in_range(
+                own.half.x.raw() * outward.x.raw(),
+                own.half.y.raw() * outward.y.raw(),
+            );
+            let part = Rounded::point(center - side);
+            visit(
+                Surface::Edge,
+                &own,
+                Manifold { normal: unit_normal(outward).0, gap, corner: false, part },
+            );
         }
     }
 
-    /// The way out of each wall, and the gap to it in raw units.
+    /// The same for a figure on terrain, on its `slopes` too, and on segments, with no regard to seams.
+    #[inline]
+    pub(super) fn flat_level_manifolds(
+        &self,
+        figure: &Figure<'_>,
+        reach: &Reach,
+        slopes: bool,
+        visit: &mut impl FnMut(Surface, &Rounded, Manifold),
+    ) {
+        let mask = self.ground.mask;
+        if slopes {
+            figure
+                .slope_manifolds(mask, reach.gap, |own, found| visit(Surface::Terrain, own, found));
+        }
+        if !mask.bytes().is_empty() {
+            let terrain = Figure::Pixels { origin: Vec2::ZERO, mask };
+            figure.manifolds(&terrain, reach, |own, found| visit(Surface::Terrain, own, found));
+        }
+        self.segments.manifolds(figure, reach.gap, |index, own, found| {
+            visit(Surface::Segment(index), own, found)
+        });
+    }
+
+    /// The way out of each wall, and the gap to it in raw units. Any other side is a wall far away.
     #[inline]
     fn walls(&self, bounds: Bounds) -> [(Vec2, i32); 4] {
-        let size = Vec2::from_int(self.ground.width.into(), self.ground.height.into());
+        let Bounds { min, max } = Bounds::of_pixels(self.ground.edges.walled(self.ground.size()));
         [
-            (Vec2::in_range(0, -1), size.y - bounds.max.y),
-            (Vec2::in_range(0, 1), bounds.min.y),
-            (Vec2::in_range(-1, 0), size.x - bounds.max.x),
-            (Vec2::in_range(1, 0), bounds.min.x),
+            (Vec2::in_range(0, -1), max.y - bounds.max.y),
+            (Vec2::in_range(0, 1), bounds.min.y - min.y),
+            (Vec2::in_range(-1, 0), max.x - bounds.max.x),
+            (Vec2::in_range(1, 0), bounds.min.x - min.x),
         ]
         .map(|(outward, gap)| (outward, gap.raw().max(0)))
     }

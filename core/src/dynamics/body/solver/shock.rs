@@ -259,7 +259,9 @@ impl Solver<'_, '_> {
     #[cold]
     fn way_aside(&self, index: u16, link: Link) -> Option<Vec2> {
         let [own, other] = [index, link.other].map(usize::from);
-        let offset = self.slots.get(own)?.body.position - self.slots.get(other)?.body.position;
+        let position = self.slots.get(own)?.body.position;
+        let offset =
+            position - self.scenery.nearest(self.slots.get(other)?.body.position, position);
         let tangent = link.normal.tangent();
         let side = match tangent.of(offset) {
             0 => tangent.of(super::scenery::tie(own, other)),

@@ -21,14 +21,14 @@ impl Scenery<'_> {
     pub(super) fn is_deep_in(&self, own: &BodySlot, other: &BodySlot) -> bool {
         let (first, second) = (own.body.shape.half(), other.body.shape.half());
         let depth = first.x.min(first.y).min(second.x.min(second.y)).raw() / 2;
-        let offset = own.body.position.plus(-other.body.position);
+        let offset = own.body.position.plus(-self.nearest(other.body.position, own.body.position));
         let reach = first.plus(second).plus(Vec2::in_range(-depth, -depth));
         offset.x.abs() < reach.x && offset.y.abs() < reach.y && self.overlaps(own, other, depth)
     }
 
     #[inline(never)]
     fn overlaps(&self, own: &BodySlot, other: &BodySlot, depth: i32) -> bool {
-        let [first, second] = [own, other].map(|it| it.figure(it.body.position, self.sprites));
+        let [first, second] = self.figures([own, other].map(|it| (it, it.body.position)));
         let (first, second) = first.hulls_if_deep(second);
         let is_solid = |it: &BodySlot| !(it.body.kinematic || it.body.one_way);
         is_solid(own)

@@ -204,6 +204,7 @@ impl Solver<'_, '_> {
     #[inline(never)]
     pub(super) fn foresee_pairs(&mut self, are_many: bool) {
         let Self { slots, grid, agenda, scenery, has_pressed, .. } = self;
+        let wraps = scenery.seams.is_some();
         // Those that may touch wait in a batch, so that sorting them out takes no branch.
         let (mut batch, mut len) = ([[0; 2]; 32], 0);
         let mut foresee = |slots: &mut [BodySlot], batch: &[[u16; 2]]| {
@@ -219,7 +220,8 @@ impl Solver<'_, '_> {
                         (slots.get(a), slots.get(b), batch.get_mut(len))
                     {
                         *room = [a as u16, b as u16];
-                        len += usize::from(first.may_touch(second, Share::ZERO) & (a != b));
+                        len +=
+                            usize::from((first.may_touch(second, Share::ZERO) | wraps) & (a != b));
                     }
                     if len == batch.len() {
                         foresee(slots, &batch);
@@ -260,7 +262,7 @@ impl Solver<'_, '_> {
                 #[inline(always)]
                 |other_index| {
                     if let Some(other) = self.slots.get(other_index)
-                        && own.may_touch(other, now)
+                        && (own.may_touch(other, now) || scenery.seams.is_some())
                     {
                         first.consider(scenery, (index, own), (other_index, other), now);
                     }

@@ -57,7 +57,7 @@ fn finish(solver: &mut Solver<'_, '_>) {
 impl super::Scenery<'_> {
     /// Whether two bodies, each at a place, overlap by more than `depth` raw units.
     fn are_sunk(&self, own: (&BodySlot, Vec2), other: (&BodySlot, Vec2), depth: i32) -> bool {
-        let [own, other] = [own, other].map(|(slot, at)| slot.figure(at, self.sprites));
+        let [own, other] = self.figures([own, other]);
         own.overlaps(&other, depth)
     }
 

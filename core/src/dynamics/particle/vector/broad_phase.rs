@@ -48,7 +48,7 @@ fn near_bodies<S: Simd>(
     [vx, vy]: &[Column; 2],
 ) -> Candidates {
     let mut fast = 0;
-    for (vx, vy) in vx.iter().zip(vy) {
+    for (vx, vy) in vx.iter().zip(vy).take(if obstacles.are_edges() { 0 } else { BLOCK }) {
         let (vx, vy) = (Lanes::load_array_ref(simd, vx), Lanes::load_array_ref(simd, vy));
         fast = push_group(fast, vx.abs().max(vy.abs()).simd_gt(NEAR.raw()).to_bitmask());
     }

@@ -81,7 +81,7 @@ fn advance_blocks<S: Simd>(
 ) {
     let motion =
         blocks(columns.x).zip(blocks(columns.y)).zip(blocks(columns.vx).zip(blocks(columns.vy)));
-    let in_the_open = cache.map.is_empty() && flight.obstacles.is_none();
+    let in_the_open = cache.map.is_empty() && flight.obstacles.is_none_or(|it| it.are_edges());
     let coarse = !cache.exact && flight.obstacles.is_none();
     let (plain, mut driven) = (Plain::of(flight).filter(|_| in_the_open), Velocities::default());
     for (((x, y), (vx, vy)), status) in motion.zip(blocks(columns.status)) {
