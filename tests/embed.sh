@@ -2,7 +2,7 @@
 # Checks the C library, the ES module and the page: tests/embed.sh [PART...]
 #
 # The parts are api, c, lint, js, package and browser, and by default all run. `generate` writes the
-# header, the module's tables and its listing anew. What is lacking is installed.
+# header, the module's tables and its listing anew, and `speed` prints what the boundary costs. What is lacking is installed.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tests/firmware/tools.sh
@@ -17,15 +17,29 @@ strict=(-Wall -Wextra -pedantic -Werror -I "$ffi/include")
 need_tools() {
     need_program node nodejs
     need_program npm npm
-    for folder in tests/embed core/ffi/js; do
+    for folder in tests/embed core/ffi/js core/ffi/arena; do
         [ "$folder/node_modules" -nt "$folder/package-lock.json" ] ||
-            { npm ci --silent --prefer-offline --no-audit --prefix "$folder" && touch "$folder/node_modules"; }
+            (cd "$folder" && npm ci --silent --prefer-offline --no-audit && touch node_modules)
     done
 }
 
 need_wasm() {
     need_tools
     [ -e "$work/wasm-built" ] || { "$ffi/build.sh" wasm && touch "$work/wasm-built"; }
+}
+
+need_bundle() {
+    need_wasm
+    [ -e "$work/bundled" ] ||
+        { rm -rf "$ffi/js/dist" && npm run --silent --prefix "$ffi/js" bundle && touch "$work/bundled"; }
+}
+
+# in_chromium NAME...: runs these tests, one after the other.
+in_chromium() {
+    need_program chromium chromium
+    for name; do
+        CHROMIUM=$(command -v chromium) node --test --test-reporter=spec "tests/embed/$name.test.js"
+    done
 }
 
 # This edition of Rust needs 0.28, which Debian has only among its updates, and under another name.
@@ -65,7 +79,7 @@ manual() {
 listing() {
     need_tools >&2
     tsc -p "$ffi/js" --removeComments --outDir "$work/types" >&2
-    local public=(bitfall client client-init error feed handle history init online server session
+    local public=(bitfall client client-init error feed handle history init online scene server session
         values world) name
     echo "# The module's public API. tests/embed.sh generate writes it anew."
     node -p 'Object.keys(require(process.argv[1]).exports).join(" ")' "$ffi/js/package.json"
@@ -179,6 +193,7 @@ part_lint() {
     need_tools
     biome ci --error-on-warnings core/ffi tests/embed tests/firmware/node.mjs
     tsc -p core/ffi/page
+    tsc -p core/ffi/arena
 }
 
 part_js() {
@@ -188,11 +203,9 @@ part_js() {
     agree bun bun "$ffi/examples/replay.mjs"
 }
 
-# Packs the module, and uses it in an empty project with only Node on the path.
+# Packs the module, and uses it in an empty project: with only Node on the path, and with bundlers.
 part_package() {
-    need_wasm
-    rm -rf "$ffi/js/dist"
-    npm run --silent --prefix "$ffi/js" bundle
+    need_bundle
     mkdir "$work/project" "$work/bin"
     ln -s "$(command -v node)" "$work/bin/node"
     npm pack --silent --ignore-scripts --pack-destination "$work" "$ffi/js" >/dev/null
@@ -201,6 +214,7 @@ part_package() {
         echo '{"type": "module"}' >package.json
         npm install --silent --offline --no-audit "$work"/bitfall-*.tgz
         manual javascript.md js js
+        manual online.md js online.js
         cp "$root/tests/embed/installed.js" .
         for file in *.js; do PATH=$work/bin node "$file"; done
         tsc --noEmit --allowJs --checkJs --strict --module nodenext --target es2022 ./*.js
@@ -209,14 +223,22 @@ part_package() {
     local client
     client=$(gzipped client.wasm client.js)
     echo "bytes gzipped: the client $client, of which wasm $(gzipped client.wasm);" \
-        "the rest $(gzipped kernel.wasm bitfall.js); the package $(cat "$work"/bitfall-*.tgz | wc -c)"
+        "the rest $(gzipped kernel.wasm bitfall.js); scenes $(gzipped scene.wasm);" \
+        "the package $(cat "$work"/bitfall-*.tgz | wc -c)"
     [ "$client" -le 32768 ] || die "the client is larger than 32 KiB"
+    PROJECT=$work/project in_chromium bundlers
 }
 
 part_browser() {
+    need_bundle
+    in_chromium link arena
+}
+
+# Not a check, so it runs only when it is named.
+part_speed() {
     need_wasm
-    need_program chromium chromium
-    CHROMIUM=$(command -v chromium) node --test --test-reporter=spec tests/embed/browser.test.js
+    cargo build -q --locked --release -p bitfall-benches --no-default-features --bin serve
+    node tests/embed/speed.js "${CARGO_TARGET_DIR:-target}/release/serve" "$work"
 }
 
 [ $# -gt 0 ] || set -- api c lint js package browser

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the library at its smallest: core/ffi/build.sh TARGET [CARGO_FLAG...] prints the folder
-# that holds it, and core/ffi/build.sh wasm puts the module's two wasm files into core/ffi/js.
+# that holds it, and core/ffi/build.sh wasm puts the module's wasm files into core/ffi/js.
 set -euo pipefail
 ffi=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=tests/firmware/tools.sh
@@ -36,6 +36,13 @@ wasm)
     wasm client --features client,module \
         --config=profile.release.package.{bitfall,bitfall-ffi}.opt-level='"z"' \
         -- -Cllvm-args=-max-store-mem{cpy,move,set}=1 -Cllvm-args=-disable-lsr
+    # Scenes are read with `std`, and seldom.
+    flags=$(wasm_std_flags)
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=z CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=$flags \
+        env -u RUSTFLAGS -u CARGO_ENCODED_RUSTFLAGS cargo rustc -q --locked --release \
+        -p bitfall-scene-wasm --manifest-path "$ffi/scene/Cargo.toml" --target-dir "$built" \
+        --target wasm32-unknown-unknown -- -Cstrip=symbols
+    cp "$built/wasm32-unknown-unknown/release/bitfall_scene_wasm.wasm" "$ffi/js/scene.wasm"
     ;;
 *)
     need_targets "$1"

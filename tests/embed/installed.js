@@ -12,3 +12,9 @@ try {
   if (!(error instanceof BitfallError && error instanceof client.BitfallError)) throw error;
   console.log(error.code, error.message);
 }
+
+/** What is sent must type-check for a socket. @param {WebSocket} socket @param {import("bitfall").Session} session */
+export function send(socket, session) {
+  socket.send(client.encodeSteer({ sequence: 1 }));
+  socket.send(session.send(0));
+}

@@ -24,6 +24,9 @@ struct Levels;
 #[doc = include_str!("../../docs/networking.md")]
 struct Networking;
 
+#[doc = include_str!("../../docs/online.md")]
+struct Online;
+
 #[doc = include_str!("../../docs/rules.md")]
 struct Rules;
 

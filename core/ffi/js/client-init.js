@@ -152,7 +152,7 @@ export class TileMap extends Handle {
     this.#height = height;
     const length = Math.ceil(width / 8) * height;
     if (bytes && bytes.length !== length) throw new RangeError(`the mask must be ${length} bytes`);
-    core.own(this, length, ({ address }) => {
+    core.lodge(this, length, ({ address }) => {
       this.apply([]);
       if (bytes) core.bytes(address).set(bytes);
     });

@@ -100,7 +100,7 @@ export class Player extends Handle {
     super();
     this.#world = new World(inspect(recording, options));
     const [size, bytes] = [CONSTANTS.PLAYER_BYTES, new Uint8Array(recording)];
-    core.own(this, size + bytes.length, ({ address }) => {
+    core.lodge(this, size + bytes.length, ({ address }) => {
       core.bytes(address + size).set(bytes);
       core.call("player_start", this.#world, new Span(address + size, bytes.length), address, size);
     });

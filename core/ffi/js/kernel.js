@@ -11,6 +11,9 @@ Object.assign(FUNCTIONS, more.FUNCTIONS);
 /** What the wasm calls back, by the names in `src/module`. @type {Record<string, Function>} */
 export const host = {};
 
+/** Where the wasm is that is fetched only when it is needed. @type {{scene?: unknown}} */
+export const sources = {};
+
 /** Nothing may call it while a script is being imported, since `init` comes later. */
 export const core = new Library({ host });
 

@@ -26,7 +26,7 @@ function wide(value, key) {
 }
 
 /** @param {any} source @returns {Promise<WebAssembly.Module>} */
-async function compile(source) {
+export async function compile(source) {
   let bytes = source;
   const { process } = /** @type {any} */ (globalThis);
   if (typeof source === "string" || source instanceof URL) {
@@ -119,7 +119,7 @@ export class Library extends Heap {
    * @param {object} owner @param {string} kind @param {number} bytes @param {unknown[]} given
    */
   init(owner, kind, bytes, ...given) {
-    this.own(owner, bytes, (block) => this.call(`${kind}_init`, block.address, bytes, ...given));
+    this.lodge(owner, bytes, (block) => this.call(`${kind}_init`, block.address, bytes, ...given));
   }
 
   /**

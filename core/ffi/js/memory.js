@@ -93,7 +93,7 @@ export class Heap {
    * Gives an owner a block, until it is disowned or collected.
    * @param {object} owner @param {number} bytes @param {(block: Span) => unknown} init
    */
-  own(owner, bytes, init) {
+  lodge(owner, bytes, init) {
     const held = { heap: this, block: this.allocate(bytes) };
     blocks.set(owner, held);
     collector.register(owner, held, owner);

@@ -33,6 +33,13 @@ import { tapes } from "./tape.js";
  *   & Record<"material" | "tag", Uint32Array>} ParticleColumns
  */
 
+FUNCTIONS.world_gravity = [
+  "status",
+  "handle world world",
+  "out uint32_t index",
+  "out vec2 acceleration",
+  "out scalar terminal",
+];
 FUNCTIONS.world_tick = ["status", "handle world world", "out uint32_t tick"];
 
 /** @param {T.Input<T.Force>} force */
@@ -133,6 +140,15 @@ export class World extends Handle {
     this.#call("set_force", index, fullForce(force));
   }
 
+  /**
+   * Its first gravity, and the index at which `setForce` changes that.
+   * @returns {{index: number, acceleration: T.Vec2, terminal: number} | undefined}
+   */
+  gravity() {
+    const [index, acceleration, terminal] = this.#call("gravity");
+    return index < 2 ** 31 ? { index, acceleration, terminal } : undefined;
+  }
+
   /** Removes a force. @param {number} index */
   removeForce(index) {
     this.#call("remove_force", index);
@@ -228,7 +244,11 @@ export class World extends Handle {
    * @param {T.Vec2} center @param {number} radius @returns {number}
    */
   addCircle(center, radius) {
-    return this.addSegment({ from: center, to: { x: center.x + radius, y: center.y }, round: true });
+    return this.addSegment({
+      from: center,
+      to: { x: center.x + radius, y: center.y },
+      round: true,
+    });
   }
 
   /** Removes all segments. */

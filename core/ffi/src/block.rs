@@ -142,6 +142,7 @@ unsafe fn keep(handle: *mut c_void, fault: Fault) -> bf_status {
 }
 
 /// Makes a handle of any kind stale. Its block is yours again.
+#[cfg(any(feature = "world", not(feature = "module")))] // The thin client never calls it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_close(handle: *mut c_void) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.

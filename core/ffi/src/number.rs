@@ -97,6 +97,7 @@ pub struct bf_versions {
 }
 
 /// What this library is compatible with.
+#[cfg(any(feature = "world", not(feature = "module")))] // The thin client never calls it.
 #[unsafe(no_mangle)]
 pub extern "C" fn bf_version() -> bf_versions {
     bf_versions { abi: BF_ABI_VERSION, rules: bitfall::record::RULES, reserved: [0; 6] }

@@ -1,6 +1,6 @@
 //! Error codes, and the faults behind them.
 
-use core::ffi::{CStr, c_char};
+use core::ffi::CStr;
 use core::fmt;
 
 use bitfall::frame::FrameError;
@@ -75,8 +75,9 @@ pub const BF_ERROR_STALE_STEER: bf_status = 29;
 pub const BF_ERROR_NO_FRAME: bf_status = 30;
 
 /// A sentence for a status, which lasts for ever. `bf_last_error` gives more detail.
+#[cfg(any(feature = "world", not(feature = "module")))] // The thin client never calls it.
 #[unsafe(no_mangle)]
-pub extern "C" fn bf_status_text(status: bf_status) -> *const c_char {
+pub extern "C" fn bf_status_text(status: bf_status) -> *const core::ffi::c_char {
     text(status).as_ptr()
 }
 

@@ -21,7 +21,8 @@ macro_rules! declare_limits {
         #[cfg(feature = "std")]
         impl Store {
             /// Its field in [`Limits`], if it has one.
-            pub(crate) const fn key(self) -> &'static str {
+            #[doc(hidden)]
+            pub const fn key(self) -> &'static str {
                 match self {
                     $(Self::$store => concat!($(stringify!($field))?)),*
                 }
@@ -75,8 +76,19 @@ macro_rules! declare_limits {
             pub const STORES: &[Store] =
                 &[$($({ let _ = Self::NONE.$field; Store::$store },)?)* Store::Terrain, Store::Edges];
 
+            /// With room for `more` in a store that has a field, up to its highest limit.
+            #[doc(hidden)]
+            #[must_use]
+            pub fn plus(mut self, store: Store, more: u32) -> Self {
+                $($(if store == Store::$store {
+                    self.$field = self.$field.saturating_add(more).min($highest);
+                })?)*
+                self
+            }
+
             /// The limit of a store. That of forces or of terrain is the same in every world.
-            pub(crate) const fn of(&self, store: Store) -> u32 {
+            #[doc(hidden)]
+            pub const fn of(&self, store: Store) -> u32 {
                 match store {
                     $(Store::$store => [$(self.$field,)? $highest][0]),*
                 }

@@ -17,6 +17,8 @@ pub(super) enum Origin<'a> {
     File(&'a Path),
     BuiltIn(&'a BuiltIn),
     Memory,
+    /// Its name, and the files that it may name.
+    Bytes(&'a str, &'a [(&'a str, &'a [u8])]),
 }
 
 impl Origin<'_> {
@@ -24,6 +26,7 @@ impl Origin<'_> {
         match self {
             Self::File(path) => path.display().to_string(),
             Self::BuiltIn(scene) => scene.name.into(),
+            Self::Bytes(name, _) => name.into(),
             Self::Memory => "scene".into(),
         }
     }
@@ -45,13 +48,17 @@ pub(super) fn read(path: &Path) -> Result<String, SceneError> {
     {
         return Err(refuse(TOO_LONG));
     }
+    text(bytes, Origin::File(path))
+}
+
+pub(super) fn text(bytes: Vec<u8>, origin: Origin<'_>) -> Result<String, SceneError> {
+    let refuse = |cause: &str| SceneError::new(origin.name(), cause);
     if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, _, 0, ..] | [0, _, 0, ..]) {
         return Err(refuse("it is UTF-16 or not text; save a scene as UTF-8"));
     }
     String::from_utf8(bytes).map_err(|error| {
         let offset = Some(error.utf8_error().valid_up_to());
         let cause = "it is not UTF-8 text; a scene is a TOML file".into();
-        Fault { offset, key: String::new(), cause }
-            .in_file(&Origin::File(path).name(), error.as_bytes())
+        Fault { offset, key: String::new(), cause }.in_file(&origin.name(), error.as_bytes())
     })
 }

@@ -96,6 +96,15 @@ pub(super) fn load(
             import::load(path, options)
         }
         Origin::BuiltIn(scene) => import::parse(scene.image, options),
+        Origin::Bytes(_, files) => {
+            let wanted = name.text()?;
+            let missing =
+                || name.fault(format!("{} was not given with the scene", Printable(wanted)));
+            import::parse(
+                files.iter().find(|file| file.0 == wanted).ok_or_else(missing)?.1,
+                options,
+            )
+        }
         Origin::Memory => return Err(name.fault("a scene in memory cannot name a file")),
     };
     let mut level = level.map_err(|error| name.fault(error))?;

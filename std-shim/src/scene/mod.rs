@@ -46,7 +46,7 @@ use std::path::{Path, PathBuf};
 use bitfall::{Command, Edges, Segment};
 
 use crate::Style;
-use crate::import::Marker;
+use crate::import::{self, Format, Marker};
 
 pub use built_in::BuiltIn;
 pub use error::SceneError;
@@ -103,7 +103,7 @@ impl Scene {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let path = path.as_ref();
         if rain::is_level(path) {
-            return rain::scene(path);
+            return rain::of_file(path);
         }
         read::scene(&file::read(path)?, Origin::File(path))
     }
@@ -111,6 +111,25 @@ impl Scene {
     /// Reads a scene from memory. It opens no file, so the scene can name no image.
     pub fn parse(text: &str) -> Result<Self, SceneError> {
         read::scene(text, Origin::Memory)
+    }
+
+    /// As [`load`](Self::load), from the contents of a file. `name` is for messages, and `files` are
+    /// those that it may name, each with its contents.
+    pub fn from_bytes(
+        name: &str,
+        bytes: &[u8],
+        files: &[(&str, &[u8])],
+    ) -> Result<Self, SceneError> {
+        if Format::of(bytes).is_some() {
+            let level = import::parse(bytes, &import::Options::default());
+            return rain::scene(
+                name.into(),
+                level.map_err(|it| SceneError::new(name, it))?,
+                Vec::new(),
+            );
+        }
+        let origin = Origin::Bytes(name, files);
+        read::scene(&file::text(bytes.into(), origin)?, origin)
     }
 
     /// The files that it was read from.

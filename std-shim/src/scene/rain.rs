@@ -2,12 +2,12 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::level::Sources;
 use super::terrain::Ground;
 use super::{Scene, SceneError, shapes};
-use crate::import::{self, Format, Options};
+use crate::import::{self, Format, Level, Options};
 
 /// Whether a file starts as an image, a map or a drawing does. It takes nothing from a pipe.
 pub(super) fn is_level(path: &Path) -> bool {
@@ -17,10 +17,19 @@ pub(super) fn is_level(path: &Path) -> bool {
         && Format::of(&start).is_some()
 }
 
+pub(super) fn of_file(path: &Path) -> Result<Scene, SceneError> {
+    let name = path.display().to_string();
+    let level =
+        import::read(path, &Options::default()).map_err(|error| SceneError::new(&name, error))?;
+    scene(name, level, vec![path.into()])
+}
+
 /// Drops start at any free pixel, so that closed caves get their share.
-pub(super) fn scene(path: &Path) -> Result<Scene, SceneError> {
-    let mut level = import::read(path, &Options::default())
-        .map_err(|error| SceneError::new(path.display(), error))?;
+pub(super) fn scene(
+    name: String,
+    mut level: Level,
+    files: Vec<PathBuf>,
+) -> Result<Scene, SceneError> {
     let (width, height) = (u32::from(level.width), u32::from(level.height));
     // A picture of any level is about as large, so drops are as dense and as fast in it.
     let rate = (width * height / 8192).clamp(1, 64);
@@ -36,8 +45,7 @@ pub(super) fn scene(path: &Path) -> Result<Scene, SceneError> {
         "##,
         terminal = 3 * pace,
     ))?;
-    let name = path.display().to_string();
-    let mut sources = Sources { files: vec![path.into()], ..Sources::default() };
+    let mut sources = Sources { files, ..Sources::default() };
     sources.add(&name, &mut level);
     let Ground { mask, shapes, markers, default_layers, .. } =
         Ground::of(level).map_err(|cause| SceneError::new(&name, cause))?;

@@ -3,7 +3,9 @@
 use std::num::NonZeroU16;
 
 use bitfall::time::Retime;
-use bitfall::{BodyId, Command, Error, Mask, Outcome, Scalar, Setup, Store, Terrain, World};
+use bitfall::{
+    BodyId, Command, Error, Limits, Mask, Outcome, Scalar, Setup, Store, Terrain, World,
+};
 
 use super::bodies::Actor;
 use super::{Scene, SceneError, Script, limits};
@@ -21,6 +23,10 @@ pub struct Options {
     pub rate_hz: Option<NonZeroU16>,
     /// Whether to [lock](World::lock_terrain) the terrain. No event may then change it.
     pub read_only: bool,
+    /// Room for things of your own, on top of the scene's limits.
+    pub spare: Option<Limits>,
+    /// Whether the world is to have terrain that you can paint, even if the scene does not.
+    pub paintable: bool,
 }
 
 /// A scene that is ready to run.
@@ -49,10 +55,16 @@ impl Scene {
         let retime = Retime::new(self.rate_hz, rate_hz).expect("neither rate is 0");
         let ticks = options.ticks.unwrap_or(retime.ticks(self.ticks));
         let limits = limits::of_run(self, retime, ticks)?;
+        let spare = options.spare.unwrap_or(Limits::NONE);
+        let limits = Limits::STORES.iter().fold(limits, |sum, &it| sum.plus(it, spare.of(it)));
+        let terrain = match self.terrain() {
+            Terrain::None if options.paintable => Terrain::Blank,
+            terrain => terrain,
+        };
         let setup = Setup::new(self.size.0, self.size.1, limits)
             .with_edges(self.edges)
             .with_seed(options.seed.unwrap_or(self.seed))
-            .with_terrain(self.terrain());
+            .with_terrain(terrain);
         let mut storage = HeapStorage::new(&setup).map_err(refuse)?;
         let (mut world, mut dropped) = (storage.world(), 0);
         let ids = self.build(&mut world, retime).map_err(refuse)?;

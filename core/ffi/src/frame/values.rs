@@ -320,6 +320,7 @@ impl bf_frame {
 }
 
 /// An empty frame of number 1, in steps of 1/16 px, 1/256 turn and 1/256 px a tick.
+#[cfg(any(feature = "world", not(feature = "module")))] // The thin client never calls it.
 #[unsafe(no_mangle)]
 pub extern "C" fn bf_default_frame() -> bf_frame {
     bf_frame::of(&Header::default())

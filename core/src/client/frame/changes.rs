@@ -82,7 +82,7 @@ impl<'a> Changes<'a> {
     fn compare(&self, old: &FrameBody, new: &'a FrameBody) -> Change<'a> {
         let discrete =
             |b: &FrameBody| (b.generation, b.flags, b.teleports, b.user, b.velocity.is_some());
-        let renamed = old.name != new.name;
+        let renamed = old.name.differs(&new.name);
         if !renamed && discrete(old) == discrete(new) {
             let moves = self.precision.moves(old, new);
             if moves == [0; 5] {
@@ -107,7 +107,7 @@ impl<'a> Iterator for Changes<'a> {
         };
         let change = match (take(&mut self.old), take(&mut self.new)) {
             (Some(old), Some(new)) => self.compare(old, new),
-            (None, Some(new)) => Change::Record(new, new.name != Name::EMPTY),
+            (None, Some(new)) => Change::Record(new, new.name.differs(&Name::EMPTY)),
             (_, None) => Change::Mark(Mark::Gone, [0; 5]),
         };
         Some((id, change))

@@ -110,6 +110,17 @@ impl Name {
         }
     }
 
+    /// As `!=`, by words: WebAssembly would compare a byte at a time.
+    #[inline]
+    pub(super) fn differs(&self, other: &Self) -> bool {
+        let words = |name: &Self| {
+            let (first, last) = (name.bytes.first_chunk(), name.bytes.last_chunk());
+            [first, last].map(|half| half.map_or(0, |half| u128::from_ne_bytes(*half)))
+        };
+        let ([a, b], [c, d]) = (words(self), words(other));
+        self.len != other.len || (a ^ c) | (b ^ d) != 0
+    }
+
     /// The text.
     pub fn as_str(&self) -> &str {
         str::from_utf8(self.as_bytes()).unwrap_or("")

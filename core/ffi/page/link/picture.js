@@ -1,6 +1,6 @@
 // Draws what the client knows.
 
-/** @import {FrameBody, Mask, Sparks, Vec2} from "../js/values.js" */
+/** @import {FrameBody, Mask, Sparks, Vec2} from "../../js/values.js" */
 
 const COLORS = ["#ffd166", "#6ec6ff", "#ff8fa3"];
 const [GRASS, SOIL] = [

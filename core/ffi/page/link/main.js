@@ -1,6 +1,6 @@
 // The loop: steer, link, step, link, play back, draw.
 
-import { encodeSteer, Outbox, Playback, sparksFromEvent, TileMap } from "../js/client.js";
+import { encodeSteer, Outbox, Playback, sparksFromEvent, TileMap } from "../../js/client.js";
 import { Input } from "./input.js";
 import { Link } from "./link.js";
 import { Picture } from "./picture.js";

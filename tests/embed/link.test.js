@@ -1,52 +1,17 @@
-// The page in Chromium, with real key and pointer events. Screenshots go to target/embed.
+// The page with a lossy link, with real key and pointer events.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
-import { chromium } from "playwright-core";
+import { test } from "node:test";
+import { fingers, PHONE, passes, reads, serve, shoot, until, visit } from "./browser.js";
 
-const stdio = ["ignore", "pipe", "inherit"];
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-const server = spawn(process.execPath, ["core/ffi/page/serve.mjs", "0"], { stdio });
-const address = String(await once(server.stdout, "data")).trim();
-after(() => {
-  server.kill();
-  return browser.close();
-});
+const address = `${await serve("core/ffi/page/serve.mjs", "0")}page/link/index.html`;
 
-/** Waits until a function is true in the page. */
-const until = (page, holds, given) => page.waitForFunction(holds, given, { polling: 50 });
-const reads = (page, id, text) => page.locator(`#${id}`, { hasText: text }).waitFor();
-const shoot = (page, name) => page.screenshot({ path: `target/embed/${name}.png` });
-
-/** A test on a fresh page that is playing, and in which nothing throws. */
-function pageTest(name, run) {
-  test(name, async () => {
-    const page = await browser.newPage({ viewport: { width: 1060, height: 760 } });
-    const errors = [];
-    page.on("pageerror", (error) => errors.push(error.message));
-    page.on("response", (reply) => reply.status() < 400 || errors.push(reply.url()));
-    try {
-      await page.goto(address);
-      await reads(page, "state", "playing");
-      await run(page);
-    } finally {
-      await page.close();
-      assert.deepEqual(errors, []);
-    }
-  });
+/** A test on a fresh page that is playing. */
+function pageTest(name, run, options) {
+  const work = (page) => reads(page, "state", "playing").then(() => run(page));
+  test(name, () => visit(address, work, options));
 }
-
-/** Waits until the player is shown past `x`, on the side of `sign`. */
-const passes = (page, sign, x) =>
-  until(
-    page,
-    ([sign, x]) =>
-      sign * (Number.parseFloat(document.querySelector("#position").textContent) - x) > 0,
-    [sign, x],
-  );
 
 /** The arena's pixel (x, y) on the screen. */
 async function onScreen(page, x, y) {
@@ -130,3 +95,16 @@ pageTest("a name is shown as text", async (page) => {
   await page.setViewportSize({ width: 390, height: 800 });
   await shoot(page, "phone");
 });
+
+pageTest(
+  "a second finger does not end the first one's steering",
+  async (page) => {
+    const [touch, [x, y]] = [await fingers(page), await onScreen(page, 150, 200)];
+    await touch("touchStart", [0, x, y]);
+    await touch("touchStart", [0, x, y], [1, x, y - 150]);
+    await touch("touchEnd", [1, x, y - 150]);
+    await touch("touchMove", [0, x + 70, y - 20]);
+    await passes(page, 1, 230);
+  },
+  PHONE,
+);

@@ -1,6 +1,6 @@
 // Keys and the pointer, as a steering vector and blasts.
 
-import { steerFromDrag, steerFromKeys } from "../js/client.js";
+import { steerFromDrag, steerFromKeys } from "../../js/client.js";
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -12,7 +12,7 @@ const CLICK = 4;
 export class Input {
   /** @type {Set<string>} */
   #keys = new Set();
-  /** @type {{from: Point, to: Point, strayed: boolean} | undefined} */
+  /** @type {{pointer: number, from: Point, to: Point, strayed: boolean} | undefined} */
   drag;
 
   /** @param {HTMLElement} arena @param {number} side @param {(place?: Point) => void} blast */
@@ -23,20 +23,27 @@ export class Input {
     });
     arena.onpointerdown = (event) => {
       if (event.button !== 0) return;
+      // A second finger blows a hole, and the first steers on.
+      if (this.drag) return blast(place(event));
       arena.setPointerCapture(event.pointerId);
-      this.drag = { from: place(event), to: place(event), strayed: false };
+      this.drag = {
+        pointer: event.pointerId,
+        from: place(event),
+        to: place(event),
+        strayed: false,
+      };
     };
     arena.onpointermove = (event) => {
-      if (!this.drag) return;
+      if (event.pointerId !== this.drag?.pointer) return;
       const [{ from }, to] = [this.drag, place(event)];
       this.drag.to = to;
       this.drag.strayed ||= Math.hypot(to.x - from.x, to.y - from.y) > CLICK;
     };
-    arena.onpointerup = () => {
-      if (this.drag && !this.drag.strayed) blast(this.drag.from);
+    arena.onpointerup = ({ pointerId }) => {
+      if (pointerId === this.drag?.pointer && !this.drag.strayed) blast(this.drag.from);
     };
-    arena.onlostpointercapture = () => {
-      this.drag = undefined;
+    arena.onlostpointercapture = ({ pointerId }) => {
+      if (pointerId === this.drag?.pointer) this.drag = undefined;
     };
     // A slider gives the keys back once it is let go.
     addEventListener("pointerup", ({ target }) => {

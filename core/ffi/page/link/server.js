@@ -1,6 +1,6 @@
 // The game's rules: a world, one player and two rivals.
 
-import { Connection, NAME_MAX_BYTES, World } from "../js/bitfall.js";
+import { Connection, NAME_MAX_BYTES, World } from "../../js/bitfall.js";
 
 export const SIDE = 360;
 export const ROOM = { frames: 26, bodies: 16, particles: 0 };
