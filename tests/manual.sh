@@ -36,6 +36,8 @@ block tutorial.md sh >hill.sh
 bash -e hill.sh
 block scenes.md toml >scene.toml
 bitfall run scene.toml
+block effects.md toml >scene.toml
+bitfall run scene.toml
 
 # The firmware page's program, with the dependencies of tests/firmware, which are built already.
 m0=thumbv6m-none-eabi

@@ -90,8 +90,11 @@ pub use client::{frame, input, interpolate, looks, playback, steer};
 pub use dynamics::body::walker::{Footing, Walk, WalkError, Walker};
 pub use dynamics::body::{Body, MAX_BODY_SIDE, MAX_CONTACTS, MAX_STEP_HEIGHT, Shape, Sides};
 pub use dynamics::contact::{Material, MaterialId};
+pub use dynamics::effect::{Cone, Effect};
 pub use dynamics::event::{Cause, Contact, Death, Event, Hit};
-pub use dynamics::force::{Air, Attractor, Force, Gravity, MAX_FORCES, Subject, UserForce, Wind};
+pub use dynamics::force::{
+    Air, Attractor, Force, Gravity, MAX_FORCES, Subject, Turbulence, UserForce, Vortex, Wind,
+};
 pub use dynamics::particle::{Burst, CodePath, Columns, Emitter, MAX_BOUNCES, Particle, Spray};
 pub use geometry::Segment;
 // For the importers of `bitfall-std`. No part of the API.

@@ -16,13 +16,14 @@ const LIMITS: Limits = Limits::new()
     .with_emitters(3)
     .with_events(17)
     .with_walkers(2)
-    .with_overlaps(4);
+    .with_overlaps(4)
+    .with_effects(7);
 const SETUP: Setup =
     Setup::new(65, 64, LIMITS).with_terrain(Terrain::Blank).with_edges(Edges::all(Edge::Wrap));
 
 #[test]
 fn a_set_up_gives_each_parameter_its_own_limit() {
-    let mut storage: StaticStorage<128, { 9 * 64 }, 6, 24, 5, 9, 3, 17, 2, 4, 1> =
+    let mut storage: StaticStorage<128, { 9 * 64 }, 6, 24, 5, 9, 3, 17, 2, 4, 1, 7> =
         <storage_for!(SETUP)>::new();
     assert_eq!(World::create(&mut storage, &SETUP).unwrap().limits(), LIMITS);
 }

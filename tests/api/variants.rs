@@ -59,7 +59,8 @@ fn each_force_is_everywhere() {
 
 #[test]
 fn each_command_is_everywhere() {
-    const NOT_IN_SCENES: [&str; 3] = ["RemoveForce", "SetMaterial", "SetBody"];
+    const NOT_IN_SCENES: [&str; 5] =
+        ["RemoveForce", "SetMaterial", "SetBody", "SetParticle", "RemoveParticle"];
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../std-shim/src/scene"));
     let scenes: String =
         folder.unwrap().filter_map(|file| fs::read_to_string(file.unwrap().path()).ok()).collect();

@@ -4,6 +4,7 @@ use bitfall::Command::{AddForce, AddMaterial, Carve, Fill, SetEmitter, SetForce}
 use bitfall::{
     Air, Attractor, Burst, Command, Edge, Edges, Emitter, Gravity, Limits, Mask, MaterialId,
 };
+use bitfall::{Angle, Turbulence, Vortex};
 use bitfall::{Body, BodyId, Debris, Explosion, Segment, Shape, SpritePatch};
 use bitfall::{Region, Setup, Share, Spray, Terrain, Walk, Wind};
 use bitfall_tests::drawing::Drawing;
@@ -23,10 +24,44 @@ pub(crate) fn all() -> Vec<(&'static str, Script)> {
         ("collapse", collapse()),
         ("walkers", walkers()),
         ("seams", seams()),
+        ("fireworks", fireworks()),
         ("random-1", Script::random(1, 150)),
         ("random-2", Script::random(2, 150)),
         ("random-3", Script::random(3, 150)),
     ]
+}
+
+/// Rockets from a spinning body, with trails and bursts, among confined forces of every kind.
+fn fireworks() -> Script {
+    use bitfall::Effect::*;
+    let [rocket, spark, smoke] = [0, 1, 2].map(MaterialId);
+    let wheel = Body::new(Shape::Disc(s(2)), v(32, 40), FIRST).with_kinematic(true);
+    let cone = bitfall::Cone::new(Angle::ZERO, Angle::from_degrees(20), s(1), s(2));
+    let opening = [
+        AddForce(Gravity::new(v(0, 0.05), s(1.5)).into()),
+        AddForce(Turbulence::DEFAULT.into()),
+        AddForce(Vortex::new(v(20, 20), s(0.1), s(30)).into()),
+        AddMaterial(surface(0.5, 0.2).with_life(15, 0)),
+        AddMaterial(surface(0.5, 0.2).with_life(0, 25)),
+        AddMaterial(surface(0.5, 0.2).with_life(0, 12)),
+        Command::SpawnBody(wheel.with_spin(Angle::from_degrees(7))),
+        SetEmitter(0, Emitter::new(Spray::new(v(4, 0), rocket), s(0.2))),
+    ];
+    let effects = [
+        DieOnHit(rocket),
+        StickOnHit(spark),
+        OnDeath { material: rocket, count: 14, speed: s(1.5), sparks: spark },
+        Trail { material: rocket, every: 2, speed: s(0.1), sparks: smoke },
+        LifeSpread { material: rocket, ticks: 20 },
+        Cone { emitter: 0, cone },
+        Follow { emitter: 0, body: BodyId { index: 0, generation: 0 } },
+        ForceMaterial { force: 1, material: smoke },
+        ForceArea { force: 2, origin: v(0, 0), size: v(32, 64) },
+    ];
+    let limits = Limits::new().with_particles(100).with_bodies(1).with_effects(9);
+    Script::new(Setup::new(64, 64, limits), 200)
+        .at(0, opening)
+        .at(0, effects.map(Command::AddEffect))
 }
 
 fn lasting(drawing: Drawing) -> Mask<'static> {

@@ -3,6 +3,8 @@
 mod bounces;
 mod caves;
 mod crowds;
+mod effects;
+mod fields;
 mod forces;
 mod hulls;
 mod life;

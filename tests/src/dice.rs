@@ -1,9 +1,9 @@
 //! Random commands, most of them sensible and some absurd.
 
 use bitfall::{
-    Air, Angle, Attractor, Body, BodyId, Burst, Command, Debris, Edge, Edges, Emitter, Explosion,
-    Force, Gravity, Mask, Material, MaterialId, Particle, Random, Region, Scalar, Segment, Shape,
-    Spray, SpritePatch, StampPatch, Vec2, Walk, Wind,
+    Air, Angle, Attractor, Body, BodyId, Burst, Command, Cone, Debris, Edge, Edges, Effect,
+    Emitter, Explosion, Force, Gravity, Mask, Material, MaterialId, Particle, Random, Region,
+    Scalar, Segment, Shape, Spray, SpritePatch, StampPatch, Turbulence, Vec2, Vortex, Walk, Wind,
 };
 
 /// A generator, and the side of the square in which most points lie.
@@ -54,7 +54,9 @@ impl Dice {
     }
 
     fn force(&mut self) -> Force {
-        match self.below(4) {
+        match self.below(6) {
+            4 => Vortex::new(self.point(), self.vector(1.0).x, self.size(40.0)).into(),
+            5 => Turbulence::new(self.vector(1.0).x, self.size(20.0), self.below(30) as u16).into(),
             0 => Air::new(self.0.share() * self.0.share()).into(),
             1 => Gravity::new(self.vector(0.5), self.size(8.0)).into(),
             2 => Wind::new(self.vector(3.0), self.0.share() * self.0.share()).into(),
@@ -66,6 +68,41 @@ impl Dice {
         let spray = Spray::new(self.point() / Scalar::from_int(3), self.id());
         let spray = spray.with_size(self.point()).with_velocity(self.vector(3.0));
         spray.with_spread(self.size(4.0)).with_tag(self.below(256) as u8)
+    }
+
+    fn cone(&mut self) -> Cone {
+        let [angle, spread] = [1.0, 0.5].map(|most| Angle::from_turns(self.size(most)));
+        Cone::new(angle, spread, self.size(2.0), self.size(6.0))
+    }
+
+    pub(crate) fn effect(&mut self) -> Effect {
+        let (material, sparks, speed) = (self.id(), self.id(), self.size(3.0));
+        let (emitter, force, number) =
+            (self.below(3) as u16, self.below(3) as u8, self.below(9) as u16);
+        match self.below(9) {
+            0 => Effect::DieOnHit(material),
+            1 => Effect::StickOnHit(material),
+            2 => Effect::OnDeath { material, count: number, speed, sparks },
+            3 => Effect::Trail { material, every: 4 * number, speed, sparks },
+            4 => Effect::LifeSpread { material, ticks: number.pow(5) },
+            5 => Effect::Cone { emitter, cone: self.cone() },
+            6 => Effect::Follow { emitter, body: BodyId { index: number / 3, generation: 0 } },
+            7 => Effect::ForceArea { force, origin: self.vector(self.1), size: self.point() },
+            _ => Effect::ForceMaterial { force, material },
+        }
+    }
+
+    fn effect_command(&mut self) -> Command {
+        match self.below(8) {
+            0 => Command::Fan(self.spray(), self.cone(), self.below(20)),
+            1 => {
+                let particle = Particle::new(self.point(), self.vector(4.0), self.id());
+                Command::SetParticle(self.below(40), particle)
+            }
+            2 => Command::RemoveParticle(self.below(40)),
+            3 => Command::RemoveEffect(self.effect()),
+            _ => Command::AddEffect(self.effect()),
+        }
     }
 
     fn region(&mut self) -> Region {
@@ -133,6 +170,9 @@ impl Dice {
     }
 
     pub(crate) fn command(&mut self) -> Command {
+        if self.below(8) == 0 {
+            return self.effect_command();
+        }
         match self.below(25) {
             0 => Command::AddForce(self.force()),
             1 => Command::SetForce(self.below(3) as u8, self.force()),

@@ -15,6 +15,9 @@ struct Determinism;
 #[doc = include_str!("../../docs/edges.md")]
 struct Edges;
 
+#[doc = include_str!("../../docs/effects.md")]
+struct Effects;
+
 #[doc = include_str!("../../docs/embedding.md")]
 struct Embedding;
 

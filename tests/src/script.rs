@@ -48,6 +48,7 @@ impl Script {
         let limits =
             limits.with_bodies(6 * solids).with_sprite_bytes(24 * solids).with_segments(5 * solids);
         let limits = limits.with_walkers(2 * solids).with_overlaps(3 * solids);
+        let limits = limits.with_effects(6 * dice.below(3).min(1));
         let edges = dice.edges();
         let setup = Setup::new(width, height, limits).with_seed(dice.0.next_u64());
         let opening = [

@@ -82,6 +82,9 @@
 // What a walker takes, beside its body.
 #define BF_WALKER_BYTES 192
 
+// What an effect takes.
+#define BF_EFFECT_BYTES 32
+
 // What an overlap takes.
 #define BF_OVERLAP_BYTES 16
 
@@ -338,8 +341,10 @@ typedef struct bf_limits {
     uint32_t walkers;
     // Bodies in sensors, and crushed ones, at one time. With 0 there are no events for those.
     uint32_t overlaps;
+    // Effects.
+    uint32_t effects;
     // Zero.
-    uint32_t reserved[3];
+    uint32_t reserved[2];
 } bf_limits;
 
 // What the four sides of a world are.
@@ -408,7 +413,7 @@ typedef struct bf_limit {
 
 // What did not fit within a world's limits in a step.
 typedef struct bf_dropped {
-    // Particles that emitters owed.
+    // Particles that emitters and effects owed.
     uint32_t particles;
     // Events after the last one kept.
     uint32_t events;
@@ -431,14 +436,21 @@ typedef struct bf_force {
     bf_scalar terminal;
     // Wind: its velocity.
     struct bf_vec2 velocity;
-    // Attractor: its place.
+    // Attractor and vortex: its place.
     struct bf_vec2 center;
-    // Attractor: the pull beside the centre. A negative one repels.
+    // Attractor: the pull beside the centre; a negative one repels. Vortex: the push there, clockwise
+    // on a screen. Turbulence: the most push on an axis.
     bf_scalar strength;
-    // Attractor: where the pull has fallen to nothing.
+    // Attractor and vortex: where it has fallen to nothing.
     bf_scalar radius;
+    // Turbulence: the size of an eddy, from 1 px.
+    bf_scalar size;
+    // Turbulence: the ticks that an eddy lasts.
+    uint32_t period;
+    // Turbulence: chooses the pattern, up to 65,535.
+    uint32_t seed;
     // Zero.
-    uint32_t reserved[5];
+    uint32_t reserved[2];
 } bf_force;
 
 // What a particle or a body is made of.
@@ -812,6 +824,51 @@ typedef struct bf_shape_hit {
     // Zero.
     uint32_t reserved[3];
 } bf_shape_hit;
+
+// A kind of effect.
+typedef uint32_t bf_effect_kind;
+
+// Random velocities whose direction and speed are each uniform in a range.
+typedef struct bf_cone {
+    // Its middle.
+    bf_angle angle;
+    // How far it reaches to either side. Half a turn is all round.
+    bf_angle spread;
+    // One end of the range of speeds.
+    bf_scalar slowest;
+    // The other.
+    bf_scalar fastest;
+} bf_cone;
+
+// A rule that adds to what a material, an emitter or a force does. Each kind reads its own fields.
+typedef struct bf_effect {
+    // Which.
+    bf_effect_kind kind;
+    // The material that it concerns.
+    uint32_t material;
+    // The material of the particles that it makes.
+    uint32_t sparks;
+    // How many it makes, up to 65,535.
+    uint32_t count;
+    // Their highest speed.
+    bf_scalar speed;
+    // Up to 65,535.
+    uint32_t ticks;
+    // The slot of an emitter.
+    uint32_t emitter;
+    // For that emitter.
+    struct bf_cone cone;
+    // What that emitter rides on.
+    bf_body_id body;
+    // The index of a force.
+    uint32_t force;
+    // The top left corner of that force's area.
+    struct bf_vec2 origin;
+    // Its width and height.
+    struct bf_vec2 size;
+    // Zero.
+    uint32_t reserved[7];
+} bf_effect;
 
 // What goes into a connection's frames.
 typedef struct bf_connection_settings {
@@ -1223,6 +1280,9 @@ typedef struct bf_tie {
 // Each takes `BF_OVERLAP_BYTES`.
 #define BF_STORE_OVERLAPS 8
 
+// Each takes `BF_EFFECT_BYTES`.
+#define BF_STORE_EFFECTS 9
+
 // Flat walls.
 #define BF_EDGES_WALL 0
 
@@ -1262,6 +1322,12 @@ typedef struct bf_tie {
 
 // A pull towards a point.
 #define BF_FORCE_ATTRACTOR 3
+
+// A push round a point. On bare metal, its code comes with `bf_world_link_effects`.
+#define BF_FORCE_VORTEX 4
+
+// Eddies that come and go. On bare metal, its code comes with `bf_world_link_effects`.
+#define BF_FORCE_TURBULENCE 5
 
 // A centre and a radius.
 #define BF_REGION_DISC 0
@@ -1325,6 +1391,36 @@ typedef struct bf_tie {
 
 // A body with no way out was crushed by the one that is the surface.
 #define BF_EVENT_CRUSHED 9
+
+// A particle touched a surface, and its material dies of that.
+#define BF_EVENT_DIED_ON_HIT 10
+
+// Particles of `material` die at the first surface that they touch.
+#define BF_EFFECT_DIE_ON_HIT 0
+
+// They stay on it.
+#define BF_EFFECT_STICK_ON_HIT 1
+
+// One that fades, or dies on a hit, leaves `count` of `sparks` at up to `speed`.
+#define BF_EFFECT_ON_DEATH 2
+
+// One that moves leaves one of `sparks` at up to `speed`, every so many `ticks`.
+#define BF_EFFECT_TRAIL 3
+
+// New ones live up to `ticks` longer, at random.
+#define BF_EFFECT_LIFE_SPREAD 4
+
+// The particles of `emitter` get a velocity from `cone`, on top of their own.
+#define BF_EFFECT_CONE 5
+
+// `emitter` rides on `body`: its place, velocity and cone are relative to that.
+#define BF_EFFECT_FOLLOW 6
+
+// `force` acts only in the rectangle of `origin` and `size`, or in another such.
+#define BF_EFFECT_FORCE_AREA 7
+
+// `force` acts only on `material`, or on another such.
+#define BF_EFFECT_FORCE_MATERIAL 8
 
 // It is the newest so far.
 #define BF_ARRIVAL_NEWEST 0
@@ -1467,7 +1563,8 @@ bf_status bf_world_step(struct bf_world *world, struct bf_dropped *dropped);
 // A walled world with seed 1, no terrain, 4 materials, 2 emitters and 16 events.
 struct bf_setup bf_default_setup(uint32_t width, uint32_t height, uint32_t particles);
 
-// A force of density 1/16, or of 0.25 a tick downwards up to a speed of 4.
+// A force of density 1/16, or of 0.25 a tick downwards up to a speed of 4. Turbulence has a strength
+// of 0.25, in eddies of 16 px that last 60 ticks.
 struct bf_force bf_default_force(bf_force_kind kind);
 
 // Mass 1, bounce 0.5, friction 0.2, grip 0.5, and no end of life.
@@ -1596,6 +1693,15 @@ bf_status bf_world_add_segment(struct bf_world *world,
 // Removes all segments.
 bf_status bf_world_clear_segments(struct bf_world *world);
 
+// Replaces the particle at an index of `bf_world_particles`. It keeps the ticks left to it, unless its
+// material changes.
+bf_status bf_world_set_particle(struct bf_world *world,
+                                uint32_t index,
+                                const struct bf_particle *particle);
+
+// Removes the particle at an index of `bf_world_particles`. The last takes its place.
+bf_status bf_world_remove_particle(struct bf_world *world, uint32_t index);
+
 // Gives a world's size, clock and counts.
 bf_status bf_world_info(struct bf_world *world, struct bf_info *info);
 
@@ -1689,6 +1795,19 @@ bf_status bf_world_stamp(struct bf_world *world,
 
 // Turns the events of kind `BF_EVENT_CONTACT` off, or on again.
 bf_status bf_world_report_contacts(struct bf_world *world, bf_bool on);
+
+// Adds an effect, within the limit of effects.
+bf_status bf_world_add_effect(struct bf_world *world, const struct bf_effect *effect);
+
+// Removes the first effect that equals this one.
+bf_status bf_world_remove_effect(struct bf_world *world, const struct bf_effect *effect);
+
+// As `bf_world_spray`, with a velocity from `cone` added to that of each particle.
+bf_status bf_world_fan(struct bf_world *world,
+                       const struct bf_spray *spray,
+                       const struct bf_cone *cone,
+                       uint32_t count,
+                       uint32_t *dropped);
 
 // Gives a hash of all that decides a world's future, which is the same on every machine.
 bf_status bf_world_digest(struct bf_world *world, uint64_t *digest);

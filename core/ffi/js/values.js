@@ -13,12 +13,13 @@
  */
 /** @typedef {"wall" | "open" | "free" | "wrap" | "each"} Edges */
 /** @typedef {"none" | "blank" | "writable" | "readOnly"} Terrain */
-/** @typedef {"particles" | "materials" | "emitters" | "events" | "bodies" | "spriteBytes" | "segments" | "walkers" | "overlaps"} Store */
-/** @typedef {"air" | "gravity" | "wind" | "attractor"} ForceKind */
+/** @typedef {"particles" | "materials" | "emitters" | "events" | "bodies" | "spriteBytes" | "segments" | "walkers" | "overlaps" | "effects"} Store */
+/** @typedef {"air" | "gravity" | "wind" | "attractor" | "vortex" | "turbulence"} ForceKind */
 /** @typedef {"box" | "disc" | "sprite"} Shape */
 /** @typedef {"none" | "terrain" | "edge" | "segment" | "body"} SurfaceKind */
 /** @typedef {"disc" | "rect" | "capsule"} RegionKind */
-/** @typedef {"other" | "hit" | "contact" | "bodyLeft" | "faded" | "left" | "buried" | "entered" | "exited" | "crushed"} EventKind */
+/** @typedef {"other" | "hit" | "contact" | "bodyLeft" | "faded" | "left" | "buried" | "entered" | "exited" | "crushed" | "diedOnHit"} EventKind */
+/** @typedef {"dieOnHit" | "stickOnHit" | "onDeath" | "trail" | "lifeSpread" | "cone" | "follow" | "forceArea" | "forceMaterial"} EffectKind */
 /** @typedef {"newest" | "late" | "duplicate" | "expired"} Arrival */
 /** @typedef {"linear" | "hermite"} Curve */
 /** @typedef {"box" | "disc" | "sprite" | "polygon"} Outline */
@@ -118,6 +119,7 @@
  * @property {number} segments Segments.
  * @property {number} walkers Bodies that walk.
  * @property {number} overlaps Bodies in sensors, and crushed ones, at one time. With 0 there are no events for those.
+ * @property {number} effects Effects.
  */
 /**
  * A one-bit image in which 1 is solid. Rows are whole bytes, with the leftmost pixel in the
@@ -156,7 +158,7 @@
 /**
  * What did not fit within a world's limits in a step.
  * @typedef {object} Dropped
- * @property {number} particles Particles that emitters owed.
+ * @property {number} particles Particles that emitters and effects owed.
  * @property {number} events Events after the last one kept.
  */
 /**
@@ -167,9 +169,12 @@
  * @property {Vec2} acceleration Gravity: the change of velocity in each tick.
  * @property {number} terminal Gravity: the cap on the speed of a fall.
  * @property {Vec2} velocity Wind: its velocity.
- * @property {Vec2} center Attractor: its place.
- * @property {number} strength Attractor: the pull beside the centre. A negative one repels.
- * @property {number} radius Attractor: where the pull has fallen to nothing.
+ * @property {Vec2} center Attractor and vortex: its place.
+ * @property {number} strength Attractor: the pull beside the centre; a negative one repels. Vortex: the push there, clockwise on a screen. Turbulence: the most push on an axis.
+ * @property {number} radius Attractor and vortex: where it has fallen to nothing.
+ * @property {number} size Turbulence: the size of an eddy, from 1 px.
+ * @property {number} period Turbulence: the ticks that an eddy lasts.
+ * @property {number} seed Turbulence: chooses the pattern, up to 65,535.
  */
 /**
  * What a particle or a body is made of.
@@ -365,6 +370,30 @@
  * @property {Vec2} point Where it touches.
  * @property {Vec2} normal Out of the surface, at length 1. Zero if it began inside terrain or across a segment.
  * @property {number} fraction How much of the line lies before the hit.
+ */
+/**
+ * Random velocities whose direction and speed are each uniform in a range.
+ * @typedef {object} Cone
+ * @property {number} angle Its middle.
+ * @property {number} spread How far it reaches to either side. Half a turn is all round.
+ * @property {number} slowest One end of the range of speeds.
+ * @property {number} fastest The other.
+ */
+/**
+ * A rule that adds to what a material, an emitter or a force does. Each kind reads its own fields.
+ * @typedef {object} Effect
+ * @property {EffectKind} kind Which.
+ * @property {number} material The material that it concerns.
+ * @property {number} sparks The material of the particles that it makes.
+ * @property {number} count How many it makes, up to 65,535.
+ * @property {number} speed Their highest speed.
+ * @property {number} ticks Up to 65,535.
+ * @property {number} emitter The slot of an emitter.
+ * @property {Cone} cone For that emitter.
+ * @property {number} body What that emitter rides on.
+ * @property {number} force The index of a force.
+ * @property {Vec2} origin The top left corner of that force's area.
+ * @property {Vec2} size Its width and height.
  */
 /**
  * What goes into a connection's frames.

@@ -190,6 +190,39 @@ export class World extends Handle {
     return this.#call("spray", spray, count);
   }
 
+  /**
+   * As `spray`, with a velocity from the cone added to that of each particle.
+   * @param {T.Input<T.Spray>} spray @param {T.Input<T.Cone>} cone @param {number} count
+   * @returns {number}
+   */
+  fan(spray, cone, count) {
+    return this.#call("fan", spray, cone, count);
+  }
+
+  /**
+   * Changes the given fields of the particle at an index of `particles`.
+   * @param {number} index @param {T.Input<T.Particle>} changes
+   */
+  setParticle(index, changes) {
+    const [[old = {}]] = this.#call("particles", index, 1);
+    this.#call("set_particle", index, merged(old, changes));
+  }
+
+  /** Removes a particle. The last takes its place. @param {number} index */
+  removeParticle(index) {
+    this.#call("remove_particle", index);
+  }
+
+  /** Adds an effect, within `limits.effects`. @param {T.Input<T.Effect> & {kind: T.EffectKind}} effect */
+  addEffect(effect) {
+    this.#call("add_effect", effect);
+  }
+
+  /** Removes the first effect that equals this. @param {T.Input<T.Effect> & {kind: T.EffectKind}} effect */
+  removeEffect(effect) {
+    this.#call("remove_effect", effect);
+  }
+
   /** Returns how many sparks were dropped. @param {T.Input<T.Burst>} burst @returns {number} */
   burst(burst) {
     return this.#call("burst", burst);

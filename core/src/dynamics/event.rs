@@ -160,6 +160,8 @@ pub enum Cause {
     Left,
     /// It was inside a solid or a body, with no way out in reach.
     Buried,
+    /// It touched a surface, and its material [dies of that](crate::Effect::DieOnHit).
+    Hit,
 }
 
 /// Collects the events of a step, or of one thread's part of it, in order.

@@ -64,6 +64,7 @@ impl Format for Event {
             Self::Death(Death { position, cause, material, tag }) => {
                 match cause {
                     Cause::Faded => write!(f, "faded"),
+                    Cause::Hit => write!(f, "died on a hit"),
                     Cause::Left => write!(f, "left"),
                     Cause::Buried => write!(f, "buried"),
                 }
@@ -117,5 +118,5 @@ macro_rules! format_by {
 }
 
 format_by!(|value, f| value.put(&mut Fields(f, Version::new(VERSION))) => Angle, Share, MaterialId, Edges, Limits, Region,
-    Force, Material, Particle, Spray, Emitter, Burst, Command, Body, BodyId, Segment, Walk, Walker);
+    Force, Material, Particle, Spray, Emitter, Burst, Command, Body, BodyId, Segment, Walk, Walker, crate::Effect, crate::Cone);
 format_by!(|value, f| write!(f, "{}", Display2Format(value)) => Error, FormatError, ReplayError, FrameError, SteerError, RollbackError, Difference);

@@ -2,10 +2,12 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+use super::effects::UNLINKED;
 use super::{Debris, Error, Explosion, SpritePatch, StampPatch, Store, World, WorldRef};
 use crate::dynamics::body::walker::Walk;
 use crate::dynamics::body::{Body, BodyId};
 use crate::dynamics::contact::{Material, MaterialId};
+use crate::dynamics::effect::{Cone, Effect};
 use crate::dynamics::force::Force;
 use crate::dynamics::particle::{Burst, Emitter, Particle, Spray};
 use crate::geometry::Segment;
@@ -93,6 +95,16 @@ pub enum Command {
     ReportContacts(bool),
     /// A part of a [`World::stamp`].
     Stamp(StampPatch),
+    /// [`World::add_effect`].
+    AddEffect(Effect),
+    /// [`World::remove_effect`].
+    RemoveEffect(Effect),
+    /// [`World::fan`].
+    Fan(Spray, Cone, u32),
+    /// [`World::set_particle`].
+    SetParticle(u32, Particle),
+    /// [`World::remove_particle`].
+    RemoveParticle(u32),
 }
 
 wire! {
@@ -128,6 +140,11 @@ wire! {
         #[since(2)] 28 => DropThrough(id),
         #[since(2)] 29 => ReportContacts(on),
         #[since(2)] 30 => Stamp(patch),
+        #[since(2)] 31 => AddEffect(effect),
+        #[since(2)] 32 => RemoveEffect(effect),
+        #[since(2)] 33 => Fan(spray, cone, count),
+        #[since(2)] 34 => SetParticle(index, particle),
+        #[since(2)] 35 => RemoveParticle(index),
     }
 }
 
@@ -192,6 +209,11 @@ impl Command {
             | Self::SetEmitter(..)
             | Self::StopEmitter(..)
             | Self::Spawn(..)
+            | Self::AddEffect(_)
+            | Self::RemoveEffect(_)
+            | Self::Fan(..)
+            | Self::SetParticle(..)
+            | Self::RemoveParticle(_)
             | Self::Spray(..)
             | Self::ClearParticles(..)
             | Self::Carve(..)
@@ -219,7 +241,7 @@ impl Command {
 impl World<'_> {
     /// Carries out a command. An error leaves the world unchanged.
     pub fn apply(&mut self, command: Command) -> Result<Outcome, Error> {
-        let done = |()| Outcome::Done;
+        let (done, effects) = (|()| Outcome::Done, self.memory.links.effects.ok_or(UNLINKED));
         match command {
             Command::AddForce(force) => self.add_force(force).map(Outcome::Force),
             Command::SetForce(index, force) => self.set_force(index, force).map(done),
@@ -230,6 +252,13 @@ impl World<'_> {
             Command::StopEmitter(slot) => self.stop_emitter(slot).map(done),
             Command::Spawn(particle) => self.spawn(particle).map(done),
             Command::Spray(spray, count) => self.spray(spray, count).map(Outcome::Dropped),
+            Command::SetParticle(index, particle) => self.set_particle(index, particle).map(done),
+            Command::RemoveParticle(index) => self.remove_particle(index).map(done),
+            Command::AddEffect(effect) => (effects?.add)(self, effect).map(done),
+            Command::RemoveEffect(effect) => (effects?.remove)(self, effect).map(done),
+            Command::Fan(spray, cone, count) => {
+                (effects?.fan)(self, spray, cone, count).map(Outcome::Dropped)
+            }
             Command::Burst(burst) => self.burst(burst).map(Outcome::Dropped),
             Command::ClearParticles(region) => Ok(Outcome::Removed(self.clear_particles(region))),
             Command::Carve(region) => self.carve(region).map(done),
@@ -301,6 +330,11 @@ impl World<'_> {
             | Command::SetEmitter(..)
             | Command::StopEmitter(_)
             | Command::Spawn(_)
+            | Command::AddEffect(_)
+            | Command::RemoveEffect(_)
+            | Command::Fan(..)
+            | Command::SetParticle(..)
+            | Command::RemoveParticle(_)
             | Command::Spray(..)
             | Command::Burst(_)
             | Command::ClearParticles(_)

@@ -4,6 +4,7 @@
 //! says which store needs what.
 
 use super::edges::{EDGES, EDGES_WITH_SOLIDS, EdgeCode};
+use super::effects::{EFFECTS, Effects};
 use super::solids::{SOLIDS, Solids};
 use super::walkers::{WALKERS, Walkers};
 use crate::dynamics::body::solver::{WATCH, Watch};
@@ -15,6 +16,7 @@ pub(crate) struct Links {
     pub(crate) walkers: Option<&'static Walkers>,
     pub(crate) watch: Option<&'static Watch>,
     pub(crate) edges: Option<&'static EdgeCode>,
+    pub(crate) effects: Option<&'static Effects>,
     /// What saves and restores the optional stores.
     pub(crate) codecs: <Self as Persist>::Codecs,
 }
@@ -26,7 +28,11 @@ pub(crate) trait Persist {
 
 impl Links {
     pub(crate) const fn new(codecs: <Self as Persist>::Codecs) -> Self {
-        Self { solids: None, walkers: None, watch: None, edges: None, codecs }
+        Self { solids: None, walkers: None, watch: None, edges: None, effects: None, codecs }
+    }
+
+    pub(crate) const fn with_effects(self) -> Self {
+        Self { effects: Some(&EFFECTS), ..self }
     }
 
     pub(crate) const fn with_solids(self) -> Self {

@@ -9,6 +9,7 @@ mod cast;
 mod command;
 mod disturb;
 mod edges;
+mod effects;
 mod error;
 pub mod executor;
 mod ground;

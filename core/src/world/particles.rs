@@ -21,6 +21,11 @@ impl<M: Access> World<'_, M> {
         self.particle_columns().rows().map(move |row| row.view(materials))
     }
 
+    /// The particle at an index of [`particles`](Self::particles).
+    pub fn particle(&self, index: u32) -> Option<Particle> {
+        self.particle_columns().get(index as usize).map(|row| row.view(self.material_slots()))
+    }
+
     /// The same particles as arrays.
     pub fn particle_columns(&self) -> Columns<'_> {
         Columns::of(self.memory.shared().particles, self.memory.shared().header.particles as usize)
@@ -82,6 +87,34 @@ impl World<'_> {
         })
     }
 
+    /// Replaces the particle at an index of [`particles`](Self::particles), and wakes it. It keeps the
+    /// ticks left to it, unless its material changes.
+    ///
+    /// Fails if there is no such particle or material, or the position is outside the world.
+    pub fn set_particle(&mut self, index: u32, particle: Particle) -> Result<(), Error> {
+        let Particle { position, velocity, material, tag, .. } = particle;
+        self.check_inside(position)?;
+        let (span, mut columns) = (self.material(material)?.span(), self.live_particles());
+        let old = columns.get(index as usize).ok_or(Error::Unknown(Store::Particles))?.status;
+        let status =
+            Status::new(material, tag, if old.material() == material { old.ticks() } else { span });
+        columns.set(
+            index as usize,
+            Row { position, velocity: velocity.clamp_axes(MAX_SPEED), status },
+        );
+        Ok(())
+    }
+
+    /// Removes the particle at an index of [`particles`](Self::particles), with no event. The last takes
+    /// its place, so go from the end to remove several. Fails if there is no such particle.
+    pub fn remove_particle(&mut self, index: u32) -> Result<(), Error> {
+        if index >= self.memory.header.particles {
+            return Err(Error::Unknown(Store::Particles));
+        }
+        self.memory.header.particles = self.live_particles().remove(index as usize) as u32;
+        Ok(())
+    }
+
     /// Removes the particles in a region, with no events. Returns how many there were.
     pub fn clear_particles(&mut self, region: Region) -> u32 {
         let mut dead = 0;
@@ -128,7 +161,11 @@ impl World<'_> {
             columns.set(header.particles as usize, row);
             header.particles += 1;
         }
-        Ok(count - (header.particles - before))
+        let missing = count - (header.particles - before);
+        if let Some(effects) = self.memory.links.effects {
+            (effects.born)(self, before);
+        }
+        Ok(missing)
     }
 
     #[cfg_attr(small_cpu, inline(never))]
@@ -142,7 +179,7 @@ impl World<'_> {
     }
 
     #[inline(never)]
-    fn live_particles(&mut self) -> ColumnsMut<'_> {
+    pub(super) fn live_particles(&mut self) -> ColumnsMut<'_> {
         ColumnsMut::of(self.memory.particles, self.memory.header.particles as usize)
     }
 }

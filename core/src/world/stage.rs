@@ -1,13 +1,15 @@
 //! A world's arrays, lent for a step, and what did not fit in them.
 
+use super::links::Links;
 use super::memory::{Header, Memory};
 use super::{first, first_mut};
 use crate::dynamics::body::contact::{CONTACTS_PER_BODY, Contacts};
 use crate::dynamics::body::overlap::Overlaps;
 use crate::dynamics::body::slot::{BodyScratch, BodySlot};
 use crate::dynamics::body::walker::WalkerSlot;
+use crate::dynamics::effect::Effect;
 use crate::dynamics::event::EventQueue;
-use crate::dynamics::force::{Field, UserForce};
+use crate::dynamics::force::{Field, MaterialSlot, Scopes, UserForce};
 use crate::dynamics::particle::flight::Flight;
 use crate::dynamics::particle::store::ColumnsMut;
 use crate::geometry::segment::Segments;
@@ -16,7 +18,7 @@ use crate::geometry::segment::Segments;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Dropped {
-    /// Particles that emitters owed.
+    /// Particles that emitters and effects owed.
     pub particles: u32,
     /// Events after the last one kept, and overlaps beyond their limit.
     pub events: u32,
@@ -43,18 +45,27 @@ impl<'a> Stage<'a> {
     #[inline(always)]
     pub(super) fn of(memory: &'a mut Memory<'_>, user: &'a [&'a dyn UserForce]) -> Self {
         let header = &*memory.header;
-        let field = Field { forces: &header.forces, user, tick: header.tick };
         let contacts = first_mut(memory.contacts, header.limits.bodies * CONTACTS_PER_BODY as u32);
         Self {
             header,
+            #[cfg(not(feature = "simd"))]
+            flight: header.flight(
+                memory.links,
+                memory.terrain,
+                memory.materials,
+                memory.effects,
+                user,
+            ),
+            #[cfg(feature = "simd")]
             flight: Flight {
-                ground: header.ground(memory.terrain),
-                field,
-                materials: first(memory.materials, header.materials),
-                obstacles: None,
-                may_sleep: !field.is_restless(),
-                #[cfg(feature = "simd")]
                 cache: header.cache(memory.terrain, memory.clearance, memory.surfaces),
+                ..header.flight(
+                    memory.links,
+                    memory.terrain,
+                    memory.materials,
+                    memory.effects,
+                    user,
+                )
             },
             columns: ColumnsMut::of(memory.particles, header.particles as usize),
             events: EventQueue::new(first_mut(memory.events, header.limits.events)),
@@ -68,6 +79,35 @@ impl<'a> Stage<'a> {
             },
             sprites: memory.sprites,
             segments: Segments(first(memory.segments, header.segments)),
+        }
+    }
+}
+
+impl Header {
+    /// With no cache. Out of line, what it works with is off a small stack before
+    /// any particle moves.
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
+    fn flight<'a>(
+        &'a self,
+        links: &Links,
+        terrain: &'a [u8],
+        materials: &'a [MaterialSlot],
+        effects: &'a [Effect],
+        user: &'a [&'a dyn UserForce],
+    ) -> Flight<'a> {
+        let effects = first(effects, self.effects);
+        let drive = links.effects.and_then(|code| (code.drive)(&self.forces, effects));
+        let scopes = drive.map(|drive| Scopes { effects, drive });
+        let field = Field { forces: &self.forces, user, tick: self.tick, scopes };
+        Flight {
+            ground: self.ground(terrain),
+            field,
+            materials: first(materials, self.materials),
+            obstacles: None,
+            may_sleep: !field.is_restless(),
+            #[cfg(feature = "simd")]
+            cache: None,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! One tick.
 
+use super::effects::UNLINKED;
 use super::stage::{Dropped, Stage};
 use super::{Error, World};
 use crate::dynamics::event::EventQueue;
@@ -10,7 +11,8 @@ impl World<'_> {
     /// Advances by one tick: bodies feel the forces and move, then particles do, then emitters add
     /// theirs.
     ///
-    /// Fails only if the world lists a [`Force::User`].
+    /// Fails only if the world lists a [`Force::User`], or a vortex or turbulence in a storage with no room
+    /// for effects.
     pub fn step(&mut self) -> Result<Dropped, Error> {
         self.step_with(&[], &mut CodePath::default())
     }
@@ -27,6 +29,9 @@ impl World<'_> {
                 && usize::from(index) >= user_forces.len()
             {
                 return Err(Error::MissingForce(index));
+            }
+            if force.is_effect() && self.memory.links.effects.is_none() {
+                return Err(UNLINKED);
             }
         }
         #[cfg(feature = "simd")]
@@ -53,22 +58,27 @@ impl World<'_> {
             }
         };
         self.memory.header.tick = self.memory.header.tick.wrapping_add(1);
-        self.sweep_particles(deaths);
+        match self.memory.links.effects {
+            Some(effects) => dropped.particles = (effects.breed)(self, deaths),
+            None => self.sweep_particles(deaths),
+        }
         if let Some(solids) = solids {
             (solids.sweep)(self);
         }
-        Ok(Dropped { particles: self.run_emitters(), ..dropped })
+        Ok(Dropped { particles: self.run_emitters(dropped.particles), ..dropped })
     }
 
-    /// Returns how many particles were dropped.
+    /// Adds to the count of `dropped` particles.
     #[cfg_attr(small_cpu, inline(never))]
-    fn run_emitters(&mut self) -> u32 {
-        let mut dropped = 0u32;
+    fn run_emitters(&mut self, mut dropped: u32) -> u32 {
         for index in 0..self.limits().emitters as usize {
             let Some(slot) = self.memory.emitters.get_mut(index) else { break };
             let (due, spray) = (slot.tick(), slot.emitter.spray);
             if due > 0 {
-                dropped = dropped.saturating_add(self.spray(spray, due).unwrap_or(due));
+                dropped = dropped.saturating_add(match self.memory.links.effects {
+                    Some(effects) => (effects.emit)(self, index as u16, &spray, due),
+                    None => self.spray(spray, due).unwrap_or(due),
+                });
             }
         }
         dropped

@@ -26,6 +26,7 @@ macro_rules! kinds {
                 "Bodies in sensors, and crushed ones, at one time. With 0 there are no [events](crate::Event::Entered) for those."
             ) 1 << 20;
             Edges "set of mixed, free or wrapping edges" () 1;
+            Effects "effects" (#[since(2)] effects, with_effects, "[Effects](crate::Effect).") 4096;
         }
     };
 }
@@ -86,6 +87,9 @@ macro_rules! arrays {
             overlaps: [slot::Overlap; 1] = slot::Overlap::EMPTY, list(overlaps => solids::Overlaps);
         }
         Edges [EDGES = 0, needs with_edges] {}
+        Effects [EFFECTS = 0, needs with_effects] {
+            effects: [slot::Effect; 1] = slot::Effect::EMPTY, list(effects => effects::Effects);
+        }
     } };
 }
 pub(crate) use arrays;
@@ -96,6 +100,7 @@ pub(crate) mod slot {
     pub(crate) use crate::dynamics::body::overlap::Overlap;
     pub(crate) use crate::dynamics::body::slot::{BodyScratch, BodySlot};
     pub(crate) use crate::dynamics::body::walker::WalkerSlot;
+    pub(crate) use crate::dynamics::effect::Effect;
     pub(crate) use crate::dynamics::event::Event;
     pub(crate) use crate::dynamics::force::MaterialSlot;
     pub(crate) use crate::dynamics::particle::source::EmitterSlot;

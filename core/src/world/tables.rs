@@ -3,9 +3,11 @@
 use super::memory::Access;
 use super::{Error, Store, World, first, first_mut};
 use crate::dynamics::contact::{Material, MaterialId};
+use crate::dynamics::effect::OnHit;
 use crate::dynamics::force::{Force, MaterialSlot};
 use crate::dynamics::particle::Emitter;
 use crate::dynamics::particle::source::EmitterSlot;
+use crate::dynamics::particle::store::{ColumnsMut, Status};
 use crate::math::Vec2;
 use crate::terrain::PixelBox;
 
@@ -71,7 +73,7 @@ impl World<'_> {
         Ok(())
     }
 
-    /// Removes a force. Later ones move up by one index.
+    /// Removes a force, and the effects that name it. Later ones move up by one index.
     pub fn remove_force(&mut self, index: u8) -> Result<(), Error> {
         let forces = &mut self.memory.header.forces;
         let mut rest = forces.iter_mut().skip(index.into());
@@ -81,6 +83,9 @@ impl World<'_> {
             gap = later;
         }
         forces.pop();
+        if let Some(effects) = self.memory.links.effects {
+            (effects.forget_force)(self, index);
+        }
         self.tables_changed();
         Ok(())
     }
@@ -91,7 +96,7 @@ impl World<'_> {
         let id = MaterialId(header.materials as u8);
         let slots = first_mut(self.memory.materials, header.limits.materials);
         let slot = slots.get_mut(usize::from(id.0)).ok_or(Error::Full(Store::Materials))?;
-        (slot.material, slot.id) = (material, id);
+        (slot.material, slot.id, slot.on_hit) = (material, id, OnHit::Bounce);
         slot.refresh(&header.forces);
         header.materials += 1;
         Ok(id)
@@ -108,6 +113,8 @@ impl World<'_> {
 
     /// Starts an emitter in a slot below [`Limits::emitters`](super::Limits::emitters), or
     /// replaces the one there without a break in its rhythm.
+    // In line, the copy of a constant emitter links 600 bytes of `memcpy`.
+    #[cfg_attr(small_cpu, inline(never))]
     pub fn set_emitter(&mut self, slot: u16, emitter: Emitter) -> Result<(), Error> {
         self.material(emitter.spray.material)?;
         let slot = self.emitter_slot(slot)?;
@@ -127,12 +134,18 @@ impl World<'_> {
         slots.get_mut(usize::from(slot)).ok_or(Error::Unknown(Store::Emitters))
     }
 
-    fn tables_changed(&mut self) {
+    pub(super) fn tables_changed(&mut self) {
         self.memory.header.drift = Vec2::ZERO;
         let header = &*self.memory.header;
         for slot in first_mut(self.memory.materials, header.materials) {
             slot.refresh(&header.forces);
         }
-        self.wake(PixelBox::of_size(header.width, header.height));
+        let materials = first(self.memory.materials, header.materials);
+        for status in ColumnsMut::of(self.memory.particles, header.particles as usize).status {
+            if MaterialSlot::of(materials, Status(*status).material()).on_hit != OnHit::Stick {
+                *status &= !Status::RESTING;
+            }
+        }
+        self.wake_solids(PixelBox::of_size(header.width, header.height));
     }
 }

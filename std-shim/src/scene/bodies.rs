@@ -174,7 +174,7 @@ impl<'a> Cast<'a> {
     }
 
     /// The body that a name or a number stands for, among those read so far.
-    fn number(&self, value: Value<'_>) -> Result<usize> {
+    pub(super) fn number(&self, value: Value<'_>) -> Result<usize> {
         let Some(name) = value.as_text() else {
             let last = self.actors.len().checked_sub(1);
             let last = last.ok_or_else(|| value.fault("the scene has no body by this tick"))?;

@@ -30,6 +30,12 @@ impl BuiltIn {
         built_in!("crates", "a ball runs down a ramp into crates, and a charge goes off"),
         built_in!("debris", "sparks pour through a cave while blasts carve it"),
         built_in!("feathers", "feathers against anvils, in air and then in a vacuum"),
+        BuiltIn {
+            name: "fireworks",
+            about: "rockets leave smoke and burst, and their sparks crackle",
+            text: include_str!("../../scenes/fireworks.toml"),
+            image: &[],
+        },
     ];
 
     /// The one of this name.

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use bitfall::{Command, Emitter, Limits, StampPatch};
+use bitfall::{BodyId, Command, Effect, Emitter, Limits, StampPatch};
 
 use super::bodies::Cast;
 use super::error::{Result, excerpt, hint};
 use super::things::{Things, region};
 use super::value::{COORDINATE, Table, Value};
-use super::{Action, Cue, forces, shapes};
+use super::{Action, Cue, effects, forces, shapes};
 use crate::memory;
 
 const KEYS: &[&str] = &[
@@ -39,13 +39,14 @@ const KEYS: &[&str] = &[
     "report_contacts",
 ];
 
-/// All events' actions, by tick and then in the order of the file.
+/// All events' actions, by tick and then in the order of the file. `scopes` are the effects that each
+/// force starts with.
 pub(super) fn cues(
     root: &Table<'_>,
     things: &mut Things,
     cast: &mut Cast<'_>,
     emitters: &Emitters,
-    force_count: usize,
+    mut scopes: Vec<Vec<Effect>>,
 ) -> Result<Vec<Cue>> {
     let mut events = Vec::new();
     let entries = root.list("event", usize::MAX)?;
@@ -63,13 +64,20 @@ pub(super) fn cues(
             let command = match action.key {
                 "spawn" => things.particle(action)?,
                 "cloud" => things.cloud(action)?,
-                "burst" => things.burst(action)?,
+                "burst" | "set_force" => {
+                    let commands = match action.key {
+                        "burst" => things.burst(action)?,
+                        _ => set_force(action, &mut scopes, things)?,
+                    };
+                    memory::grow(&mut cues, commands.len()).map_err(|it| action.fault(it))?;
+                    cues.extend(commands.into_iter().map(cue));
+                    continue;
+                }
                 "carve" => Command::Carve(region(action)?),
                 "fill" => Command::Fill(region(action)?),
                 "clear_particles" => Command::ClearParticles(region(action)?),
                 "start_emitter" => emitters.start(emitters.slot(action)?),
                 "stop_emitter" => Command::StopEmitter(emitters.slot(action)?),
-                "set_force" => set_force(action, force_count)?,
                 "explode" => things.explosion(action)?,
                 "report_contacts" => Command::ReportContacts(action.flag()?),
                 "stamp" => {
@@ -117,12 +125,24 @@ fn stamp(value: Value<'_>, cast: &mut Cast<'_>) -> Result<Vec<StampPatch>> {
     }
 }
 
-fn set_force(value: Value<'_>, force_count: usize) -> Result<Command> {
+fn set_force(
+    value: Value<'_>,
+    scopes: &mut [Vec<Effect>],
+    things: &mut Things,
+) -> Result<Vec<Command>> {
     let force = forces::force(value, &["index"])?;
-    let Some(last) = force_count.checked_sub(1) else {
+    let Some(last) = scopes.len().checked_sub(1) else {
         return Err(value.fault("the scene has no [[force]] to replace"));
     };
-    Ok(Command::SetForce(value.any_table()?.need("index")?.whole(0..=last as u8)?, force))
+    let index = value.any_table()?.need("index")?.whole(0..=last as u8)?;
+    let (old, new) = (&mut scopes[usize::from(index)], effects::of_force(value, index, things)?);
+    let mut commands = vec![Command::SetForce(index, force)];
+    if *old != new {
+        commands.extend(old.iter().copied().map(Command::RemoveEffect));
+        commands.extend(new.iter().copied().map(Command::AddEffect));
+        *old = new;
+    }
+    Ok(commands)
 }
 
 /// A scene's emitters. Each has the slot of its place in the file.
@@ -137,7 +157,7 @@ impl Emitters {
         let (mut list, mut slots) = (Vec::new(), BTreeMap::new());
         for entry in root.list("emitter", Limits::MAX.emitters as usize)? {
             let (emitter, table) =
-                (things.emitter(entry, &["name", "running"])?, entry.any_table()?);
+                (things.emitter(entry, &["name", "running", "follow"])?, entry.any_table()?);
             if let Some(name) = table.get("name")
                 && slots.insert(name.text()?.into(), list.len() as u16).is_some()
             {
@@ -147,6 +167,24 @@ impl Emitters {
             list.push((emitter, table.read("running", Value::flag)?.unwrap_or(true)));
         }
         Ok(Self { list, slots })
+    }
+
+    /// Their effects, once the bodies of tick 0 are known.
+    pub(super) fn effects(root: &Table<'_>, cast: &Cast<'_>) -> Result<Vec<Effect>> {
+        let mut list = Vec::new();
+        for (entry, emitter) in root.list("emitter", usize::MAX)?.into_iter().zip(0..=u16::MAX) {
+            let table = entry.any_table()?;
+            memory::grow(&mut list, 2).map_err(|it| entry.fault(it))?;
+            list.extend(
+                table.read("cone", effects::cone)?.map(|cone| Effect::Cone { emitter, cone }),
+            );
+            if let Some(number) = table.read("follow", |value| cast.number(value))? {
+                // A new world hands out its slots in order.
+                let body = BodyId { index: number as u16, generation: 0 };
+                list.push(Effect::Follow { emitter, body });
+            }
+        }
+        Ok(list)
     }
 
     pub(super) fn len(&self) -> usize {

@@ -1,6 +1,6 @@
 //! `[[force]]`.
 
-use bitfall::{Air, Attractor, Force, Gravity, MAX_FORCES, Scalar, Vec2, Wind};
+use bitfall::{Air, Attractor, Force, Gravity, MAX_FORCES, Scalar, Turbulence, Vec2, Vortex, Wind};
 
 use super::error::Result;
 use super::value::{COORDINATE, LENGTH, SPEED, Table, VELOCITY, Value};
@@ -13,7 +13,11 @@ const KINDS: &[(&str, Kind)] = &[
     ("gravity", (&["strength", "terminal", "direction"], gravity)),
     ("wind", (&["velocity", "density"], wind)),
     ("attractor", (&["center", "strength", "radius"], attractor)),
+    ("vortex", (&["center", "strength", "radius"], vortex)),
+    ("turbulence", (&["strength", "size", "period", "seed"], turbulence)),
 ];
+
+const COMMON: &[&str] = &["type", "area", "materials"];
 
 pub(super) fn list(root: &Table<'_>) -> Result<Vec<Force>> {
     root.list("force", MAX_FORCES)?.into_iter().map(|entry| force(entry, &[])).collect()
@@ -24,12 +28,14 @@ pub(super) fn force(value: Value<'_>, besides: &[&str]) -> Result<Force> {
     let table = value.any_table()?;
     let Some(kind) = table.get("type") else {
         // A misspelt `type` is the likelier fault.
-        let keys = KINDS.iter().flat_map(|(_, (keys, _))| *keys).chain(besides).chain(&["type"]);
+        let keys = KINDS.iter().flat_map(|(_, (keys, _))| *keys).chain(besides).chain(COMMON);
         let table = table.only(&keys.copied().collect::<Vec<_>>())?;
-        return Err(table.missing("type", "give air, gravity, wind or attractor"));
+        return Err(
+            table.missing("type", "give air, gravity, wind, attractor, vortex or turbulence")
+        );
     };
     let (keys, read) = kind.choice(KINDS)?;
-    read(&table.only(&[&["type"], keys, besides].concat())?)
+    read(&table.only(&[COMMON, keys, besides].concat())?)
 }
 
 fn air(table: &Table<'_>) -> Result<Force> {
@@ -54,7 +60,26 @@ fn wind(table: &Table<'_>) -> Result<Force> {
 }
 
 fn attractor(table: &Table<'_>) -> Result<Force> {
+    centered(table)
+        .map(|(center, strength, radius)| Attractor::new(center, strength, radius).into())
+}
+
+fn vortex(table: &Table<'_>) -> Result<Force> {
+    centered(table).map(|(center, strength, radius)| Vortex::new(center, strength, radius).into())
+}
+
+fn centered(table: &Table<'_>) -> Result<(Vec2, Scalar, Scalar)> {
     let center = table.need("center")?.vector(COORDINATE)?;
     let strength = table.scalar_or("strength", VELOCITY, Gravity::DEFAULT.acceleration().y)?;
-    Ok(Attractor::new(center, strength, table.need("radius")?.scalar(LENGTH)?).into())
+    Ok((center, strength, table.need("radius")?.scalar(LENGTH)?))
+}
+
+fn turbulence(table: &Table<'_>) -> Result<Force> {
+    let usual = Turbulence::DEFAULT;
+    let turbulence = Turbulence::new(
+        table.scalar_or("strength", VELOCITY, usual.strength())?,
+        table.scalar_or("size", 1.0..=*LENGTH.end(), usual.size())?,
+        table.whole_or("period", 1..=u16::MAX, usual.period())?,
+    );
+    Ok(turbulence.with_seed(table.whole_or("seed", 0..=u16::MAX, 0)?).into())
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use bitfall::time::Retime;
-use bitfall::{Command, Emitter, Limits, MaterialId};
+use bitfall::{Command, Emitter, Force, Limits, MaterialId};
 
 use super::bodies::Order;
 use super::error::Result;
+use super::family::Family;
 use super::value::Table;
-use super::{Action, Cue, Scene, SceneError, debris};
+use super::{Action, Cue, Scene, SceneError, debris, family};
 use crate::memory;
 
 /// The limits that do not depend on how a scene is run.
@@ -33,6 +34,7 @@ impl Chosen {
             "segments",
             "walkers",
             "overlaps",
+            "effects",
         ];
         let Some(table) = root.read("limits", |value| value.table(&keys))? else {
             return Ok(Self { particles: None, others });
@@ -46,6 +48,7 @@ impl Chosen {
             ("segments", &mut others.segments, Limits::MAX.segments),
             ("walkers", &mut others.walkers, Limits::MAX.walkers),
             ("overlaps", &mut others.overlaps, Limits::MAX.overlaps),
+            ("effects", &mut others.effects, Limits::MAX.effects),
         ] {
             *limit = table.whole_or(key, *limit..=most, *limit)?;
         }
@@ -58,7 +61,9 @@ impl Chosen {
 pub(super) fn particles_of(command: &Command) -> Option<(u32, MaterialId)> {
     match *command {
         Command::Spawn(particle) => Some((1, particle.material)),
-        Command::Spray(spray, count) => Some((count, spray.material)),
+        Command::Spray(spray, count) | Command::Fan(spray, _, count) => {
+            Some((count, spray.material))
+        }
         Command::Burst(burst) if burst.count > 0 => Some((burst.count, burst.material)),
         _ => None,
     }
@@ -71,17 +76,26 @@ pub(super) fn of_run(
     ticks: u32,
 ) -> std::result::Result<Limits, SceneError> {
     let mut limits = with_solids(scene)?;
+    limits.effects = limits.effects.max(most_effects(scene)?);
     if let Some(particles) = scene.limits.particles {
         limits.particles = particles;
         return Ok(limits);
     }
-    // For the census, which has up to two entries for each action that is not about segments.
+    // For the census, which has up to three entries for each action that is not about segments.
     let is_counted = |cue: &&Cue| !matches!(cue.action, Action::World(Command::AddSegment(_)));
-    memory::probe(160 * scene.cues.iter().filter(is_counted).count()).map_err(|it| {
+    memory::probe(400 * scene.cues.iter().filter(is_counted).count()).map_err(|it| {
         SceneError::new(&scene.name, format!("event: counting its particles {it}"))
     })?;
-    let mut census =
-        Census { retime, ticks, in_bodies: 0, spans: Vec::new(), changes: BTreeMap::new() };
+    let (mut materials, mut effects) = (Vec::new(), Vec::new());
+    for command in &scene.rules {
+        match *command {
+            Command::AddMaterial(material) => materials.push(retime.material(material)),
+            Command::AddEffect(effect) => effects.push(retime.effect(effect)),
+            _ => {}
+        }
+    }
+    let (families, most_offspring) = family::of_each(&materials, &effects, ticks);
+    let mut census = Census { retime, ticks, in_bodies: 0, families, changes: BTreeMap::new() };
     let (mut running, mut runs) = (BTreeMap::new(), Vec::new());
     let opening = scene.rules.iter().chain(&scene.opening).map(|command| (0, command));
     let cues = scene.cues.iter().filter_map(|cue| match &cue.action {
@@ -91,10 +105,6 @@ pub(super) fn of_run(
     for (tick, command) in opening.chain(cues) {
         let mut ended = None;
         match *command {
-            Command::AddMaterial(material) => {
-                let material = retime.material(material);
-                census.spans.push(material.life().map(|life| u64::from(life + material.fade())));
-            }
             Command::SetEmitter(slot, emitter) => ended = running.insert(slot, (tick, emitter)),
             Command::StopEmitter(slot) => ended = running.remove(&slot),
             _ => {}
@@ -107,7 +117,7 @@ pub(super) fn of_run(
     let most = Limits::MAX.particles;
     // Debris is counted by rehearsal, which is spared if the rest is too much already.
     let mut pieces = Vec::new();
-    if census.peak() <= i64::from(most) {
+    if census.peak(0) <= i64::from(most) {
         (pieces, census.in_bodies) =
             debris::of(scene).map_err(|it| SceneError::new(&scene.name, it))?;
     }
@@ -115,7 +125,7 @@ pub(super) fn of_run(
         let tick = retime.ticks(pieces.tick).into();
         census.add([pieces.of_terrain, pieces.of_bodies], pieces.material, tick, tick);
     }
-    let sure = census.peak();
+    let sure = census.peak(0);
     if sure > i64::from(most) {
         let cause = format!(
             "event: up to {sure} particles are alive at once; the limit is {most}. \
@@ -123,11 +133,37 @@ pub(super) fn of_run(
         );
         return Err(SceneError::new(&scene.name, cause));
     }
-    // What emitters make may well leave the world in time, so their need is capped, not refused.
+    // What emitters and effects make may well leave the world in time, so their need is capped, not refused.
     runs.extend(running.into_values().map(|run| (run, None)));
     runs.iter().for_each(|((start, emitter), stop)| census.add_emitter(emitter, *start, *stop));
-    limits.particles = census.peak().min(most.into()) as u32;
+    limits.particles = census.peak(most_offspring).min(most.into()) as u32;
     Ok(limits)
+}
+
+/// The most effects at any one time. A scene that needs only their code has room for one, so that a
+/// firmware's storage links that.
+fn most_effects(scene: &Scene) -> std::result::Result<u32, SceneError> {
+    let cues = scene.cues.iter().filter_map(|cue| match &cue.action {
+        Action::World(command) => Some(command),
+        Action::Body(..) => None,
+    });
+    let (mut now, mut peak) = (0, 0);
+    for command in scene.rules.iter().chain(&scene.opening).chain(cues) {
+        match command {
+            Command::AddEffect(_) => now += 1,
+            Command::RemoveEffect(_) => now -= 1,
+            Command::AddForce(Force::Vortex(_) | Force::Turbulence(_))
+            | Command::SetForce(_, Force::Vortex(_) | Force::Turbulence(_)) => peak = peak.max(1),
+            _ => {}
+        }
+        peak = peak.max(now);
+    }
+    let most = Limits::MAX.effects;
+    if peak > most {
+        let cause = format!("limits.effects: the scene needs {peak}; a world holds {most}");
+        return Err(SceneError::new(&scene.name, cause));
+    }
+    Ok(peak)
 }
 
 /// The chosen limits, with room for the most bodies, sprite bytes and segments at any one time.
@@ -174,44 +210,68 @@ struct Census {
     retime: Retime,
     /// The length of the run.
     ticks: u32,
-    /// By material: the ticks from a particle's birth to its death.
-    spans: Vec<Option<u64>>,
+    /// By material.
+    families: Vec<Family>,
     /// The most debris that bodies give in all.
     in_bodies: u64,
-    /// By tick: how much the bound rises or falls, for other particles and for the debris of bodies.
-    changes: BTreeMap<u64, [i64; 2]>,
+    /// By tick: how much the bound rises or falls, for other particles, for the debris of bodies and for
+    /// offspring.
+    changes: BTreeMap<u64, [i64; 3]>,
 }
 
 impl Census {
     /// Up to `counts` at once, of particles born from tick `first` to `last`.
     fn add(&mut self, counts: [u64; 2], material: MaterialId, first: u64, last: u64) {
+        let family = self.families[usize::from(material.0)];
+        let offspring = (counts[0] + counts[1]).saturating_mul(family.offspring);
         for (kind, count) in counts.into_iter().enumerate() {
-            let count = count.min(u32::MAX.into()) as i64;
-            self.changes.entry(first).or_default()[kind] += count;
-            if let Some(span) = self.spans[usize::from(material.0)] {
-                self.changes.entry(last + span).or_default()[kind] -= count;
-            }
+            self.change(kind, count, first, family.own_span.map(|span| last + span));
+        }
+        self.change(OFFSPRING, offspring, first, family.span.map(|span| last + span));
+    }
+
+    fn change(&mut self, kind: usize, count: u64, from: u64, until: Option<u64>) {
+        if let count @ 1.. = count.min(u32::MAX.into()) as i64 {
+            self.changes.entry(from).or_default()[kind] += count;
+            until.into_iter().for_each(|end| self.changes.entry(end).or_default()[kind] -= count);
         }
     }
 
     fn add_emitter(&mut self, emitter: &Emitter, start: u64, stop: Option<u64>) {
         const NEVER: u64 = 1 << 32;
-        let material = emitter.spray.material;
+        let family = self.families[usize::from(emitter.spray.material.0)];
         let emitter = self.retime.emitter(*emitter);
         let own = emitter.ticks.map(u64::from);
         let duration = own.into_iter().chain(stop.map(|stop| stop - start)).min();
-        // The length of the run counts only where nothing else sets a bound.
-        let window = (duration.into_iter().chain(self.spans[usize::from(material.0)]).min())
-            .unwrap_or(u64::from(self.ticks).saturating_sub(start));
-        let count = emitter.most_in(window.try_into().unwrap_or(u32::MAX));
-        self.add([count, 0], material, start, start + duration.unwrap_or(NEVER));
+        for (kind, span, each) in
+            [(0, family.own_span, 1), (OFFSPRING, family.span, family.offspring)]
+        {
+            // The length of the run counts only where nothing else sets a bound.
+            let window = (duration.into_iter().chain(span).min())
+                .unwrap_or(u64::from(self.ticks).saturating_sub(start));
+            let count = emitter.most_in(window.try_into().unwrap_or(u32::MAX)).saturating_mul(each);
+            self.change(
+                kind,
+                count,
+                start,
+                span.map(|span| start + duration.unwrap_or(NEVER) + span),
+            );
+        }
     }
 
-    fn peak(&self) -> i64 {
-        let alive = self.changes.values().scan([0, 0], |alive, change| {
-            *alive = [alive[0] + change[0], alive[1] + change[1]];
-            Some(alive[0] + alive[1].min(self.in_bodies as i64))
+    /// With no more than so many offspring.
+    fn peak(&self, offspring: u64) -> i64 {
+        let alive = self.changes.values().scan([0; 3], |alive, change| {
+            *alive = std::array::from_fn(|kind| alive[kind] + change[kind]);
+            Some(
+                alive[0]
+                    + alive[1].min(self.in_bodies as i64)
+                    + alive[OFFSPRING].min(offspring as i64),
+            )
         });
         alive.max().unwrap_or(0)
     }
 }
+
+/// Their place in [`Census::changes`].
+const OFFSPRING: usize = 2;

@@ -1,24 +1,26 @@
 //! `[material.NAME]`.
 
-use bitfall::{Limits, Material, MaterialId, Scalar};
+use bitfall::{Effect, Limits, Material, MaterialId, Scalar};
 
 use super::error::{Result, excerpt, hint};
-use super::look;
 use super::value::{LENGTH, Table, Value};
+use super::{effects, look};
 use crate::Style;
 
-const KEYS: &[&str] = &["mass", "bounce", "friction", "grip", "life", "fade", "color"];
+const KEYS: &[&str] =
+    &["mass", "bounce", "friction", "grip", "life", "fade", "color", "on_hit", "on_death", "trail"];
 
 /// A scene's materials in the order of the file, then the default one if anything uses it.
 pub(super) struct Materials {
     names: Vec<String>,
     list: Vec<Material>,
+    pub(super) effects: Vec<Effect>,
 }
 
 impl Materials {
     /// Their colours go to `style`.
     pub(super) fn read(root: &Table<'_>, style: &mut Style) -> Result<Self> {
-        let mut materials = Self { names: Vec::new(), list: Vec::new() };
+        let mut materials = Self { names: Vec::new(), list: Vec::new(), effects: Vec::new() };
         let Some(all) = root.read("material", Value::any_table)? else { return Ok(materials) };
         for value in all.in_order() {
             if KEYS.contains(&value.key) && value.any_table().is_err() {
@@ -28,6 +30,12 @@ impl Materials {
             materials.add(material(&table)?, &table)?;
             materials.names.push(value.key.into());
             style.materials.push(table.read("color", look::ramp)?);
+        }
+        // Now that all have their names.
+        for (value, id) in all.in_order().into_iter().zip(0..) {
+            let effects =
+                effects::of_material(&value.any_table()?, MaterialId(id), &mut materials)?;
+            materials.effects.extend(effects);
         }
         Ok(materials)
     }
@@ -49,6 +57,10 @@ impl Materials {
             }
             return Ok(MaterialId(self.names.len() as u8));
         };
+        self.named(value)
+    }
+
+    pub(super) fn named(&self, value: Value<'_>) -> Result<MaterialId> {
         let name = value.text()?;
         let names = self.names.iter().map(String::as_str);
         match names.clone().position(|known| known == name) {
@@ -81,8 +93,10 @@ fn material(table: &Table<'_>) -> Result<Material> {
         .with_grip(table.scalar_or("grip", LENGTH, default.grip())?);
     let fade = table.whole_or("fade", 0..=u16::MAX, 0)?;
     let Some(value) = table.get("life") else { return Ok(material) };
-    match value.whole(0..=u16::MAX)? {
-        life if life.checked_add(fade).is_some() => Ok(material.with_life(life, fade)),
+    match effects::life(value)? {
+        (life, longest) if longest.checked_add(fade).is_some() => {
+            Ok(material.with_life(life, fade))
+        }
         _ => Err(value.fault("life and fade together must be at most 65535 ticks")),
     }
 }

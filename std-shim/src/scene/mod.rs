@@ -20,8 +20,10 @@ mod bodies;
 mod built_in;
 mod debris;
 mod edges;
+mod effects;
 mod error;
 mod events;
+mod family;
 mod file;
 mod forces;
 mod level;
@@ -73,7 +75,7 @@ pub struct Scene {
     actors: Vec<bodies::Actor>,
     opening_actors: usize,
     limits: limits::Chosen,
-    /// Its forces and materials.
+    /// Its forces, materials and their effects.
     rules: Vec<Command>,
     /// Its particles and emitters at tick 0.
     opening: Vec<Command>,

@@ -12,7 +12,8 @@ use super::things::Things;
 use super::tree::{Refusal, Tree};
 use super::value::Table;
 use super::{
-    Origin, Scene, SceneError, bodies, edges, events, forces, limits, look, shapes, terrain,
+    Origin, Scene, SceneError, bodies, edges, effects, events, forces, limits, look, shapes,
+    terrain,
 };
 use crate::memory;
 
@@ -102,14 +103,21 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
     let emitters = events::Emitters::read(&root, &mut things)?;
     let mut cast = Cast::read(&root, &mut things, origin, &mut sources)?;
     let opening_actors = cast.actors.len();
-    let cues = events::cues(&root, &mut things, &mut cast, &emitters, forces.len())?;
+    let of_emitters = events::Emitters::effects(&root, &cast)?;
+    let scopes = (root.list("force", usize::MAX)?.into_iter().zip(0..))
+        .map(|(entry, index)| effects::of_force(entry, index, &mut things))
+        .collect::<Result<Vec<_>>>()?;
+    let effects = [scopes.concat(), std::mem::take(&mut things.materials.effects)].concat();
+    let cues = events::cues(&root, &mut things, &mut cast, &emitters, scopes)?;
     let (materials, actors) = (things.materials.into_list(), cast.actors);
     let limits = limits::Chosen::read(&root, materials.len(), emitters.len())?;
     let rules = (forces.into_iter().map(Command::AddForce))
         .chain(materials.into_iter().map(Command::AddMaterial))
+        .chain(effects.into_iter().map(Command::AddEffect))
         .collect();
     let mut opening = particles;
-    memory::reserve(&mut opening, emitters.len())?;
+    memory::reserve(&mut opening, of_emitters.len() + emitters.len())?;
+    opening.extend(of_emitters.into_iter().map(Command::AddEffect));
     opening.extend(emitters.running());
     sources.warnings.extend(bodies::oversized(&actors, (size, edges), &origin.name()));
     let name = origin.name();

@@ -5,12 +5,13 @@ use bitfall::{
     Vec2,
 };
 
+use super::effects;
 use super::error::Result;
 use super::materials::Materials;
 use super::places::Places;
 use super::value::{COORDINATE, LENGTH, SPEED, Table, VELOCITY, Value};
 
-const SPRAY_KEYS: &[&str] = &["area", "position", "velocity", "speed", "material", "tag"];
+const SPRAY_KEYS: &[&str] = &["area", "position", "velocity", "speed", "cone", "material", "tag"];
 
 /// Reads things, and checks them against the world that they go into.
 pub(super) struct Things {
@@ -30,7 +31,8 @@ impl Things {
     pub(super) fn cloud(&mut self, value: Value<'_>) -> Result<Command> {
         let table = value.table(&[&["count"], SPRAY_KEYS].concat())?;
         let count = table.need("count")?.whole(0..=Limits::MAX.particles)?;
-        Ok(Command::Spray(self.spray(&table)?, count))
+        let (spray, cone) = (self.spray(&table)?, table.read("cone", effects::cone)?);
+        Ok(cone.map_or(Command::Spray(spray, count), |cone| Command::Fan(spray, cone, count)))
     }
 
     /// An emitter, in a table that may also have the keys `besides`.
@@ -41,9 +43,10 @@ impl Things {
         Ok(Emitter::new(self.spray(&table)?, rate).with_ticks(ticks))
     }
 
-    pub(super) fn burst(&mut self, value: Value<'_>) -> Result<Command> {
-        let table =
-            value.table(&["center", "count", "speed", "material", "tag", "push", "reach"])?;
+    /// With a cone, the sparks are a command of their own.
+    pub(super) fn burst(&mut self, value: Value<'_>) -> Result<Vec<Command>> {
+        let table = value
+            .table(&["center", "count", "speed", "cone", "material", "tag", "push", "reach"])?;
         let mut burst = Burst::new(self.position(table.need("center")?)?).with_tag(tag(&table)?);
         burst.count = table.whole_or("count", 0..=Limits::MAX.particles, 0)?;
         burst.speed = table.scalar_or("speed", SPEED, Scalar::ONE)?;
@@ -55,7 +58,15 @@ impl Things {
         if burst.push != Scalar::ZERO && table.get("reach").is_none() {
             return Err(table.missing("reach", "it says how far the push goes"));
         }
-        Ok(Command::Burst(burst))
+        let Some(cone) = table.read("cone", effects::cone)? else {
+            return Ok(vec![Command::Burst(burst)]);
+        };
+        let spread = table.scalar_or("speed", SPEED, Scalar::ZERO)?;
+        let spray =
+            Spray::new(burst.center, burst.material).with_spread(spread).with_tag(burst.tag);
+        let count = std::mem::take(&mut burst.count);
+        let sparks = (count > 0).then_some(Command::Fan(spray, cone, count));
+        Ok([Command::Burst(burst)].into_iter().chain(sparks).collect())
     }
 
     pub(super) fn explosion(&mut self, value: Value<'_>) -> Result<Command> {
@@ -102,6 +113,11 @@ impl Things {
     fn spray(&mut self, table: &Table<'_>) -> Result<Spray> {
         let (origin, size) = match (table.get("area"), table.get("position")) {
             (Some(_), Some(point)) => return Err(point.fault("give area or position, not both")),
+            // From the body, so it may lie anywhere.
+            (area, point) if table.get("follow").is_some() => match area {
+                Some(area) => area.area()?,
+                None => (point.map_or(Ok(Vec2::ZERO), |it| it.vector(COORDINATE))?, Vec2::ZERO),
+            },
             (Some(area), None) => {
                 let (origin, size) = self.places.area(area)?;
                 self.check_reaches(area, origin, size).map(|()| (origin, size))?

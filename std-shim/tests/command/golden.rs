@@ -11,6 +11,7 @@ fn built_in_scenes_end_as_recorded() {
         "run feathers",
         "run feathers --rate 120",
         "run crates",
+        "run fireworks --ticks 200",
     ];
     let results = runs.map(|args| format!("$ bitfall {args}\n{}", folder.ok(args))).concat();
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/command/golden.txt");

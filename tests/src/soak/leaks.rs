@@ -5,7 +5,8 @@
 use std::collections::BTreeMap;
 
 use bitfall::{
-    Body, BodyId, Cause, Dropped, Edge, Edges, Event, FREE_REACH, Segment, Vec2, World, draw,
+    Body, BodyId, Cause, Dropped, Edge, Edges, Effect, Event, FREE_REACH, Segment, Vec2, World,
+    draw,
 };
 
 use super::Tally;
@@ -120,6 +121,11 @@ impl Watch {
         let (census, moving) = self.count(world);
         tally.particle_ticks += world.particles().len() as u64;
         tally.moving_ticks += moving;
+        // Sparks and trails are new, yet have their parents' tags.
+        let breeds = |it: &Effect| matches!(it, Effect::OnDeath { .. } | Effect::Trail { .. });
+        if world.effects().iter().any(breeds) {
+            return Ok(census);
+        }
         let before = |room| self.census.get(&room).copied().unwrap_or(0);
         if census.contains_key(&None) {
             let mut counted = world.particles().filter(|particle| particle.tag != EMITTED);

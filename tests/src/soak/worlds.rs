@@ -47,6 +47,7 @@ impl Plan {
             .with_sprite_bytes(8 * bodies);
         let limits = limits
             .with_segments(pick(&[0, 0, 0, 0, 0, 16, 16][if crowd { 0..6 } else { 2..7 }]))
+            .with_effects(pick(&[0, 0, 8]))
             .with_events(pick(&[0, 9, 4000, 4000]));
         let speed = f64::from(pick(&[1, 2, 4, 4, 4, 9, 30, 256][..if crowd { 6 } else { 8 }]));
         let (ticks, tidy) = (pick(&[40, 120, 300]), pick(&[0, 1]) == 1);
@@ -166,6 +167,9 @@ impl Plan {
             if self.one_in(odds) {
                 world.add_force(force).unwrap();
             }
+        }
+        for _ in 0..self.limits.effects / 2 {
+            _ = world.add_effect(self.dice.effect());
         }
         if self.limits.segments > 0 {
             Segment::polygon(&self.fence()).for_each(|side| _ = world.add_segment(side).unwrap());

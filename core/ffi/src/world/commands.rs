@@ -210,3 +210,22 @@ pub unsafe extern "C" fn bf_world_clear_segments(world: *mut bf_world) -> bf_sta
         })
     }
 }
+
+/// Replaces the particle at an index of `bf_world_particles`. It keeps the ticks left to it, unless its
+/// material changes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_world_set_particle(
+    world: *mut bf_world,
+    index: u32,
+    particle: *const bf_particle,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { with(world, |world| Ok(world.set_particle(index, read(particle)?.to_core()?)?)) }
+}
+
+/// Removes the particle at an index of `bf_world_particles`. The last takes its place.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_world_remove_particle(world: *mut bf_world, index: u32) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { with(world, |world| Ok(world.remove_particle(index)?)) }
+}

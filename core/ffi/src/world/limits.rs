@@ -3,7 +3,10 @@
 use bitfall::storage::slot_bytes;
 use bitfall::{Limits, Store};
 
-use super::{BF_BODY_BYTES, BF_OVERLAP_BYTES, BF_PARTICLE_BYTES, BF_SLOT_BYTES, BF_WALKER_BYTES};
+use super::{
+    BF_BODY_BYTES, BF_EFFECT_BYTES, BF_OVERLAP_BYTES, BF_PARTICLE_BYTES, BF_SLOT_BYTES,
+    BF_WALKER_BYTES,
+};
 use crate::number::unused;
 use crate::status::{Fault, Result};
 
@@ -29,8 +32,10 @@ pub struct bf_limits {
     pub walkers: u32,
     /// Bodies in sensors, and crushed ones, at one time. With 0 there are no events for those.
     pub overlaps: u32,
+    /// Effects.
+    pub effects: u32,
     /// Zero.
-    pub reserved: [u32; 3],
+    pub reserved: [u32; 2],
 }
 
 impl From<Limits> for bf_limits {
@@ -45,9 +50,10 @@ impl From<Limits> for bf_limits {
             segments,
             walkers,
             overlaps,
+            effects,
             ..
         } = limits;
-        let reserved = [0; 3];
+        let reserved = [0; 2];
         Self {
             particles,
             materials,
@@ -58,6 +64,7 @@ impl From<Limits> for bf_limits {
             segments,
             walkers,
             overlaps,
+            effects,
             reserved,
         }
     }
@@ -76,7 +83,8 @@ impl bf_limits {
             .with_sprite_bytes(self.sprite_bytes)
             .with_segments(self.segments)
             .with_walkers(self.walkers)
-            .with_overlaps(self.overlaps);
+            .with_overlaps(self.overlaps)
+            .with_effects(self.effects);
         for limit in list {
             let row = STORES.iter().find(|row| row.0 == limit.store);
             *row.ok_or(Fault::Range("store"))?.1(&mut limits) = limit.count;
@@ -105,6 +113,8 @@ pub const BF_STORE_SEGMENTS: bf_store = 6;
 pub const BF_STORE_WALKERS: bf_store = 7;
 /// Each takes `BF_OVERLAP_BYTES`.
 pub const BF_STORE_OVERLAPS: bf_store = 8;
+/// Each takes `BF_EFFECT_BYTES`.
+pub const BF_STORE_EFFECTS: bf_store = 9;
 
 /// A store, its limit in the core, and the bytes of a block that each of its things takes.
 type Row = (bf_store, fn(&mut Limits) -> &mut u32, usize);
@@ -119,6 +129,7 @@ const STORES: &[Row] = &[
     (BF_STORE_SEGMENTS, |limits| &mut limits.segments, fits(Store::Segments, BF_SLOT_BYTES)),
     (BF_STORE_WALKERS, |limits| &mut limits.walkers, fits(Store::Walkers, BF_WALKER_BYTES)),
     (BF_STORE_OVERLAPS, |limits| &mut limits.overlaps, fits(Store::Overlaps, BF_OVERLAP_BYTES)),
+    (BF_STORE_EFFECTS, |limits| &mut limits.effects, fits(Store::Effects, BF_EFFECT_BYTES)),
 ];
 
 /// Programs hold these sizes, so the core must go on fitting them.

@@ -16,6 +16,8 @@ pub mod reading;
 
 pub mod rules;
 
+pub mod effect;
+
 pub mod saved;
 
 pub mod snapshot;
@@ -49,6 +51,8 @@ pub const BF_SLOT_BYTES: usize = 80;
 pub const BF_BODY_BYTES: usize = 384;
 /// What a walker takes, beside its body.
 pub const BF_WALKER_BYTES: usize = 192;
+/// What an effect takes.
+pub const BF_EFFECT_BYTES: usize = 32;
 /// What an overlap takes.
 pub const BF_OVERLAP_BYTES: usize = 16;
 /// Up to this many further bytes of a block make a step faster, and change no result.
@@ -240,7 +244,7 @@ pub unsafe extern "C" fn bf_world_init_with(
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct bf_dropped {
-    /// Particles that emitters owed.
+    /// Particles that emitters and effects owed.
     pub particles: u32,
     /// Events after the last one kept.
     pub events: u32,

@@ -56,6 +56,11 @@ impl Open<'_> {
         spawn(particle: Particle) -> () = Spawn;
         spray(spray: Spray, count: u32) -> u32 = Spray;
         burst(burst: Burst) -> u32 = Burst;
+        fan(spray: Spray, cone: Cone, count: u32) -> u32 = Fan;
+        set_particle(index: u32, particle: Particle) -> () = SetParticle;
+        remove_particle(index: u32) -> () = RemoveParticle;
+        add_effect(effect: Effect) -> () = AddEffect;
+        remove_effect(effect: Effect) -> () = RemoveEffect;
 
         carve(region: Region) -> () = Carve;
         fill(region: Region) -> () = Fill;

@@ -92,6 +92,8 @@ pub const BF_EVENT_ENTERED: bf_event_kind = 7;
 pub const BF_EVENT_EXITED: bf_event_kind = 8;
 /// A body with no way out was crushed by the one that is the surface.
 pub const BF_EVENT_CRUSHED: bf_event_kind = 9;
+/// A particle touched a surface, and its material dies of that.
+pub const BF_EVENT_DIED_ON_HIT: bf_event_kind = 10;
 
 /// Something that happened in the last step. Fields that do not apply are zero.
 #[derive(Clone, Copy, Default)]
@@ -159,6 +161,7 @@ impl bf_event {
             Event::Death(death) => Self {
                 kind: match death.cause {
                     Cause::Faded => BF_EVENT_FADED,
+                    Cause::Hit => BF_EVENT_DIED_ON_HIT,
                     Cause::Left => BF_EVENT_LEFT,
                     Cause::Buried => BF_EVENT_BURIED,
                     _ => BF_EVENT_OTHER,

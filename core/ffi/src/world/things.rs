@@ -2,7 +2,7 @@
 
 use bitfall::{
     Air, Attractor, Burst, Debris, Emitter, Explosion, Force, Gravity, Material, MaterialId,
-    Particle, Region, Scalar, Segment, Share, Spray, Wind,
+    Particle, Region, Scalar, Segment, Share, Spray, Turbulence, Vortex, Wind,
 };
 
 use crate::number::{bf_bool, bf_scalar, bf_share, bf_vec2, narrow, unused};
@@ -22,6 +22,10 @@ pub const BF_FORCE_GRAVITY: bf_force_kind = 1;
 pub const BF_FORCE_WIND: bf_force_kind = 2;
 /// A pull towards a point.
 pub const BF_FORCE_ATTRACTOR: bf_force_kind = 3;
+/// A push round a point. On bare metal, its code comes with `bf_world_link_effects`.
+pub const BF_FORCE_VORTEX: bf_force_kind = 4;
+/// Eddies that come and go. On bare metal, its code comes with `bf_world_link_effects`.
+pub const BF_FORCE_TURBULENCE: bf_force_kind = 5;
 
 /// A force. Each kind reads its own fields.
 #[derive(Clone, Copy, Default)]
@@ -37,14 +41,21 @@ pub struct bf_force {
     pub terminal: bf_scalar,
     /// Wind: its velocity.
     pub velocity: bf_vec2,
-    /// Attractor: its place.
+    /// Attractor and vortex: its place.
     pub center: bf_vec2,
-    /// Attractor: the pull beside the centre. A negative one repels.
+    /// Attractor: the pull beside the centre; a negative one repels. Vortex: the push there, clockwise
+    /// on a screen. Turbulence: the most push on an axis.
     pub strength: bf_scalar,
-    /// Attractor: where the pull has fallen to nothing.
+    /// Attractor and vortex: where it has fallen to nothing.
     pub radius: bf_scalar,
+    /// Turbulence: the size of an eddy, from 1 px.
+    pub size: bf_scalar,
+    /// Turbulence: the ticks that an eddy lasts.
+    pub period: u32,
+    /// Turbulence: chooses the pattern, up to 65,535.
+    pub seed: u32,
     /// Zero.
-    pub reserved: [u32; 5],
+    pub reserved: [u32; 2],
 }
 
 impl bf_force {
@@ -58,14 +69,29 @@ impl bf_force {
             BF_FORCE_GRAVITY => Gravity::new(self.acceleration.into(), terminal).into(),
             BF_FORCE_WIND => Wind::new(self.velocity.into(), density).into(),
             BF_FORCE_ATTRACTOR => Attractor::new(self.center.into(), strength, radius).into(),
+            BF_FORCE_VORTEX => Vortex::new(self.center.into(), strength, radius).into(),
+            BF_FORCE_TURBULENCE => Turbulence::new(
+                strength,
+                Scalar::from_raw(self.size),
+                narrow(self.period, "period")?,
+            )
+            .with_seed(narrow(self.seed, "seed")?)
+            .into(),
             _ => return Err(Fault::Range("kind")),
         })
     }
 }
 
-/// A force of density 1/16, or of 0.25 a tick downwards up to a speed of 4.
+/// A force of density 1/16, or of 0.25 a tick downwards up to a speed of 4. Turbulence has a strength
+/// of 0.25, in eddies of 16 px that last 60 ticks.
 #[unsafe(no_mangle)]
 pub extern "C" fn bf_default_force(kind: bf_force_kind) -> bf_force {
+    if kind == BF_FORCE_TURBULENCE {
+        let usual = Turbulence::DEFAULT;
+        let (strength, size, period) =
+            (usual.strength().raw(), usual.size().raw(), usual.period().into());
+        return bf_force { kind, strength, size, period, ..bf_force::default() };
+    }
     bf_force {
         kind,
         density: Air::DEFAULT.density().raw(),

@@ -5,14 +5,21 @@
 mod attractor;
 mod drag;
 mod gravity;
+mod scope;
+mod turbulence;
 mod user;
+mod vortex;
 
 pub use attractor::Attractor;
 pub use drag::{Air, Wind};
 pub use gravity::Gravity;
+pub(crate) use scope::{Drive, Scopes};
+pub use turbulence::Turbulence;
 pub use user::{Subject, UserForce};
+pub use vortex::Vortex;
 
 use crate::dynamics::contact::{Material, MaterialId};
+use crate::dynamics::effect::OnHit;
 pub(crate) use crate::math::MAX_SPEED;
 use crate::math::{Retime, Share, Vec2};
 use crate::value::wire::wire;
@@ -22,6 +29,9 @@ pub const MAX_FORCES: usize = 8;
 
 /// What each kind of force says of itself, in its own file.
 trait Law: Copy {
+    /// Whether only a storage with room for effects links it.
+    const IS_EFFECT: bool = false;
+
     /// Changes a velocity for one tick, by at most [`MAX_SPEED`] on each axis.
     fn apply(&self, site: Site<'_>, driven: &mut Driven);
 
@@ -49,9 +59,18 @@ macro_rules! forces {
         wire! { enum Force { $($(#[since($since)])? $tag => $kind($law),)* } }
 
         impl Force {
+            /// Without `EFFECTS`, those kinds do nothing.
             #[inline(always)]
-            fn apply(&self, site: Site<'_>, driven: &mut Driven) {
-                match self { $(Self::$kind($law) => $law.apply(site, driven),)* }
+            fn apply<const EFFECTS: bool>(&self, site: Site<'_>, driven: &mut Driven) {
+                match self {
+                    $(Self::$kind($law) => if EFFECTS || !<$type>::IS_EFFECT { $law.apply(site, driven) })*
+                }
+            }
+
+            /// As [`Law::IS_EFFECT`].
+            #[inline]
+            pub(crate) fn is_effect(&self) -> bool {
+                match self { $(Self::$kind(_) => <$type>::IS_EFFECT,)* }
             }
 
             pub(crate) fn retimed(self, retime: &Retime) -> Self {
@@ -78,6 +97,10 @@ forces! {
     3 => Attractor(attractor: Attractor),
     /// The [`UserForce`] of this index, among those handed to the step.
     4 => User(index: u8),
+    /// A push round a point.
+    #[since(2)] 5 => Vortex(vortex: Vortex),
+    /// Eddies that come and go.
+    #[since(2)] 6 => Turbulence(turbulence: Turbulence),
 }
 
 macro_rules! into_force {
@@ -89,21 +112,27 @@ macro_rules! into_force {
         }
     )*};
 }
-into_force!(Air, Gravity, Wind, Attractor);
+into_force!(Air, Gravity, Wind, Attractor, Vortex, Turbulence);
 
 /// Room for one material in a world's storage.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MaterialSlot {
     pub(crate) material: Material,
     pub(crate) id: MaterialId,
+    /// What the world's effects say.
+    pub(crate) on_hit: OnHit,
     /// For each force, the share of speed that its drag leaves. Kept here to spare a division.
     pub(crate) kept: [Share; MAX_FORCES],
 }
 
 impl MaterialSlot {
     /// Unused, and all zero.
-    pub(crate) const EMPTY: Self =
-        Self { material: Material::UNUSED, id: MaterialId(0), kept: [Share::ZERO; MAX_FORCES] };
+    pub(crate) const EMPTY: Self = Self {
+        material: Material::UNUSED,
+        id: MaterialId(0),
+        on_hit: OnHit::Bounce,
+        kept: [Share::ZERO; MAX_FORCES],
+    };
 
     /// The slot of a material, or an empty one if there is no such material.
     #[inline]
@@ -126,6 +155,8 @@ pub(crate) struct Field<'a> {
     pub(crate) forces: &'a [Force],
     pub(crate) user: &'a [&'a dyn UserForce],
     pub(crate) tick: u32,
+    /// `None` if each force acts on all, and none comes with effects.
+    pub(crate) scopes: Option<Scopes<'a>>,
 }
 
 /// A velocity on its way through the forces. Each adds at most [`MAX_SPEED`], so sums are exact.
@@ -163,18 +194,21 @@ impl Field<'_> {
         let air = matches!(self.forces.first(), Some(Force::Air(_)));
         let rest = self.forces.get(air.into()..)?;
         let gravity = if let [Force::Gravity(gravity)] = rest { Some(gravity) } else { None };
-        (rest.is_empty() || gravity.is_some()).then_some((air, gravity))
+        (self.scopes.is_none() && (rest.is_empty() || gravity.is_some())).then_some((air, gravity))
     }
 
     /// Whether the forces may change from tick to tick unannounced.
     pub(crate) fn is_restless(&self) -> bool {
-        self.forces.iter().any(|force| matches!(force, Force::User(_)))
+        self.forces.iter().any(|force| matches!(force, Force::User(_) | Force::Turbulence(_)))
     }
 
     /// Applies every force, in order.
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) fn drive(&self, position: Vec2, velocity: Vec2, slot: &MaterialSlot) -> Driven {
+        if let Some(scopes) = &self.scopes {
+            return (scopes.drive)(self, position, velocity, slot);
+        }
         let mut driven = Driven { velocity, pull: Vec2::ZERO };
         for (force, &kept) in self.forces.iter().zip(&slot.kept) {
             self.apply(force, kept, position, slot, &mut driven);
@@ -185,8 +219,10 @@ impl Field<'_> {
 
     /// The velocity that one tick of the gravities alone gives to a still thing.
     pub(crate) fn gravity(&self, position: Vec2, slot: &MaterialSlot) -> Vec2 {
-        let gravities = self.forces.iter().filter(|force| matches!(force, Force::Gravity(_)));
-        gravities.fold(Vec2::ZERO, |sum, force| {
+        let spared = self.spared(position, slot.id);
+        let acting = self.forces.iter().enumerate().filter(|(index, _)| spared >> index & 1 == 0);
+        let gravities = acting.filter(|(_, force)| matches!(force, Force::Gravity(_)));
+        gravities.fold(Vec2::ZERO, |sum, (_, force)| {
             let mut driven = Driven { velocity: Vec2::ZERO, pull: Vec2::ZERO };
             self.apply(force, Share::ZERO, position, slot, &mut driven);
             (sum + driven.velocity).clamp_axes(MAX_SPEED)
@@ -199,6 +235,7 @@ impl Field<'_> {
         self.drive(position, Vec2::ZERO, slot).velocity
     }
 
+    /// Applies a force that does not come with effects.
     #[inline(always)]
     pub(crate) fn apply(
         &self,
@@ -208,6 +245,6 @@ impl Field<'_> {
         slot: &MaterialSlot,
         driven: &mut Driven,
     ) {
-        force.apply(Site { field: self, position, slot, kept }, driven);
+        force.apply::<false>(Site { field: self, position, slot, kept }, driven);
     }
 }

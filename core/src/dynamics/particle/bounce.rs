@@ -5,6 +5,7 @@ use super::flight::{Flight, die};
 use super::store::Row;
 use super::time_of_impact::{Colliders, NextHit, ObstacleHit};
 use crate::dynamics::contact::Impact;
+use crate::dynamics::effect::OnHit;
 use crate::dynamics::event::{Cause, Event, EventQueue, Hit};
 use crate::dynamics::force::{Driven, MAX_SPEED, MaterialSlot};
 use crate::geometry::{clear_of, normal_of};
@@ -72,8 +73,14 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
                     }
                 }
             }
-            // Pressed into a corner, where neither side alone would hold it.
-            if contacts > 1 && this.row.position == start.position && this.is_still() {
+            if slot.on_hit == OnHit::Die {
+                die(&mut this.row, Cause::Hit, events);
+                break;
+            }
+            // Stuck, or pressed into a corner, where neither side alone would hold it.
+            if slot.on_hit == OnHit::Stick
+                || contacts > 1 && this.row.position == start.position && this.is_still()
+            {
                 this.rest();
             }
             if this.row.status.is_resting() {

@@ -81,5 +81,10 @@ pub(super) fn die(row: &mut Row, cause: Cause, events: &mut EventQueue<'_>) {
     let (material, tag) = (row.status.material(), row.status.tag());
     events.push(Event::Death(Death { position: row.position, cause, material, tag }));
     events.deaths += 1;
-    row.status = Status::DEAD;
+    // Effects make sparks of no other deaths, which are in no place for them.
+    row.status = if matches!(cause, Cause::Faded | Cause::Hit) {
+        row.status.remains()
+    } else {
+        Status::DEAD
+    };
 }

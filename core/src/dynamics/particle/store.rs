@@ -28,6 +28,23 @@ impl Status {
     /// Marks a particle for removal, within a step or command. No world has its material.
     pub(crate) const DEAD: Self = Self(-1);
 
+    /// Dead, with its tag and material kept for [`in_life`](Self::in_life).
+    #[inline]
+    pub(crate) const fn remains(self) -> Self {
+        Self(self.0 >> 16 | !Self::TICKS)
+    }
+
+    /// The tag and material of [`remains`](Self::remains). Of [`DEAD`](Self::DEAD), no world's material.
+    #[inline]
+    pub(crate) const fn in_life(self) -> Self {
+        Self(self.0 << 16)
+    }
+
+    #[inline]
+    pub(crate) const fn is_dead(self) -> bool {
+        self.0 >> 16 == -1
+    }
+
     pub(crate) const fn new(material: MaterialId, tag: u8, ticks: u16) -> Self {
         debug_assert!(material.0 < 0x7f, "the last id marks the dead");
         Self((tag as i32) << 24 | (material.0 as i32) << 16 | ticks as i32)
@@ -124,6 +141,15 @@ impl<'a> Columns<'a> {
     }
 
     #[inline]
+    pub(crate) fn get(&self, index: usize) -> Option<Row> {
+        Some(Row {
+            position: Vec2::in_range(*self.x.get(index)?, *self.y.get(index)?),
+            velocity: Vec2::in_range(*self.vx.get(index)?, *self.vy.get(index)?),
+            status: Status(*self.status.get(index)?),
+        })
+    }
+
+    #[inline]
     pub(crate) fn rows(self) -> impl ExactSizeIterator<Item = Row> + Clone + 'a {
         let motion = self.x.iter().zip(self.y).zip(self.vx.iter().zip(self.vy));
         motion.zip(self.status).map(|(((&x, &y), (&vx, &vy)), &status)| Row {
@@ -135,7 +161,7 @@ impl<'a> Columns<'a> {
 }
 
 /// Five arrays of one length.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct ColumnsMut<'a> {
     pub(crate) x: &'a mut [i32],
     pub(crate) y: &'a mut [i32],
@@ -148,16 +174,20 @@ impl<'a> ColumnsMut<'a> {
     /// As [`Columns::of`].
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline)]
-    pub(crate) fn of(mut words: &'a mut [i32], len: usize) -> Self {
+    pub(crate) fn of(words: &'a mut [i32], len: usize) -> Self {
         let capacity = capacity(words);
         debug_assert!(len <= capacity);
-        let mut columns: [&mut [i32]; WORDS] = Default::default();
-        for column in &mut columns {
-            let whole = words.split_off_mut(..capacity);
-            *column = whole.and_then(|whole| whole.get_mut(..len)).unwrap_or_default();
-        }
-        let [x, y, vx, vy, status] = columns;
-        Self { x, y, vx, vy, status }
+        let column = move |words: &'a mut [i32]| {
+            let (whole, rest) = words.split_at_mut_checked(capacity)?;
+            Some((whole.get_mut(..len)?, rest))
+        };
+        let all = column(words).and_then(|(x, rest)| {
+            let (y, rest) = column(rest)?;
+            let (vx, rest) = column(rest)?;
+            let (vy, rest) = column(rest)?;
+            Some(Self { x, y, vx, vy, status: column(rest)?.0 })
+        });
+        all.unwrap_or_default()
     }
 
     #[inline]
@@ -181,11 +211,7 @@ impl<'a> ColumnsMut<'a> {
 
     #[inline]
     pub(crate) fn get(&self, index: usize) -> Option<Row> {
-        Some(Row {
-            position: Vec2::in_range(*self.x.get(index)?, *self.y.get(index)?),
-            velocity: Vec2::in_range(*self.vx.get(index)?, *self.vy.get(index)?),
-            status: Status(*self.status.get(index)?),
-        })
+        Columns { x: self.x, y: self.y, vx: self.vx, vy: self.vy, status: self.status }.get(index)
     }
 
     #[inline]
@@ -213,16 +239,35 @@ impl<'a> ColumnsMut<'a> {
     }
 
     /// Moves the last particles into the places of the `dead` marked ones. Returns how many live.
+    #[inline]
     pub(crate) fn sweep(&mut self, dead: usize) -> usize {
+        self.sweep_where(dead, Status::is_dead)
+    }
+
+    /// As [`sweep`](Self::sweep), for up to `dead` of those that `goes` picks.
+    pub(crate) fn sweep_where(&mut self, dead: usize, goes: impl Fn(Status) -> bool) -> usize {
         let (mut index, mut len) = (0, self.len());
         for _ in 0..dead {
             let rest = self.status.get(index..len).unwrap_or_default();
-            let Some(offset) = rest.iter().position(|&status| status == Status::DEAD.0) else {
+            let Some(offset) = rest.iter().position(|&status| goes(Status(status))) else {
                 break;
             };
             (index, len) = (index + offset, len - 1);
             self.get(len).and_then(|last| self.set(index, last));
         }
         len
+    }
+
+    /// Moves the last particle into the place of another. Returns how many are left.
+    pub(crate) fn remove(&mut self, index: usize) -> usize {
+        let len = self.len().saturating_sub(1);
+        self.get(len).and_then(|last| self.set(index, last));
+        len
+    }
+
+    /// The last index below `end` of those that `picks` is true of.
+    #[inline]
+    pub(crate) fn last_before(&self, end: usize, picks: impl Fn(Status) -> bool) -> Option<usize> {
+        self.status.get(..end)?.iter().rposition(|&status| picks(Status(status)))
     }
 }

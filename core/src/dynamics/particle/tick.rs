@@ -7,8 +7,9 @@ use super::depenetration::escape;
 use super::flight::{Flight, die};
 use super::store::{ColumnsMut, Row, Status};
 use super::time_of_impact::{Colliders, NextHit};
+use crate::dynamics::effect::OnHit;
 use crate::dynamics::event::{Cause, EventQueue};
-use crate::dynamics::force::Driven;
+use crate::dynamics::force::{Driven, MaterialSlot};
 use crate::math::Share;
 
 impl Flight<'_> {
@@ -44,6 +45,12 @@ impl Flight<'_> {
         }
     }
 
+    /// Of a particle at rest.
+    #[cold]
+    fn is_stuck(&self, status: Status) -> bool {
+        MaterialSlot::of(self.materials, status.material()).on_hit == OnHit::Stick
+    }
+
     /// Returns whether the particle lives.
     #[inline(always)]
     pub(super) fn advance_with(
@@ -62,7 +69,7 @@ impl Flight<'_> {
             _ => row.status.0 -= 1,
         }
         if row.status.is_resting() {
-            if self.may_sleep {
+            if self.may_sleep || self.is_stuck(row.status) {
                 return true;
             }
             row.status.set_resting(false);
@@ -88,6 +95,6 @@ impl Flight<'_> {
                 }
             }
         }
-        row.status != Status::DEAD
+        !row.status.is_dead()
     }
 }

@@ -8,7 +8,6 @@ use super::writer::Writer;
 use crate::dynamics::force::{Force, MAX_FORCES};
 use crate::dynamics::particle::source::EmitterSlot;
 use crate::dynamics::particle::store::{ColumnsMut, Row, Status};
-use crate::math::Vec2;
 use crate::value::wire::{Input, Value, Visitor, Wire, wire};
 use crate::{Emitter, Material, MaterialId, World, WorldRef};
 
@@ -151,12 +150,7 @@ impl Section for Particles {
     }
 
     fn get(world: &WorldRef<'_>, index: u32) -> Option<Row> {
-        let (columns, at) = (world.particle_columns(), index as usize);
-        Some(Row {
-            position: Vec2::in_range(*columns.x.get(at)?, *columns.y.get(at)?),
-            velocity: Vec2::in_range(*columns.vx.get(at)?, *columns.vy.get(at)?),
-            status: Status(*columns.status.get(at)?),
-        })
+        world.particle_columns().get(index as usize)
     }
 
     fn counts(head: &Head) -> RangeInclusive<u32> {

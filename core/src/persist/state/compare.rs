@@ -1,5 +1,6 @@
 //! Walking two worlds side by side, each live or saved.
 
+use super::effects;
 use super::head::Head;
 use super::reader::Reader;
 use super::section::{Lead, SECTIONS, Section};
@@ -13,6 +14,7 @@ use crate::world::stores::arrays;
 use crate::world::{Command, World, WorldRef};
 
 /// One of the two worlds.
+#[allow(clippy::large_enum_variant, reason = "there is no heap to box one on")]
 enum Side<'a, 'b> {
     Live(WorldRef<'a>),
     /// Bytes that are known to be valid.

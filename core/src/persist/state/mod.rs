@@ -23,6 +23,7 @@
 mod basic;
 mod compare;
 mod difference;
+mod effects;
 mod error;
 mod hash;
 mod head;

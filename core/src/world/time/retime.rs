@@ -3,7 +3,8 @@
 use crate::dynamics::body::walker::Walk;
 use crate::dynamics::body::{Body, BodyId, Sides};
 use crate::dynamics::contact::Material;
-use crate::dynamics::force::{Driven, Field, Force, MAX_SPEED, MaterialSlot};
+use crate::dynamics::effect::Effect;
+use crate::dynamics::force::{Driven, Field, Force, MAX_SPEED, MaterialSlot, Scopes};
 use crate::dynamics::particle::{Emitter, Spray};
 use crate::math::{Angle, Retime, Scalar, Share, Vec2, wide};
 use crate::world::memory::Access;
@@ -19,6 +20,11 @@ impl Retime {
     /// A force. A terminal speed that was out of the way stays so.
     pub fn force(&self, force: Force) -> Force {
         force.retimed(self)
+    }
+
+    /// An effect. A trail's interval is rounded to whole ticks.
+    pub fn effect(&self, effect: Effect) -> Effect {
+        effect.retimed(self)
     }
 
     /// A material. Its friction stays the same in an impact, and in a slide gives the same top speed.
@@ -93,6 +99,15 @@ impl Retime {
                 );
                 Command::Spawn(particle)
             }
+            Command::SetParticle(index, mut particle) => {
+                particle.velocity = self.velocity(particle.velocity);
+                Command::SetParticle(index, particle)
+            }
+            Command::AddEffect(effect) => Command::AddEffect(self.effect(effect)),
+            Command::RemoveEffect(effect) => Command::RemoveEffect(self.effect(effect)),
+            Command::Fan(source, cone, count) => {
+                Command::Fan(spray(source), cone.retimed(self), count)
+            }
             Command::Spray(source, count) => Command::Spray(spray(source), count),
             Command::Burst(mut burst) => {
                 (burst.speed, burst.push) = (self.speed(burst.speed), self.speed(burst.push));
@@ -131,6 +146,7 @@ impl Retime {
             | Command::AddSegment(_)
             | Command::ClearSegments
             | Command::RemoveForce(_)
+            | Command::RemoveParticle(_)
             | Command::StopEmitter(_)
             | Command::ClearParticles(_)
             | Command::Carve(_)
@@ -167,7 +183,7 @@ impl Retime {
 
     /// The speed of a jump, as a [launch](Self::launch) against gravity.
     fn jump(&self, id: BodyId, speed: Scalar, world: &World<'_, impl Access>) -> Scalar {
-        let field = Field { forces: world.forces(), user: &[], tick: world.tick() };
+        let field = field(world);
         let weight = world.body(id).map_or(Scalar::ZERO, |body| {
             let gravity = |slot: &MaterialSlot| field.gravity(body.position, slot);
             body.with_material_slot(world.material_slots(), field.forces, gravity).length()
@@ -180,7 +196,7 @@ impl Retime {
     /// support, or `replaces` the velocity of one in flight.
     fn lag(&self, body: &Body, world: &World<'_, impl Access>, way: Vec2, replaces: bool) -> Vec2 {
         let slot = body.with_material_slot(world.material_slots(), world.forces(), |slot| *slot);
-        let field = Field { forces: world.forces(), user: &[], tick: world.tick() };
+        let field = field(world);
         let pull = field.drive(body.position, Vec2::ZERO, &slot).pull;
         let launches = match body.blocked.contains(Sides::towards(pull)) {
             true => pull.dot_wide(way) < 0,
@@ -210,11 +226,14 @@ impl Retime {
     ) -> Vec2 {
         let velocity = self.velocity(velocity).clamp_axes(MAX_SPEED);
 
-        let field = Field { forces: world.forces(), user: &[], tick: world.tick() };
+        let field = field(world);
         let mut change = Vec2::ZERO;
-        for (force, &kept) in field.forces.iter().zip(&slot.kept) {
+        let (forces, spared) =
+            (field.forces.iter().zip(&slot.kept), field.spared(position, slot.id));
+        for (_, (force, &kept)) in forces.enumerate().filter(|(index, _)| spared >> index & 1 == 0)
+        {
             let mut driven = Driven { velocity, pull: Vec2::ZERO };
-            field.apply(force, kept, position, slot, &mut driven);
+            field.apply_any(force, kept, position, slot, &mut driven);
             change += match force.drag() {
                 // Twice: that also makes up for drag compounding over fewer or more ticks.
                 Some(_) => (driven.velocity - velocity) * Scalar::from_int(2),
@@ -223,4 +242,10 @@ impl Retime {
         }
         velocity + self.shift(change)
     }
+}
+
+/// A world's forces, less those of its user.
+fn field<'a>(world: &'a World<'_, impl Access>) -> Field<'a> {
+    let (forces, tick) = (world.forces(), world.tick());
+    Field { forces, user: &[], tick, scopes: Scopes::of(forces, world.effects()) }
 }

@@ -8,7 +8,7 @@ use bitfall::{StaticStorage, World};
 use bitfall_firmware::{host, println, program};
 
 /// Particles, terrain bytes, bodies, sprite bytes, segments, materials, emitters, events and walkers.
-type Storage = StaticStorage<160, 1024, 6, 256, 16, 24, 12, 32, 2, 4, 1>;
+type Storage = StaticStorage<160, 1024, 6, 256, 16, 24, 12, 32, 2, 4, 1, 9>;
 
 const _: () = assert!(size_of::<Storage>() <= 13 * 1024, "a micro:bit keeps 3 KiB for the stack");
 

@@ -92,6 +92,11 @@ pub(super) fn drive<S: Simd>(
         return;
     }
     *velocity = [*block.vx, *block.vy];
+    if flight.field.scopes.is_some() {
+        return for_each(flight, block, velocity, |position, slot, driven| {
+            *driven = flight.field.drive(position, driven.velocity, slot);
+        });
+    }
     for (index, force) in flight.field.forces.iter().enumerate() {
         if let Force::Gravity(gravity) = force
             && let Some(fall) = Fall::of(gravity)
@@ -102,7 +107,10 @@ pub(super) fn drive<S: Simd>(
             continue;
         }
         let Some(wind) = force.drag().map(|wind| wind.velocity()) else {
-            apply_to_each(flight, force, block, velocity);
+            // None of those with no vector form is a drag.
+            for_each(flight, block, velocity, |position, slot, driven| {
+                flight.field.apply(force, Share::ONE, position, slot, driven);
+            });
             continue;
         };
         let kept = |status| slot(flight, status).kept.get(index).map_or(0, |share| share.raw());
@@ -137,13 +145,13 @@ pub(super) fn drive<S: Simd>(
     }
 }
 
-/// A force with no vector form. None of those is a drag.
+/// Lets `apply` change each velocity, one at a time.
 #[inline(never)]
-fn apply_to_each(
+fn for_each(
     flight: &Flight<'_>,
-    force: &Force,
     block: &Block<'_>,
     [vx, vy]: &mut [Column; 2],
+    apply: impl Fn(Vec2, &MaterialSlot, &mut Driven),
 ) {
     let particles =
         block.x.as_flattened().iter().zip(block.y.as_flattened()).zip(block.status.as_flattened());
@@ -151,13 +159,7 @@ fn apply_to_each(
         particles.zip(vx.as_flattened_mut().iter_mut().zip(vy.as_flattened_mut()))
     {
         let mut driven = Driven { velocity: Vec2::in_range(*vx, *vy), pull: Vec2::ZERO };
-        flight.field.apply(
-            force,
-            Share::ONE,
-            Vec2::in_range(x, y),
-            slot(flight, Status(status)),
-            &mut driven,
-        );
+        apply(Vec2::in_range(x, y), slot(flight, Status(status)), &mut driven);
         (*vx, *vy) = (driven.velocity.x.raw(), driven.velocity.y.raw());
     }
 }

@@ -1,0 +1,61 @@
+//! A push round a point.
+
+use super::attractor::Reach;
+use super::{Driven, Law, MAX_SPEED, Site};
+use crate::math::{Retime, Scalar, Vec2};
+use crate::value::wire::wire;
+
+/// A push round a point, the same for every mass. Like an [`Attractor`](super::Attractor), it falls in
+/// a straight line to nothing at its radius. Alone it flings things out; an attractor holds them in.
+///
+/// Its code comes with that of [effects](crate::Effect).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Vortex {
+    center: Vec2,
+    strength: Scalar,
+    radius: Scalar,
+}
+
+wire! {
+    checked Vortex { center: Vec2, strength: Scalar, radius: Scalar } =
+        Vortex::new(center, strength, radius);
+}
+
+impl Law for Vortex {
+    const IS_EFFECT: bool = true;
+
+    fn apply(&self, site: Site<'_>, driven: &mut Driven) {
+        if let Some(reach) = Reach::of(self.center - site.position, self.strength, self.radius) {
+            let inwards = reach.way.times(reach.size * self.strength.raw().signum());
+            driven.accelerate(Vec2::new(inwards.y, -inwards.x));
+        }
+    }
+
+    fn retimed(self, retime: &Retime) -> Self {
+        Self::new(self.center, retime.acceleration(self.strength), self.radius)
+    }
+}
+
+impl Vortex {
+    /// A positive `strength` turns from +x towards +y: clockwise on a screen. A negative `radius` reads
+    /// as 0.
+    pub const fn new(center: Vec2, strength: Scalar, radius: Scalar) -> Self {
+        let radius = if radius.raw() < 0 { Scalar::ZERO } else { radius };
+        Self { center, strength: strength.clamp_size(MAX_SPEED), radius }
+    }
+
+    /// In pixels.
+    pub const fn center(&self) -> Vec2 {
+        self.center
+    }
+
+    /// The change of velocity in each tick, beside the centre.
+    pub const fn strength(&self) -> Scalar {
+        self.strength
+    }
+
+    /// In pixels.
+    pub const fn radius(&self) -> Scalar {
+        self.radius
+    }
+}
