@@ -63,10 +63,12 @@ pub(super) struct Selection {
     hold: u8,
 }
 
-/// In 1/256 of a square pixel.
-fn squared(way: Vec2) -> u64 {
-    let part = |it: Scalar| (it.raw().max(0) as u64 >> 12).pow(2);
-    part(way.x) + part(way.y)
+/// The square of the distance from a point to a box, in 1/256 of a square pixel.
+#[inline(always)]
+fn squared(point: Vec2, center: Vec2, half: Vec2) -> u64 {
+    let x = point.x.raw().abs_diff(center.x.raw()).saturating_sub(half.x.raw() as u32) >> 12;
+    let y = point.y.raw().abs_diff(center.y.raw()).saturating_sub(half.y.raw() as u32) >> 12;
+    u64::from(x) * u64::from(x) + u64::from(y) * u64::from(y)
 }
 
 impl Selection {
@@ -86,16 +88,22 @@ impl Selection {
         };
         let own = own.and_then(|id| roster.get(id)).map(|slot| slot.body.id);
         let (reaches, mut count) = (interest.reaches(), 0);
-        let [enters, leaves] = reaches.map(|reach| squared(Vec2::new(reach, Scalar::ZERO)));
+        let [enters, leaves] =
+            reaches.map(|reach| squared(Vec2::new(reach, Scalar::ZERO), Vec2::ZERO, Vec2::ZERO));
         let mut add = |rank: u64, id: u16| {
             if let Some(key) = keys.get_mut(count) {
                 (*key, count) = ((rank << 16 | u64::from(id)).to_le_bytes(), count + 1);
             }
         };
+        let wraps = roster.period.0 != Vec2::ZERO;
         own.into_iter().for_each(|id| add(0, id));
         roster.near(self.center, reaches[1], |RosterSlot { body, half, hidden, .. }| {
-            let way = roster.period.nearest(body.position, self.center) - self.center;
-            let distance = squared(Vec2::new(way.x.abs(), way.y.abs()) - *half);
+            let place = if wraps {
+                roster.period.nearest(body.position, self.center)
+            } else {
+                body.position
+            };
+            let distance = squared(self.center, place, *half);
             if distance > leaves || *hidden || own == Some(body.id) {
                 return;
             }

@@ -85,10 +85,14 @@ impl<'a> Changes<'a> {
         let renamed = old.name.differs(&new.name);
         if !renamed && discrete(old) == discrete(new) {
             let moves = self.precision.moves(old, new);
-            if moves == [0; 5] {
+            let ([x, y, angle, vx, vy], [position, turn, velocity]) = (moves, self.code.widths);
+            if x | y | angle | vx | vy == 0 {
                 return Change::Mark(Mark::Still, moves);
             }
-            if moves.iter().zip(self.code.move_widths()).all(|(&by, most)| by <= bits::mask(most)) {
+            if x | y <= bits::mask(position)
+                && angle <= bits::mask(turn)
+                && vx | vy <= bits::mask(velocity)
+            {
                 return Change::Mark(Mark::Moved, moves);
             }
         }
@@ -100,17 +104,20 @@ impl<'a> Iterator for Changes<'a> {
     type Item = (u16, Change<'a>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let id = [self.old.first(), self.new.first()].into_iter().flatten().map(|b| b.id).min()?;
-        let take = |list: &mut &'a [FrameBody]| match list.first() {
-            Some(body) if body.id == id => list.split_off_first(),
-            _ => None,
-        };
-        let change = match (take(&mut self.old), take(&mut self.new)) {
-            (Some(old), Some(new)) => self.compare(old, new),
-            (None, Some(new)) => Change::Record(new, new.name.differs(&Name::EMPTY)),
-            (_, None) => Change::Mark(Mark::Gone, [0; 5]),
-        };
-        Some((id, change))
+        match (self.old, self.new) {
+            ([old, older @ ..], [new, newer @ ..]) if old.id == new.id => {
+                (self.old, self.new) = (older, newer);
+                Some((new.id, self.compare(old, new)))
+            }
+            ([old, older @ ..], new) if new.first().is_none_or(|new| old.id < new.id) => {
+                self.old = older;
+                Some((old.id, Change::Mark(Mark::Gone, [0; 5])))
+            }
+            _ => {
+                let new = self.new.split_off_first()?;
+                Some((new.id, Change::Record(new, new.name.differs(&Name::EMPTY))))
+            }
+        }
     }
 }
 

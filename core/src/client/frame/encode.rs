@@ -338,7 +338,8 @@ impl<'a> Plan<'a> {
         };
         let rows = records().map(|(body, named)| precision.record_row(body, named));
         self.records.write(out, self.record_count, rows);
-        for (body, _) in records().filter(|(_, named)| *named) {
+        let with_names = if self.records.is_used(wire::RECORD_NAME) { usize::MAX } else { 0 };
+        for (body, _) in records().take(with_names).filter(|(_, named)| *named) {
             body.name.as_bytes().iter().for_each(|&byte| out.bits(byte.into(), 8));
         }
         if self.baseline.is_some() {

@@ -115,10 +115,10 @@ impl Name {
     pub(super) fn differs(&self, other: &Self) -> bool {
         let words = |name: &Self| {
             let (first, last) = (name.bytes.first_chunk(), name.bytes.last_chunk());
-            [first, last].map(|half| half.map_or(0, |half| u128::from_ne_bytes(*half)))
+            let word = |half: Option<&[u8; 16]>| half.map_or(0, |half| u128::from_ne_bytes(*half));
+            (word(first), word(last))
         };
-        let ([a, b], [c, d]) = (words(self), words(other));
-        self.len != other.len || (a ^ c) | (b ^ d) != 0
+        self.len != other.len || (self.len != 0 && words(self) != words(other))
     }
 
     /// The text.

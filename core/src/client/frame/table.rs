@@ -23,6 +23,11 @@ impl<const N: usize> Layout<N> {
         Self(seen.map(bits::width))
     }
 
+    /// Whether a column holds anything but zeros.
+    pub(super) fn is_used(&self, column: usize) -> bool {
+        self.0.get(column).is_some_and(|&width| width != 0)
+    }
+
     pub(super) fn row_bits(&self) -> usize {
         self.0.iter().map(|&width| usize::from(width)).sum()
     }

@@ -75,9 +75,13 @@ impl Precision {
     fn motion(self, body: &FrameBody) -> [i32; 5] {
         let [x, y] = to_steps(body.position, self.position);
         let [vx, vy] = to_steps(body.velocity.unwrap_or(Vec2::ZERO), self.velocity);
+        [x, y, self.angle_steps(body.angle), vx, vy]
+    }
+
+    #[inline]
+    fn angle_steps(self, angle: Angle) -> i32 {
         let shift = 16 - self.angle;
-        let angle = (u32::from(body.angle.raw()) + (1 << shift >> 1)) >> shift;
-        [x, y, (angle & bits::mask(self.angle)) as i32, vx, vy]
+        ((u32::from(angle.raw()) + (1 << shift >> 1)) >> shift & bits::mask(self.angle)) as i32
     }
 
     #[inline]
@@ -87,14 +91,21 @@ impl Precision {
         body.velocity = body.velocity.map(|_| from_steps([vx, vy], self.velocity));
     }
 
-    /// The zigzag change of each part of a body's motion. The angle goes the short way.
+    /// The zigzag change of each part of a body's motion. The angle goes the short way. Both
+    /// have a velocity, or neither.
     #[inline]
     pub(super) fn moves(self, old: &FrameBody, new: &FrameBody) -> [u32; 5] {
-        let mut change = self.motion(new);
-        change.iter_mut().zip(self.motion(old)).for_each(|(to, from)| *to = to.wrapping_sub(from));
-        let [x, y, angle, vx, vy] = change;
+        let by = |from: i32, to: i32| zigzag(to.wrapping_sub(from));
+        let [from, to] =
+            [to_steps(old.position, self.position), to_steps(new.position, self.position)];
         let shift = 16 - self.angle;
-        [x, y, i32::from((angle << shift) as i16) >> shift, vx, vy].map(zigzag)
+        let turn = (self.angle_steps(new.angle) - self.angle_steps(old.angle)) << shift;
+        let (mut vx, mut vy) = (0, 0);
+        if let (Some(old), Some(new)) = (old.velocity, new.velocity) {
+            let [from, to] = [to_steps(old, self.velocity), to_steps(new, self.velocity)];
+            (vx, vy) = (by(from[0], to[0]), by(from[1], to[1]));
+        }
+        [by(from[0], to[0]), by(from[1], to[1]), zigzag(i32::from(turn as i16) >> shift), vx, vy]
     }
 
     #[inline]
