@@ -141,23 +141,17 @@ impl Hollow {
         normal.tangent().of(velocity).abs() > self.0 / 128
     }
 
-    /// The velocity after a touch. `respond` gives that on a flat surface, and is shown only what
-    /// exceeds the curve's part of the closing speed.
+    /// Splits the velocity at a touch into what meets the rim as a flat surface, and the curve's part of
+    /// the closing speed, turned outwards. Add that after the bounce, and have the sum [lifted](Self::lifted).
     #[inline(never)]
-    pub(crate) fn glance(
-        self,
-        outward: Vec2,
-        velocity: Vec2,
-        respond: &mut dyn FnMut(Vec2) -> Vec2,
-    ) -> Vec2 {
+    pub(crate) fn split(self, outward: Vec2, velocity: Vec2) -> (Vec2, Vec2) {
         let normal = unit_normal(outward).0;
         let (closing, least) = (-normal.of(velocity), self.least(normal, velocity));
         // A slow thing's chords are those that the margin leaves it.
         let slack = least / 8 + (8 * MARGIN).min(normal.tangent().of(velocity).abs() / 64);
         let lent = closing.min(least + slack).max(0);
         let rest = velocity + normal.times(lent);
-        let rest = if lent >= closing { clear_of(outward, rest) } else { rest };
-        self.lifted(outward, respond(rest) + normal.times(lent))
+        (if lent >= closing { clear_of(outward, rest) } else { rest }, normal.times(lent))
     }
 
     /// A [bend](Self::bend), and what rounding could take from it.

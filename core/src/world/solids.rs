@@ -96,6 +96,7 @@ fn step(
     if is_idle {
         header.listing.restore(&mut solver.grid);
     } else {
+        solver.agenda.clear(header.listing.is_kept(solver.slots.len()));
         let free = solver.start();
         if let Some(code) = links.walkers {
             walkers.iter_mut().for_each(|walker| _ = (code.plan)(&mut solver, walker));

@@ -15,8 +15,15 @@ impl<'a> Agenda<'a> {
         Self(words)
     }
 
-    pub(super) fn clear(&mut self) {
-        self.0.fill(NEVER);
+    /// If its words are `kept` from the last step, that has most likely left it clear.
+    pub(crate) fn clear(&mut self, kept: bool) {
+        if !kept || self.first().is_some() {
+            self.0.fill(NEVER);
+        }
+    }
+
+    pub(super) fn is_clear(&self) -> bool {
+        self.0.iter().skip(1).all(|&key| key == NEVER)
     }
 
     /// A word for each body, for other work. After that it must be [rebuilt](Self::rebuild).

@@ -24,9 +24,14 @@ impl Listing {
         Self { slots: slots as u16, moved: 0, sorting: grid.sorting() }
     }
 
+    /// Whether the scratch is as a step of so many slots left it.
+    pub(crate) fn is_kept(&self, slots: usize) -> bool {
+        usize::from(self.slots) == slots
+    }
+
     /// Whether the grid is right for all of so many slots.
     pub(crate) fn is_whole(&self, slots: usize) -> bool {
-        usize::from(self.slots) == slots && self.moved == 0
+        self.is_kept(slots) && self.moved == 0
     }
 
     /// Whether there is a grid, and it lacks only a few bodies.

@@ -119,27 +119,26 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
         }
         self.left = self.left.saturating_sub(obstacle.time);
         let normal = normal_of(obstacle.outward);
-        let (velocity, mut stays) = (self.row.velocity - obstacle.drift, false);
-        let mut respond = |velocity| {
-            self.row.velocity = velocity;
-            if normal.across(velocity) < 0 {
-                self.bounce(
-                    &Impact::new(self.pull, self.left),
-                    (obstacle.surface, normal),
-                    true,
-                    events,
-                );
-            }
-            let parting = clear_of(obstacle.outward, self.row.velocity);
-            stays = normal.across(parting) <= normal.rounding();
-            parting
+        let (velocity, curved) = match obstacle.hollow {
+            Some(hollow) => hollow.split(obstacle.outward, self.row.velocity),
+            None => (self.row.velocity - obstacle.drift, Vec2::ZERO),
         };
-        let parting = match obstacle.hollow {
-            Some(hollow) => hollow.glance(obstacle.outward, velocity, &mut respond),
-            None => respond(velocity),
+        self.row.velocity = velocity;
+        if normal.across(velocity) < 0 {
+            self.bounce(
+                &Impact::new(self.pull, self.left),
+                (obstacle.surface, normal),
+                true,
+                events,
+            );
+        }
+        let parting = clear_of(obstacle.outward, self.row.velocity);
+        let velocity = match obstacle.hollow {
+            Some(hollow) => hollow.lifted(obstacle.outward, parting + curved),
+            None => parting + obstacle.drift,
         };
-        self.row.velocity = (parting + obstacle.drift).clamp_axes(MAX_SPEED);
-        if obstacle.drift == Vec2::ZERO && stays {
+        self.row.velocity = velocity.clamp_axes(MAX_SPEED);
+        if obstacle.drift == Vec2::ZERO && normal.across(parting) <= normal.rounding() {
             self.settle(normal);
         }
     }

@@ -170,6 +170,11 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
         }
     }
 
+    /// As [`near`](Self::near), in less code and more time.
+    pub(crate) fn search_all(&self, area: Area, visit: &mut dyn FnMut(usize)) {
+        self.search(area, self.coarse | 1 << self.layout.finest, visit);
+    }
+
     /// Whether a search of an area finds a body.
     fn meets(&self, area: Area, index: usize) -> bool {
         let mut meets = area.meets(self.area(index));
@@ -255,7 +260,7 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
     }
 
     /// Shows `visit` each two bodies whose areas meet: in any order, and at least once. It may also be
-    /// shown a body with itself.
+    /// shown a body with itself. It does not see across seams.
     #[inline(always)]
     pub(crate) fn pairs(&self, mut visit: impl FnMut(usize, usize)) {
         let (mut glances, listed) =
@@ -323,7 +328,7 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
         Some(())
     }
 
-    /// The pairs of strays, and of bodies on coarse levels, and across the seams.
+    /// The pairs of strays, and of bodies on coarse levels.
     #[inline(never)]
     fn pair_the_odd(&self, visit: &mut dyn FnMut(usize, usize)) {
         for (index, &[home, _]) in self.homes().iter().enumerate() {
@@ -333,8 +338,6 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
                     self.coarse | 1 << self.layout.finest,
                     &mut |other| visit(index, other),
                 );
-            } else if self.coarse & WRAPS != 0 && self.area(index) != Area::NOWHERE {
-                self.search_across(self.area(index), &mut |other| visit(index, other));
             }
         }
     }

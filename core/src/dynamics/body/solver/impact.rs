@@ -196,10 +196,13 @@ impl Solver<'_, '_> {
             solid: true,
         }));
 
-        let (after, lasts) = match other {
-            Some(_) => self.rebound(&own, &theirs),
-            None => (self.rebound_off_fixed(&own, &theirs, surface), false),
-        };
+        let hollow = self.scenery.hollow(surface, self.slots.get(index)?);
+        let mut curved = Vec2::ZERO;
+        if let Some(hollow) = hollow {
+            (own.velocity, curved) = hollow.split(touch.outward, velocity);
+        }
+        let (after, lasts) = self.rebound(&own, &theirs);
+        let after = hollow.map_or(after, |hollow| hollow.lifted(touch.outward, after + curved));
         let change = after.plus(-velocity);
         let by_mass = || share_by_mass(own.material.mass(), theirs.material.mass());
         // The second takes what is left, so that the relative velocity is exact.
@@ -230,15 +233,6 @@ impl Solver<'_, '_> {
             self.join_sandwich([index, other]);
         }
         self.foresee(other)
-    }
-
-    #[inline(never)]
-    fn rebound_off_fixed(&self, own: &Party, fixed: &Party, surface: Surface) -> Vec2 {
-        let mut respond = |velocity| self.rebound(&Party { velocity, ..*own }, fixed).0;
-        match own.index.and_then(|index| self.scenery.hollow(surface, self.slots.get(index)?)) {
-            Some(hollow) => hollow.glance(own.outward, own.velocity, &mut respond),
-            None => respond(own.velocity),
-        }
     }
 
     /// The first party's velocity against the second's after the impact, and whether they stay in touch.

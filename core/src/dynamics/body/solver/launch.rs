@@ -105,7 +105,7 @@ impl Solver<'_, '_> {
     /// known to be pressed.
     #[inline(never)]
     pub(crate) fn start(&mut self) -> usize {
-        self.agenda.clear();
+        debug_assert!(self.agenda.is_clear());
         let (restless, usual_level) = (self.field.is_restless(), self.usual_level());
         let Self { slots, grid, agenda, scenery, field, has_ghosts, has_pressed, .. } = self;
         let materials = scenery.materials;

@@ -204,7 +204,6 @@ impl Solver<'_, '_> {
     #[inline(never)]
     pub(super) fn foresee_pairs(&mut self, are_many: bool) {
         let Self { slots, grid, agenda, scenery, has_pressed, .. } = self;
-        let wraps = scenery.seams.is_some();
         // Those that may touch wait in a batch, so that sorting them out takes no branch.
         let (mut batch, mut len) = ([[0; 2]; 32], 0);
         let mut foresee = |slots: &mut [BodySlot], batch: &[[u16; 2]]| {
@@ -212,7 +211,7 @@ impl Solver<'_, '_> {
                 *has_pressed |= foresee_pair(slots, agenda, scenery, a.into(), b.into()).is_some();
             }
         };
-        if are_many {
+        if are_many && scenery.seams.is_none() {
             grid.pairs(
                 #[inline(always)]
                 |a, b| {
@@ -220,8 +219,7 @@ impl Solver<'_, '_> {
                         (slots.get(a), slots.get(b), batch.get_mut(len))
                     {
                         *room = [a as u16, b as u16];
-                        len +=
-                            usize::from((first.may_touch(second, Share::ZERO) | wraps) & (a != b));
+                        len += usize::from(first.may_touch(second, Share::ZERO) & (a != b));
                     }
                     if len == batch.len() {
                         foresee(slots, &batch);
@@ -256,13 +254,15 @@ impl Solver<'_, '_> {
                 return self.foresee(index);
             }
         }
-        if own.looks_out() {
+        if own.looks_out() && scenery.seams.is_some() {
+            self.consider_all(index, &mut first);
+        } else if own.looks_out() {
             self.grid.neighbours(
                 index,
                 #[inline(always)]
                 |other_index| {
                     if let Some(other) = self.slots.get(other_index)
-                        && (own.may_touch(other, now) || scenery.seams.is_some())
+                        && own.may_touch(other, now)
                     {
                         first.consider(scenery, (index, own), (other_index, other), now);
                     }
@@ -283,6 +283,18 @@ impl Solver<'_, '_> {
             self.slots.get_mut(index)?,
             &mut self.agenda,
         );
+        Some(())
+    }
+
+    /// Offers a body's touch on each neighbour. The quick test for discs does not see across a seam.
+    #[cold]
+    fn consider_all(&self, index: usize, first: &mut First) -> Option<()> {
+        let own = (index, self.slots.get(index)?);
+        self.grid.search_all(self.grid.area(index), &mut |other| {
+            if let Some(slot) = self.slots.get(other).filter(|_| other != index) {
+                first.consider(&self.scenery, own, (other, slot), self.now);
+            }
+        });
         Some(())
     }
 
