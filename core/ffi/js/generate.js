@@ -15,7 +15,8 @@ const defines = all(/^#define BF_(\w+) (\d+)$/gm).map(([, name, n]) => [name.toL
 const named = (prefix) => {
   const names = [];
   for (const [name, n] of defines)
-    if (name.startsWith(prefix) && n < 256 && name !== `${prefix}bytes`) names[n] = name.slice(prefix.length);
+    if (name.startsWith(prefix) && n < 256 && name !== `${prefix}bytes`)
+      names[n] = name.slice(prefix.length);
   return names;
 };
 

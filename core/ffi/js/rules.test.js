@@ -6,21 +6,37 @@ const at = (x, y) => ({ x, y });
 
 test("a walker crosses a seam into a sensor, in a world that was restored", () => {
   const limits = { bodies: 2, walkers: 1, overlaps: 1 };
-  const first = new World({ width: 64, height: 32, limits, eachEdge: { left: "wrap", right: "wrap" } });
+  const first = new World({
+    width: 64,
+    height: 32,
+    limits,
+    eachEdge: { left: "wrap", right: "wrap" },
+  });
   first.addMaterial();
   first.addForce({ kind: "gravity" });
   first.reportContacts(false);
   const hero = first.spawnBody({ size: at(8, 8), position: at(50, 28), steer: at(1, 0) });
-  const goal = first.spawnBody({ size: at(8, 8), position: at(27, 28), sensor: true, kinematic: true });
+  const goal = first.spawnBody({
+    size: at(8, 8),
+    position: at(27, 28),
+    sensor: true,
+    kinematic: true,
+  });
   first.setWalk(hero, { speed: 2 });
   const [world, events] = [World.restore(first.save()), []];
   for (let tick = 0; tick < 30; tick += 1) {
     world.step();
     events.push(...world.events().map((event) => [event.kind, event.body, event.surface.id]));
   }
-  assert.deepEqual(events, [["entered", hero, goal], ["exited", hero, goal]]);
+  assert.deepEqual(events, [
+    ["entered", hero, goal],
+    ["exited", hero, goal],
+  ]);
   assert.equal(world.walker(hero).ground.kind, "edge");
-  assert.throws(() => new World({ width: 8, height: 8, eachEdge: { top: "wrap" } }), /opposite side/);
+  assert.throws(
+    () => new World({ width: 8, height: 8, eachEdge: { top: "wrap" } }),
+    /opposite side/,
+  );
 });
 
 test("capsules, stamps and circles are there for casts to meet", () => {
