@@ -106,11 +106,13 @@ pub use persist::{record, rollback, state};
 #[doc(hidden)]
 pub use persist::storage;
 pub use persist::storage::StaticStorage;
+pub use terrain::kinds::Kinds;
 pub use terrain::{
     ESCAPE_REACH, EachEdge, Edge, Edges, FREE_REACH, MAX_SIDE, Mask, RayHit, Region,
 };
 use value::handle;
 pub use value::handle::{BodyId, Surface};
+pub use value::kind::Kind;
 pub use world::{
     Command, Debris, Dropped, Error, Explosion, Limits, Outcome, Setup, ShapeHit, SpritePatch,
     StampPatch, Storage, Store, Terrain, World, WorldRef, access as memory, executor, time,

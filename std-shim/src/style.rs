@@ -19,6 +19,12 @@ pub struct Style {
     pub terrain: Rgb,
     /// Of solid pixels beside a free one, and segments.
     pub rim: Rgb,
+    /// Of rock.
+    pub rock: Rgb,
+    /// Of sand.
+    pub sand: Rgb,
+    /// Of water.
+    pub water: Rgb,
     /// By material id.
     pub materials: Vec<Option<Ramp>>,
     /// Of tag 1, tag 2 and so on.
@@ -33,6 +39,9 @@ impl Default for Style {
             background: Rgb::from_hex(0x0b0d17),
             terrain: Rgb::from_hex(0x262d47),
             rim: Rgb::from_hex(0x55648f),
+            rock: Rgb::from_hex(0x6b6f80),
+            sand: Rgb::from_hex(0xe6c27a),
+            water: Rgb::from_hex(0x2468b8),
             materials: Vec::new(),
             tags: Vec::new(),
             overlay: false,

@@ -2,7 +2,7 @@
 
 use bitfall::memory::Access;
 use bitfall::{
-    Edge, Edges, Limits, Setup, StaticStorage, Storage, Terrain, World, draw, storage_for,
+    Edge, Edges, Limits, Mask, Setup, StaticStorage, Storage, Terrain, World, draw, storage_for,
 };
 use bitfall_tests::script::{Script, saved};
 use bitfall_tests::shorthand::v;
@@ -18,12 +18,14 @@ const LIMITS: Limits = Limits::new()
     .with_walkers(2)
     .with_overlaps(4)
     .with_effects(7);
-const SETUP: Setup =
-    Setup::new(65, 64, LIMITS).with_terrain(Terrain::Blank).with_edges(Edges::all(Edge::Wrap));
+const SETUP: Setup = Setup::new(65, 64, LIMITS)
+    .with_terrain(Terrain::Kinds(Mask::EMPTY))
+    .with_edges(Edges::all(Edge::Wrap));
+const KIND_BYTES: usize = SETUP.kind_bytes();
 
 #[test]
 fn a_set_up_gives_each_parameter_its_own_limit() {
-    let mut storage: StaticStorage<128, { 9 * 64 }, 6, 24, 5, 9, 3, 17, 2, 4, 1, 7> =
+    let mut storage: StaticStorage<128, { 9 * 64 }, 6, 24, 5, 9, 3, 17, 2, 4, 1, 7, KIND_BYTES> =
         <storage_for!(SETUP)>::new();
     assert_eq!(World::create(&mut storage, &SETUP).unwrap().limits(), LIMITS);
 }

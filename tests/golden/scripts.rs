@@ -2,7 +2,7 @@
 
 use bitfall::Command::{AddForce, AddMaterial, Carve, Fill, SetEmitter, SetForce};
 use bitfall::{
-    Air, Attractor, Burst, Command, Edge, Edges, Emitter, Gravity, Limits, Mask, MaterialId,
+    Air, Attractor, Burst, Command, Edge, Edges, Emitter, Gravity, Kind, Limits, Mask, MaterialId,
 };
 use bitfall::{Angle, Turbulence, Vortex};
 use bitfall::{Body, BodyId, Debris, Explosion, Segment, Shape, SpritePatch};
@@ -25,6 +25,7 @@ pub(crate) fn all() -> Vec<(&'static str, Script)> {
         ("walkers", walkers()),
         ("seams", seams()),
         ("fireworks", fireworks()),
+        ("sand", sand()),
         ("random-1", Script::random(1, 150)),
         ("random-2", Script::random(2, 150)),
         ("random-3", Script::random(3, 150)),
@@ -220,4 +221,29 @@ fn seams() -> Script {
     ];
     let setup = Setup::new(64, 48, limits).with_edges(edges);
     Script::new(setup.with_terrain(Terrain::ReadOnly(hills)), 150).at(0, opening)
+}
+
+/// Sand falls into a pool and onto a raft, a spout pours more, a blast throws it, and all is tilted.
+fn sand() -> Script {
+    let limits = Limits::new().with_particles(128).with_bodies(2).with_segments(1);
+    let fill = |kind, origin, size| Command::FillWith(Region::Rect { origin, size }, kind);
+    let grain = surface(0.2, 0.3).with_settles(Some(Kind::Sand)).with_density(s(0.4));
+    let spout = Spray::new(v(40, 2), FIRST).with_spread(s(0.5));
+    let opening = [
+        AddForce(Gravity::DEFAULT.into()),
+        AddMaterial(grain),
+        fill(Kind::Rock, v(22, 22), v(2, 12)),
+        fill(Kind::Water, v(0, 18), v(22, 22)),
+        fill(Kind::Sand, v(28, 0), v(12, 12)),
+        Command::AddSegment(Segment::new(v(26, 14), v(36, 19))),
+        Command::SpawnBody(Body::new(Shape::Box(v(8, 4)), v(10, 8), FIRST)),
+        Command::SpawnBody(Body::new(Shape::Disc(s(2.5)), v(60, 8), FIRST)),
+        SetEmitter(0, Emitter::new(spout, s(0.5)).with_ticks(Some(100))),
+    ];
+    let blast = Explosion::new(v(38, 37), s(4)).with_debris(Debris::new(FIRST, s(4)));
+    let tilted = Gravity::new(v(-0.2, 0.1), s(4));
+    Script::new(Setup::new(70, 40, limits).with_terrain(Terrain::Kinds(Mask::EMPTY)), 240)
+        .at(0, opening)
+        .at(110, [Command::Explode(blast)])
+        .at(170, [SetForce(0, tilted.into())])
 }

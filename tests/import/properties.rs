@@ -70,7 +70,7 @@ fn a_tile_overrides_its_tileset_and_its_layer() {
     assert_warns(&level, &["no property `collides`", "tileset \"rock\""]);
     let level = with_roles(&text(&[]), &[("rock", FREE), ("sea", Role::Terrain(Kind::Water))]);
     assert_eq!((kinds(&level), picture(&level)), (vec!["#.R~.".into()], vec!["#.#..".into()]));
-    assert_warns(&level, &["water"]);
+    assert_eq!(level.warnings, [""; 0]);
     assert_eq!(kinds(&parse(text(&[("kind", "sand")]))), ["S.RSS"]);
 }
 

@@ -1,6 +1,6 @@
 //! Capsules and stamps.
 
-use bitfall::{Command, Error, Mask, Region, Segment, StampPatch, mask};
+use bitfall::{Command, Error, Kind, Mask, Region, Segment, StampPatch, mask};
 use bitfall_std::scene::{Options, Scene};
 
 use super::*;
@@ -58,8 +58,9 @@ fn a_stamp_changes_the_pixels_under_its_mask_and_its_commands_do_the_same() {
             (0..Mask::byte_len(width, height)).map(|_| random.next_u32() as u8).collect();
         let (mask, solid) = (Mask::new(width, height, &bytes).unwrap(), random.below(2) == 0);
         let at = (random.below(110) as i32 - 40, random.below(90) as i32 - 40);
-        world.stamp(mask, at, solid).unwrap();
-        StampPatch::split(mask, at, solid)
+        let kind = if solid { Kind::Solid } else { Kind::Free };
+        world.stamp(mask, at, kind).unwrap();
+        StampPatch::split(mask, at, kind)
             .for_each(|patch| _ = twin.apply(Command::Stamp(patch)).unwrap());
         for (x, y) in pixels(world) {
             let pixel = &mut wanted[y as usize][x as usize];
@@ -76,16 +77,16 @@ fn a_stamp_wakes_what_rested_on_it_and_needs_writable_terrain() {
     let mut storage = arena(40, 40, LIMITS, Material::new());
     let world = &mut storage.world();
     world.add_force(FREE_FALL).unwrap();
-    world.stamp(SHELF, (16, 20), true).unwrap();
+    world.stamp(SHELF, (16, 20), Kind::Solid).unwrap();
     let id = world.spawn_body(block([4.0; 2], 20.0, 18.0)).unwrap();
     run(world, 30);
     assert!(world.body(id).unwrap().resting);
-    world.stamp(SHELF, (i32::MAX, i32::MIN), false).unwrap();
-    world.stamp(SHELF, (16, 20), false).unwrap();
+    world.stamp(SHELF, (i32::MAX, i32::MIN), Kind::Free).unwrap();
+    world.stamp(SHELF, (16, 20), Kind::Free).unwrap();
     run(world, 4);
     assert_eq!(world.body(id).unwrap().position, v(20, 20.5));
     world.lock_terrain();
-    assert_eq!(world.stamp(Mask::EMPTY, (0, 0), true), Err(Error::TerrainNotWritable));
+    assert_eq!(world.stamp(Mask::EMPTY, (0, 0), Kind::Solid), Err(Error::TerrainNotWritable));
 }
 
 #[test]
@@ -97,7 +98,7 @@ fn a_scene_has_keys_for_all_of_it() {
         tick = 0
         report_contacts = false
         fill = { from = [2, 1.5], to = [10, 1.5], radius = 0.75 }
-        stamp = { mask = ["#.#"], at = [4, 1], solid = false }"###,
+        stamp = { mask = ["#.#"], at = [4, 1], kind = "free" }"###,
     )
     .unwrap();
     let mut start = scene.start(&Options::default()).unwrap();

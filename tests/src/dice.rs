@@ -2,7 +2,7 @@
 
 use bitfall::{
     Air, Angle, Attractor, Body, BodyId, Burst, Command, Cone, Debris, Edge, Edges, Effect,
-    Emitter, Explosion, Force, Gravity, Mask, Material, MaterialId, Particle, Random, Region,
+    Emitter, Explosion, Force, Gravity, Kind, Mask, Material, MaterialId, Particle, Random, Region,
     Scalar, Segment, Shape, Spray, SpritePatch, StampPatch, Turbulence, Vec2, Vortex, Walk, Wind,
 };
 
@@ -36,6 +36,8 @@ impl Dice {
     pub(crate) fn material(&mut self) -> Material {
         let material = Material::new().with_mass(self.size(4.0)).with_grip(self.size(2.0));
         let material = material.with_bounce(self.0.share()).with_friction(self.0.share());
+        let settles = [None, None, Some(Kind::Sand), Some(Kind::Water)][self.below(4) as usize];
+        let material = material.with_density(self.size(2.0)).with_settles(settles);
         match self.below(2) {
             0 => material,
             _ => material.with_life(self.below(40) as u16, self.below(40) as u16),
@@ -51,6 +53,10 @@ impl Dice {
         let ([left, right], [top, bottom]) = (pair(), pair());
         let each = Edges::new(left, right, top, bottom);
         [Edges::Wall, Edges::Wall, Edges::Wall, Edges::Open, each, each][self.below(6) as usize]
+    }
+
+    pub(crate) fn kind(&mut self) -> Kind {
+        Kind::ALL[self.below(5) as usize]
     }
 
     fn force(&mut self) -> Force {
@@ -105,7 +111,7 @@ impl Dice {
         }
     }
 
-    fn region(&mut self) -> Region {
+    pub(crate) fn region(&mut self) -> Region {
         match self.below(3) {
             0 => Region::Disc { center: self.point(), radius: self.size(8.0) },
             1 => Region::Capsule { from: self.point(), to: self.point(), radius: self.size(3.0) },
@@ -173,7 +179,7 @@ impl Dice {
         if self.below(8) == 0 {
             return self.effect_command();
         }
-        match self.below(25) {
+        match self.below(26) {
             0 => Command::AddForce(self.force()),
             1 => Command::SetForce(self.below(3) as u8, self.force()),
             2 => Command::RemoveForce(self.below(3) as u8),
@@ -194,11 +200,12 @@ impl Dice {
             10 => Command::ClearParticles(self.region()),
             11 => Command::Carve(self.region()),
             12 => Command::Fill(self.region()),
+            14 => Command::FillWith(self.region(), self.kind()),
             13 => {
                 let (pixels, at) = ((self.0.next_u64() | 1).to_le_bytes(), self.below(1600) as i32);
-                let (mask, solid) = (Mask::new(16, 4, &pixels).unwrap(), self.below(2) == 0);
+                let (mask, kind) = (Mask::new(16, 4, &pixels).unwrap(), self.kind());
                 Command::Stamp(
-                    StampPatch::split(mask, (at % 40 - 8, at / 40 - 2), solid).next().unwrap(),
+                    StampPatch::split(mask, (at % 40 - 8, at / 40 - 2), kind).next().unwrap(),
                 )
             }
             _ => self.solid_command(),

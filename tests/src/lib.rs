@@ -1,5 +1,6 @@
 //! What the test programs share.
 
+pub mod bytes;
 mod dice;
 pub mod drawing;
 pub mod heaps;

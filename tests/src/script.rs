@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use bitfall::memory::Access;
 use bitfall::record::Recorder;
-use bitfall::{BodyId, Command, Gravity, Limits, Mask, Random, Setup, Terrain, Vec2, World};
+use bitfall::{BodyId, Command, Gravity, Kind, Limits, Mask, Random, Setup, Terrain, Vec2, World};
 use bitfall_std::HeapStorage;
 
 use crate::dice::Dice;
@@ -41,6 +41,8 @@ impl Script {
         let terrain = match dice.below(4) {
             0 => Terrain::None,
             1 => Terrain::ReadOnly(mask),
+            // A micro:bit has no room to replay larger ones.
+            _ if width <= 48 && height <= 48 => Terrain::Kinds(mask),
             _ => Terrain::Writable(mask),
         };
         let limits = Limits::new().with_particles(1 + dice.below(128)).with_events(dice.below(17));
@@ -66,7 +68,9 @@ impl Script {
         for commands in &mut script.ticks {
             commands.extend((0..dice.below(4).saturating_sub(1)).map(|_| dice.command()));
         }
-        script.ticks[0].splice(..0, opening);
+        let loose = [Kind::Sand, Kind::Water, Kind::Sand]
+            .map(|kind| Command::FillWith(dice.region(), kind));
+        script.ticks[0].splice(..0, opening.into_iter().chain(loose));
         script
     }
 

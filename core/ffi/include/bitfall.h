@@ -21,6 +21,11 @@
 // The bytes of a mask, or of terrain in a world's block.
 #define BF_MASK_BYTES(width, height) (((size_t)(width) + 7) / 8 * (height))
 
+// What BF_TERRAIN_KINDS adds to the bytes of a world's terrain.
+#define BF_KIND_BYTES(width, height) \
+    (BF_MASK_BYTES(width, height) * 2 + ((size_t)(width) + (height)) / 8 * 24 + 64 + \
+     (((size_t)(width) + 63) / 64 + 1) * (((size_t)(height) + 15) / 16) * 8)
+
 // The size of a world's block. The arguments are bf_limits in order, then the bytes of its terrain.
 #define BF_WORLD_BYTES(particles, materials, emitters, events, bodies, sprite_bytes, segments, terrain_bytes) \
     (BF_WORLD_BASE_BYTES + (size_t)(particles) * BF_PARTICLE_BYTES + \
@@ -392,7 +397,7 @@ typedef struct bf_setup {
     bf_edges edges;
     // Its kind of terrain.
     bf_terrain terrain;
-    // Of the world's size, for writable or read-only terrain.
+    // Of the world's size, for terrain that starts from a mask.
     struct bf_mask mask;
     // For `BF_EDGES_EACH`.
     struct bf_each_edge each_edge;
@@ -420,6 +425,30 @@ typedef struct bf_dropped {
     // Zero.
     uint32_t reserved[2];
 } bf_dropped;
+
+// A kind of region.
+typedef uint32_t bf_region_kind;
+
+// A part of the world. It covers the pixels whose centres lie in it.
+typedef struct bf_region {
+    // Which.
+    bf_region_kind kind;
+    // Of a disc.
+    struct bf_vec2 center;
+    // Of a disc.
+    bf_scalar radius;
+    // A rectangle's top left corner.
+    struct bf_vec2 origin;
+    // A rectangle's width and height.
+    struct bf_vec2 size;
+    // Where a capsule's disc goes.
+    struct bf_vec2 to;
+    // Zero.
+    uint32_t reserved[2];
+} bf_region;
+
+// What a pixel of terrain is made of.
+typedef uint32_t bf_kind;
 
 // A kind of force.
 typedef uint32_t bf_force_kind;
@@ -467,8 +496,12 @@ typedef struct bf_material {
     uint32_t life;
     // Its ticks from then to its death.
     uint32_t fade;
+    // Of a body, as a multiple of water's: below 1 it floats. Zero reads as 2.
+    bf_scalar density;
+    // The kind of pixel that a particle becomes where it comes to rest. Free stands for none.
+    bf_kind settles;
     // Zero.
-    uint32_t reserved[4];
+    uint32_t reserved[2];
 } bf_material;
 
 // Names a body until it is removed. The low 16 bits are its index, which is its id in a frame, and
@@ -704,27 +737,6 @@ typedef struct bf_explosion {
     // Zero.
     uint32_t reserved[4];
 } bf_explosion;
-
-// A kind of region.
-typedef uint32_t bf_region_kind;
-
-// A part of the world. It covers the pixels whose centres lie in it.
-typedef struct bf_region {
-    // Which.
-    bf_region_kind kind;
-    // Of a disc.
-    struct bf_vec2 center;
-    // Of a disc.
-    bf_scalar radius;
-    // A rectangle's top left corner.
-    struct bf_vec2 origin;
-    // A rectangle's width and height.
-    struct bf_vec2 size;
-    // Where a capsule's disc goes.
-    struct bf_vec2 to;
-    // Zero.
-    uint32_t reserved[2];
-} bf_region;
 
 // A fixed line of no thickness.
 typedef struct bf_segment {
@@ -1311,6 +1323,25 @@ typedef struct bf_tie {
 // See also `bf_snapshot_init`.
 #define BF_TERRAIN_READ_ONLY 3
 
+// A copy of the mask, or all free if that is of no size, which can also hold rock, sand and water.
+// It takes `BF_KIND_BYTES` more.
+#define BF_TERRAIN_KINDS 4
+
+// Nothing.
+#define BF_KIND_FREE 0
+
+// It stays where it is until it is carved.
+#define BF_KIND_SOLID 1
+
+// Nothing carves it.
+#define BF_KIND_ROCK 2
+
+// It falls, heaps up, and sinks through water.
+#define BF_KIND_SAND 3
+
+// It falls and levels. Things in it are slowed, and bodies may float.
+#define BF_KIND_WATER 4
+
 // Drag towards rest.
 #define BF_FORCE_AIR 0
 
@@ -1394,6 +1425,9 @@ typedef struct bf_tie {
 
 // A particle touched a surface, and its material dies of that.
 #define BF_EVENT_DIED_ON_HIT 10
+
+// A particle became a pixel.
+#define BF_EVENT_SETTLED 11
 
 // Particles of `material` die at the first surface that they touch.
 #define BF_EFFECT_DIE_ON_HIT 0
@@ -1563,6 +1597,22 @@ bf_status bf_world_step(struct bf_world *world, struct bf_dropped *dropped);
 // A walled world with seed 1, no terrain, 4 materials, 2 emitters and 16 events.
 struct bf_setup bf_default_setup(uint32_t width, uint32_t height, uint32_t particles);
 
+// Makes the pixels of a region of a kind, whatever they were. Rock, sand and water need
+// `BF_TERRAIN_KINDS`.
+bf_status bf_world_fill_with(struct bf_world *world, const struct bf_region *region, bf_kind of);
+
+// Tells what the pixel at a point is. All is free outside the world.
+bf_status bf_world_kind_at(struct bf_world *world, struct bf_vec2 point, bf_kind *kind);
+
+// Counts the pixels of a kind.
+bf_status bf_world_count_kind(struct bf_world *world, bf_kind of, uint32_t *count);
+
+// Writes each pixel's `bf_kind` as a byte, row by row. `length` is at least width times height.
+bf_status bf_world_kinds(struct bf_world *world, uint8_t *kinds, size_t length);
+
+// Tells whether any sand or water may still move.
+bf_status bf_world_is_flowing(struct bf_world *world, bf_bool *flowing);
+
 // A force of density 1/16, or of 0.25 a tick downwards up to a speed of 4. Turbulence has a strength
 // of 0.25, in eddies of 16 px that last 60 ticks.
 struct bf_force bf_default_force(bf_force_kind kind);
@@ -1679,7 +1729,7 @@ bf_status bf_world_clear_particles(struct bf_world *world,
                                    const struct bf_region *region,
                                    uint32_t *removed);
 
-// Frees the pixels of a region.
+// Frees the pixels of a region, but for rock.
 bf_status bf_world_carve(struct bf_world *world, const struct bf_region *region);
 
 // Makes the pixels of a region solid.
@@ -1786,12 +1836,12 @@ bf_status bf_world_cast_disc(struct bf_world *world,
                              uint32_t layers,
                              struct bf_shape_hit *hit);
 
-// Makes the terrain `solid`, or else free, under the solid pixels of a mask whose top left pixel is
-// the one that holds `at`.
+// Makes the terrain of a kind under the solid pixels of a mask whose top left pixel is the one that
+// holds `at`. `BF_KIND_FREE` carves.
 bf_status bf_world_stamp(struct bf_world *world,
                          const struct bf_mask *mask,
                          struct bf_vec2 at,
-                         bf_bool solid);
+                         bf_kind of);
 
 // Turns the events of kind `BF_EVENT_CONTACT` off, or on again.
 bf_status bf_world_report_contacts(struct bf_world *world, bf_bool on);
@@ -1896,6 +1946,9 @@ bf_status bf_connection_bytes(const struct bf_room *room,
                               size_t *bytes);
 
 // Makes a connection. Give the room of the client's playback, and the terrain's size or 0 by 0.
+//
+// In a block that is larger by twice `BF_MASK_BYTES`, it also sends rock, sand and water to a client
+// whose `frame_version` is 2 or more.
 bf_status bf_connection_init(void *block,
                              size_t size,
                              const struct bf_room *room,
@@ -2051,6 +2104,15 @@ bf_status bf_apply_tiles(uint8_t *bytes,
                          uint32_t height,
                          const struct bf_tile *tiles,
                          size_t count);
+
+// As `bf_apply_tiles`, for a copy with rock, sand and water. Give it all the tiles of a frame at
+// once. The bytes are three masks: of what is solid, of sand and water, and of rock.
+bf_status bf_apply_kind_tiles(uint8_t *bytes,
+                              size_t length,
+                              uint32_t width,
+                              uint32_t height,
+                              const struct bf_tile *tiles,
+                              size_t count);
 
 // Reads the sparks of an event. One of another kind gives `BF_ERROR_UNKNOWN_FORMAT`.
 bf_status bf_sparks_from_event(const struct bf_frame_event *event, struct bf_sparks *sparks);

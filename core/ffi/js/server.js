@@ -101,8 +101,9 @@ export class Connection extends Feed {
   constructor(world, room, settings) {
     const { width, height } = core.call("world_terrain", world);
     const sizes = [roomOf(room), width, height];
+    const forKinds = (settings?.frameVersion ?? 1) > 1 ? 2 * Math.ceil(width / 8) * height : 0;
     super(world, settings, (owner) =>
-      core.init(owner, "connection", core.call("connection_bytes", ...sizes), ...sizes),
+      core.init(owner, "connection", core.call("connection_bytes", ...sizes) + forKinds, ...sizes),
     );
     this.#world = world;
   }

@@ -12,13 +12,14 @@
  *   : T} Input
  */
 /** @typedef {"wall" | "open" | "free" | "wrap" | "each"} Edges */
-/** @typedef {"none" | "blank" | "writable" | "readOnly"} Terrain */
+/** @typedef {"none" | "blank" | "writable" | "readOnly" | "kinds"} Terrain */
 /** @typedef {"particles" | "materials" | "emitters" | "events" | "bodies" | "spriteBytes" | "segments" | "walkers" | "overlaps" | "effects"} Store */
+/** @typedef {"disc" | "rect" | "capsule"} RegionKind */
+/** @typedef {"free" | "solid" | "rock" | "sand" | "water"} Kind */
 /** @typedef {"air" | "gravity" | "wind" | "attractor" | "vortex" | "turbulence"} ForceKind */
 /** @typedef {"box" | "disc" | "sprite"} Shape */
 /** @typedef {"none" | "terrain" | "edge" | "segment" | "body"} SurfaceKind */
-/** @typedef {"disc" | "rect" | "capsule"} RegionKind */
-/** @typedef {"other" | "hit" | "contact" | "bodyLeft" | "faded" | "left" | "buried" | "entered" | "exited" | "crushed" | "diedOnHit"} EventKind */
+/** @typedef {"other" | "hit" | "contact" | "bodyLeft" | "faded" | "left" | "buried" | "entered" | "exited" | "crushed" | "diedOnHit" | "settled"} EventKind */
 /** @typedef {"dieOnHit" | "stickOnHit" | "onDeath" | "trail" | "lifeSpread" | "cone" | "follow" | "forceArea" | "forceMaterial"} EffectKind */
 /** @typedef {"newest" | "late" | "duplicate" | "expired"} Arrival */
 /** @typedef {"linear" | "hermite"} Curve */
@@ -146,7 +147,7 @@
  * @property {Limits} limits How many things it may hold.
  * @property {Edges} edges What its sides are.
  * @property {Terrain} terrain Its kind of terrain.
- * @property {Mask} mask Of the world's size, for writable or read-only terrain.
+ * @property {Mask} mask Of the world's size, for terrain that starts from a mask.
  * @property {EachEdge} eachEdge For `BF_EDGES_EACH`.
  */
 /**
@@ -160,6 +161,16 @@
  * @typedef {object} Dropped
  * @property {number} particles Particles that emitters and effects owed.
  * @property {number} events Events after the last one kept.
+ */
+/**
+ * A part of the world. It covers the pixels whose centres lie in it.
+ * @typedef {object} Region
+ * @property {RegionKind} kind Which.
+ * @property {Vec2} center Of a disc.
+ * @property {number} radius Of a disc.
+ * @property {Vec2} origin A rectangle's top left corner.
+ * @property {Vec2} size A rectangle's width and height.
+ * @property {Vec2} to Where a capsule's disc goes.
  */
 /**
  * A force. Each kind reads its own fields.
@@ -185,6 +196,8 @@
  * @property {number} grip The steepest slope, as rise over run, on which a slow thing comes to rest.
  * @property {number} life A particle's ticks at full brightness. If this and `fade` are 0, it never dies.
  * @property {number} fade Its ticks from then to its death.
+ * @property {number} density Of a body, as a multiple of water's: below 1 it floats. Zero reads as 2.
+ * @property {Kind} settles The kind of pixel that a particle becomes where it comes to rest. Free stands for none.
  */
 /**
  * The sides on which something firm holds a body.
@@ -307,16 +320,6 @@
  * @property {number} reach How far the push reaches.
  * @property {number} push The speed that a mass of 1 gains at the centre.
  * @property {Debris} [debris] What the carved pixels become.
- */
-/**
- * A part of the world. It covers the pixels whose centres lie in it.
- * @typedef {object} Region
- * @property {RegionKind} kind Which.
- * @property {Vec2} center Of a disc.
- * @property {number} radius Of a disc.
- * @property {Vec2} origin A rectangle's top left corner.
- * @property {Vec2} size A rectangle's width and height.
- * @property {Vec2} to Where a capsule's disc goes.
  */
 /**
  * A fixed line of no thickness.

@@ -241,7 +241,7 @@ export class World extends Handle {
     return this.#call("clear_particles", kinded(region));
   }
 
-  /** Frees pixels. @param {T.Input<T.Region>} region */
+  /** Frees pixels, but for rock. @param {T.Input<T.Region>} region */
   carve(region) {
     this.#call("carve", kinded(region));
   }
@@ -252,16 +252,24 @@ export class World extends Handle {
   }
 
   /**
-   * Makes pixels solid, or else free, under a mask whose top left pixel is `at`.
-   * @param {T.Mask} mask @param {T.Vec2} at
+   * Makes pixels of a kind under a mask whose top left pixel is `at`. "free" carves them.
+   * @param {T.Mask} mask @param {T.Vec2} at @param {T.Kind} [kind]
    */
-  stamp(mask, at, solid = true) {
-    this.#call("stamp", mask, at, solid);
+  stamp(mask, at, kind = "solid") {
+    this.#call("stamp", mask, at, kind);
   }
 
   /** Turns the events for contacts off, or on again. @param {boolean} on */
   reportContacts(on) {
     this.#call("report_contacts", on);
+  }
+
+  /**
+   * Makes pixels of a kind, whatever they were. Rock, sand and water need `terrain: "kinds"`.
+   * @param {T.Input<T.Region>} region @param {T.Kind} kind
+   */
+  fillWith(region, kind) {
+    this.#call("fill_with", kinded(region), kind);
   }
 
   /**
@@ -419,6 +427,30 @@ export class World extends Handle {
   /** A copy of its terrain. @returns {T.Mask & {bytes: T.Bytes}} */
   terrain() {
     return this.#call("terrain");
+  }
+
+  /**
+   * A byte for each pixel, row by row: 0 free, 1 solid, 2 rock, 3 sand and 4 water.
+   * @returns {T.Bytes}
+   */
+  kinds() {
+    const { width, height } = this.info();
+    return this.#call("kinds", width * height);
+  }
+
+  /** What the pixel at a point is. @param {T.Vec2} point @returns {T.Kind} */
+  kindAt(point) {
+    return this.#call("kind_at", point);
+  }
+
+  /** How many pixels are of a kind. @param {T.Kind} kind @returns {number} */
+  countKind(kind) {
+    return this.#call("count_kind", kind);
+  }
+
+  /** Whether any sand or water may still move. @returns {boolean} */
+  isFlowing() {
+    return this.#call("is_flowing");
   }
 
   /** A copy of a sprite's mask. @param {number} id @returns {T.Mask & {bytes: T.Bytes}} */

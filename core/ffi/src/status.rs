@@ -188,11 +188,11 @@ fn of_world(error: bitfall::Error) -> bf_status {
         Error::BadSize => BF_ERROR_BAD_SIZE,
         Error::TerrainSize | Error::SpriteSize => BF_ERROR_MASK_SIZE,
         Error::LimitTooHigh(_) => BF_ERROR_LIMIT_TOO_HIGH,
-        Error::StorageTooSmall { .. } => BF_ERROR_NO_ROOM,
+        Error::StorageTooSmall { .. } | Error::NoRoomForKinds => BF_ERROR_NO_ROOM,
         Error::Full(_) => BF_ERROR_FULL,
         Error::Unknown(_) => BF_ERROR_UNKNOWN_ID,
         Error::OutsideWorld => BF_ERROR_OUTSIDE_WORLD,
-        Error::TerrainNotWritable => BF_ERROR_TERRAIN_NOT_WRITABLE,
+        Error::TerrainNotWritable | Error::NoKinds(_) => BF_ERROR_TERRAIN_NOT_WRITABLE,
         Error::MissingForce(_) => BF_ERROR_MISSING_FORCE,
         Error::BadShape | Error::BadCast | Error::BadCircle | Error::BadSegment => {
             BF_ERROR_BAD_SHAPE

@@ -1,7 +1,7 @@
 //! A world as pixels, for any display.
 //!
-//! Draw the [`terrain`] and [`segments`], then the [`particles`] and [`bodies`]. Which colour
-//! stands for what is up to you.
+//! Draw the [`terrain`], or each [`kind`] of it, and the [`segments`], then the [`particles`] and
+//! [`bodies`]. Which colour stands for what is up to you.
 //!
 //! ```
 //! use bitfall::draw::{self, Rgb};
@@ -34,6 +34,8 @@ pub use solids::{Figure, bodies, images, line, segments};
 
 use crate::dynamics::contact::MaterialId;
 use crate::terrain::Mask;
+use crate::terrain::kinds::Kinds;
+use crate::value::kind::Kind;
 use crate::world::World;
 use crate::world::memory::Access;
 
@@ -53,7 +55,7 @@ pub struct Dot {
     pub tag: u8,
 }
 
-/// Solid pixels side by side.
+/// Pixels side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Run {
@@ -82,10 +84,21 @@ pub fn particles<'a>(
 
 /// The solid pixels of a mask, such as [`World::terrain`], as whole runs in reading order.
 pub fn terrain(mask: Mask<'_>) -> impl Iterator<Item = Run> + Clone {
+    runs(mask, move |solid, x, y| mask.first(solid, y, x, i32::MAX))
+}
+
+/// The pixels of one kind, such as those of [`World::kinds`], as whole runs in reading order.
+pub fn kind(kinds: Kinds<'_>, kind: Kind) -> impl Iterator<Item = Run> + Clone {
+    runs(kinds.solid, move |wanted, x, y| kinds.first(kind, wanted, x, y))
+}
+
+/// `first` finds the first pixel of a row, from a column on, that is or is not in a run.
+fn runs(
+    mask: Mask<'_>,
+    first: impl Fn(bool, i32, i32) -> Option<i32> + Copy,
+) -> impl Iterator<Item = Run> + Clone {
     (0..mask.height()).flat_map(move |y| {
-        let next = move |solid, from: u16| {
-            Some(mask.first(solid, y.into(), from.into(), i32::MAX)? as u16)
-        };
+        let next = move |inside, from: u16| Some(first(inside, from.into(), y.into())? as u16);
         let mut end = 0;
         core::iter::from_fn(move || {
             let x = next(true, end)?;

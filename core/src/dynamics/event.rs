@@ -162,6 +162,8 @@ pub enum Cause {
     Buried,
     /// It touched a surface, and its material [dies of that](crate::Effect::DieOnHit).
     Hit,
+    /// It became a pixel of the kind that its material [settles](crate::Material::settles) as.
+    Settled,
 }
 
 /// Collects the events of a step, or of one thread's part of it, in order.

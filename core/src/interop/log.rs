@@ -17,7 +17,7 @@ use crate::{
     Angle, Body, BodyId, Burst, Command, Dropped, Edges, Emitter, Error, Event, Force, Limits,
     Segment, Walk, Walker,
 };
-use crate::{Material, MaterialId, Particle, Region, Scalar, Share, Spray, Vec2, World};
+use crate::{Kind, Material, MaterialId, Particle, Region, Scalar, Share, Spray, Vec2, World};
 
 /// Five decimal places, truncated, which tell any two values apart.
 impl Format for Scalar {
@@ -67,6 +67,7 @@ impl Format for Event {
                     Cause::Hit => write!(f, "died on a hit"),
                     Cause::Left => write!(f, "left"),
                     Cause::Buried => write!(f, "buried"),
+                    Cause::Settled => write!(f, "settled"),
                 }
                 write!(f, " at {}, material {}, tag {}", position, material, tag);
             }
@@ -117,6 +118,6 @@ macro_rules! format_by {
     )*};
 }
 
-format_by!(|value, f| value.put(&mut Fields(f, Version::new(VERSION))) => Angle, Share, MaterialId, Edges, Limits, Region,
+format_by!(|value, f| value.put(&mut Fields(f, Version::new(VERSION))) => Angle, Share, MaterialId, Edges, Kind, Limits, Region,
     Force, Material, Particle, Spray, Emitter, Burst, Command, Body, BodyId, Segment, Walk, Walker, crate::Effect, crate::Cone);
 format_by!(|value, f| write!(f, "{}", Display2Format(value)) => Error, FormatError, ReplayError, FrameError, SteerError, RollbackError, Difference);

@@ -52,8 +52,8 @@ use events::EventQueue;
 pub use interest::{Focus, Interest};
 pub use roster::{Label, Roster, RosterSlot};
 pub use session::{Session, session_bytes};
-pub use tiles::terrain_bytes;
 use tiles::{TILES_A_FRAME, TileState};
+pub use tiles::{kinds_bytes, terrain_bytes};
 
 use crate::client::frame::sender::Sequence;
 use crate::client::frame::storage::fill;
@@ -110,7 +110,9 @@ impl Default for Settings {
 ///
 /// Give it frame storage of the same size as the client's [`Playback`](crate::playback::Playback).
 /// Frames then never hold more than the client has room for: with no room for particles, say, none
-/// are sent. It also needs [`terrain_bytes`] of bytes, or none for a world with no terrain.
+/// are sent. It also needs [`terrain_bytes`] of bytes, or none for a world with no terrain. With
+/// [`kinds_bytes`] and a [`frame_version`](Settings::frame_version) from 2, it sends what a
+/// [`KindMap`](frame::KindMap) needs. Any other client sees rock and sand as solid, and no water.
 #[derive(Clone, Debug)]
 pub struct Connection<S, T> {
     /// What goes into its frames.
@@ -256,7 +258,7 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Connection<S, T> {
         let mut sync = state.tiles.as_mut().map(|tiles| tiles.open(self.terrain.as_mut()));
         let mut dirty = [Tile::default(); TILES_A_FRAME];
         let offered = sync.as_mut().map_or(0, |sync| {
-            sync.observe(world, !shares_world);
+            sync.observe(world, !shares_world, settings.frame_version > 1);
             // One frame in three is kept for the rest, so that a busy place starves no other.
             let near = within.map(|(center, _)| center).or(steered.map(|own| own.position));
             sync.take(near.filter(|_| state.sequence.last % 3 != 2), &mut dirty)

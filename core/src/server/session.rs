@@ -21,6 +21,8 @@ const LOOKS_BYTES: usize = 768;
 /// The largest cell on the wire, and the largest item of any other list.
 const CELL_WIRE_BYTES: usize = 104;
 const ITEM_WIRE_BYTES: usize = 48;
+/// The largest square of terrain with kinds.
+const SQUARE_WIRE_BYTES: usize = 152;
 
 /// The bytes that a [`Session`] needs for a world of these limits.
 pub const fn session_bytes(limits: &Limits) -> usize {
@@ -134,6 +136,8 @@ impl<S: FrameStorage, T: AsMut<[u8]>> Session<S, T> {
         let left = free.saturating_sub(taken);
         let room =
             (left * 2 / 3).max(free.saturating_sub(ITEM_WIRE_BYTES).min(CELL_WIRE_BYTES).min(left));
+        let room =
+            if world.has_kinds() { room.min(free.saturating_sub(SQUARE_WIRE_BYTES)) } else { room };
         let mut bytes = [0; LOOKS_BYTES];
         let mut looks = Builder::new(bytes.get_mut(..room.min(LOOKS_BYTES)).unwrap_or_default());
         let Layout { bodies, ties, lines, pages } = ledger.state.layout;

@@ -6,9 +6,9 @@
 //! client has the mirror's tile wherever none is dirty.
 
 use crate::client::frame::storage::fill;
-use crate::client::frame::{TILE_SIDE, Tile, TileMap};
+use crate::client::frame::{KindMap, TILE_SIDE, Tile, TileMap};
 use crate::terrain::PixelBox;
-use crate::{Mask, Scalar, Vec2, WorldRef};
+use crate::{Kind, Mask, Scalar, Vec2, WorldRef};
 
 /// The most tiles in a frame, which pass over the stack.
 pub(super) const TILES_A_FRAME: usize = 128;
@@ -39,10 +39,18 @@ pub const fn terrain_bytes(width: u16, height: u16) -> usize {
     Mask::byte_len(width, height) + 2 * tiles.div_ceil(8) + sent_log * size_of::<InFlight>()
 }
 
+/// As [`terrain_bytes`], for a connection that also sends rock, sand and water: two masks more.
+pub const fn kinds_bytes(width: u16, height: u16) -> usize {
+    terrain_bytes(width, height) + 2 * Mask::byte_len(width, height)
+}
+
 /// The book-keeping that has a fixed size.
 #[derive(Clone, Debug)]
 pub(super) struct TileState {
     pub(super) size: (u16, u16),
+    /// Whether the mirror has the planes of a [`KindMap`], and whether those are in use.
+    has_planes: bool,
+    sends_kinds: bool,
     /// The world's count of changes when it was last compared.
     seen: Option<u32>,
     pub(super) dirty: usize,
@@ -59,20 +67,34 @@ impl TileState {
     /// For a client that holds `terrain`, of this size, or nothing solid if that is empty. `bytes`
     /// are [`terrain_bytes`] or more.
     pub(super) fn new(size: (u16, u16), terrain: &[u8], bytes: &mut [u8]) -> Self {
-        let bytes = bytes.get_mut(..terrain_bytes(size.0, size.1)).unwrap_or_default();
+        let has_planes = bytes.len() >= kinds_bytes(size.0, size.1);
+        let len = if has_planes { kinds_bytes } else { terrain_bytes }(size.0, size.1);
+        let bytes = bytes.get_mut(..len).unwrap_or_default();
         // Only read, where it can be: fresh pages of a large world then stay unmapped.
         for page in bytes.chunks_mut(4096).filter(|page| page.iter().fold(0, |a, b| a | b) != 0) {
             page.fill(0);
         }
         bytes.iter_mut().zip(terrain).for_each(|(to, from)| *to = *from);
-        Self { size, seen: None, dirty: 0, in_flight: 0, next_tile: 0, out_of_turn: 0, next_row: 0 }
+        Self {
+            size,
+            has_planes,
+            sends_kinds: false,
+            seen: None,
+            dirty: 0,
+            in_flight: 0,
+            next_tile: 0,
+            out_of_turn: 0,
+            next_row: 0,
+        }
     }
 
     pub(super) fn open<'a>(&'a mut self, bytes: &'a mut [u8]) -> TileSync<'a> {
         let (width, height) = self.size;
         let (across, tiles) = tile_counts(width, height);
-        let mut rest = bytes.get_mut(..terrain_bytes(width, height)).unwrap_or_default();
-        let mirror = rest.split_off_mut(..Mask::byte_len(width, height)).unwrap_or_default();
+        let (plane, more) = (Mask::byte_len(width, height), if self.has_planes { 2 } else { 0 });
+        let mut rest =
+            bytes.get_mut(..terrain_bytes(width, height) + more * plane).unwrap_or_default();
+        let mirror = rest.split_off_mut(..(1 + more) * plane).unwrap_or_default();
         let [dirty, unsent] =
             [(); 2].map(|()| rest.split_off_mut(..tiles.div_ceil(8)).unwrap_or_default());
         TileSync {
@@ -100,15 +122,24 @@ pub(super) struct TileSync<'a> {
 }
 
 impl TileSync<'_> {
-    /// Brings the mirror up to date with a world of its size.
-    pub(super) fn observe(&mut self, world: &WorldRef<'_>, thorough: bool) {
-        let (terrain, (width, height)) = (world.terrain(), self.state.size);
+    /// Brings the mirror up to date with a world of its size, for a client that may `know_kinds`.
+    pub(super) fn observe(&mut self, world: &WorldRef<'_>, thorough: bool, know_kinds: bool) {
+        let (kinds, (width, height)) = (world.kinds(), self.state.size);
+        let sends_kinds = know_kinds && self.state.has_planes && world.has_kinds();
+        let sent_kinds = core::mem::replace(&mut self.state.sends_kinds, sends_kinds);
+        self.state.seen.take_if(|_| sent_kinds != sends_kinds);
         let bytes = if thorough { RESCAN_BYTES } else { RESCAN_BYTES / 64 };
         let rows = (bytes / usize::from(width.div_ceil(8)).max(1)).max(1) as i32;
         let (all, top) = (PixelBox::of_size(width, height), self.state.next_row);
         let rescan = PixelBox { top, bottom: top + rows - 1, ..all };
         for area in world.changed_since(self.state.seen).chain([rescan]) {
-            self.compare(terrain, area.clipped(all));
+            let area = area.clipped(all);
+            self.compare(0, kinds.solid, area, |_| 0xff);
+            if sends_kinds || sent_kinds {
+                let wanted = if sends_kinds { 0xff } else { 0 };
+                self.compare(1, kinds.loose, area, |_| wanted);
+                self.compare(2, kinds.mark, area, |at| kinds.byte(Kind::Rock, at) & wanted);
+            }
         }
         self.state.next_row = if rescan.bottom < all.bottom { rescan.bottom + 1 } else { 0 };
         self.state.seen = Some(world.memory.header.history.terrain);
@@ -116,19 +147,28 @@ impl TileSync<'_> {
         retain(self.sent_log, &mut self.state.in_flight, |_, tile| !is_set(unsent, tile));
     }
 
-    /// An empty `terrain` is all free.
-    fn compare(&mut self, terrain: Mask<'_>, area: PixelBox) {
+    /// Mirrors the `wanted` bits of each byte of a plane. An empty `terrain` is all free.
+    fn compare(
+        &mut self,
+        plane: usize,
+        terrain: Mask<'_>,
+        area: PixelBox,
+        wanted: impl Fn(usize) -> u8,
+    ) {
         let stride = usize::from(self.state.size.0.div_ceil(8));
+        let start = plane * stride * usize::from(self.state.size.1);
         let (left, right) = (area.left as usize / 8, area.right as usize / 8);
         for y in (area.top..=area.bottom).map(|y| y as usize) {
             let span = y * stride + left..y * stride + right + 1;
-            let Some(old) = self.mirror.get_mut(span.clone()) else { return };
-            let new = terrain.bytes().get(span).unwrap_or_default();
-            if old == new {
+            let Some(old) = self.mirror.get_mut(start + span.start..start + span.end) else {
+                return;
+            };
+            let new = terrain.bytes().get(span.clone()).unwrap_or_default();
+            if old == new && (plane == 0 || new.iter().all(|&byte| byte == 0)) {
                 continue;
             }
             for (at, old) in old.iter_mut().enumerate() {
-                let new = new.get(at).copied().unwrap_or(0);
+                let new = new.get(at).map_or(0, |byte| byte & wanted(span.start + at));
                 if *old != new {
                     *old = new;
                     let tile = y / TILE_SIDE * self.across + (left + at) / (TILE_SIDE / 8);
@@ -145,6 +185,8 @@ impl TileSync<'_> {
         let Self { state, across, mirror, dirty, sent_log, .. } = self;
         debug_assert!(state.in_flight <= sent_log.len());
         let wanted = state.dirty.min(sent_log.len() - state.in_flight);
+        let kinds =
+            KindMap::new(state.size.0, state.size.1, &**mirror).ok().filter(|_| state.sends_kinds);
         let map = TileMap::new(state.size.0, state.size.1, &**mirror);
         let Some(map) = map.ok().filter(|_| wanted > 0) else { return 0 };
         let (across, dirty, next) = (*across, &**dirty, state.next_tile);
@@ -166,20 +208,31 @@ impl TileSync<'_> {
         let far = from(next).chain(from(0).take_while(|&at| at < next)).filter(is_dirty);
         let far =
             far.filter(|at| !(columns.contains(&(at % across)) && rows.contains(&(at / across))));
-        let found = nearby.chain(far).take(wanted);
-        fill(tiles, found.map(|at| map.tile((at % across) as u16, (at / across) as u16))) as usize
+        let found =
+            nearby.chain(far).take(wanted).map(|at| ((at % across) as u16, (at / across) as u16));
+        let count = match kinds {
+            Some(kinds) => fill(tiles, found.flat_map(|(x, y)| kinds.tiles(x, y))),
+            None => fill(tiles, found.map(|(x, y)| map.tile(x, y))),
+        };
+        // A square's layers do not go without it.
+        tiles
+            .iter()
+            .take(count as usize)
+            .rposition(|tile| !tile.is_layer())
+            .map_or(0, |last| last + 1)
     }
 
     /// Notes that frame `number` held these, the first of the tiles taken.
     pub(super) fn mark_sent(&mut self, sent: &[Tile], number: u32) {
         let Self { state, across, unsent, sent_log, .. } = self;
         let index = |tile: &Tile| usize::from(tile.y) * *across + usize::from(tile.x);
-        for (tile, entry) in sent.iter().zip(sent_log.iter_mut().skip(state.in_flight)) {
+        let squares = sent.iter().filter(|tile| !tile.is_layer());
+        for (tile, entry) in squares.clone().zip(sent_log.iter_mut().skip(state.in_flight)) {
             *entry = (u64::from(number) << 32 | index(tile) as u64).to_le_bytes();
             state.in_flight += 1;
             set_bit(unsent, index(tile), false);
         }
-        if let Some([.., last]) = sent.get(state.out_of_turn..) {
+        if let Some(last) = squares.skip(state.out_of_turn).last() {
             state.next_tile = index(last) + 1;
         }
     }

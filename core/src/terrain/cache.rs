@@ -4,6 +4,7 @@ use core::hint::select_unpredictable;
 
 use super::Ground;
 use super::clearance::{Grid, WINDOW, window};
+use super::kinds::tiles::{COVERED, Record, Tile, Tiles};
 use super::surfaces::Surfaces;
 use super::trace::{Crossing, units_to_leave};
 use crate::math::{Normal, Vec2};
@@ -17,6 +18,8 @@ pub(crate) struct TerrainCache<'a> {
     /// Whether the map is a copy of the mask: a cell is a pixel, and no segment marks any.
     pub(crate) exact: bool,
     pub(crate) surfaces: Surfaces<'a>,
+    /// The tiles of terrain with kinds, while any is awake.
+    pub(crate) flowing: Option<Tiles<&'a [Record]>>,
 }
 
 impl TerrainCache<'_> {
@@ -59,7 +62,8 @@ impl TerrainCache<'_> {
     #[inline(always)]
     pub(crate) fn surface(&self, ground: &Ground<'_>, hit: Crossing) -> Option<Normal> {
         if ground.contains(hit.x, hit.y) {
-            Some(self.surfaces.at(&ground.mask, hit))
+            let lasts = || self.flowing.is_none_or(|it| !it.has(Tile::of(hit.x, hit.y), COVERED));
+            Some(self.surfaces.at(&ground.mask, hit, lasts))
         } else {
             ground.surface(hit)
         }
@@ -99,7 +103,7 @@ mod tests {
                     grid.refresh(&mut map, mask, changed).unwrap();
                 }
                 let ground = Ground { mask, width, height, edges: Edges::Wall };
-                let cache = TerrainCache { grid, map: &map, exact: true, surfaces };
+                let cache = TerrainCache { grid, map: &map, exact: true, surfaces, flowing: None };
                 for _ in 0..400 {
                     let from = place(random);
                     let [x, y] = [(); 2].map(|()| random.spread(Scalar::from_int(9)).raw());

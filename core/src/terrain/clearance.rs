@@ -130,6 +130,18 @@ impl Grid {
         Some(self.pixels(cells))
     }
 
+    /// Marks all the cells of an area in the world.
+    pub(crate) fn cover(&self, map: &mut [u8], area: PixelBox) -> Option<()> {
+        let PixelBox { left, top, right, bottom } = self.cells(area);
+        for x in (left + 1 - WINDOW).max(0)..right + 1 {
+            let bits = 0xff << (left - x).max(0) & 0xff >> (x + WINDOW - 1 - right).max(0);
+            let column = (x * self.rows + top) as usize..(x * self.rows + bottom + 1) as usize;
+            map.get_mut(column)?.iter_mut().for_each(|cell| *cell |= bits);
+        }
+        *map.last_chunk_mut()? = (skyline(map).max(self.rows - top) as u16).to_le_bytes();
+        Some(())
+    }
+
     /// Marks the cells of `area` that a segment touches, as `crossed` tells of any pixels. It halves
     /// the area, at most 28 times over, so the work goes by the segment's length.
     pub(crate) fn mark(

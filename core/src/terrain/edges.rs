@@ -150,6 +150,11 @@ impl Edges {
         self.grow(size, &[0, FAR, FAR, FAR])
     }
 
+    /// Where sand and water may go. Only an open side lets them out.
+    pub(crate) fn holding(self, size: (u16, u16)) -> PixelBox {
+        self.grow(size, &[0, FAR, 0, 0])
+    }
+
     /// Where things are between steps.
     pub(crate) fn extent(self, size: (u16, u16)) -> PixelBox {
         self.grow(size, &[0, 0, FREE_REACH, 0])

@@ -1,4 +1,4 @@
-//! One-bit terrain: masks, the trace over them, the surface at a hit, and carving.
+//! Terrain: masks, the trace over them, the surface at a hit, carving, and sand and water.
 
 #[cfg(feature = "simd")]
 pub(crate) mod cache;
@@ -9,6 +9,7 @@ mod contour;
 mod edges;
 mod ground;
 mod hull;
+pub(crate) mod kinds;
 mod mask;
 mod region;
 #[cfg(feature = "simd")]

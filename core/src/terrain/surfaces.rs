@@ -54,9 +54,14 @@ impl<'a> Surfaces<'a> {
         Some((pair, hash << NORMAL_BITS))
     }
 
-    /// As [`Mask::surface`].
+    /// As [`Mask::surface`]. A normal that was not known is kept only if it `lasts`.
     #[inline]
-    pub(crate) fn at(&self, mask: &Mask<'_>, hit: Crossing) -> Normal {
+    pub(crate) fn at(
+        &self,
+        mask: &Mask<'_>,
+        hit: Crossing,
+        lasts: impl FnOnce() -> bool,
+    ) -> Normal {
         const HALF: u32 = NORMAL_BITS / 2;
         let Some(([newer, older], name)) = self.find(hit) else { return mask.surface(hit) };
         let last = newer.0.load(Relaxed);
@@ -66,8 +71,10 @@ impl<'a> Surfaces<'a> {
             return Normal { x: signed(known), y: signed(known >> HALF) };
         }
         let (normal, bits) = (mask.surface(hit), |part: i16| part as u32 % (1 << HALF));
-        older.0.store(last, Relaxed);
-        newer.0.store(name | bits(normal.y) << HALF | bits(normal.x), Relaxed);
+        if lasts() {
+            older.0.store(last, Relaxed);
+            newer.0.store(name | bits(normal.y) << HALF | bits(normal.x), Relaxed);
+        }
         normal
     }
 

@@ -1,13 +1,14 @@
 //! Explosions and shattering: pixels become particles.
 
-use super::memory::TerrainHome;
 use super::{Error, World};
 use crate::dynamics::body::BodyId;
 use crate::dynamics::contact::MaterialId;
 use crate::dynamics::force::MAX_SPEED;
 use crate::dynamics::particle::Burst;
 use crate::math::{Scalar, Share, Vec2};
+use crate::terrain::kinds::Brush;
 use crate::terrain::{PixelBox, Region, paint};
+use crate::value::kind::Kind;
 
 /// What broken pixels turn into: a particle each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,7 +55,7 @@ impl Debris {
 pub struct Explosion {
     /// In pixels.
     pub center: Vec2,
-    /// Of the hole, in writable terrain and in destructible sprites.
+    /// Of the hole, in writable terrain and in destructible sprites. Rock and water stay.
     pub radius: Scalar,
     /// What the carved pixels become, if anything.
     pub debris: Option<Debris>,
@@ -107,7 +108,7 @@ impl World<'_> {
         let blast = Burst::new(explosion.center).with_push(explosion.reach, explosion.push);
         self.push_solids(&blast);
         let (older, mut dropped, mut woken) = (self.memory.header.particles, 0, None);
-        if self.memory.header.terrain == TerrainHome::Writable {
+        if self.is_writable() {
             let (hole, (width, height)) = (explosion.hole(Vec2::ZERO), self.size());
             let pixels = hole.bounds().clipped(PixelBox::of_size(width, height));
             let wreck = Wreck {
@@ -117,9 +118,13 @@ impl World<'_> {
                 center: explosion.center,
             };
             dropped = self.scatter(&wreck, explosion.debris, &|world, at| {
-                hole.contains(at) && world.terrain().is_solid(at.x.floor(), at.y.floor())
+                hole.contains(at)
+                    && matches!(
+                        world.kinds().at(at.x.floor(), at.y.floor()),
+                        Kind::Solid | Kind::Sand
+                    )
             });
-            woken = self.repaint(&hole, false);
+            woken = self.repaint(&hole, Brush::Blast);
             woken.into_iter().for_each(|area| self.wake_solids(area));
         }
         self.push_particles(older, &blast, woken);

@@ -1,6 +1,7 @@
 //! Keeping a world's terrain cache in step with its terrain and segments.
 
-use super::memory::{Header, Memory};
+use super::kinds::cache::Covering;
+use super::memory::{Header, Memory, TerrainHome};
 use super::{World, first};
 use crate::geometry::Bounds;
 use crate::geometry::segment::{SegmentSlot, Segments};
@@ -8,6 +9,7 @@ use crate::math::Scalar;
 use crate::terrain::PixelBox;
 use crate::terrain::cache::TerrainCache;
 use crate::terrain::clearance::{Grid, skyline};
+use crate::terrain::kinds::Parts;
 use crate::terrain::surfaces::{SurfaceSlot, Surfaces};
 
 /// Fewer particles do not fill a block of vectors, so nothing would read the scratch.
@@ -20,25 +22,32 @@ impl World<'_> {
         if !stale || self.memory.header.particles < FEWEST_PARTICLES {
             return None;
         }
-        let map = core::mem::take(&mut self.memory.clearance);
-        let Memory { header, segments, surfaces, .. } = &self.memory;
-        let grid = Grid::new(header.width, header.height, map.len());
+        let Memory { header, segments, surfaces, clearance, terrain, kinds, .. } = &mut self.memory;
+        let grid = Grid::new(header.width, header.height, clearance.len());
         let (world, history) = (PixelBox::of_size(header.width, header.height), &header.history);
-        let segments = Segments(first(segments, header.segments));
+        let (segments, surfaces) =
+            (Segments(first(segments, header.segments)), Surfaces::new(surfaces));
         // The history tells changes apart, which spares all that lies between two distant ones.
         let (terrain_seen, segments_seen) = history.cached;
         let seen = (segments_seen == history.segments).then_some(terrain_seen);
-        let done = map.get_mut(..grid.bytes()).and_then(|map| {
-            self.changed_since(seen).try_for_each(|area| {
+        let (map, mask) = (clearance.get_mut(..grid.bytes())?, header.ground(terrain).mask);
+        let redo = |map: &mut [u8], area| {
+            let wiped = grid.refresh(map, mask, area)?;
+            segments.near(Bounds::of_pixels(wiped), |_, slot| mark(grid, map, slot, wiped));
+            Some(wiped)
+        };
+        if header.terrain == TerrainHome::Kinds {
+            let tiles = Parts::of_mut(kinds, (header.width, header.height)).tiles;
+            Covering { tiles, grid, surfaces, world }.follow(map, (seen, history.terrain), redo)?;
+        } else {
+            for area in history.changed_since(seen, world) {
                 let area = area.clipped(bounds).clipped(world);
-                Surfaces::new(surfaces).forget(area, world);
-                let wiped = grid.refresh(map, self.terrain(), area)?;
-                segments.near(Bounds::of_pixels(wiped), |_, slot| mark(grid, map, slot, wiped));
-                Some(())
-            })
-        });
-        self.memory.clearance = map;
-        done.map(|()| self.memory.header.mark_cached())
+                surfaces.forget(area, world);
+                redo(map, area)?;
+            }
+        }
+        header.mark_cached();
+        Some(())
     }
 
     /// Puts the segment that was just added into the cache, which is then no further behind.
@@ -71,6 +80,7 @@ impl Header {
     pub(super) fn cache<'a>(
         &self,
         terrain: &[u8],
+        kinds: &'a [u8],
         clearance: &'a [u8],
         surfaces: &'a [SurfaceSlot],
     ) -> Option<TerrainCache<'a>> {
@@ -82,7 +92,8 @@ impl Header {
         if skyline(map) == 0 {
             return Some(TerrainCache::default());
         }
-        let exact = grid.shift == 0 && self.segments == 0;
-        Some(TerrainCache { grid, map, exact, surfaces: Surfaces::new(surfaces) })
+        let flowing = self.tiles(kinds).filter(|tiles| tiles.any_awake());
+        let exact = grid.shift == 0 && self.segments == 0 && flowing.is_none();
+        Some(TerrainCache { grid, map, exact, surfaces: Surfaces::new(surfaces), flowing })
     }
 }

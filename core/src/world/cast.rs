@@ -84,6 +84,7 @@ impl<M: Access> World<'_, M> {
             sprites,
             materials: &[],
             seams: None,
+            water: None,
         };
         let mut first = scenery.sweep_solid(probe, center, way, Share::ONE);
         let [start, own] = [probe.body.position, center].map(|at| probe.figure(at, sprites));

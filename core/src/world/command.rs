@@ -13,6 +13,7 @@ use crate::dynamics::particle::{Burst, Emitter, Particle, Spray};
 use crate::geometry::Segment;
 use crate::math::{Scalar, Vec2};
 use crate::terrain::Region;
+use crate::value::kind::Kind;
 use crate::value::slice::{SliceReader, SliceWriter};
 use crate::value::wire::{Input, Wire, wire};
 
@@ -105,6 +106,8 @@ pub enum Command {
     SetParticle(u32, Particle),
     /// [`World::remove_particle`].
     RemoveParticle(u32),
+    /// [`World::fill_with`].
+    FillWith(Region, Kind),
 }
 
 wire! {
@@ -145,6 +148,7 @@ wire! {
         #[since(2)] 33 => Fan(spray, cone, count),
         #[since(2)] 34 => SetParticle(index, particle),
         #[since(2)] 35 => RemoveParticle(index),
+        #[since(2)] 36 => FillWith(region, kind),
     }
 }
 
@@ -218,6 +222,7 @@ impl Command {
             | Self::ClearParticles(..)
             | Self::Carve(..)
             | Self::Fill(..)
+            | Self::FillWith(..)
             | Self::SpawnBody(..)
             | Self::DespawnBody(..)
             | Self::SetBody(..)
@@ -263,6 +268,7 @@ impl World<'_> {
             Command::ClearParticles(region) => Ok(Outcome::Removed(self.clear_particles(region))),
             Command::Carve(region) => self.carve(region).map(done),
             Command::Fill(region) => self.fill(region).map(done),
+            Command::FillWith(region, kind) => self.fill_with(region, kind).map(done),
             Command::Explode(explosion) => self.explode(explosion).map(Outcome::Dropped),
             Command::Stamp(patch) => self.stamp_patch(&patch).map(done),
             Command::ReportContacts(on) => {
@@ -342,6 +348,7 @@ impl World<'_> {
             | Command::Fill(_)
             | Command::Stamp(_)
             | Command::ReportContacts(_)
+            | Command::FillWith(..)
             | Command::Explode(_) => {
                 debug_assert!(false, "`apply` carries these out itself");
                 Ok(Outcome::Done)

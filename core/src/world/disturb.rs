@@ -9,8 +9,9 @@ use crate::math::{Scalar, Vec2};
 use crate::terrain::PixelBox;
 
 impl World<'_> {
-    /// Wakes the particles and bodies that reach into an area.
+    /// Wakes the particles, bodies, sand and water that reach into an area.
     pub(crate) fn wake(&mut self, area: PixelBox) {
+        self.wake_kinds(area);
         self.wake_solids(area);
         self.wake_particles(area);
     }
@@ -21,6 +22,12 @@ impl World<'_> {
     }
 
     /// Wakes the bodies in an area, and all that is in its images beyond the seams.
+    pub(super) fn wake_kinds(&mut self, area: PixelBox) {
+        if let Some(kinds) = self.memory.links.kinds {
+            (kinds.wake)(&mut self.memory, area);
+        }
+    }
+
     pub(super) fn wake_solids(&mut self, area: PixelBox) {
         if let Some(solids) = self.memory.links.solids {
             (solids.wake)(self, area);

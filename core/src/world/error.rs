@@ -7,6 +7,7 @@ use crate::dynamics::body::MAX_BODY_SIDE;
 use crate::dynamics::body::walker::WalkError;
 use crate::geometry::Segment;
 use crate::terrain::MAX_SIDE;
+use crate::value::kind::Kind;
 
 /// Why a set-up, command or step was refused. The world is then unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,6 +64,10 @@ pub enum Error {
     BadCircle,
     /// A side of the world wraps, and the opposite one does not.
     LoneWrap,
+    /// The world's terrain was not set up [with kinds](crate::Terrain::Kinds), so it cannot hold this one.
+    NoKinds(Kind),
+    /// The terrain has kinds, and the storage no room for any.
+    NoRoomForKinds,
 }
 
 impl fmt::Display for Error {
@@ -80,6 +85,12 @@ impl fmt::Display for Error {
             Self::Unknown(store) => write!(f, "that is not one of the world's {store}"),
             Self::OutsideWorld => f.write_str("the position is outside the world"),
             Self::TerrainNotWritable => f.write_str("the world has no writable terrain"),
+            Self::NoKinds(kind) => {
+                write!(f, "the world cannot hold {kind}: its terrain was not set up with kinds")
+            }
+            Self::NoRoomForKinds => {
+                f.write_str("the terrain has kinds, but the storage has no room for them")
+            }
             Self::BadShape => {
                 write!(f, "each side of a body must be from 1/16 to {MAX_BODY_SIDE} px")
             }

@@ -1,8 +1,11 @@
 //! A world's terrain: reading it and changing it.
 
-use super::memory::{Access, Header, TerrainHome};
+use super::memory::{Access, Header, MemoryRef, TerrainHome};
 use super::{Error, Setup, Terrain, World};
+use crate::terrain::kinds::Brush;
+use crate::terrain::kinds::tiles::Walk;
 use crate::terrain::{Ground, Mask, PixelBox, Region, SURFACE_SPAN, paint};
+use crate::value::kind::Kind;
 
 impl Header {
     /// `stored` is the storage's terrain array.
@@ -12,13 +15,19 @@ impl Header {
         let Self { width, height, edges, .. } = *self;
         let bytes = match self.terrain {
             TerrainHome::None => None,
-            TerrainHome::Writable | TerrainHome::Locked => {
+            TerrainHome::Writable | TerrainHome::Locked | TerrainHome::Kinds => {
                 stored.get(..Mask::byte_len(width, height))
             }
             TerrainHome::ReadOnly(bytes) => Some(bytes),
         };
         let mask = bytes.and_then(|bytes| Mask::new(width, height, bytes)).unwrap_or(Mask::EMPTY);
         Ground { mask, width, height, edges }
+    }
+
+    /// Notes a change to terrain with kinds, whose tiles tell where.
+    pub(crate) fn count_change(&mut self) {
+        self.history.terrain = self.history.terrain.wrapping_add(1);
+        self.mark_stale(PixelBox::of_size(self.width, self.height));
     }
 
     /// Notes that the scratch is behind in these pixels too.
@@ -33,15 +42,25 @@ impl Header {
 }
 
 impl<M: Access> World<'_, M> {
-    /// Its solid pixels. A world with no terrain gives [`Mask::EMPTY`].
+    /// Its solid pixels, which include rock and sand. A world with no terrain gives [`Mask::EMPTY`].
     pub fn terrain(&self) -> Mask<'_> {
         self.ground().mask
     }
 
     /// Areas that cover every pixel changed since its history's count of changes read `seen`.
     pub(crate) fn changed_since(&self, seen: Option<u32>) -> impl Iterator<Item = PixelBox> {
-        let Header { width, height, history, .. } = self.memory.shared().header;
-        history.changed_since(seen, PixelBox::of_size(*width, *height))
+        let MemoryRef { header, kinds, .. } = self.memory.shared();
+        let (history, world) = (&header.history, PixelBox::of_size(header.width, header.height));
+        let (tiles, mut walk) = (header.tiles(kinds), Walk::default());
+        let stamped =
+            tiles.zip(seen).filter(|(tiles, seen)| tiles.reach_back(*seen, history.terrain));
+        let listed = stamped
+            .is_none()
+            .then(|| history.changed_since(seen.filter(|_| tiles.is_none()), world));
+        listed.into_iter().flatten().chain(core::iter::from_fn(move || {
+            let (tiles, seen) = stamped?;
+            Some(tiles.next_changed(&mut walk, seen, history.terrain)?.pixels().clipped(world))
+        }))
     }
 
     pub(crate) fn ground(&self) -> Ground<'_> {
@@ -51,45 +70,65 @@ impl<M: Access> World<'_, M> {
 }
 
 impl World<'_> {
-    /// Frees the pixels of a region. What rested on them falls.
+    /// Frees the pixels of a region, but for rock. What rested on them falls.
     ///
     /// Fails unless the world has [writable terrain](Terrain), as does [`fill`](World::fill).
     pub fn carve(&mut self, region: Region) -> Result<(), Error> {
-        self.paint(&region, false)
+        self.paint(&region, Brush::Carve)
     }
 
     /// Makes the pixels of a region solid. Particles in them escape in the next step.
     pub fn fill(&mut self, region: Region) -> Result<(), Error> {
-        self.paint(&region, true)
+        self.paint(&region, Brush::Fill(Kind::Solid))
     }
 
-    /// Makes its terrain read-only for good, so that a saved state can keep it in flash.
+    /// Makes its terrain read-only for good, so that a saved state can keep it in flash. Terrain
+    /// with kinds stays as it is.
     pub fn lock_terrain(&mut self) {
         if self.memory.header.terrain == TerrainHome::Writable {
             self.memory.header.terrain = TerrainHome::Locked;
         }
     }
 
-    pub(super) fn paint(&mut self, region: &Region, solid: bool) -> Result<(), Error> {
-        if self.memory.header.terrain != TerrainHome::Writable {
+    pub(super) fn is_writable(&self) -> bool {
+        matches!(self.memory.header.terrain, TerrainHome::Writable | TerrainHome::Kinds)
+    }
+
+    pub(super) fn paint(&mut self, region: &Region, brush: Brush) -> Result<(), Error> {
+        if !self.is_writable() {
             return Err(Error::TerrainNotWritable);
         }
-        self.repaint(region, solid).into_iter().for_each(|area| self.wake(area));
+        self.repaint(region, brush).into_iter().for_each(|area| self.wake(area));
         Ok(())
     }
 
     /// Changes writable terrain. Returns where things must be woken, if anything changed.
-    pub(super) fn repaint(&mut self, region: &Region, solid: bool) -> Option<PixelBox> {
-        let size = self.size();
-        let changed = paint(self.memory.terrain, size, region, solid)?;
+    pub(super) fn repaint(&mut self, region: &Region, brush: Brush) -> Option<PixelBox> {
+        self.paint_pixels(region, brush).map(|changed| self.note_paint(changed))
+    }
+
+    /// The first half of that. Returns the bounds of what changed.
+    pub(super) fn paint_pixels(&mut self, region: &Region, brush: Brush) -> Option<PixelBox> {
+        let (size, solid) = (self.size(), brush == Brush::Fill(Kind::Solid));
+        match self.memory.kinds_code() {
+            Some(kinds) => (kinds.paint)(&mut self.memory, region, brush),
+            None => paint(self.memory.terrain, size, region, solid),
+        }
+    }
+
+    /// The second half.
+    pub(super) fn note_paint(&mut self, changed: PixelBox) -> PixelBox {
         self.memory.header.history.note(changed);
         self.memory.header.mark_stale(changed);
-        Some(changed.grown(SURFACE_SPAN))
+        changed.grown(SURFACE_SPAN)
     }
 
     pub(crate) fn load_terrain(&mut self, setup: &Setup<'_>) {
         let stored = self.memory.terrain.get_mut(..setup.terrain_bytes()).unwrap_or_default();
-        let source = if let Terrain::Writable(mask) = setup.terrain { mask.bytes() } else { &[] };
+        let source = match setup.terrain {
+            Terrain::Writable(mask) | Terrain::Kinds(mask) => mask.bytes(),
+            _ => &[],
+        };
         let stride = usize::from(setup.width.div_ceil(8)).max(1);
         let mut rows = source.chunks(stride);
         for row in stored.chunks_mut(stride) {

@@ -3,7 +3,7 @@
 use crate::terrain::PixelBox;
 
 /// How many changes are told apart: a power of two. Whoever is further behind compares everything.
-const KEPT: u32 = if cfg!(target_os = "none") { 2 } else { 16 };
+const KEPT: u32 = if cfg!(target_os = "none") { 1 } else { 16 };
 
 /// The latest changes to terrain. It decides no result, and outlives a restore.
 #[derive(Clone, Debug)]

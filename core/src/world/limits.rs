@@ -74,7 +74,7 @@ macro_rules! declare_limits {
             /// The stores that storage needs room for, in the order in which they are checked.
             #[doc(hidden)]
             pub const STORES: &[Store] =
-                &[$($({ let _ = Self::NONE.$field; Store::$store },)?)* Store::Terrain, Store::Edges];
+                &[$($({ let _ = Self::NONE.$field; Store::$store },)?)* Store::Terrain, Store::Edges, Store::Kinds];
 
             /// With room for `more` in a store that has a field, up to its highest limit.
             #[doc(hidden)]

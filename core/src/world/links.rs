@@ -5,6 +5,7 @@
 
 use super::edges::{EDGES, EDGES_WITH_SOLIDS, EdgeCode};
 use super::effects::{EFFECTS, Effects};
+use super::kinds::KindsCode;
 use super::solids::{SOLIDS, Solids};
 use super::walkers::{WALKERS, Walkers};
 use crate::dynamics::body::solver::{WATCH, Watch};
@@ -17,6 +18,7 @@ pub(crate) struct Links {
     pub(crate) watch: Option<&'static Watch>,
     pub(crate) edges: Option<&'static EdgeCode>,
     pub(crate) effects: Option<&'static Effects>,
+    pub(crate) kinds: Option<&'static KindsCode>,
     /// What saves and restores the optional stores.
     pub(crate) codecs: <Self as Persist>::Codecs,
 }
@@ -28,7 +30,15 @@ pub(crate) trait Persist {
 
 impl Links {
     pub(crate) const fn new(codecs: <Self as Persist>::Codecs) -> Self {
-        Self { solids: None, walkers: None, watch: None, edges: None, effects: None, codecs }
+        Self {
+            solids: None,
+            walkers: None,
+            watch: None,
+            edges: None,
+            effects: None,
+            kinds: None,
+            codecs,
+        }
     }
 
     pub(crate) const fn with_effects(self) -> Self {
@@ -53,5 +63,15 @@ impl Links {
             edges: Some(if self.solids.is_some() { &EDGES_WITH_SOLIDS } else { &EDGES }),
             ..self
         }
+    }
+
+    pub(crate) const fn with_kinds(self) -> Self {
+        Self { kinds: Some(KindsCode::of(false, false)), ..self }
+    }
+
+    /// With the code by which its parts meet each other, and `particles`.
+    pub(crate) const fn joined(self, particles: bool) -> Self {
+        let kinds = KindsCode::of(particles, self.solids.is_some());
+        Self { kinds: if self.kinds.is_some() { Some(kinds) } else { None }, ..self }
     }
 }

@@ -53,6 +53,8 @@ pub(crate) enum TerrainHome {
     Writable,
     /// In the storage, but read-only.
     Locked,
+    /// In the storage, with kinds.
+    Kinds,
     ReadOnly(&'static [u8]),
 }
 

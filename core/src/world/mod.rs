@@ -14,6 +14,7 @@ mod error;
 pub mod executor;
 mod ground;
 mod history;
+mod kinds;
 pub(crate) mod limits;
 pub(crate) mod links;
 pub(crate) mod memory;
@@ -86,7 +87,7 @@ impl<'a> World<'a> {
         storage: &'a mut (impl Storage + ?Sized),
         setup: &Setup<'_>,
     ) -> Result<Self, Error> {
-        let mut world = Self::open(storage);
+        let mut world = World::open(&mut *storage);
         world.check_room(setup)?;
         #[cfg(feature = "simd")]
         let is_new = world.memory.header.history.is_new();
@@ -96,7 +97,8 @@ impl<'a> World<'a> {
         if is_new && setup.terrain == Terrain::Blank {
             world.memory.header.mark_cached();
         }
-        Ok(world)
+        // Lent anew, since a copy of the view would link 700 bytes of `memcpy`.
+        Ok(Self::open(storage))
     }
 
     /// The world that `storage` holds. New storage holds one of no size.
@@ -109,7 +111,14 @@ impl<'a> World<'a> {
     pub(crate) fn check_room(&self, setup: &Setup<'_>) -> Result<(), Error> {
         setup.check()?;
         for &store in Limits::STORES {
-            let (needed, room) = (setup.room(store), self.memory.room(store));
+            let needed = match (store, self.memory.links.kinds) {
+                (Store::Kinds, Some(kinds)) => (kinds.bytes)(setup),
+                (Store::Kinds, None) if matches!(setup.terrain, Terrain::Kinds(_)) => {
+                    return Err(Error::NoRoomForKinds);
+                }
+                _ => setup.plain_room(store),
+            };
+            let room = self.memory.room(store);
             if needed > room {
                 return Err(Error::StorageTooSmall {
                     store,
@@ -140,12 +149,16 @@ impl<'a> World<'a> {
         header.terrain = match terrain {
             Terrain::None => TerrainHome::None,
             Terrain::Blank | Terrain::Writable(_) => TerrainHome::Writable,
+            Terrain::Kinds(_) => TerrainHome::Kinds,
             Terrain::ReadOnly(mask) => TerrainHome::ReadOnly(mask.bytes()),
         };
         header.mark_stale(PixelBox::of_size(width, height));
         self.memory.emitters.fill(EmitterSlot::EMPTY);
         if !is_blank {
             self.load_terrain(setup);
+        }
+        if let Some(kinds) = self.memory.links.kinds {
+            (kinds.reset)(&mut self.memory);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What is fixed when a world is created.
 
 use super::{Error, Limits, Store};
-use crate::terrain::{Edges, MAX_SIDE, Mask};
+use crate::terrain::{Edges, MAX_SIDE, Mask, kinds};
 
 /// The terrain that a world starts with. A mask must be of the world's size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -16,6 +16,9 @@ pub enum Terrain<'a> {
     Writable(Mask<'a>),
     /// This mask where it is, in flash say. It takes no storage and cannot change.
     ReadOnly(Mask<'static>),
+    /// A copy of this mask, or all free for [`Mask::EMPTY`], that can also
+    /// [hold](crate::World::fill_with) rock, sand and water. From 64 x 64 up, a pixel takes at most 4 bits.
+    Kinds(Mask<'a>),
 }
 
 /// What [`World::create`](crate::World::create) needs.
@@ -56,8 +59,10 @@ impl<'a> Setup<'a> {
         if self.edges.wraps_alone() {
             return Err(Error::LoneWrap);
         }
-        if let Terrain::Writable(mask) | Terrain::ReadOnly(mask) = self.terrain
+        if let Terrain::Writable(mask) | Terrain::ReadOnly(mask) | Terrain::Kinds(mask) =
+            self.terrain
             && (mask.width(), mask.height()) != (self.width, self.height)
+            && (mask.width() != 0 || !matches!(self.terrain, Terrain::Kinds(_)))
         {
             return Err(Error::TerrainSize);
         }
@@ -67,23 +72,38 @@ impl<'a> Setup<'a> {
         }
     }
 
-    /// The bytes of storage that its terrain takes.
+    /// The bytes of storage that the solid pixels of its terrain take.
     pub const fn terrain_bytes(&self) -> usize {
         match self.terrain {
             Terrain::None | Terrain::ReadOnly(_) => 0,
-            Terrain::Blank | Terrain::Writable(_) => Mask::byte_len(self.width, self.height),
+            Terrain::Blank | Terrain::Writable(_) | Terrain::Kinds(_) => {
+                Mask::byte_len(self.width, self.height)
+            }
+        }
+    }
+
+    /// The further bytes that terrain [with kinds](Terrain::Kinds) takes.
+    pub const fn kind_bytes(&self) -> usize {
+        if matches!(self.terrain, Terrain::Kinds(_)) {
+            kinds::bytes(self.width, self.height)
+        } else {
+            0
         }
     }
 
     /// How many of a store its storage needs room for.
     #[doc(hidden)]
     pub const fn room(&self, store: Store) -> usize {
-        if matches!(store, Store::Terrain) {
-            self.terrain_bytes()
-        } else if matches!(store, Store::Edges) {
-            self.edges.is_each() as usize
-        } else {
-            self.limits.of(store) as usize
+        if matches!(store, Store::Kinds) { self.kind_bytes() } else { self.plain_room(store) }
+    }
+
+    /// The same without kinds, whose sum a firmware that has none need not link.
+    pub(super) const fn plain_room(&self, store: Store) -> usize {
+        match store {
+            Store::Terrain => self.terrain_bytes(),
+            Store::Edges => self.edges.is_each() as usize,
+            Store::Kinds => 0,
+            _ => self.limits.of(store) as usize,
         }
     }
 

@@ -5,7 +5,7 @@ use super::{Command, Dropped, Error, Explosion, Outcome, World};
 use crate::dynamics::body::agenda::Agenda;
 use crate::dynamics::body::broad_phase::Grid;
 use crate::dynamics::body::listing::Listing;
-use crate::dynamics::body::solver::{Scenery, Solver};
+use crate::dynamics::body::solver::{Scenery, Solver, Water};
 use crate::dynamics::event::EventQueue;
 use crate::dynamics::force::UserForce;
 use crate::dynamics::particle::flight::Flight;
@@ -57,6 +57,11 @@ fn step(
 ) -> u32 {
     let links = world.memory.links;
     let edges = world.memory.edge_code().and_then(|edges| edges.solids);
+    let float =
+        world.memory.kinds_code().and_then(|code| code.bodies).map(|(lift_loads, float)| {
+            lift_loads(world);
+            float
+        });
     let Stage {
         header,
         flight,
@@ -69,11 +74,19 @@ fn step(
         overlaps,
         sprites,
         segments,
+        kinds,
     } = Stage::of(&mut world.memory, user);
     events.mutes_contacts = header.mutes_contacts;
+    let water = float.map(|float| Water { kinds, float });
     let seams = edges.map(|edges| edges.seams).filter(|_| header.edges.wraps());
-    let scenery =
-        Scenery { ground: flight.ground, segments, sprites, materials: flight.materials, seams };
+    let scenery = Scenery {
+        ground: flight.ground,
+        segments,
+        sprites,
+        materials: flight.materials,
+        water,
+        seams,
+    };
     let agenda_words = Agenda::WORDS * scratch.len();
     let (agenda, grid) = scratch.as_flattened_mut().split_at_mut(agenda_words);
     let mut solver = Solver {

@@ -38,6 +38,7 @@ pub(super) struct Stage<'a> {
     pub(super) overlaps: Overlaps<'a>,
     pub(super) sprites: &'a [u8],
     pub(super) segments: Segments<'a>,
+    pub(super) kinds: &'a [u8],
 }
 
 impl<'a> Stage<'a> {
@@ -58,7 +59,12 @@ impl<'a> Stage<'a> {
             ),
             #[cfg(feature = "simd")]
             flight: Flight {
-                cache: header.cache(memory.terrain, memory.clearance, memory.surfaces),
+                cache: header.cache(
+                    memory.terrain,
+                    memory.kinds,
+                    memory.clearance,
+                    memory.surfaces,
+                ),
                 ..header.flight(
                     memory.links,
                     memory.terrain,
@@ -79,6 +85,7 @@ impl<'a> Stage<'a> {
             },
             sprites: memory.sprites,
             segments: Segments(first(memory.segments, header.segments)),
+            kinds: memory.kinds,
         }
     }
 }

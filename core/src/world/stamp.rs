@@ -1,9 +1,10 @@
 //! Stamping a mask into terrain, or out of it.
 
-use super::memory::TerrainHome;
 use super::{Error, World};
 use crate::math::Vec2;
-use crate::terrain::{MAX_SIDE, Mask, PixelBox, Region, SURFACE_SPAN, paint};
+use crate::terrain::kinds::Brush;
+use crate::terrain::{MAX_SIDE, Mask, PixelBox, Region};
+use crate::value::kind::Kind;
 
 /// A square of a [stamp](World::stamp) that is small enough for a [`Command`](crate::Command).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,7 +13,7 @@ pub struct StampPatch {
     /// Its top left pixel in the world.
     pub(crate) x: i16,
     pub(crate) y: i16,
-    pub(crate) solid: bool,
+    pub(crate) kind: Kind,
     /// A mask of [`SIDE`] pixels each way.
     pub(crate) bytes: [u8; 32],
 }
@@ -20,11 +21,16 @@ pub struct StampPatch {
 const SIDE: u16 = 16;
 
 impl StampPatch {
+    /// What it makes its pixels.
+    pub const fn kind(&self) -> Kind {
+        self.kind
+    }
+
     /// The patches that together do what [`World::stamp`] does with these arguments.
     pub fn split(
         mask: Mask<'_>,
         (x, y): (i32, i32),
-        solid: bool,
+        kind: Kind,
     ) -> impl Iterator<Item = Self> + Clone {
         // The squares along one axis that can reach a world.
         let starts = |origin: i32, side: u16| {
@@ -42,7 +48,7 @@ impl StampPatch {
                 let bytes = core::array::from_fn(|byte| {
                     (0..8).fold(0, |bits, bit| bits << 1 | pixel(byte, bit))
                 });
-                Self { x: x as i16, y: y as i16, solid, bytes }
+                Self { x: x as i16, y: y as i16, kind, bytes }
             })
         });
         squares.filter(|patch| patch.bytes != [0; 32])
@@ -50,27 +56,28 @@ impl StampPatch {
 }
 
 impl World<'_> {
-    /// Makes the terrain `solid`, or else free, under the solid pixels of a mask whose top left pixel
-    /// is `at`. The rest stays as it is. Fails as [`carve`](World::carve) does.
+    /// Makes the terrain of a kind under the solid pixels of a mask whose top left pixel is `at`.
+    /// [`Kind::Free`] carves, and so leaves rock. Fails as [`fill_with`](World::fill_with) does.
     ///
     /// ```
-    /// use bitfall::{Limits, Setup, Terrain, World, mask};
+    /// use bitfall::{Kind, Limits, Setup, Terrain, World, mask};
     ///
     /// const SETUP: Setup = Setup::new(16, 16, Limits::new()).with_terrain(Terrain::Blank);
     /// let mut storage = <bitfall::storage_for!(SETUP)>::new();
     /// let mut world = World::create(&mut storage, &SETUP)?;
-    /// world.stamp(mask! { "###" "#.#" }, (4, 9), true)?;
+    /// world.stamp(mask! { "###" "#.#" }, (4, 9), Kind::Solid)?;
     /// assert!(world.terrain().is_solid(6, 10) && !world.terrain().is_solid(5, 10));
     /// # Ok::<(), bitfall::Error>(())
     /// ```
-    pub fn stamp(&mut self, mask: Mask<'_>, at: (i32, i32), solid: bool) -> Result<(), Error> {
-        self.check_writable()?;
-        StampPatch::split(mask, at, solid).try_for_each(|patch| self.stamp_patch(&patch))
+    pub fn stamp(&mut self, mask: Mask<'_>, at: (i32, i32), kind: Kind) -> Result<(), Error> {
+        self.check_holds(kind)?;
+        StampPatch::split(mask, at, kind).try_for_each(|patch| self.stamp_patch(&patch))
     }
 
     pub(super) fn stamp_patch(&mut self, patch: &StampPatch) -> Result<(), Error> {
-        self.check_writable()?;
-        let (mask, size) = (Mask::new(SIDE, SIDE, &patch.bytes).unwrap_or_default(), self.size());
+        self.check_holds(patch.kind)?;
+        let brush = if patch.kind == Kind::Free { Brush::Carve } else { Brush::Fill(patch.kind) };
+        let mask = Mask::new(SIDE, SIDE, &patch.bytes).unwrap_or_default();
         let mut changed: Option<PixelBox> = None;
         for y in 0..SIDE.into() {
             let mut x = 0;
@@ -78,20 +85,14 @@ impl World<'_> {
                 x = mask.first(false, y, left, SIDE.into()).unwrap_or(SIDE.into());
                 let origin = Vec2::from_int(i32::from(patch.x) + left, i32::from(patch.y) + y);
                 let run = Region::Rect { origin, size: Vec2::from_int(x - left, 1) };
-                let painted = paint(self.memory.terrain, size, &run, patch.solid);
+                let painted = self.paint_pixels(&run, brush);
                 changed = changed.into_iter().chain(painted).reduce(PixelBox::joined);
             }
         }
         if let Some(changed) = changed {
-            self.memory.header.history.note(changed);
-            self.memory.header.mark_stale(changed);
-            self.wake(changed.grown(SURFACE_SPAN));
+            let near = self.note_paint(changed);
+            self.wake(near);
         }
         Ok(())
-    }
-
-    fn check_writable(&self) -> Result<(), Error> {
-        let is_writable = self.memory.header.terrain == TerrainHome::Writable;
-        if is_writable { Ok(()) } else { Err(Error::TerrainNotWritable) }
     }
 }

@@ -8,8 +8,8 @@ use crate::dynamics::force::{Force, UserForce};
 use crate::dynamics::particle::{Batch, CodePath, Executor};
 
 impl World<'_> {
-    /// Advances by one tick: bodies feel the forces and move, then particles do, then emitters add
-    /// theirs.
+    /// Advances by one tick: bodies feel the forces and move, then particles do, then sand and water,
+    /// and then emitters add their particles.
     ///
     /// Fails only if the world lists a [`Force::User`], or a vortex or turbulence in a storage with no room
     /// for effects.
@@ -64,6 +64,9 @@ impl World<'_> {
         }
         if let Some(solids) = solids {
             (solids.sweep)(self);
+        }
+        if let Some(kinds) = self.memory.links.kinds {
+            (kinds.step)(self, &mut dropped);
         }
         Ok(Dropped { particles: self.run_emitters(dropped.particles), ..dropped })
     }

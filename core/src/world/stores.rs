@@ -27,6 +27,7 @@ macro_rules! kinds {
             ) 1 << 20;
             Edges "set of mixed, free or wrapping edges" () 1;
             Effects "effects" (#[since(2)] effects, with_effects, "[Effects](crate::Effect).") 4096;
+            Kinds "bytes of kinds" () crate::terrain::kinds::bytes(MAX_SIDE, MAX_SIDE) as u32;
         }
     };
 }
@@ -89,6 +90,9 @@ macro_rules! arrays {
         Edges [EDGES = 0, needs with_edges] {}
         Effects [EFFECTS = 0, needs with_effects] {
             effects: [slot::Effect; 1] = slot::Effect::EMPTY, list(effects => effects::Effects);
+        }
+        Kinds [KIND_BYTES = 0, needs with_kinds] {
+            kinds: [u8; 1] = 0, custom(=> kinds::Cells);
         }
     } };
 }

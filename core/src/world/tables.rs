@@ -146,6 +146,8 @@ impl World<'_> {
                 *status &= !Status::RESTING;
             }
         }
-        self.wake_solids(PixelBox::of_size(header.width, header.height));
+        let all = PixelBox::of_size(header.width, header.height);
+        self.wake_kinds(all);
+        self.wake_solids(all);
     }
 }

@@ -51,9 +51,12 @@ fn main(parser: &mut Parser) -> Result<()> {
     if start.dropped > 0 {
         tell(format_args!("warning: particles dropped: {}", start.dropped));
     }
-    let is_stored = !options.read_only && world.terrain() != Mask::EMPTY;
-    let setup = Setup::new(world.size().0, world.size().1, world.limits())
-        .with_terrain(if is_stored { Terrain::Blank } else { Terrain::None });
+    let terrain = match !options.read_only && world.terrain() != Mask::EMPTY {
+        true if world.has_kinds() => Terrain::Kinds(Mask::EMPTY),
+        true => Terrain::Blank,
+        false => Terrain::None,
+    };
+    let setup = Setup::new(world.size().0, world.size().1, world.limits()).with_terrain(terrain);
     let (bytes, digest) = (world.saved_len(), world.digest());
     print(format_args!("bytes {bytes}\nstorage {}\ndigest {digest:016x}", storage_type(&setup)))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use bitfall::{Segment, World};
 use bitfall_std::Style;
-use bitfall_std::picture::{Gif, Picture};
+use bitfall_std::picture::{Gif, Picture, write_terrain};
 use lexopt::Parser;
 
 use crate::destination::{self, Destination};
@@ -18,6 +18,7 @@ pub(crate) const HELP: &str = "  \
   --trace F.csv  write a row for each live thing at each tick
   --png F        write a picture of the last state
   --gif F        write an animation of the run, in real time
+  --terrain F    write the last terrain as an indexed PNG, which a scene can read
   --overlay      in pictures, mark shapes and the normals of all surfaces
   --record F     write a recording, for `bitfall replay`
   --save F       write the last state
@@ -28,6 +29,7 @@ enum Kind {
     Trace,
     Png,
     Gif,
+    Terrain,
     Record,
     Save,
 }
@@ -47,6 +49,7 @@ impl Wanted {
             "--trace" => Kind::Trace,
             "--png" => Kind::Png,
             "--gif" => Kind::Gif,
+            "--terrain" => Kind::Terrain,
             "--record" => Kind::Record,
             "--save" => Kind::Save,
             "--overlay" => {
@@ -94,6 +97,7 @@ impl Opened {
                 Kind::Trace => Box::new(Trace::new(file)),
                 Kind::Record => recording::begin(world, file)?,
                 Kind::Save => Box::new(Save(file)),
+                Kind::Terrain => Box::new(Ground { style: style.clone(), file }),
                 Kind::Png => Box::new(Still { picture: picture(), file }),
                 Kind::Gif => {
                     let name = file.name().to_owned();
@@ -148,6 +152,23 @@ impl Output for Still {
     fn finish(mut self: Box<Self>, world: &World<'_>) -> Result<Destination> {
         self.picture.draw(world);
         self.picture.write_png(&mut self.file).map_err(|error| self.file.failure(&error))?;
+        Ok(self.file)
+    }
+}
+
+struct Ground {
+    style: Style,
+    file: Destination,
+}
+
+impl Output for Ground {
+    fn state(&mut self, _world: &World<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>, world: &World<'_>) -> Result<Destination> {
+        write_terrain(world, &self.style, &mut self.file)
+            .map_err(|error| self.file.failure(&error))?;
         Ok(self.file)
     }
 }

@@ -94,6 +94,11 @@ impl Bitmap {
         }
     }
 
+    /// Changes each byte by that of another image of the same size.
+    pub(super) fn combine(&mut self, other: &Self, join: impl Fn(u8, u8) -> u8) {
+        self.bytes.iter_mut().zip(&other.bytes).for_each(|(own, &other)| *own = join(*own, other));
+    }
+
     /// Makes a run of row `y` solid, as far as it is in the image.
     pub(super) fn fill(&mut self, y: i64, run: Range<i64>) {
         let [start, end] = [run.start, run.end].map(|x| x.clamp(0, self.width.into()) as usize);

@@ -244,9 +244,7 @@ impl Reader<'_> {
             let place = format_args!("value \"{name:.40}\" of {place}");
             self.warnings.add(place, "taken as solid; `roles` says what a value is, by its name");
         }
-        let role = known.unwrap_or(Role::SOLID);
-        role.check(place, self.warnings);
-        role
+        known.unwrap_or(Role::SOLID)
     }
 
     fn entity(&mut self, entity: &Fields, layer: &str, offset: [i64; 2]) -> Result<()> {

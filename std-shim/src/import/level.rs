@@ -48,6 +48,20 @@ impl Level {
         }
     }
 
+    /// Takes out its rock, sand and water as the bytes of masks, to be laid over its solid pixels in
+    /// this order.
+    #[cfg(feature = "scene")]
+    pub(crate) fn take_planes(&mut self) -> Vec<(Kind, Vec<u8>)> {
+        let planes = std::mem::take(&mut self.planes).into_iter().rev();
+        let planes = planes.map(|(kind, plane)| {
+            let mut bytes = plane.into_bytes(false);
+            let solid = self.bits.iter().flatten().take_while(|_| kind == Kind::Water);
+            bytes.iter_mut().zip(solid).for_each(|(water, solid)| *water &= !solid);
+            (kind, bytes)
+        });
+        planes.collect()
+    }
+
     /// The size has been checked.
     pub(super) fn new((width, height): (u32, u32), bits: Option<Vec<u8>>) -> Self {
         Self {

@@ -31,6 +31,7 @@ mod file;
 mod format;
 #[cfg(any(feature = "import-tiled", feature = "import-ldtk"))]
 mod json;
+mod kinds;
 #[cfg(feature = "import-ldtk")]
 mod ldtk;
 mod level;
@@ -54,14 +55,16 @@ mod xml;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use bitfall::Kind;
 use bitmap::Bitmap;
 pub use error::{ErrorKind, ImportError};
 use error::{Result, fail};
 use file::Folder;
 pub use format::Format;
+pub use kinds::ImageKinds;
 pub use level::{Level, Outline};
 pub use marker::{Marker, Property};
-pub use role::{Kind, Role};
+pub use role::Role;
 use solid::Rule;
 pub use solid::Solid;
 use warnings::Warnings;
@@ -86,6 +89,8 @@ pub struct Options {
     pub roles: BTreeMap<String, Role>,
     /// The level of an LDtk project. By default, the first.
     pub level: Option<String>,
+    /// Which pixels of an image are rock, sand and water.
+    pub kinds: ImageKinds,
 }
 
 /// Reads a level or a sprite, with the tilesets, templates and images that it refers to.
@@ -113,6 +118,14 @@ pub fn parse(bytes: &[u8], options: &Options) -> Result<Level> {
 
 fn decode(bytes: &[u8], folder: Folder, options: &Options) -> Result<Level> {
     let warnings = &mut Warnings::default();
+    if let (Some(Format::Xml | Format::Json), ImageKinds::Colors(_)) =
+        (Format::of(bytes), &options.kinds)
+    {
+        fail!(
+            Invalid,
+            "kinds were given by colour, which is for images; a map or a drawing takes `roles`"
+        );
+    }
     let level = match Format::of(bytes) {
         #[cfg(any(feature = "import-tiled", feature = "import-svg"))]
         Some(Format::Xml) => {
@@ -145,14 +158,13 @@ fn decode(bytes: &[u8], folder: Folder, options: &Options) -> Result<Level> {
             }
         }
         _ => {
-            let rule = Rule { solid: options.solid, transparent: None, is_tileset: false };
-            let image = image(bytes, rule, warnings)?;
+            let level = image_level(bytes, options, warnings)?;
             for (key, count) in [("layers", options.layers.len()), ("roles", options.roles.len())] {
                 if count > 0 {
                     fail!(Invalid, "{key} were asked for, but an image has none");
                 }
             }
-            Level::new((image.width, image.height), Some(image.into_bytes(options.invert)))
+            level
         }
     };
     if options.level.is_some() {
@@ -176,6 +188,37 @@ fn map(
             fail!(Unsupported, "it is a Tiled {part}, not a map")
         }
         other => fail!(Unsupported, "it is not a Tiled map or an SVG drawing, but <{other:.40}>"),
+    }
+}
+
+fn image_level(bytes: &[u8], options: &Options, warnings: &mut Warnings) -> Result<Level> {
+    let mut mask =
+        |solid| image(bytes, Rule { solid, transparent: None, is_tileset: false }, warnings);
+    match &options.kinds {
+        ImageKinds::None => {
+            let image = mask(options.solid)?;
+            Ok(Level::new((image.width, image.height), Some(image.into_bytes(options.invert))))
+        }
+        _ if options.invert => {
+            fail!(Invalid, "it is read with kinds, which `invert` cannot swap with anything")
+        }
+        ImageKinds::Colors(colors) => {
+            let (solid, opaque) = (mask(options.solid)?, mask(Solid::Brightness(0))?);
+            kinds::by_colors(solid, colors, &opaque, |color| mask(Solid::Key(color)))
+        }
+        ImageKinds::Indices if options.solid != Solid::Auto => {
+            fail!(
+                Invalid,
+                "its palette indices are read as kinds, so `solid` and `key` have nothing to say"
+            )
+        }
+        ImageKinds::Indices => match Format::of(bytes) {
+            #[cfg(feature = "import-png")]
+            Some(Format::Png) => png::decode_kinds(bytes),
+            #[cfg(feature = "import-pcx")]
+            Some(Format::Pcx) => pcx::decode_kinds(bytes),
+            _ => Err(format::refusal(bytes)),
+        },
     }
 }
 

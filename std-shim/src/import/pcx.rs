@@ -7,8 +7,9 @@ use pcx::low_level::Header;
 use pcx::low_level::header::Version;
 
 use super::bitmap::Columns;
+use super::kinds::{Indexed, NO_PALETTE};
 use super::solid::{Sieve, widen};
-use super::{Bitmap, ErrorKind, ImportError, Result, Rule, Warnings, checked_size, fail};
+use super::{Bitmap, ErrorKind, ImportError, Level, Result, Rule, Warnings, checked_size, fail};
 
 const HEADER_BYTES: usize = 128;
 /// A marker, then 256 colours.
@@ -42,6 +43,21 @@ pub(super) fn decode(bytes: &[u8], rule: Rule, warnings: &mut Warnings) -> Resul
         sieve.put(y, Columns::ALL, &mut pixels);
     }
     Ok(sieve.finish(warnings))
+}
+
+/// Reads its palette indices as kinds.
+pub(super) fn decode_kinds(bytes: &[u8]) -> Result<Level> {
+    let header = Header::load(&mut &*bytes).map_err(explain)?;
+    let (width, height) = checked_size(header.size.0.into(), header.size.1.into())?;
+    let (body, Some(_)) = split_palette(bytes, &header)? else { fail!(Invalid, "{NO_PALETTE}") };
+    check_rows(&body[HEADER_BYTES..], &header)?;
+    let mut reader = Reader::from_mem(body).map_err(explain)?;
+    let (mut level, mut indices) = (Indexed::new(width, height)?, vec![0; width as usize]);
+    for y in 0..height {
+        reader.next_row_paletted(&mut indices).map_err(explain)?;
+        level.put(y, Columns::ALL, &indices)?;
+    }
+    Ok(level.finish())
 }
 
 type Palette = [[u8; 3]];

@@ -1,24 +1,6 @@
 //! What a part of a level is.
 
-use std::fmt::Display;
-
-use super::Warnings;
-
-/// What a pixel of a level is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// Nothing.
-    Free,
-    /// Plain terrain.
-    Solid,
-    /// Terrain that is not to be carved.
-    Rock,
-    /// Loose grains.
-    Sand,
-    /// A liquid.
-    Water,
-}
+use bitfall::Kind;
 
 /// What a layer, an object or a value of a level stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,17 +38,6 @@ impl Role {
 
     pub(super) fn collides(self) -> bool {
         !matches!(self, Self::Terrain(Kind::Free | Kind::Water))
-    }
-
-    /// Warns if it is a kind that the level keeps, but a world does not.
-    pub(super) fn check(self, place: impl Display, warnings: &mut Warnings) {
-        let cause = match self {
-            Self::Terrain(Kind::Rock) => "a world holds no rock, so it is plain solid there",
-            Self::Terrain(Kind::Sand) => "a world holds no sand, so it is solid there",
-            Self::Terrain(Kind::Water) => "a world holds no water, so it is free there",
-            _ => return,
-        };
-        warnings.add(place, cause);
     }
 }
 

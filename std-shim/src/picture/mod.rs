@@ -16,6 +16,7 @@
 mod animation;
 mod backdrop;
 mod grid;
+mod kinds;
 mod palette;
 
 use std::io::{self, Write};
@@ -28,6 +29,7 @@ use crate::Style;
 pub use animation::Gif;
 use backdrop::Backdrop;
 use grid::Grid;
+pub use kinds::write_terrain;
 use palette::Palette;
 
 /// A small world is enlarged by a whole factor, to at most this many pixels a side.
@@ -82,6 +84,9 @@ impl Picture {
         let world = &world.to_ref();
         self.backdrop.refresh(self.grid, world, self.overlay);
         self.cells.copy_from_slice(&self.backdrop.cells);
+        if world.has_kinds() {
+            kinds::paint(self.grid, &mut self.cells, world.kinds());
+        }
         for dot in draw::particles(world).filter(|dot| dot.brightness > 0) {
             let color = self.palette.particle(&dot);
             for index in self.grid.cells(dot.x, dot.y, 1).flatten() {

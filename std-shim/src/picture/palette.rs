@@ -13,8 +13,13 @@ pub(super) const UNCHANGED: u8 = 3;
 /// The overlay's segments and normals.
 pub(super) const SHAPE: u8 = 4;
 pub(super) const NORMAL: u8 = 5;
+pub(super) const ROCK: u8 = 6;
+pub(super) const SAND: u8 = 7;
+pub(super) const SHADED_SAND: u8 = 8;
+pub(super) const WATER: u8 = 9;
+pub(super) const FOAM: u8 = 10;
 /// Particles follow, dimmest level first, so that the higher index is the one to show.
-const FIRST_PARTICLE: usize = 6;
+const FIRST_PARTICLE: usize = 11;
 
 const ROOM: usize = 256 - FIRST_PARTICLE;
 const MAX_LEVELS: usize = 12;
@@ -48,6 +53,9 @@ impl Palette {
         let levels = (ROOM / ramps.len()).min(MAX_LEVELS);
         let mut colors = vec![style.background, style.terrain, style.rim, style.background];
         colors.extend([0xff4fd8, 0xffe14f].map(Rgb::from_hex));
+        let (shaded, foam) =
+            (style.sand.blend(Rgb::BLACK, 28), style.water.blend(Rgb::from_hex(0xffffff), 120));
+        colors.extend([style.rock, style.sand, shaded, style.water, foam]);
         for level in 1..=levels {
             let brightness = (level * 255 / levels) as u8;
             colors.extend(ramps.iter().map(|ramp| style.background.along(ramp, brightness)));

@@ -28,6 +28,7 @@ impl BuiltIn {
     /// All of them.
     pub const ALL: &[Self] = &[
         built_in!("crates", "a ball runs down a ramp into crates, and a charge goes off"),
+        built_in!("dam", "a dam bursts on floating crates"),
         built_in!("debris", "sparks pour through a cave while blasts carve it"),
         built_in!("feathers", "feathers against anvils, in air and then in a vacuum"),
         BuiltIn {
@@ -36,6 +37,7 @@ impl BuiltIn {
             text: include_str!("../../scenes/fireworks.toml"),
             image: &[],
         },
+        built_in!("hourglass", "sand runs through an hourglass, which is then tilted"),
     ];
 
     /// The one of this name.

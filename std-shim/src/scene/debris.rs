@@ -11,7 +11,7 @@ use crate::HeapStorage;
 pub(super) struct Pieces {
     pub(super) tick: u32,
     pub(super) material: MaterialId,
-    /// Exact.
+    /// Exact, unless sand may move.
     pub(super) of_terrain: u64,
     /// At most.
     pub(super) of_bodies: u64,
@@ -24,8 +24,13 @@ pub(super) fn of(scene: &Scene) -> Result<(Vec<Pieces>, u64), Error> {
     let sprites: Vec<_> = scene.actors.iter().filter(fragile).map(pixels).collect();
     let (in_sprites, mut in_others) = (sprites.iter().sum::<u64>(), 0);
     let (mut list, mut rehearsal) = (Vec::new(), rehearsal(scene)?);
+    let area = u64::from(scene.size.0) * u64::from(scene.size.1);
     for cue in &scene.cues {
-        let of_terrain = rehearsal.as_mut().map_or(0, |storage| rehearse(storage, cue.action));
+        let of_terrain = match (&mut rehearsal, cue.action) {
+            (Some(storage), action) => rehearse(storage, action),
+            (None, Action::World(Command::Explode(blast))) => in_disc(blast.radius).min(area),
+            (None, _) => 0,
+        };
         let (Debris { material, .. }, of_bodies) = match cue.action {
             Action::World(Command::Explode(Explosion { debris: Some(debris), radius, .. })) => {
                 (debris, in_sprites.min(in_disc(radius) * sprites.len() as u64))
@@ -45,22 +50,30 @@ pub(super) fn of(scene: &Scene) -> Result<(Vec<Pieces>, u64), Error> {
     Ok((list, in_sprites + in_others))
 }
 
-/// A world with the terrain alone and no room for particles, if any explosion has debris.
+/// A world with the terrain alone and no room for particles, if any explosion has debris and
+/// only events change the terrain.
 fn rehearsal(scene: &Scene) -> Result<Option<HeapStorage>, Error> {
-    if !scene.commands().any(|c| matches!(c, Command::Explode(Explosion { debris: Some(_), .. }))) {
+    if scene.has_kinds()
+        || !scene
+            .commands()
+            .any(|c| matches!(c, Command::Explode(Explosion { debris: Some(_), .. })))
+    {
         return Ok(None);
     }
     let setup = Setup::new(scene.size.0, scene.size.1, Limits::NONE);
     HeapStorage::new(&setup.with_terrain(scene.terrain())).map(Some)
 }
 
-/// Only events change terrain, so what this world loses is what the real one will carve.
+/// What this world loses is what the real one will carve.
 fn rehearse(storage: &mut HeapStorage, action: Action) -> u64 {
     let mut world = storage.world();
     match action {
-        Action::World(command @ (Command::Carve(_) | Command::Fill(_) | Command::Stamp(_))) => {
-            _ = world.apply(command)
-        }
+        Action::World(
+            command @ (Command::Carve(_)
+            | Command::Fill(_)
+            | Command::FillWith(..)
+            | Command::Stamp(_)),
+        ) => _ = world.apply(command),
         Action::World(Command::Explode(Explosion { center, radius, .. })) => {
             let before = solid_around(world.terrain(), center, radius);
             _ = world.carve(Region::Disc { center, radius });

@@ -8,7 +8,7 @@ use super::bodies::Cast;
 use super::error::{Result, excerpt, hint};
 use super::things::{Things, region};
 use super::value::{COORDINATE, Table, Value};
-use super::{Action, Cue, effects, forces, shapes};
+use super::{Action, Cue, effects, forces, kinds, shapes};
 use crate::memory;
 
 const KEYS: &[&str] = &[
@@ -74,7 +74,7 @@ pub(super) fn cues(
                     continue;
                 }
                 "carve" => Command::Carve(region(action)?),
-                "fill" => Command::Fill(region(action)?),
+                "fill" => kinds::fill(action)?,
                 "clear_particles" => Command::ClearParticles(region(action)?),
                 "start_emitter" => emitters.start(emitters.slot(action)?),
                 "stop_emitter" => Command::StopEmitter(emitters.slot(action)?),
@@ -110,12 +110,12 @@ pub(super) fn cues(
 }
 
 fn stamp(value: Value<'_>, cast: &mut Cast<'_>) -> Result<Vec<StampPatch>> {
-    let table = value.table(&["mask", "at", "solid"])?;
+    let table = value.table(&["mask", "at", "kind"])?;
     let (sprite, corner) = (cast.sprites.read(table.need("mask")?)?, table.need("at")?);
     let at = corner.vector(COORDINATE)?;
-    let solid = table.read("solid", Value::flag)?.unwrap_or(true);
+    let kind = kinds::of(&table)?;
     let mut patches = Vec::new();
-    for patch in StampPatch::split(sprite.mask(), (at.x.floor(), at.y.floor()), solid) {
+    for patch in StampPatch::split(sprite.mask(), (at.x.floor(), at.y.floor()), kind) {
         memory::push(&mut patches, patch).map_err(|it| value.fault(it))?;
     }
     if patches.is_empty() {

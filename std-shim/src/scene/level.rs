@@ -58,6 +58,7 @@ pub(super) fn options(table: &Table<'_>) -> Result<Options> {
         layers: names.unwrap_or_default(),
         roles: table.read("roles", roles)?.unwrap_or_default(),
         level: table.read("level", Value::text)?.map(String::from),
+        ..Options::default()
     })
 }
 

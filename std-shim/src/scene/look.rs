@@ -11,12 +11,17 @@ const MAX_TAGS: usize = 64;
 
 pub(super) fn style(root: &Table<'_>) -> Result<Style> {
     let mut style = Style::default();
-    let keys = ["background", "terrain", "rim", "tags", "overlay"];
+    let keys = ["background", "terrain", "rim", "rock", "sand", "water", "tags", "overlay"];
     let Some(table) = root.read("picture", |value| value.table(&keys))? else { return Ok(style) };
     let terrain = table.read("terrain", color)?;
     style.background = table.read("background", color)?.unwrap_or(style.background);
     style.terrain = terrain.unwrap_or(style.terrain);
     style.rim = table.read("rim", color)?.or(terrain).unwrap_or(style.rim);
+    for (key, own) in
+        [("rock", &mut style.rock), ("sand", &mut style.sand), ("water", &mut style.water)]
+    {
+        *own = table.read(key, color)?.unwrap_or(*own);
+    }
     style.overlay = table.read("overlay", Value::flag)?.unwrap_or(false);
     style.tags = table.list("tags", MAX_TAGS)?.into_iter().map(ramp).collect::<Result<_>>()?;
     Ok(style)

@@ -4,11 +4,13 @@ use bitfall::{Effect, Limits, Material, MaterialId, Scalar};
 
 use super::error::{Result, excerpt, hint};
 use super::value::{LENGTH, Table, Value};
-use super::{effects, look};
+use super::{effects, kinds, look};
 use crate::Style;
 
-const KEYS: &[&str] =
-    &["mass", "bounce", "friction", "grip", "life", "fade", "color", "on_hit", "on_death", "trail"];
+const KEYS: &[&str] = &[
+    "mass", "bounce", "friction", "grip", "life", "fade", "color", "on_hit", "on_death", "trail",
+    "density", "settles",
+];
 
 /// A scene's materials in the order of the file, then the default one if anything uses it.
 pub(super) struct Materials {
@@ -83,6 +85,12 @@ pub(super) fn mass(value: Value<'_>) -> Result<Scalar> {
         .ok_or_else(|| value.must_be("a positive number, from 0.00001 to 32767"))
 }
 
+fn density(value: Value<'_>) -> Result<Scalar> {
+    let range = Scalar::from_ratio(1, 256)..=Scalar::from_int(255);
+    (value.scalar(LENGTH).ok().filter(|density| range.contains(density)))
+        .ok_or_else(|| value.must_be("a number from 0.004 to 255, where water has 1"))
+}
+
 fn material(table: &Table<'_>) -> Result<Material> {
     let default = Material::new();
     let mass = table.read("mass", mass)?;
@@ -90,7 +98,9 @@ fn material(table: &Table<'_>) -> Result<Material> {
         .with_mass(mass.unwrap_or(default.mass()))
         .with_bounce(table.share_or("bounce", default.bounce())?)
         .with_friction(table.share_or("friction", default.friction())?)
-        .with_grip(table.scalar_or("grip", LENGTH, default.grip())?);
+        .with_grip(table.scalar_or("grip", LENGTH, default.grip())?)
+        .with_density(table.read("density", density)?.unwrap_or(default.density()))
+        .with_settles(table.read("settles", kinds::settles)?);
     let fade = table.whole_or("fade", 0..=u16::MAX, 0)?;
     let Some(value) = table.get("life") else { return Ok(material) };
     match effects::life(value)? {

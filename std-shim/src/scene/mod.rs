@@ -26,6 +26,7 @@ mod events;
 mod family;
 mod file;
 mod forces;
+mod kinds;
 mod level;
 mod limits;
 mod look;
@@ -70,6 +71,7 @@ pub struct Scene {
     ticks: u32,
     seed: u64,
     mask: Option<Vec<u8>>,
+    planes: kinds::Planes,
     segments: Vec<Segment>,
     /// Its bodies, by number, and how many of them are there at tick 0.
     actors: Vec<bodies::Actor>,

@@ -47,9 +47,9 @@ pub(super) fn scene(
     ))?;
     let mut sources = Sources { files, ..Sources::default() };
     sources.add(&name, &mut level);
-    let Ground { mask, shapes, markers, default_layers, .. } =
+    let Ground { mask, planes, shapes, markers, default_layers, .. } =
         Ground::of(level).map_err(|cause| SceneError::new(&name, cause))?;
     let segments =
         shapes::joined(shapes).map_err(|it| SceneError::new(&name, format!("it {it}")))?;
-    Ok(Scene { name, sources, markers, default_layers, mask, segments, ..scene })
+    Ok(Scene { name, sources, markers, default_layers, mask, planes, segments, ..scene })
 }

@@ -94,7 +94,7 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
     if let Origin::File(path) = origin {
         sources.files.push(path.into());
     }
-    let terrain::Ground { size, mask, shapes, markers, default_layers } =
+    let terrain::Ground { size, mask, planes, shapes, markers, default_layers } =
         terrain::read(&root, origin, &mut sources)?;
     let segments = shapes::read(&root, shapes)?;
 
@@ -132,6 +132,7 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
         ticks,
         seed,
         mask,
+        planes,
         segments,
         actors,
         opening_actors,

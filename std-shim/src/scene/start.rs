@@ -77,6 +77,10 @@ impl Scene {
             };
         }
         if options.read_only {
+            if self.has_kinds() {
+                let cause = "its terrain cannot be read-only, since it has rock, sand or water";
+                return Err(SceneError::new(&self.name, cause));
+            }
             if self.paints() {
                 let cause = "its terrain cannot be read-only, since its events carve or fill";
                 return Err(SceneError::new(&self.name, cause));
@@ -95,6 +99,7 @@ impl Scene {
 
     /// Adds all that particles meet, and returns the ids of the bodies.
     fn build(&self, world: &mut World<'_>, retime: Retime) -> Result<Vec<Option<BodyId>>, Error> {
+        self.lay_kinds(world)?;
         for &command in &self.rules {
             world.apply(retime.command(command, world))?;
         }
@@ -116,12 +121,16 @@ impl Scene {
     fn paints(&self) -> bool {
         self.commands().any(|command| match command {
             Command::Explode(blast) => self.mask.is_some() && blast.radius > Scalar::ZERO,
-            _ => matches!(command, Command::Carve(_) | Command::Fill(_) | Command::Stamp(_)),
+            _ => matches!(
+                command,
+                Command::Carve(_) | Command::Fill(_) | Command::FillWith(..) | Command::Stamp(_)
+            ),
         })
     }
 
     pub(super) fn terrain(&self) -> Terrain<'_> {
         match self.mask.as_ref().and_then(|bytes| Mask::new(self.size.0, self.size.1, bytes)) {
+            mask if self.has_kinds() => Terrain::Kinds(mask.unwrap_or(Mask::EMPTY)),
             Some(mask) => Terrain::Writable(mask),
             None if self.paints() => Terrain::Blank,
             None => Terrain::None,

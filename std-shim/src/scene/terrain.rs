@@ -3,6 +3,7 @@
 use bitfall::MAX_SIDE;
 
 use super::error::Result;
+use super::kinds::{self, Planes};
 use super::level::Sources;
 use super::shapes::{self, Chain};
 use super::value::Table;
@@ -14,6 +15,7 @@ use crate::import::{Level, Marker};
 pub(super) struct Ground {
     pub(super) size: (u16, u16),
     pub(super) mask: Option<Vec<u8>>,
+    pub(super) planes: Planes,
     pub(super) shapes: Vec<Chain>,
     pub(super) markers: Vec<Marker>,
     /// The layers that were taken as solid with no word from the scene.
@@ -22,12 +24,20 @@ pub(super) struct Ground {
 
 impl Ground {
     /// Fails, with the cause, if segments cannot hold one of the level's shapes.
-    pub(super) fn of(level: Level) -> std::result::Result<Self, String> {
+    pub(super) fn of(mut level: Level) -> std::result::Result<Self, String> {
         let size = (level.width, level.height);
         let shapes = shapes::of_level(&level.outlines, size)?;
+        let planes = level.take_planes();
         // A map of objects alone is the same level as a drawing of them.
         let mask = level.bits.filter(|bytes| shapes.is_empty() || bytes.iter().any(|&b| b != 0));
-        Ok(Self { size, mask, shapes, markers: level.markers, default_layers: level.solid_layers })
+        Ok(Self {
+            size,
+            mask,
+            planes,
+            shapes,
+            markers: level.markers,
+            default_layers: level.solid_layers,
+        })
     }
 }
 
@@ -38,7 +48,7 @@ pub(super) fn read(root: &Table<'_>, origin: Origin<'_>, sources: &mut Sources) 
         Ok((width.whole(1..=MAX_SIDE)?, height.whole(1..=MAX_SIDE)?))
     })?;
     let Some(terrain) =
-        root.read("terrain", |value| value.table(&[&["image"], level::KEYS].concat()))?
+        root.read("terrain", |value| value.table(&[&["image", "kinds"], level::KEYS].concat()))?
     else {
         let advice = "give size = [width, height], or a [terrain] image";
         return Ok(Ground {
@@ -47,7 +57,8 @@ pub(super) fn read(root: &Table<'_>, origin: Origin<'_>, sources: &mut Sources) 
         });
     };
     let image = terrain.need("image")?;
-    let options = level::options(&terrain)?;
+    let mut options = level::options(&terrain)?;
+    options.kinds = terrain.read("kinds", kinds::of_image)?.unwrap_or_default();
     let mut level = level::load(image, origin, &options, sources)?;
     if !options.layers.is_empty() {
         level.solid_layers.clear();

@@ -138,7 +138,12 @@ impl Things {
 
 /// A disc, a capsule or a rectangle. It may reach outside the world.
 pub(super) fn region(value: Value<'_>) -> Result<Region> {
-    let table = value.table(&["center", "radius", "area", "from", "to"])?;
+    region_besides(value, &[])
+}
+
+/// The same, in a table that may also have the keys `besides`.
+pub(super) fn region_besides(value: Value<'_>, besides: &[&str]) -> Result<Region> {
+    let table = value.table(&[&["center", "radius", "area", "from", "to"], besides].concat())?;
     let point = |key| table.need(key)?.vector(COORDINATE);
     let radius = || table.need("radius")?.scalar(LENGTH);
     let has = |keys: [&str; 2]| keys.iter().any(|key| table.get(key).is_some());

@@ -3,6 +3,7 @@
 //! One copy goes straight through on the scalar path, and is watched for leaks. Its twin runs in
 //! vectors and threads, and is saved, restored and rolled back on the way. The two must stay equal.
 
+mod grains;
 mod leaks;
 mod twin;
 mod worlds;
@@ -12,6 +13,7 @@ use std::num::NonZeroUsize;
 use bitfall::executor::Executor;
 use bitfall::{CodePath, Command, Dropped, Error, Event, Outcome, Subject, Vec2, World};
 use bitfall_std::Threads;
+pub use grains::GrainWatch;
 pub use leaks::Watch;
 use twin::Twin;
 use worlds::Plan;
@@ -31,6 +33,8 @@ pub struct Tally {
     pub apart_ticks: u64,
     /// Heaps that were watched until they came to rest.
     pub heaps: u64,
+    /// Pixels of sand and water, summed over all ticks.
+    pub grain_ticks: u64,
     /// Commands that were not refused.
     pub commands: u64,
     /// Restores of a saved state.
@@ -93,18 +97,24 @@ fn play_plan(mut plan: Plan, executor: &mut dyn Executor, tally: &mut Tally) -> 
     let mut twin = Twin::new(&storage, executor);
     let mut world = storage.world();
     let mut watch = Watch::new(&world);
+    let mut grains = world.has_kinds().then(|| GrainWatch::new(&world));
     while world.tick() < plan.ticks {
         let mut leg = Vec::new();
         for _ in 0..=plan.dice.below(16) {
             let commands = plan.commands(&world);
             let outcomes = apply(&mut world, &commands);
             tally.commands += outcomes.iter().flatten().count() as u64;
-            if !commands.is_empty() {
-                watch.look_again(&world);
+            match &mut grains {
+                _ if commands.is_empty() => {}
+                Some(grains) => *grains = GrainWatch::new(&world),
+                None => watch.look_again(&world),
             }
             let dropped = step(&mut world, &mut CodePath::Scalar);
             let leaked = |leak| format!("tick {}: {leak}", world.tick());
-            watch.judge(&world, dropped, tally).map_err(leaked)?;
+            match &mut grains {
+                Some(grains) => grains.judge(&world, dropped, tally).map_err(leaked)?,
+                None => watch.judge(&world, dropped, tally).map_err(leaked)?,
+            }
             let (events, digest) = (world.events().to_vec(), world.digest());
             leg.push((commands, Report { outcomes, dropped, events, digest }));
         }

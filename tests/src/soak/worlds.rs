@@ -3,8 +3,8 @@
 use std::f64::consts::TAU;
 
 use bitfall::{
-    Air, Body, Burst, Command, Edges, Force, Gravity, Limits, MAX_SIDE, Mask, MaterialId, Random,
-    Region, Segment, Setup, Shape, Spray, Terrain, Vec2, World,
+    Air, Body, Burst, Command, Edges, Force, Gravity, Kind, Limits, MAX_SIDE, Mask, MaterialId,
+    Random, Region, Segment, Setup, Shape, Spray, Terrain, Vec2, World,
 };
 use bitfall_std::HeapStorage;
 
@@ -27,6 +27,7 @@ pub(super) struct Plan {
     speed: f64,
     /// Whether no body is kinematic or put on top of another, so that none may ever overlap.
     tidy: bool,
+    has_kinds: bool,
 }
 
 impl Plan {
@@ -53,13 +54,22 @@ impl Plan {
         let (ticks, tidy) = (pick(&[40, 120, 300]), pick(&[0, 1]) == 1);
         let size = [(); 2].map(|()| (side - dice.below(side / 2)) as u16);
         dice.1 = side.into();
-        Self { dice, ticks, size, limits, speed, tidy }
+        Self {
+            dice,
+            ticks,
+            size,
+            limits,
+            speed,
+            tidy,
+            has_kinds: seed % 4 == 3 && side <= 256 && !crowd,
+        }
     }
 
     /// About how long it takes, in particle-ticks.
     pub(super) fn cost(&self) -> u32 {
         self.ticks * (self.limits.particles + 20 * self.limits.bodies)
             + self.dice.1.min(999.0).powi(2) as u32
+                * if self.has_kinds { self.ticks / 8 } else { 1 }
     }
 
     pub(super) fn is_crowded(&self) -> bool {
@@ -146,12 +156,22 @@ impl Plan {
         Command::Spray(spray.with_size(v(self.size[0], self.size[1])), count)
     }
 
+    /// A blob of sand or water.
+    fn loose(&mut self) -> Command {
+        let (center, radius) = (self.point(), s(self.between(0.0, self.dice.1 / 8.0)));
+        let kind = if self.one_in(2) { Kind::Sand } else { Kind::Water };
+        Command::FillWith(Region::Disc { center, radius }, kind)
+    }
+
     /// The world at tick 0.
     pub(super) fn start(&mut self) -> HeapStorage {
         let edges = if self.one_in(2) { self.dice.edges() } else { Edges::Wall };
         let mut setup = Setup::new(self.size[0], self.size[1], self.limits).with_edges(edges);
         let terrain = (self.dice.1 < 1000.0 && !self.one_in(4)).then(|| self.terrain());
         setup.terrain = terrain.as_ref().map_or(Terrain::None, |it| Terrain::Writable(it.mask()));
+        if self.has_kinds {
+            setup.terrain = Terrain::Kinds(terrain.as_ref().map_or(Mask::EMPTY, Drawing::mask));
+        }
         let mut storage = HeapStorage::new(&setup.with_seed(self.dice.0.next_u64())).unwrap();
         let mut world = storage.world();
         if self.one_in(3) {
@@ -173,6 +193,9 @@ impl Plan {
         }
         if self.limits.segments > 0 {
             Segment::polygon(&self.fence()).for_each(|side| _ = world.add_segment(side).unwrap());
+        }
+        for _ in 0..if self.has_kinds { 8 } else { 0 } {
+            world.apply(self.loose()).unwrap();
         }
         let discs_only = self.one_in(4);
         for _ in 0..self.limits.bodies {
@@ -202,6 +225,10 @@ impl Plan {
         if self.one_in(12) {
             commands.push(self.spray(self.limits.particles / 4));
         }
+        if self.has_kinds && self.one_in(20) {
+            let tilted = Gravity::new(v(self.between(-0.5, 0.5), self.between(-0.2, 0.5)), s(4));
+            commands.extend([self.loose(), Command::SetForce(0, tilted.into())]);
+        }
         if self.one_in(30) {
             let burst = Burst::new(self.point()).with_push(s(self.dice.1), s(self.speed));
             commands.push(Command::Burst(burst));
@@ -224,11 +251,13 @@ impl Plan {
                 emitter.spray.tag = EMITTED;
                 Some(SetEmitter(slot, emitter))
             }
-            SpawnBody(_) | SetBody(..) | Teleport(..) | Fill(_) | AddSegment(_) if self.tidy => {
+            SpawnBody(_) | SetBody(..) | Teleport(..) | Fill(_) | FillWith(..) | AddSegment(_)
+                if self.tidy =>
+            {
                 None
             }
             // To bury a whole crowd takes seconds.
-            Fill(region) if crowded && is_vast(region) => None,
+            Fill(region) | FillWith(region, _) if crowded && is_vast(region) => None,
             _ => Some(command),
         });
         fitted.collect()

@@ -54,7 +54,12 @@ unsafe fn needed(room: &bf_room, world: *mut bf_world) -> Result<([u32; 2], usiz
     let world = World::read(unsafe { resident(world) }?);
     let size = [world.terrain().width(), world.terrain().height()].map(u32::from);
     let bytes = session_bytes(&world.limits());
-    Ok((size, bytes, connection::needed(room, size[0], size[1])? + (BASE_BYTES + bytes) as u64))
+    let kinds = if world.has_kinds() { connection::for_kinds(size[0], size[1]) } else { 0 };
+    Ok((
+        size,
+        bytes,
+        connection::needed(room, size[0], size[1])? + kinds + (BASE_BYTES + bytes) as u64,
+    ))
 }
 
 /// Gives the size of the block of a session of this world.
@@ -80,9 +85,10 @@ pub unsafe extern "C" fn bf_session_init(
     // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {
         let room = read(room)?;
-        let ([width, height], bytes, total) = needed(&room, world)?;
+        let (sides, bytes, total) = needed(&room, world)?;
+        let has_kinds = World::read(resident(world)?).has_kinds();
         block::settle((block, size), total, session, |rest| {
-            let connection = connection::build(&room, width, height, rest)?;
+            let connection = connection::build(&room, sides, has_kinds, rest)?;
             Ok(bf_session(Session::new(
                 connection,
                 rest.take(bytes, 0).ok_or(BF_ERROR_SHORT_BLOCK)?,

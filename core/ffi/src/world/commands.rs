@@ -164,7 +164,7 @@ pub unsafe extern "C" fn bf_world_clear_particles(
     }
 }
 
-/// Frees the pixels of a region.
+/// Frees the pixels of a region, but for rock.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_carve(
     world: *mut bf_world,

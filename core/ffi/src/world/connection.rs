@@ -3,7 +3,7 @@
 use core::ffi::{c_char, c_void};
 
 use bitfall::frame::Slices;
-use bitfall::server::{Connection, Settings, terrain_bytes};
+use bitfall::server::{Connection, Settings, kinds_bytes, terrain_bytes};
 use bitfall::{Command, Mask, World};
 
 use super::bf_world;
@@ -96,8 +96,19 @@ pub(crate) fn needed(room: &bf_room, width: u32, height: u32) -> Result<u64> {
     Ok(room.bytes()? + (2 * mask + queue) as u64)
 }
 
-pub(crate) fn build(room: &bf_room, width: u32, height: u32, rest: &mut Rest) -> Result<Core> {
-    let arrays = room.slices(rest).zip(rest.take(terrain_bytes(width as u16, height as u16), 0));
+/// What it needs beyond that to send kinds.
+pub(crate) fn for_kinds(width: u32, height: u32) -> u64 {
+    2 * Mask::byte_len(width as u16, height as u16) as u64
+}
+
+pub(crate) fn build(
+    room: &bf_room,
+    [width, height]: [u32; 2],
+    has_kinds: bool,
+    rest: &mut Rest,
+) -> Result<Core> {
+    let len = if has_kinds { kinds_bytes } else { terrain_bytes }(width as u16, height as u16);
+    let arrays = room.slices(rest).zip(rest.take(len, 0));
     let (frames, terrain) = arrays.ok_or(BF_ERROR_SHORT_BLOCK)?;
     Ok(Connection::new(frames, terrain))
 }
@@ -117,6 +128,9 @@ pub unsafe extern "C" fn bf_connection_bytes(
 }
 
 /// Makes a connection. Give the room of the client's playback, and the terrain's size or 0 by 0.
+///
+/// In a block that is larger by twice `BF_MASK_BYTES`, it also sends rock, sand and water to a client
+/// whose `frame_version` is 2 or more.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_connection_init(
     block: *mut c_void,
@@ -129,8 +143,10 @@ pub unsafe extern "C" fn bf_connection_init(
     // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {
         let room = read(room)?;
-        block::settle((block, size), needed(&room, width, height)?, connection, |rest| {
-            build(&room, width, height, rest).map(bf_connection)
+        let least = needed(&room, width, height)?;
+        let has_kinds = size as u64 >= least + for_kinds(width, height);
+        block::settle((block, size), least, connection, |rest| {
+            build(&room, [width, height], has_kinds, rest).map(bf_connection)
         })
     })
 }

@@ -4,6 +4,8 @@ pub mod limits;
 
 pub mod setup;
 
+pub mod kinds;
+
 pub mod things;
 
 pub mod body;
@@ -93,12 +95,17 @@ struct Room(Setup<'static>);
 
 impl Room {
     fn of(setup: &Setup<'_>) -> Self {
-        let terrain = if setup.terrain_bytes() > 0 { Terrain::Blank } else { Terrain::None };
+        let terrain = match setup.terrain {
+            Terrain::Kinds(_) => Terrain::Kinds(Mask::EMPTY),
+            _ if setup.terrain_bytes() > 0 => Terrain::Blank,
+            _ => Terrain::None,
+        };
         Self(Setup::new(setup.width, setup.height, setup.limits).with_terrain(terrain))
     }
 
     fn bytes(self) -> u64 {
-        limits::bytes(self.0.limits) + (BF_WORLD_BASE_BYTES + self.0.terrain_bytes()) as u64
+        limits::bytes(self.0.limits)
+            + (BF_WORLD_BASE_BYTES + self.0.terrain_bytes() + self.0.kind_bytes()) as u64
     }
 
     /// Storage that holds no world yet, with as much as the block has left of the scratch that

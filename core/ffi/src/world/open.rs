@@ -64,6 +64,7 @@ impl Open<'_> {
 
         carve(region: Region) -> () = Carve;
         fill(region: Region) -> () = Fill;
+        fill_with(region: Region, kind: Kind) -> () = FillWith;
         explode(explosion: Explosion) -> u32 = Explode;
 
         spawn_body(body: Body) -> BodyId = SpawnBody;
@@ -98,10 +99,10 @@ impl Open<'_> {
         &mut self,
         mask: Mask<'_>,
         at: (i32, i32),
-        solid: bool,
+        kind: Kind,
     ) -> Result<(), Error> {
-        self.unrecorded.stamp(mask, at, solid)?;
-        self.journal.applied(StampPatch::split(mask, at, solid).map(Command::Stamp));
+        self.unrecorded.stamp(mask, at, kind)?;
+        self.journal.applied(StampPatch::split(mask, at, kind).map(Command::Stamp));
         Ok(())
     }
 

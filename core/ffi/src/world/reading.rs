@@ -94,6 +94,8 @@ pub const BF_EVENT_EXITED: bf_event_kind = 8;
 pub const BF_EVENT_CRUSHED: bf_event_kind = 9;
 /// A particle touched a surface, and its material dies of that.
 pub const BF_EVENT_DIED_ON_HIT: bf_event_kind = 10;
+/// A particle became a pixel.
+pub const BF_EVENT_SETTLED: bf_event_kind = 11;
 
 /// Something that happened in the last step. Fields that do not apply are zero.
 #[derive(Clone, Copy, Default)]
@@ -164,6 +166,7 @@ impl bf_event {
                     Cause::Hit => BF_EVENT_DIED_ON_HIT,
                     Cause::Left => BF_EVENT_LEFT,
                     Cause::Buried => BF_EVENT_BURIED,
+                    Cause::Settled => BF_EVENT_SETTLED,
                     _ => BF_EVENT_OTHER,
                 },
                 point: death.position.into(),

@@ -2,6 +2,7 @@
 
 use bitfall::{Scalar, Shape};
 
+use super::kinds::{bf_kind, kind};
 use super::reading::bf_surface;
 use super::{bf_world, with, with_mask};
 use crate::number::{bf_bool, bf_mask, bf_scalar, bf_share, bf_vec2, narrow};
@@ -79,19 +80,19 @@ pub unsafe extern "C" fn bf_world_cast_disc(
     unsafe { cast(world, Shape::Disc(Scalar::from_raw(radius)), [from, to], layers, hit) }
 }
 
-/// Makes the terrain `solid`, or else free, under the solid pixels of a mask whose top left pixel is
-/// the one that holds `at`.
+/// Makes the terrain of a kind under the solid pixels of a mask whose top left pixel is the one that
+/// holds `at`. `BF_KIND_FREE` carves.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_stamp(
     world: *mut bf_world,
     mask: *const bf_mask,
     at: bf_vec2,
-    solid: bf_bool,
+    of: bf_kind,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with_mask(world, mask, |world, mask| {
-            Ok(world.stamp(mask, (at.x >> 16, at.y >> 16), solid != 0)?)
+            Ok(world.stamp(mask, (at.x >> 16, at.y >> 16), kind(of)?)?)
         })
     }
 }

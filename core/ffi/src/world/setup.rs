@@ -47,6 +47,9 @@ pub const BF_TERRAIN_WRITABLE: bf_terrain = 2;
 /// The mask where it is, in flash say. It takes no room, and must outlast the world unchanged.
 /// See also `bf_snapshot_init`.
 pub const BF_TERRAIN_READ_ONLY: bf_terrain = 3;
+/// A copy of the mask, or all free if that is of no size, which can also hold rock, sand and water.
+/// It takes `BF_KIND_BYTES` more.
+pub const BF_TERRAIN_KINDS: bf_terrain = 4;
 
 /// What a new world needs.
 #[derive(Clone, Copy, Default)]
@@ -64,7 +67,7 @@ pub struct bf_setup {
     pub edges: bf_edges,
     /// Its kind of terrain.
     pub terrain: bf_terrain,
-    /// Of the world's size, for writable or read-only terrain.
+    /// Of the world's size, for terrain that starts from a mask.
     pub mask: bf_mask,
     /// For `BF_EDGES_EACH`.
     pub each_edge: bf_each_edge,
@@ -93,6 +96,7 @@ impl bf_setup {
             BF_TERRAIN_BLANK => Terrain::Blank,
             BF_TERRAIN_WRITABLE => Terrain::Writable(mask()?),
             BF_TERRAIN_READ_ONLY => Terrain::ReadOnly(mask()?),
+            BF_TERRAIN_KINDS => Terrain::Kinds(mask()?),
             _ => return Err(Fault::Range("terrain")),
         };
         setup.check()?;
@@ -113,10 +117,10 @@ impl bf_setup {
             limits: setup.limits.into(),
             edges,
             each_edge,
-            terrain: if setup.terrain == Terrain::None {
-                BF_TERRAIN_NONE
-            } else {
-                BF_TERRAIN_BLANK
+            terrain: match setup.terrain {
+                Terrain::None => BF_TERRAIN_NONE,
+                Terrain::Kinds(_) => BF_TERRAIN_KINDS,
+                _ => BF_TERRAIN_BLANK,
             },
             ..Self::default()
         }

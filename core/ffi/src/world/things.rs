@@ -5,6 +5,7 @@ use bitfall::{
     Particle, Region, Scalar, Segment, Share, Spray, Turbulence, Vortex, Wind,
 };
 
+use super::kinds::{bf_kind, kind};
 use crate::number::{bf_bool, bf_scalar, bf_share, bf_vec2, narrow, unused};
 use crate::status::{Fault, Result};
 
@@ -117,8 +118,12 @@ pub struct bf_material {
     pub life: u32,
     /// Its ticks from then to its death.
     pub fade: u32,
+    /// Of a body, as a multiple of water's: below 1 it floats. Zero reads as 2.
+    pub density: bf_scalar,
+    /// The kind of pixel that a particle becomes where it comes to rest. Free stands for none.
+    pub settles: bf_kind,
     /// Zero.
-    pub reserved: [u32; 4],
+    pub reserved: [u32; 2],
 }
 
 impl bf_material {
@@ -128,7 +133,12 @@ impl bf_material {
             .with_mass(Scalar::from_raw(self.mass))
             .with_bounce(Share::from_raw(self.bounce))
             .with_friction(Share::from_raw(self.friction))
-            .with_grip(Scalar::from_raw(self.grip));
+            .with_grip(Scalar::from_raw(self.grip))
+            .with_settles(Some(kind(self.settles)?));
+        let material = match self.density {
+            0 => material,
+            density => material.with_density(Scalar::from_raw(density)),
+        };
         Ok(match (narrow(self.life, "life")?, narrow(self.fade, "fade")?) {
             (0, 0) => material,
             (life, fade) => material.with_life(life, fade),

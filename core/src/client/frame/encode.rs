@@ -243,7 +243,7 @@ impl<'a> Plan<'a> {
         let exact = &mut repeat_n(self.exact.row_bits(), counts.exact);
         let events = &mut repeat_n(self.events.row_bits(), counts.events);
         let particles = &mut repeat_n(self.particles.row_bits(), counts.particles);
-        let tiles = &mut self.tiles.iter().take(counts.tiles).map(Tile::wire_bits);
+        let tiles = &mut Tile::costs(self.tiles).take(counts.tiles);
         let mut queues: [_; LISTS] = [
             Queue::new(1, self.exact.overhead_bits(counts.exact), exact),
             Queue::new((!self.extra.bodies_first).into(), 0, bodies),

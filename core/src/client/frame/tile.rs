@@ -3,12 +3,16 @@
 use super::bits::{self, Reader, Writer};
 use super::{FrameError, TILE_SIDE};
 
+/// No world has so many rows of tiles. A tile whose `y` is higher by a multiple of this is a *layer*
+/// of the square: it tells of kinds, and comes just before the square's own tile.
+pub(super) const LAYER: u16 = 1024;
+
 /// A square of terrain, [`TILE_SIDE`] pixels wide, which replaces what the client has there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tile {
     /// The left edge, in tiles.
     pub x: u16,
-    /// The top edge, in tiles.
+    /// The top edge, in tiles. From 1,024 up, the tile is for a [`KindMap`](super::KindMap).
     pub y: u16,
     /// From the top. Bit 0 is the leftmost pixel, and a set bit is solid.
     pub rows: [u16; TILE_SIDE],
@@ -21,7 +25,29 @@ impl Tile {
         self.rows.iter().zip(above).enumerate().map(|(i, (a, b))| u32::from(a != b) << i).sum()
     }
 
-    pub(super) fn wire_bits(&self) -> usize {
+    pub(crate) const fn is_layer(&self) -> bool {
+        self.y >= LAYER
+    }
+
+    /// The bits that each tile adds to a frame. The first of a square's counts for all of them, so
+    /// that none goes without the rest.
+    pub(super) fn costs(mut tiles: &[Self]) -> impl Iterator<Item = usize> {
+        let mut paid = 0;
+        core::iter::from_fn(move || {
+            let (all, mut bits) = (tiles, 0);
+            tiles.split_off_first()?;
+            if paid == 0 {
+                let belongs =
+                    |[a, b]: &&[Self; 2]| a.x == b.x && a.y > b.y && a.y % LAYER == b.y % LAYER;
+                paid = 1 + all.array_windows().take_while(belongs).count();
+                bits = all.iter().take(paid).map(Self::wire_bits).sum();
+            }
+            paid -= 1;
+            Some(bits)
+        })
+    }
+
+    fn wire_bits(&self) -> usize {
         let place = bits::varint_bits(self.x.into()) + bits::varint_bits(self.y.into());
         place + TILE_SIDE * (1 + self.changes().count_ones() as usize)
     }

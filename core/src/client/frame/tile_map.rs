@@ -30,6 +30,11 @@ impl<B: AsRef<[u8]>> TileMap<B> {
         Section::Terrain.check(map.len(), map.bytes.as_ref().len()).map(|()| map)
     }
 
+    /// Over bytes that are known to be enough.
+    pub(super) const fn over(width: u16, height: u16, bytes: B) -> Self {
+        Self { bytes, width, height }
+    }
+
     /// Width and height, in pixels.
     pub const fn size(&self) -> (u16, u16) {
         (self.width, self.height)

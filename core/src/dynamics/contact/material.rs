@@ -1,6 +1,7 @@
 //! Mass, surface behaviour and lifetime.
 
 use crate::math::{Scalar, Share};
+use crate::value::kind::Kind;
 
 /// A material's place in its world's table. The first one added is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,7 +27,16 @@ pub struct Material {
     /// Life and fade together, or 0 for what never dies.
     span: u16,
     fade: u16,
+    /// In 1/256 of water's.
+    density: u16,
+    /// In 1/256. Only a change of tick rate makes it differ from the default.
+    water_drag: u8,
+    /// Free for what stays a particle.
+    settles: Kind,
 }
+
+const DENSITY: u16 = 2 << 8;
+const WATER_DRAG: u8 = 32;
 
 impl Material {
     /// Fills unused storage, which is all zero. No world hands it out.
@@ -38,9 +48,12 @@ impl Material {
         grip: Scalar::ZERO,
         span: 0,
         fade: 0,
+        density: 0,
+        water_drag: 0,
+        settles: Kind::Free,
     };
 
-    /// Mass 1, bounce 0.5, friction 0.2, grip 0.5, and no end of life.
+    /// Mass 1, bounce 0.5, friction 0.2, grip 0.5, density 2, no end of life, and no settling.
     pub const fn new() -> Self {
         const FRICTION: Share = Share::from_ratio(1, 5);
         const GRIP: Scalar = Scalar::from_ratio(1, 2);
@@ -50,6 +63,8 @@ impl Material {
             friction: FRICTION,
             sliding: FRICTION,
             grip: GRIP,
+            density: DENSITY,
+            water_drag: WATER_DRAG,
             ..Self::UNUSED
         }
     }
@@ -101,6 +116,55 @@ impl Material {
     pub const fn with_life(mut self, life: u16, fade: u16) -> Self {
         self.span = if life == 0 && fade == 0 { 1 } else { life.saturating_add(fade) };
         self.fade = fade;
+        self
+    }
+
+    /// With [`density`](Self::density) set: to the nearest 1/256, from that to just under 256.
+    #[must_use]
+    pub const fn with_density(mut self, density: Scalar) -> Self {
+        self.density = match density.raw().saturating_add(1 << 7) >> 8 {
+            ..1 => 1,
+            steps @ 1..0xffff => steps as u16,
+            _ => u16::MAX,
+        };
+        self
+    }
+
+    /// With [`settles`](Self::settles) set. [`Kind::Free`] reads as `None`.
+    #[must_use]
+    pub const fn with_settles(mut self, kind: Option<Kind>) -> Self {
+        self.settles = if let Some(kind) = kind { kind } else { Kind::Free };
+        self
+    }
+
+    /// Of a body, as a multiple of water's. Below 1 it floats, with that share of it under.
+    pub const fn density(&self) -> Scalar {
+        Scalar::from_raw((self.density as i32) << 8)
+    }
+
+    /// The kind of pixel that a particle becomes where it comes to rest, in terrain
+    /// [with kinds](crate::Terrain::Kinds). A drop of water also joins any water that it enters.
+    pub const fn settles(&self) -> Option<Kind> {
+        if matches!(self.settles, Kind::Free) { None } else { Some(self.settles) }
+    }
+
+    /// The density, if it is not the default.
+    pub(crate) fn own_density(&self) -> Option<Scalar> {
+        (self.density != DENSITY).then_some(self.density())
+    }
+
+    /// About the share of its speed that a body under water loses in a tick.
+    pub(crate) fn water_drag(&self) -> Share {
+        Share::from_raw(u32::from(self.water_drag) << 23)
+    }
+
+    /// That, if it is not the default.
+    pub(crate) fn own_water_drag(&self) -> Option<Share> {
+        (self.water_drag != WATER_DRAG).then_some(self.water_drag())
+    }
+
+    pub(crate) fn with_water_drag(mut self, drag: Share) -> Self {
+        self.water_drag = ((drag.raw() + (1 << 22)) >> 23).clamp(1, 255) as u8;
         self
     }
 

@@ -19,7 +19,7 @@ pub use user::{Subject, UserForce};
 pub use vortex::Vortex;
 
 use crate::dynamics::contact::{Material, MaterialId};
-use crate::dynamics::effect::OnHit;
+use crate::dynamics::effect::{Effect, OnHit};
 pub(crate) use crate::math::MAX_SPEED;
 use crate::math::{Retime, Share, Vec2};
 use crate::value::wire::wire;
@@ -114,6 +114,21 @@ macro_rules! into_force {
 }
 into_force!(Air, Gravity, Wind, Attractor, Vortex, Turbulence);
 
+/// Which way sand and water fall, and bodies float against: the sum of the gravities that no effect
+/// keeps to an area or to some materials.
+pub(crate) fn down(forces: &[Force], effects: &[Effect]) -> Vec2 {
+    let mut sum = Vec2::ZERO;
+    for (index, force) in (0..).zip(forces) {
+        let limits_it = |effect: &Effect| matches!(*effect, Effect::ForceArea { force, .. } | Effect::ForceMaterial { force, .. } if force == index);
+        if let Force::Gravity(gravity) = force
+            && !effects.iter().any(limits_it)
+        {
+            sum = sum.plus(gravity.acceleration());
+        }
+    }
+    sum
+}
+
 /// Room for one material in a world's storage.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MaterialSlot {
@@ -195,6 +210,11 @@ impl Field<'_> {
         let rest = self.forces.get(air.into()..)?;
         let gravity = if let [Force::Gravity(gravity)] = rest { Some(gravity) } else { None };
         (self.scopes.is_none() && (rest.is_empty() || gravity.is_some())).then_some((air, gravity))
+    }
+
+    /// As [`down`].
+    pub(crate) fn down(&self) -> Vec2 {
+        down(self.forces, self.scopes.map_or(&[], |scopes| scopes.effects))
     }
 
     /// Whether the forces may change from tick to tick unannounced.

@@ -77,7 +77,7 @@ impl Flight<'_> {
 
 #[cfg_attr(small_cpu, inline(never))]
 #[cfg_attr(not(small_cpu), inline)]
-pub(super) fn die(row: &mut Row, cause: Cause, events: &mut EventQueue<'_>) {
+pub(crate) fn die(row: &mut Row, cause: Cause, events: &mut EventQueue<'_>) {
     let (material, tag) = (row.status.material(), row.status.tag());
     events.push(Event::Death(Death { position: row.position, cause, material, tag }));
     events.deaths += 1;

@@ -38,6 +38,7 @@
 mod debounce;
 mod detached;
 mod error;
+mod kinds;
 mod marks;
 mod patches;
 mod snapshot;

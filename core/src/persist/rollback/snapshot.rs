@@ -2,6 +2,7 @@
 
 use core::mem::discriminant;
 
+use super::kinds::copy_kinds;
 use super::patches::{Patches, copy, mend};
 use crate::dynamics::body::listing::Listing;
 use crate::dynamics::particle::store::ColumnsMut;
@@ -9,7 +10,7 @@ use crate::terrain::PixelBox;
 use crate::world::first;
 use crate::world::memory::{Access, Header, Memory, Storage, TerrainHome};
 use crate::world::stores::arrays;
-use crate::{Error, Setup, Terrain, World, WorldRef};
+use crate::{Error, Mask, Setup, Terrain, World, WorldRef};
 
 /// One moment of one world, in a second storage with room for the same limits.
 ///
@@ -111,8 +112,11 @@ impl<S: Storage> Snapshot<S> {
         let alike = same_home && (own.width, own.height) == world.size();
         self.bond.take_if(|bond| !alike || bond.address != address(world));
         if let Some(bond) = &mut self.bond {
-            world.changed_since(Some(bond.terrain)).for_each(|area| bond.patches.add(area));
-            bond.terrain = header.history.terrain;
+            // The tiles of terrain with kinds never forget.
+            if !world.has_kinds() {
+                world.changed_since(Some(bond.terrain)).for_each(|area| bond.patches.add(area));
+                bond.terrain = header.history.terrain;
+            }
             bond.segments.take_if(|count| *count != header.history.segments);
         }
     }
@@ -121,8 +125,11 @@ impl<S: Storage> Snapshot<S> {
 /// A set-up that needs as much room as `world` may come to.
 pub(super) fn needs(world: &WorldRef<'_>) -> Setup<'static> {
     let Header { width, height, limits, terrain, edges, .. } = *world.memory.header;
-    let stored = matches!(terrain, TerrainHome::Writable | TerrainHome::Locked);
-    let terrain = if stored { Terrain::Blank } else { Terrain::None };
+    let terrain = match terrain {
+        TerrainHome::Writable | TerrainHome::Locked => Terrain::Blank,
+        TerrainHome::Kinds => Terrain::Kinds(Mask::EMPTY),
+        TerrainHome::None | TerrainHome::ReadOnly(_) => Terrain::None,
+    };
     Setup::new(width, height, limits).with_terrain(terrain).with_edges(edges)
 }
 
@@ -198,6 +205,13 @@ impl Transfer<'_, '_> {
             copy(self.to.segments, first(from.segments, from.header.segments));
             own.history.segments = own.history.segments.wrapping_add(1);
             own.mark_stale(PixelBox::of_size(from.header.width, from.header.height));
+        }
+    }
+
+    fn kinds(&mut self) {
+        if self.from.has_kinds() {
+            let to_the_world = self.bond.is_some_and(|bond| bond.address != address(self.from));
+            copy_kinds(self.to, self.from, self.bond.map(|bond| bond.terrain), to_the_world);
         }
     }
 

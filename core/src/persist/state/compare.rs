@@ -5,8 +5,8 @@ use super::head::Head;
 use super::reader::Reader;
 use super::section::{Lead, SECTIONS, Section};
 use super::{
-    Difference, FormatError, Kind, Place, SliceSource, Value, basic, inspect, pixels, solids,
-    walkers,
+    Difference, FormatError, Kind, Place, SliceSource, Value, basic, inspect, kinds, pixels,
+    solids, walkers,
 };
 use crate::value::wire::Input;
 use crate::world::memory::Access;
@@ -16,7 +16,7 @@ use crate::world::{Command, World, WorldRef};
 /// One of the two worlds.
 #[allow(clippy::large_enum_variant, reason = "there is no heap to box one on")]
 enum Side<'a, 'b> {
-    Live(WorldRef<'a>),
+    Live(&'a WorldRef<'a>),
     /// Bytes that are known to be valid.
     Saved(&'a mut Reader<'b>, Lead),
 }
@@ -113,12 +113,12 @@ pub fn diff(first: &[u8], second: &[u8]) -> Result<Option<Difference>, FormatErr
 impl<M: Access> World<'_, M> {
     /// The first field in which it differs from `other`, or `None` if they save the same bytes.
     pub fn diff(&self, other: &World<'_, impl Access>) -> Option<Difference> {
-        compare(&mut Side::Live(self.to_ref()), &mut Side::Live(other.to_ref()))
+        compare(&mut Side::Live(&self.to_ref()), &mut Side::Live(&other.to_ref()))
     }
 
     /// As [`diff`](Self::diff), against a saved state.
     pub fn diff_saved(&self, saved: &[u8]) -> Result<Option<Difference>, FormatError> {
-        with_saved(saved, |saved| compare(&mut Side::Live(self.to_ref()), saved))
+        with_saved(saved, |saved| compare(&mut Side::Live(&self.to_ref()), saved))
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::terrain::PixelBox;
 use crate::value::wire::wire;
 use crate::world::memory::TerrainHome;
-use crate::{Edges, Limits, Setup, Terrain, Vec2, WorldRef};
+use crate::{Edges, Limits, Mask, Setup, Terrain, Vec2, WorldRef};
 
 /// Whether a world has terrain, and whether that may change. Where it lives is not saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +11,7 @@ pub(crate) enum TerrainKind {
     None,
     ReadOnly,
     Writable,
+    Kinds,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +27,7 @@ pub(crate) struct Head {
     pub(crate) drift: Vec2,
 }
 
-wire! { enum TerrainKind { 0 => None, 1 => ReadOnly, 2 => Writable } }
+wire! { enum TerrainKind { 0 => None, 1 => ReadOnly, 2 => Writable, #[since(2)] 3 => Kinds } }
 wire! {
     struct Head {
         width, height, edges, terrain, tick, random, limits,
@@ -45,6 +46,7 @@ impl Head {
             terrain: match header.terrain {
                 TerrainHome::None => TerrainKind::None,
                 TerrainHome::Writable => TerrainKind::Writable,
+                TerrainHome::Kinds => TerrainKind::Kinds,
                 TerrainHome::Locked | TerrainHome::ReadOnly(_) => TerrainKind::ReadOnly,
             },
             tick: header.tick,
@@ -72,6 +74,7 @@ impl Head {
             TerrainKind::None => Terrain::None,
             TerrainKind::ReadOnly if in_place => Terrain::None,
             TerrainKind::ReadOnly | TerrainKind::Writable => Terrain::Blank,
+            TerrainKind::Kinds => Terrain::Kinds(Mask::EMPTY),
         };
         let setup = Setup::new(self.width, self.height, self.limits);
         setup.with_edges(self.edges).with_seed(self.random).with_terrain(terrain)

@@ -27,6 +27,7 @@ mod effects;
 mod error;
 mod hash;
 mod head;
+mod kinds;
 mod pixels;
 pub(crate) mod reader;
 pub(crate) mod restore;

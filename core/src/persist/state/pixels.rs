@@ -21,7 +21,7 @@ pub(crate) fn own_terrain(world: &World<'_>, head: &Head) -> Option<Home> {
 }
 
 /// The bits of a row's last byte that lie past the width. They are saved as zeros.
-const fn padding(width: u16) -> u8 {
+pub(super) const fn padding(width: u16) -> u8 {
     !(0xff << (width.wrapping_neg() % 8))
 }
 
@@ -113,10 +113,20 @@ impl Section for Pixels {
     }
 
     fn explain(head: &Head, index: u32, bytes: [&u8; 2]) -> Option<Difference> {
-        let stride = u32::from(head.width.div_ceil(8));
-        let bit = (bytes[0] ^ bytes[1]).leading_zeros() % 8;
-        let (x, y) = (index.checked_rem(stride)? * 8 + bit, index.checked_div(stride)?);
-        let values = bytes.map(|byte| Value::Flag(byte << bit >= 0x80));
-        Some(Difference::new("terrain", Place::Pixel(x as u16, y as u16), "solid", values))
+        pixel_difference(head, "solid", index, bytes)
     }
+}
+
+/// The first pixel in which two bytes of a plane differ.
+pub(super) fn pixel_difference(
+    head: &Head,
+    plane: &'static str,
+    index: u32,
+    bytes: [&u8; 2],
+) -> Option<Difference> {
+    let stride = u32::from(head.width.div_ceil(8));
+    let bit = (bytes[0] ^ bytes[1]).leading_zeros() % 8;
+    let (x, y) = (index.checked_rem(stride)? * 8 + bit, index.checked_div(stride)?);
+    let values = bytes.map(|byte| Value::Flag(byte << bit >= 0x80));
+    Some(Difference::new("terrain", Place::Pixel(x as u16, y as u16), plane, values))
 }

@@ -4,7 +4,7 @@
 use crate::math::{Scalar, Share};
 use crate::value::wire::{Input, Value, Visitor, Wire, numbers, wire};
 use crate::{
-    Body, BodyId, Burst, Debris, Emitter, Explosion, Material, MaterialId, Normal, Particle,
+    Body, BodyId, Burst, Debris, Emitter, Explosion, Kind, Material, MaterialId, Normal, Particle,
     Region, Segment, Shape, Sides, Spray, SpritePatch, StampPatch, Surface,
 };
 
@@ -30,7 +30,7 @@ wire! {
     }
     struct Normal { x, y }
     struct SpritePatch { offset, bytes }
-    struct StampPatch { x, y, solid, bytes }
+    struct StampPatch { x, y, kind, bytes }
     struct Segment { from, to, encloses, one_way, #[since(2)] round }
 }
 
@@ -51,9 +51,12 @@ impl Wire for Particle {
 wire! {
     checked Material {
         mass: Scalar, bounce: Share, friction: Share, grip: Scalar, life: Option<u16>, fade: u16,
-        #[since(2)] sliding: Option<Share>,
+        #[since(2)] sliding: Option<Share>, #[since(2)] settles: Option<Kind>,
+        #[since(2)] own_density: Option<Scalar>, #[since(2)] own_water_drag: Option<Share>,
     } = {
         let surface = Material::new().with_bounce(bounce).with_friction(friction).with_grip(grip).with_sliding(sliding);
+        let surface = own_density.map_or(surface, |it| surface.with_density(it)).with_settles(settles);
+        let surface = own_water_drag.map_or(surface, |it| surface.with_water_drag(it));
         life.map_or(surface, |life| surface.with_life(life, fade)).with_mass(mass)
     };
 }

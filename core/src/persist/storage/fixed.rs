@@ -34,8 +34,9 @@ macro_rules! declare_static_storage {
         /// `StaticStorage::<64>` has room for 64 particles and the other [default limits](crate::Limits::new).
         /// For anything more, let [`storage_for!`](crate::storage_for) work out the parameters.
         ///
-        /// `TERRAIN_BYTES` is [`Setup::terrain_bytes`](crate::Setup::terrain_bytes). The other parameters
-        /// are the most that its world's [`Limits`](crate::Limits) may ask for. With no room for bodies or
+        /// `TERRAIN_BYTES` is [`Setup::terrain_bytes`](crate::Setup::terrain_bytes), and `KIND_BYTES` is
+        /// [`Setup::kind_bytes`](crate::Setup::kind_bytes). The other parameters are
+        /// the most that its world's [`Limits`](crate::Limits) may ask for. With no room for bodies or
         /// segments, none of their code is linked.
         #[derive(Clone, Debug)]
         pub struct StaticStorage<$(const $room: usize $(= $default)?),*> {

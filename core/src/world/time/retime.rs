@@ -81,11 +81,16 @@ impl Retime {
             debris.speed = self.speed(debris.speed);
             debris
         };
+        // Elsewhere nothing would feel it, but it would change the digest.
+        let material = |material: Material| match world.has_kinds() {
+            true => self.material(material).with_water_drag(self.share(material.water_drag())),
+            false => self.material(material),
+        };
         match command {
             Command::AddForce(force) => Command::AddForce(self.force(force)),
             Command::SetForce(index, force) => Command::SetForce(index, self.force(force)),
-            Command::AddMaterial(material) => Command::AddMaterial(self.material(material)),
-            Command::SetMaterial(id, material) => Command::SetMaterial(id, self.material(material)),
+            Command::AddMaterial(it) => Command::AddMaterial(material(it)),
+            Command::SetMaterial(id, it) => Command::SetMaterial(id, material(it)),
             Command::SetEmitter(slot, mut emitter) => {
                 emitter.spray = spray(emitter.spray);
                 Command::SetEmitter(slot, self.emitter(emitter))
@@ -150,6 +155,7 @@ impl Retime {
             | Command::StopEmitter(_)
             | Command::ClearParticles(_)
             | Command::Carve(_)
+            | Command::FillWith(..)
             | Command::Fill(_) => command,
         }
     }

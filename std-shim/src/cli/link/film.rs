@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use bitfall::frame::{FrameBody, FrameEvent, FrameParticle, Sparks, TILE_SIDE, Tile};
+use bitfall::frame::{FrameBody, FrameEvent, FrameParticle, KindMap, Sparks, TILE_SIDE, Tile};
 use bitfall::rollback::Snapshot;
-use bitfall::{Body, Burst, Mask, MaterialId, Particle, Region, Shape, Vec2, World};
+use bitfall::{Body, Burst, Kind, Mask, MaterialId, Particle, Region, Shape, Vec2, World};
 use bitfall_std::picture::{Gif, Picture};
 use bitfall_std::{HeapStorage, Style};
 
@@ -72,6 +72,8 @@ struct Stage {
     rate_hz: u16,
     /// By id and generation: a body, and its sprite's bytes.
     looks: HashMap<(u16, u16), (Body, Vec<u8>)>,
+    /// Its own sand would not move as the server's does, so kinds are only posed.
+    kinds: Option<KindMap<Vec<u8>>>,
     /// What waits for the view to reach its time.
     tiles: VecDeque<(u32, Tile)>,
     sparks: VecDeque<(u32, Sparks)>,
@@ -87,13 +89,15 @@ impl Stage {
         let all =
             Region::Rect { origin: Vec2::ZERO, size: Vec2::from_int(width.into(), height.into()) };
         world.clear_particles(all);
-        let _ = world.carve(all);
+        let _ = world.fill_with(all, Kind::Free);
+        let planes = world.has_kinds().then(|| vec![0; 3 * world.terrain().bytes().len()]);
+        let kinds = planes.and_then(|bytes| KindMap::new(width, height, bytes).ok());
         (0..world.limits().emitters).for_each(|slot| _ = world.stop_emitter(slot as u16));
         let ids: Vec<_> = world.bodies().map(|(id, _)| id).collect();
         ids.into_iter().for_each(|id| _ = world.despawn_body(id));
         let (bare, looks) = (Snapshot::new(storage.try_clone()?), HashMap::new());
         let (tiles, sparks, bodies, particles) = Default::default();
-        Ok(Self { storage, bare, rate_hz, looks, tiles, sparks, bodies, particles })
+        Ok(Self { storage, bare, rate_hz, looks, kinds, tiles, sparks, bodies, particles })
     }
 
     fn advance(&mut self, server: &World<'_>, seen: &Seen<'_>) {
@@ -112,9 +116,12 @@ impl Stage {
 
         let mut world = self.storage.world();
         let reached = |time_ms: u32| view.time_ms.wrapping_sub(time_ms).cast_signed() >= 0;
-        while let Some((_, tile)) = self.tiles.pop_front_if(|tile| reached(tile.0)) {
-            lay(&mut world, &tile);
-        }
+        let due = std::iter::from_fn(|| Some(self.tiles.pop_front_if(|tile| reached(tile.0))?.1));
+        let due = due.inspect(|tile| lay(&mut world, tile));
+        match &mut self.kinds {
+            Some(kinds) => kinds.apply(due),
+            None => due.count(),
+        };
         while let Some((_, sparks)) = self.sparks.pop_front_if(|sparks| reached(sparks.0)) {
             let burst = Burst::new(sparks.center).with_tag(sparks.tag);
             let _ = world.burst(burst.with_sparks(
@@ -129,6 +136,7 @@ impl Stage {
     fn draw(&mut self, picture: &mut Picture) {
         let mut world = self.storage.world();
         self.bare.take(&world).expect("a clone has room");
+        self.kinds.iter().for_each(|kinds| pose(&mut world, kinds));
         for shown in &self.bodies {
             let Some((look, sprite)) = self.looks.get(&(shown.id, shown.generation)) else {
                 continue;
@@ -153,17 +161,30 @@ impl Stage {
     }
 }
 
-/// Paints a tile, a run of pixels at a time.
+/// Paints all of a client's kinds, a run of pixels at a time.
+fn pose(world: &mut World<'_>, kinds: &KindMap<Vec<u8>>) {
+    let (width, height) = world.size();
+    for y in 0..height.into() {
+        let (row, mut x): (Vec<_>, _) = ((0..width.into()).map(|x| kinds.at(x, y)).collect(), 0);
+        for run in row.chunk_by(|a, b| a == b) {
+            let _ = world.fill_with(strip(x, y, run.len()), run[0]);
+            x += run.len() as i32;
+        }
+    }
+}
+
+fn strip(x: i32, y: i32, width: usize) -> Region {
+    Region::Rect { origin: Vec2::from_int(x, y), size: Vec2::from_int(width as i32, 1) }
+}
+
+/// Paints the solid pixels of a tile likewise.
 fn lay(world: &mut World<'_>, tile: &Tile) {
     let [left, top] = [tile.x, tile.y].map(|at| i32::from(at) * TILE_SIDE as i32);
     for (y, row) in (top..).zip(tile.rows) {
         let (pixels, mut x) =
             (std::array::from_fn::<_, TILE_SIDE, _>(|bit| row >> bit & 1 != 0), left);
         for run in pixels.chunk_by(|a, b| a == b) {
-            let area = Region::Rect {
-                origin: Vec2::from_int(x, y),
-                size: Vec2::from_int(run.len() as i32, 1),
-            };
+            let area = strip(x, y, run.len());
             let _ = if run[0] { world.fill(area) } else { world.carve(area) };
             x += run.len() as i32;
         }

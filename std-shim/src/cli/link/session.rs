@@ -1,9 +1,10 @@
 //! A server and a client, and the link between them.
 
-use bitfall::frame::{FrameBody, FrameError, FrameParticle, Tile, TileMap};
+use bitfall::frame::{self, FrameBody, FrameError, FrameParticle, KindMap, Tile, TileMap};
 use bitfall::playback::{self, Playback, View};
 use bitfall::server::{
-    self, Connection, Focus, Interest, Roster, RosterSlot, session_bytes, terrain_bytes,
+    self, Connection, Focus, Interest, Roster, RosterSlot, kinds_bytes, session_bytes,
+    terrain_bytes,
 };
 use bitfall::steer::{Outbox, STEER_MAX_BYTES};
 use bitfall::{BodyId, Command, Vec2, World};
@@ -36,12 +37,18 @@ pub(super) struct Seen<'a> {
     pub(super) tiles: Vec<(u32, Tile)>,
 }
 
+/// The client's copy.
+enum Terrain {
+    Plain(TileMap<Vec<u8>>),
+    Kinds(KindMap<Vec<u8>>),
+}
+
 pub(super) struct Session {
     /// With no interest, only its connection is used.
     server: server::Session<HeapFrames, Vec<u8>>,
     roster: Roster<Vec<RosterSlot>>,
     client: Playback<HeapFrames>,
-    terrain: TileMap<Vec<u8>>,
+    terrain: Terrain,
     outbox: Outbox,
     down: Link<Vec<u8>>,
     up: Link<[u8; STEER_MAX_BYTES]>,
@@ -70,9 +77,17 @@ impl Session {
         let mask = world.terrain();
         let (width, height) = (mask.width(), mask.height());
         let frame = bodies * size_of::<FrameBody>() + plan.particles * size_of::<FrameParticle>();
-        let ends = 2 * slots * frame + terrain_bytes(width, height) + mask.bytes().len();
+        let mirror = if world.has_kinds() { kinds_bytes } else { terrain_bytes }(width, height);
+        let copy = mask.bytes().len() * if world.has_kinds() { 3 } else { 1 };
+        let ends = 2 * slots * frame + mirror + copy;
         check_memory("the link, for `size`, limits.bodies and --particles", ends + (4 << 20))?;
-        let mut server = Connection::new(frames(), vec![0; terrain_bytes(width, height)]);
+        let mut server = Connection::new(frames(), vec![0; mirror]);
+        let terrain = if world.has_kinds() {
+            server.settings.frame_version = frame::VERSION;
+            KindMap::new(width, height, vec![0; copy]).map(Terrain::Kinds)
+        } else {
+            TileMap::new(width, height, vec![0; copy]).map(Terrain::Plain)
+        };
         server.settings.budget = plan.budget;
         server.settings.event_ticks = rate_hz.into();
         let room = usize::from(plan.view.is_some());
@@ -85,8 +100,7 @@ impl Session {
             server,
             roster: Roster::new(vec![RosterSlot::EMPTY; room * bodies]),
             client: Playback::new(frames()),
-            terrain: TileMap::new(width, height, vec![0; mask.bytes().len()])
-                .map_err(Failure::input)?,
+            terrain: terrain.map_err(Failure::input)?,
             outbox: Outbox::new(),
             down: Link::new(conditions, seed),
             up: Link::new(conditions, !seed),
@@ -145,17 +159,32 @@ impl Session {
                 Err(error) => return Err(failed(error)),
             }
         }
-        self.terrain.apply(tiles.iter().map(|&(_, tile)| tile));
+        match (&mut self.terrain, tiles.iter().map(|&(_, tile)| tile)) {
+            (Terrain::Plain(map), tiles) => map.apply(tiles),
+            (Terrain::Kinds(map), tiles) => map.apply(tiles),
+        };
         self.up.send(self.outbox.next(Vec2::ZERO, self.client.ack()).to_bytes(), now_ms);
         traffic.bytes_up += STEER_MAX_BYTES as u64;
         Ok(Seen { view: self.client.view(now_ms as u32), tiles })
     }
 
     pub(super) fn traffic(&self, world: &World<'_>) -> Traffic {
-        let (client, server) = (self.terrain.bytes(), world.terrain().bytes());
-        let differ = |(a, b): (&u8, &u8)| u64::from((a ^ b).count_ones());
-        let wrong_pixels =
-            if client == server { 0 } else { client.iter().zip(server).map(differ).sum() };
+        let (kinds, server) = (world.kinds(), world.terrain());
+        let wrong_pixels = match &self.terrain {
+            Terrain::Plain(map) if map.bytes() == server.bytes() => 0,
+            Terrain::Plain(map) => map
+                .bytes()
+                .iter()
+                .zip(server.bytes())
+                .map(|(a, b)| u64::from((a ^ b).count_ones()))
+                .sum(),
+            Terrain::Kinds(map) => {
+                let in_row = |y| {
+                    (0..server.width().into()).filter(|&x| map.at(x, y) != kinds.at(x, y)).count()
+                };
+                (0..server.height().into()).map(in_row).sum::<usize>() as u64
+            }
+        };
         Traffic { wrong_pixels, ..self.traffic }
     }
 }

@@ -303,7 +303,6 @@ impl<'a> Drawing<'a> {
     fn outline(&mut self, element: &Element, state: State) -> Result<()> {
         let first = self.pen.count();
         self.pen.role = state.role.unwrap_or(Role::SOLID);
-        self.pen.role.check(Tag(element), self.warnings);
         shape::draw(&mut self.pen, element, state.space)?;
         let closed = state.style.states_fill() && self.pen.close(first);
         let is_negative = |key| element.get(key).is_some_and(|it| it.trim_start().starts_with('-'));

@@ -121,7 +121,6 @@ impl Map<'_> {
         };
         let role = context.traits.role();
         let Role::Terrain(kind) = role else { fail!(Unsupported, "an image cannot be one-way") };
-        role.check(Label(layer), &mut self.library.warnings);
         let bitmap = self.library.bitmap(&image)?;
         self.paint.add(&bitmap, context.whole())?;
         memory::push(&mut self.images, (bitmap, context.whole(), kind))?;
@@ -132,7 +131,7 @@ impl Map<'_> {
     fn tile_layer(&mut self, layer: &Element, context: Context) -> Result<bool> {
         let chunks = cells::read(layer, self.infinite, &mut self.cells)?;
         let (mut shaped, cell, whole) = (Vec::new(), point(self.cell)?, context.whole());
-        let (mut roles, mut marked, mut unmarked) = (Vec::new(), false, None);
+        let (mut collides, mut marked, mut unmarked) = (false, false, None);
         for (place, gid) in chunks.iter().flat_map(Chunk::tiles) {
             if self.stamps.len() == self.stamps.capacity() {
                 memory::probe(1024 * self.stamps.len())?;
@@ -151,9 +150,7 @@ impl Map<'_> {
             let (role, anchor) = (traits.role(), bottom_left(place, self.cell));
             marked |= stamp.traits.says_only_that_it_collides();
             unmarked = unmarked.or((!traits.is_there()).then_some(gid));
-            if !roles.contains(&role) {
-                roles.push(role);
-            }
+            collides |= role.collides();
             self.paint
                 .add(&stamp.bitmap, [0, 1].map(|i| anchor[i] + whole[i] + stamp.corner[i]))?;
             if role == Role::OneWay || has_shapes(&stamp.tile, role) {
@@ -161,7 +158,6 @@ impl Map<'_> {
                 memory::push(&mut shaped, (point(anchor)?, gid))?;
             }
         }
-        roles.iter().for_each(|role| role.check(Label(layer), &mut self.library.warnings));
         if let Some(gid) = unmarked.filter(|_| marked) {
             let cause = format!(
                 "tiles with no property `collides` are solid too; set it to false on {}, or make \
@@ -191,7 +187,7 @@ impl Map<'_> {
         for chunk in chunks {
             memory::push(&mut self.chunks, (chunk, whole, context.traits))?;
         }
-        Ok(roles.iter().any(|role| role.collides()))
+        Ok(collides)
     }
 
     fn object(&mut self, element: &Element, layer: &str, context: Context) -> Result<bool> {
@@ -231,7 +227,6 @@ impl Map<'_> {
             }
         }
         let (role, outer) = (traits.role(), Transform::translate(context.offset));
-        role.check(Label(element), &mut self.library.warnings);
         match object.tile() {
             None => object.draw(outer, role, &mut self.pen)?,
             Some(tile) => return self.tile_object(element, &object, tile, outer, traits),

@@ -7,8 +7,9 @@ use bitfall::record::{Player, ReplayError};
 use bitfall::{StaticStorage, World};
 use bitfall_firmware::{host, println, program};
 
-/// Particles, terrain bytes, bodies, sprite bytes, segments, materials, emitters, events and walkers.
-type Storage = StaticStorage<160, 1024, 6, 256, 16, 24, 12, 32, 2, 4, 1, 9>;
+/// Particles, terrain bytes, bodies, sprite bytes, segments, materials, emitters, events, walkers,
+/// overlaps, edges, effects and bytes of kinds.
+type Storage = StaticStorage<160, 1024, 6, 256, 16, 24, 12, 32, 2, 4, 1, 9, 1200>;
 
 const _: () = assert!(size_of::<Storage>() <= 13 * 1024, "a micro:bit keeps 3 KiB for the stack");
 

@@ -131,7 +131,7 @@ impl Solver<'_, '_> {
                     && let Some(slot) = self.slots.get_mut(other)
                 {
                     if !slot.course.active {
-                        slot.launch(&self.field, self.scenery.materials);
+                        slot.launch(&self.field, &self.scenery);
                     }
                     slot.course.pressed = true;
                     slot.node.next = core::mem::replace(&mut top, other as u16);

@@ -125,7 +125,7 @@ impl Solver<'_, '_> {
     /// Launches a body that would have slept through the tick.
     pub(crate) fn rouse(&mut self, index: usize) {
         if let Some(slot) = self.slots.get_mut(index).filter(|slot| !slot.course.active) {
-            slot.launch(&self.field, self.scenery.materials);
+            slot.launch(&self.field, &self.scenery);
         }
     }
 

@@ -15,9 +15,12 @@ use crate::math::{Share, Vec2};
 impl BodySlot {
     /// Applies this tick's steer and forces, and sets it going.
     #[inline(always)]
-    pub(super) fn launch(&mut self, field: &Field<'_>, materials: &[MaterialSlot]) {
+    pub(super) fn launch(&mut self, field: &Field<'_>, scenery: &Scenery<'_>) {
         if !field.forces.is_empty() || self.body.steer != Vec2::ZERO {
-            self.drive(field, materials);
+            self.drive(field, scenery.materials);
+        }
+        if let Some(water) = &scenery.water {
+            (water.float.launch)(self, scenery, field);
         }
         let Self { body, course, .. } = self;
         (course.braced, body.blocked) = (body.blocked, Sides::NONE);
@@ -108,7 +111,6 @@ impl Solver<'_, '_> {
         debug_assert!(self.agenda.is_clear());
         let (restless, usual_level) = (self.field.is_restless(), self.usual_level());
         let Self { slots, grid, agenda, scenery, field, has_ghosts, has_pressed, .. } = self;
-        let materials = scenery.materials;
         let (mut others, open) = (0, self.open);
         grid.fill(usual_level, slots, |index, slot| {
             let start = slot.body.position;
@@ -126,7 +128,7 @@ impl Solver<'_, '_> {
                 return slot.area();
             }
             let Body { kinematic, blocked, lasting, .. } = slot.body;
-            slot.launch(field, materials);
+            slot.launch(field, scenery);
             if kinematic || blocked != Sides::NONE || lasting != 0 {
                 (slot.course.pressed, *has_pressed) = (true, true);
                 if !kinematic {

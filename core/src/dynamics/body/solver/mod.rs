@@ -4,6 +4,7 @@
 //! moves in straight lines from impact to impact, and those are dealt with in the order in which they
 //! happen. So nothing tunnels, however fast it goes, and a body in free flight costs the solver nothing.
 
+pub(crate) mod buoyancy;
 mod candidates;
 mod climb;
 mod collide;
@@ -24,7 +25,7 @@ mod time_of_impact;
 mod watch;
 
 pub(crate) use guide::Launch;
-pub(crate) use scenery::{First, Scenery, Seams};
+pub(crate) use scenery::{First, Float, Scenery, Seams, Water};
 pub(crate) use seam::SEAMS;
 pub(crate) use watch::{WATCH, Watch};
 

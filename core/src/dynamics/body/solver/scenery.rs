@@ -4,7 +4,7 @@ use super::Solver;
 use crate::dynamics::body::Shape;
 use crate::dynamics::body::broad_phase::Area;
 use crate::dynamics::body::slot::BodySlot;
-use crate::dynamics::force::MaterialSlot;
+use crate::dynamics::force::{Driven, Field, MaterialSlot};
 use crate::geometry::manifold::{Manifold, Reach, unit_normal};
 use crate::geometry::segment::Segments;
 use crate::geometry::{
@@ -21,6 +21,8 @@ pub(crate) struct Scenery<'a> {
     pub(crate) segments: Segments<'a>,
     pub(crate) sprites: &'a [u8],
     pub(crate) materials: &'a [MaterialSlot],
+    /// `None` unless the terrain has kinds.
+    pub(crate) water: Option<Water<'a>>,
     /// `None` unless the world wraps.
     pub(crate) seams: Option<&'static Seams>,
 }
@@ -43,6 +45,22 @@ pub(crate) struct Seams {
     pub(super) level_manifolds: fn(&Scenery<'_>, &Figure<'_>, &Reach, bool, &mut VisitFixed<'_>),
     pub(super) sweep_body: fn(&Scenery<'_>, &BodySlot, Vec2, &BodySlot, Share, &Sweep) -> Found,
     pub(super) pair_manifolds: fn(&Scenery<'_>, Party<'_>, Party<'_>, i32, &mut VisitPair<'_>),
+}
+
+/// The code for bodies in water. It is behind pointers, so that only storage with room for kinds links it.
+#[derive(Debug)]
+pub(crate) struct Float {
+    /// Changes the velocity that the forces have given a body that is being launched.
+    pub(crate) launch: fn(&mut BodySlot, &Scenery<'_>, &Field<'_>),
+    /// Changes any other that they would give it. `None` if it is dry.
+    pub(crate) drive: fn(&BodySlot, &Scenery<'_>, &Field<'_>, &mut Driven) -> Option<()>,
+}
+
+/// The world's array of kinds, and that code.
+#[derive(Clone, Copy)]
+pub(crate) struct Water<'a> {
+    pub(crate) kinds: &'a [u8],
+    pub(crate) float: &'static Float,
 }
 
 /// The first of several things found, and what it is on.

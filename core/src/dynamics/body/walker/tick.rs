@@ -8,6 +8,7 @@ use super::{Footing, Plan, WalkerSlot, between_zero_and};
 use crate::dynamics::body::solver::{Launch, Solver};
 use crate::dynamics::body::{BodyId, Sides};
 use crate::dynamics::event::Event;
+use crate::dynamics::force::Driven;
 use crate::geometry::SLOP;
 use crate::geometry::manifold::unit_normal;
 use crate::handle::Surface;
@@ -202,14 +203,26 @@ impl Mover<'_, '_> {
     /// What the forces make of a velocity, and their pull.
     fn drive(&self, velocity: Vec2) -> (Vec2, Vec2) {
         let (field, materials) = (&self.solver.field, self.solver.scenery.materials);
-        let driven = self.own.body.with_material_slot(materials, field.forces, |material| {
+        let mut driven = self.own.body.with_material_slot(materials, field.forces, |material| {
             field.drive(self.position, velocity.clamp_axes(MAX_SPEED), material)
         });
+        self.wade(&mut driven);
         (driven.velocity, driven.pull.clamp_axes(MAX_SPEED))
     }
 
+    /// Adds what water does. Returns whether it is in any.
+    fn wade(&self, driven: &mut Driven) -> bool {
+        let Solver { scenery, field, .. } = self.solver;
+        scenery
+            .water
+            .is_some_and(|water| (water.float.drive)(self.own, scenery, field, driven).is_some())
+    }
+
     fn quicken(&mut self, most: Scalar) {
-        let goal = self.walker.walk.speed * self.own.body.steer.x;
+        let mut goal = self.walker.walk.speed * self.own.body.steer.x;
+        if self.wade(&mut Driven { velocity: Vec2::ZERO, pull: Vec2::ZERO }) {
+            goal *= Share::HALF;
+        }
         self.walker.pace = approach(self.walker.pace, goal, most);
     }
 

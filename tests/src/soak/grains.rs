@@ -1,0 +1,122 @@
+//! What no step may do to sand and water: lose or make any, take any through a wall or a polygon's
+//! side, or put sand into a body.
+
+use std::collections::BTreeMap;
+
+use bitfall::{Cause, Dropped, Edge, Event, Kind, Segment, Vec2, World};
+
+use super::Tally;
+use crate::drawing::Drawing;
+use crate::model::{Piece, gap, pieces};
+use crate::shorthand::v;
+
+/// A room between the pixels that never move, and whether the place is inside the polygon.
+type Room = (Option<u16>, bool);
+
+/// Remembers how much sand and water each room holds.
+pub struct GrainWatch {
+    /// Of each pixel, in reading order.
+    rooms: Vec<Room>,
+    kinds: Vec<Kind>,
+    fence: Vec<Segment>,
+    width: i32,
+}
+
+fn pixels(world: &World<'_>) -> impl Iterator<Item = (i32, i32)> + use<> {
+    let (width, height) = world.size();
+    (0..height.into()).flat_map(move |y| (0..width.into()).map(move |x| (x, y)))
+}
+
+fn kinds(world: &World<'_>) -> Vec<Kind> {
+    let kinds = world.kinds();
+    pixels(world).map(|(x, y)| kinds.at(x, y)).collect()
+}
+
+/// By counted crossings. A point on a side counts as a hair higher, and less than that to the right.
+fn is_inside(fence: &[Segment], point: Vec2) -> bool {
+    let crosses = |side: &&Segment| {
+        let offset =
+            |end: Vec2| [end.x - point.x, end.y - point.y].map(|it| i128::from(it.raw()) << 60);
+        let ([ax, ay], edge) = (offset(side.from), side.to - side.from);
+        let (ax, ay, by) = (ax - 1, ay + (1 << 30), offset(side.to)[1] + (1 << 30));
+        let turn = ax * i128::from(edge.y.raw()) - ay * i128::from(edge.x.raw());
+        (ay > 0) != (by > 0) && (turn > 0) == (by > ay)
+    };
+    fence.iter().filter(crosses).count() % 2 == 1
+}
+
+impl GrainWatch {
+    /// Looks at a world. Make another after commands.
+    pub fn new(world: &World<'_>) -> Self {
+        let (width, height) = world.size();
+        let is_fixed = |x, y| matches!(world.kinds().at(x, y), Kind::Solid | Kind::Rock);
+        let room = Drawing::new(width, height, is_fixed).rooms();
+        let fence: Vec<_> = world.segments().filter(|side| side.encloses).collect();
+        let rooms =
+            pixels(world).map(|(x, y)| (room(x, y), is_inside(&fence, v(x, y) + v(0.5, 0.5))));
+        Self { rooms: rooms.collect(), kinds: kinds(world), fence, width: width.into() }
+    }
+
+    /// Must follow each step.
+    pub fn judge(
+        &mut self,
+        world: &World<'_>,
+        dropped: Dropped,
+        tally: &mut Tally,
+    ) -> Result<(), String> {
+        let before = std::mem::replace(&mut self.kinds, kinds(world));
+        let mut gains = BTreeMap::<(Room, u8), i32>::new();
+        for (((x, y), &room), (&old, &new)) in
+            pixels(world).zip(&self.rooms).zip(before.iter().zip(&self.kinds))
+        {
+            tally.grain_ticks += u64::from(matches!(new, Kind::Sand | Kind::Water));
+            if old == new {
+                continue;
+            }
+            if [old, new].iter().any(|kind| matches!(kind, Kind::Solid | Kind::Rock)) {
+                return Err(format!("pixel ({x}, {y}) went from {old} to {new}"));
+            }
+            *gains.entry((room, old as u8)).or_default() -= 1;
+            *gains.entry((room, new as u8)).or_default() += 1;
+            if new == Kind::Sand && is_in_a_body(world, x, y) {
+                return Err(format!("sand entered a body at ({x}, {y})"));
+            }
+        }
+        tally.particle_ticks += world.particles().len() as u64;
+        for event in world.events() {
+            if let Event::Death(death) = event
+                && death.cause == Cause::Settled
+            {
+                let (room, _) = self.rooms
+                    [(death.position.y.floor() * self.width + death.position.x.floor()) as usize];
+                let kind = world.material(death.material).unwrap().settles().unwrap();
+                *gains
+                    .entry(((room, is_inside(&self.fence, death.position)), kind as u8))
+                    .or_default() -= 1;
+            }
+        }
+        // What settled may have had no room for its event.
+        let (may_gain, may_lose) =
+            (dropped.events > 0, world.edges().sides().contains(&Edge::Open));
+        let is_wrong = |gain: i32| (gain > 0 && !may_gain) || (gain < 0 && !may_lose);
+        match gains
+            .into_iter()
+            .find(|&((_, kind), gain)| kind != Kind::Free as u8 && is_wrong(gain))
+        {
+            Some(((room, kind), gain)) => {
+                Err(format!("room {room:?} gained {gain} px of {}", Kind::ALL[usize::from(kind)]))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn is_in_a_body(world: &World<'_>, x: i32, y: i32) -> bool {
+    let center = [x, y].map(|corner| f64::from(corner) + 0.5);
+    let pixel = [Piece { half: [0.5; 2], ..Piece::point(center) }];
+    let region = bitfall::Region::Rect { origin: v(x - 1, y - 1), size: v(3, 3) };
+    world.bodies_in(region, u16::MAX).any(|id| {
+        let body = world.body(id).unwrap();
+        body.hits_terrain && !body.sensor && gap(&pieces(world, id), &pixel) < -1e-3
+    })
+}
