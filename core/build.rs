@@ -4,6 +4,10 @@
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-check-cfg=cfg(small_cpu)");
+    // Here, since on such a target the errors of dependencies would come before any of ours.
+    if std::env::var("CARGO_CFG_TARGET_POINTER_WIDTH").is_ok_and(|bits| bits == "16") {
+        println!("cargo::error=bitfall's targets are 32-bit and up");
+    }
     let target = std::env::var("TARGET").unwrap_or_default();
     if ["thumbv4t", "thumbv5te", "thumbv6m", "thumbv8m.base"]
         .iter()

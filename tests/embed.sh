@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Checks the C library, the ES module and the page: tests/embed.sh [PART...]
 #
-# The parts are api, c, lint, js, package and browser, and by default all run. `generate` writes the
+# The parts are api, c, packages, lint, js, package and browser, and by default all run. `generate` writes the
 # header, the module's tables and its listing anew, and `speed` prints what the boundary costs. What is lacking is installed.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -164,7 +164,7 @@ part_c() {
     local shared=(-L "$lib" -lbitfall_ffi "-Wl,-rpath,$lib")
     local valgrind=(valgrind -q --error-exitcode=1 --leak-check=full)
 
-    for file in tests/embed/{abi,additions}.c; do
+    for file in tests/embed/{abi,firmware,additions}.c; do
         cc -std=c99 "${strict[@]}" "$file" "${static[@]}" -o "$work/abi"
         "${valgrind[@]}" "$work/abi"
         c++ -std=c++11 "${strict[@]}" -x c++ "$file" "${shared[@]}" -o "$work/abi"
@@ -187,6 +187,10 @@ part_c() {
     lld=$(rustc --print target-libdir)/../bin/rust-lld
     "${arm_cc[@]}" -c "$ffi/examples/replay.c" -o "$work/replay.o"
     agree cortex-m on_cortex_m
+}
+
+part_packages() {
+    tests/embed/packages.sh
 }
 
 part_lint() {
@@ -241,7 +245,7 @@ part_speed() {
     node tests/embed/speed.js "${CARGO_TARGET_DIR:-target}/release/serve" "$work"
 }
 
-[ $# -gt 0 ] || set -- api c lint js package browser
+[ $# -gt 0 ] || set -- api c packages lint js package browser
 for part; do
     declare -F "part_$part" >/dev/null || die "no part is named '$part'"
     echo "-- $part"

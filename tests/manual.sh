@@ -51,6 +51,7 @@ block firmware.md rust >src/main.rs
 block firmware.md rust 2 >src/drawn.rs
 echo '#[allow(dead_code)] mod drawn;' >>src/main.rs
 bash -e sparks.sh
+cmp src/sparks.bfs "$firmware/manual/sparks.bfs" || die "tests/firmware/manual/sparks.bfs is not the page's scene"
 cp "$firmware/Cargo.lock" .
 cp "$firmware/manual/board.rs" src
 sed -e "s|\.\./\.\./core|$root/core|; s/bitfall-firmware/sparks/" \

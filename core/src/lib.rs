@@ -61,6 +61,9 @@
     deny(clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used, clippy::panic)
 )]
 
+#[cfg(target_pointer_width = "16")]
+compile_error!("bitfall's targets are 32-bit and up");
+
 /// Writes `const fn with_field(self, field) -> Self` for each line `with_field(field: Type);`.
 macro_rules! builders {
     ($($method:ident($field:ident: $type:ty);)*) => {$(

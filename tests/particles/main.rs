@@ -7,6 +7,7 @@ mod effects;
 mod fields;
 mod forces;
 mod hulls;
+mod leds;
 mod life;
 mod normals;
 mod paths;

@@ -21,6 +21,9 @@ struct Effects;
 #[doc = include_str!("../../docs/embedding.md")]
 struct Embedding;
 
+#[doc = include_str!("../../docs/leds.md")]
+struct Leds;
+
 #[doc = include_str!("../../docs/levels.md")]
 struct Levels;
 

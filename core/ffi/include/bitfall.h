@@ -102,6 +102,18 @@
 // What a connection with terrain takes for the tiles in flight.
 #define BF_TILE_QUEUE_BYTES 16384
 
+// Every second line runs back the way that the one before came.
+#define BF_WIRING_SERPENTINE 1
+
+// The chain runs along columns, and not rows.
+#define BF_WIRING_BY_COLUMNS 2
+
+// The first LED is on the right.
+#define BF_WIRING_FROM_RIGHT 4
+
+// The first LED is at the bottom.
+#define BF_WIRING_FROM_BOTTOM 8
+
 // The size of an inbox's block.
 #define BF_INBOX_BYTES 128
 
@@ -954,6 +966,75 @@ typedef struct bf_steer {
     uint32_t reserved[3];
 } bf_steer;
 
+// The colours that a particle goes through as it fades to black.
+typedef struct bf_led_ramp {
+    // How many there are, up to 5.
+    uint8_t count;
+    // Red, green and blue of each.
+    uint8_t colors[5][3];
+} bf_led_ramp;
+
+// How a world is drawn on LEDs. Start from zeros.
+typedef struct bf_leds {
+    // In LEDs.
+    uint32_t width;
+    // In LEDs: 1 for a strip.
+    uint32_t height;
+    // A sum of `BF_WIRING_` flags. With none, rows run from the top, each from the left.
+    uint32_t wiring;
+    // How much of the last picture stays, in 256ths up to 255: the length of trails.
+    uint32_t kept;
+    // The colours of each material. Those past the end are white.
+    const struct bf_led_ramp *materials;
+    // How many.
+    size_t material_count;
+    // The colours of each tag from 1, which win over those of the material.
+    const struct bf_led_ramp *tags;
+    // How many.
+    size_t tag_count;
+    // Whether a particle lights only the LED of its pixel, and not the four nearest.
+    bf_bool sharp;
+    // The column of the world that the left LEDs show.
+    uint32_t left;
+    // The row that the top ones show.
+    uint32_t top;
+    // Zero.
+    uint32_t reserved[5];
+} bf_leds;
+
+// What a force of your own is told of a particle or a body.
+typedef struct bf_user_subject {
+    // At the start of the tick.
+    struct bf_vec2 position;
+    // After the forces listed earlier.
+    struct bf_vec2 velocity;
+    // Its mass.
+    bf_scalar mass;
+    // Its material.
+    uint32_t material;
+    // The tick that the step leads from.
+    uint32_t tick;
+} bf_user_subject;
+
+// Writes the change of velocity in this tick to `acceleration`, which starts as zero. It may be asked
+// in any order and more than once, so its answer must depend on the subject alone. It must return, and
+// make no call on the world.
+typedef void (*bf_user_accelerate)(void *context,
+                                   const struct bf_user_subject *subject,
+                                   struct bf_vec2 *acceleration);
+
+// A force of your own.
+typedef struct bf_user_force {
+    // Its code.
+    bf_user_accelerate accelerate;
+    // What that is handed.
+    void *context;
+} bf_user_force;
+
+// Takes the next `length` bytes of a recording, and returns whether it could. It must make no call on
+// the world.
+typedef bf_bool (*bf_recording_write)(void *context, const uint8_t *bytes, size_t length);
+
 // Where a frame fell among those already received.
 typedef uint32_t bf_arrival;
 
@@ -1214,7 +1295,7 @@ typedef struct bf_tie {
 // The world has no writable terrain.
 #define BF_ERROR_TERRAIN_NOT_WRITABLE 15
 
-// The world lists a force written in Rust.
+// The world lists a force whose code was not given.
 #define BF_ERROR_MISSING_FORCE 16
 
 // The shape or segment is too small or too large.
@@ -1258,6 +1339,15 @@ typedef struct bf_tie {
 
 // No frame has arrived yet.
 #define BF_ERROR_NO_FRAME 30
+
+// The world is being recorded and must not be, or the reverse.
+#define BF_ERROR_RECORDING 31
+
+// A write of the recording failed.
+#define BF_ERROR_WRITE_FAILED 32
+
+// On bare metal, this set-up needs `bf_world_init_with`.
+#define BF_ERROR_NOT_LINKED 33
 
 // The scalar 1.
 #define BF_ONE 65536
@@ -1583,7 +1673,8 @@ bf_status bf_world_init(void *block,
                         struct bf_world **world);
 
 // As `bf_world_init`, with a list of limits that replace those of the set-up, in order. A store
-// that this library does not know is refused.
+// that this library does not know is refused. On bare metal, only this one links the code for
+// `BF_EDGES_EACH` and `BF_TERRAIN_KINDS`.
 bf_status bf_world_init_with(void *block,
                              size_t size,
                              const struct bf_setup *setup,
@@ -1859,6 +1950,10 @@ bf_status bf_world_fan(struct bf_world *world,
                        uint32_t count,
                        uint32_t *dropped);
 
+// On bare metal, links the code of effects for a world that has only a vortex or turbulence. Adding an
+// effect does so too. Without it, their steps give `BF_ERROR_NO_ROOM`.
+bf_status bf_world_link_effects(struct bf_world *world);
+
 // Gives a hash of all that decides a world's future, which is the same on every machine.
 bf_status bf_world_digest(struct bf_world *world, uint64_t *digest);
 
@@ -2013,6 +2108,64 @@ bf_status bf_connection_announce_shatter(struct bf_connection *connection,
                                          struct bf_world *world,
                                          bf_body_id id,
                                          const struct bf_debris *debris);
+
+// Dims the last picture in `rgb`, and adds the light of each particle. `rgb` is `length` bytes: red,
+// green and blue for each LED of the chain, as FastLED keeps them. They start as zeros.
+bf_status bf_leds_draw(struct bf_world *world,
+                       const struct bf_leds *leds,
+                       uint8_t *rgb,
+                       size_t length);
+
+// Paints the solid pixels over the picture, in a `color` of `0xRRGGBB`.
+bf_status bf_leds_paint_terrain(struct bf_world *world,
+                                const struct bf_leds *leds,
+                                uint32_t color,
+                                uint8_t *rgb,
+                                size_t length);
+
+// Paints the pixels of one kind over the picture: sand or water, say.
+bf_status bf_leds_paint_kind(struct bf_world *world,
+                             const struct bf_leds *leds,
+                             bf_kind kind,
+                             uint32_t color,
+                             uint8_t *rgb,
+                             size_t length);
+
+// Paints segments in `color` over the picture, and each body in the first colour of its material.
+bf_status bf_leds_paint_solids(struct bf_world *world,
+                               const struct bf_leds *leds,
+                               uint32_t color,
+                               uint8_t *rgb,
+                               size_t length);
+
+// Lists the force that `bf_world_step_user_forces` is given in this `slot`, below 8. While a world
+// lists one, nothing in it sleeps. `index` is optional.
+bf_status bf_world_add_user_force(struct bf_world *world, uint32_t slot, uint32_t *index);
+
+// As `bf_world_step`, with the code of up to 8 forces of your own.
+bf_status bf_world_step_user_forces(struct bf_world *world,
+                                    const struct bf_user_force *forces,
+                                    size_t count,
+                                    struct bf_dropped *dropped);
+
+// As `bf_player_advance`, for a recording that was made with these forces.
+bf_status bf_player_advance_user_forces(struct bf_player *player,
+                                        struct bf_world *world,
+                                        const struct bf_user_force *forces,
+                                        size_t count,
+                                        bf_bool *more);
+
+// Begins a recording with the world as it is. From then on, each command and step is written, with a
+// digest after every `digest_every` steps, up to 65,535. Until it is finished, the world cannot be
+// restored. If a later write fails, the world goes on and the recording is cut short there.
+bf_status bf_recording_start(struct bf_world *world,
+                             bf_recording_write write,
+                             void *context,
+                             uint32_t digest_every);
+
+// Ends a recording, and gives the world's digest, which is optional. `BF_ERROR_WRITE_FAILED` tells
+// that the recording was cut short.
+bf_status bf_recording_finish(struct bf_world *world, uint64_t *digest);
 
 // Makes a receiver in a block of `BF_ROOM_BYTES`.
 bf_status bf_receiver_init(void *block,

@@ -5,7 +5,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 
 const [headerPath, folder] = process.argv.slice(2);
-const header = readFileSync(headerPath, "utf8");
+// The module has its own forces and recordings, and no LEDs.
+const C_ONLY = /bf_(leds?|user|recording)[_ ]|_user_force|_link_effects/;
+const header = readFileSync(headerPath, "utf8")
+  .split(/(?<=;)\n\n(?! )/)
+  .filter((item) => !C_ONLY.test(item.replace(/\/\/.*/g, "")))
+  .join("\n\n");
 const all = (pattern, text = header) => [...text.matchAll(pattern)];
 const camel = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 const pascal = (name) => camel(`_${name}`);

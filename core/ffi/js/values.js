@@ -539,5 +539,5 @@
  * @property {Vec2} from The first body's point, from its position at angle 0.
  * @property {Vec2} to The same of the second, or a point in the world.
  */
-/** @typedef {"null" | "misaligned" | "shortBlock" | "staleHandle" | "badArgument" | "shortBuffer" | "noRoom" | "refused" | "badSize" | "maskSize" | "limitTooHigh" | "full" | "unknownId" | "outsideWorld" | "terrainNotWritable" | "missingForce" | "badShape" | "unknownFormat" | "truncated" | "padded" | "damaged" | "invalid" | "otherRules" | "mismatch" | "badNumber" | "badName" | "unsorted" | "missingBaseline" | "staleSteer" | "noFrame"} ErrorCode */
+/** @typedef {"null" | "misaligned" | "shortBlock" | "staleHandle" | "badArgument" | "shortBuffer" | "noRoom" | "refused" | "badSize" | "maskSize" | "limitTooHigh" | "full" | "unknownId" | "outsideWorld" | "terrainNotWritable" | "missingForce" | "badShape" | "unknownFormat" | "truncated" | "padded" | "damaged" | "invalid" | "otherRules" | "mismatch" | "badNumber" | "badName" | "unsorted" | "missingBaseline" | "staleSteer" | "noFrame" | "recording" | "writeFailed" | "notLinked"} ErrorCode */
 export {};

@@ -43,7 +43,7 @@ pub const BF_ERROR_UNKNOWN_ID: bf_status = 13;
 pub const BF_ERROR_OUTSIDE_WORLD: bf_status = 14;
 /// The world has no writable terrain.
 pub const BF_ERROR_TERRAIN_NOT_WRITABLE: bf_status = 15;
-/// The world lists a force written in Rust.
+/// The world lists a force whose code was not given.
 pub const BF_ERROR_MISSING_FORCE: bf_status = 16;
 /// The shape or segment is too small or too large.
 pub const BF_ERROR_BAD_SHAPE: bf_status = 17;
@@ -73,6 +73,12 @@ pub const BF_ERROR_MISSING_BASELINE: bf_status = 28;
 pub const BF_ERROR_STALE_STEER: bf_status = 29;
 /// No frame has arrived yet.
 pub const BF_ERROR_NO_FRAME: bf_status = 30;
+/// The world is being recorded and must not be, or the reverse.
+pub const BF_ERROR_RECORDING: bf_status = 31;
+/// A write of the recording failed.
+pub const BF_ERROR_WRITE_FAILED: bf_status = 32;
+/// On bare metal, this set-up needs `bf_world_init_with`.
+pub const BF_ERROR_NOT_LINKED: bf_status = 33;
 
 /// A sentence for a status, which lasts for ever. `bf_last_error` gives more detail.
 #[cfg(any(feature = "world", not(feature = "module")))] // The thin client never calls it.
@@ -121,6 +127,9 @@ fn world_text(status: bf_status) -> &'static CStr {
         BF_ERROR_TERRAIN_NOT_WRITABLE => c"the world has no writable terrain",
         BF_ERROR_MISSING_FORCE => c"the world lists a force written in Rust",
         BF_ERROR_BAD_SHAPE => c"the shape or segment is too small or too large",
+        BF_ERROR_RECORDING => c"the world is being recorded, or is not",
+        BF_ERROR_WRITE_FAILED => c"a write of the recording failed",
+        BF_ERROR_NOT_LINKED => c"this set-up needs bf_world_init_with",
         BF_ERROR_DAMAGED => c"a checksum is wrong",
         BF_ERROR_OTHER_RULES => c"the recording was made under other simulation rules",
         BF_ERROR_MISMATCH => c"the world differs from the recorded one",

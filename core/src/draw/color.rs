@@ -3,6 +3,7 @@
 /// A colour of 8 bits a channel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "the names say it all")]
+#[repr(C)]
 pub struct Rgb {
     pub red: u8,
     pub green: u8,
@@ -47,7 +48,9 @@ impl Rgb {
     #[must_use]
     pub fn along(self, ramp: &[Self], brightness: u8) -> Self {
         let faded = u32::from(255 - brightness) * ramp.len().min(256) as u32;
-        let (index, past) = (faded / 255, (faded % 255) as u8);
+        // Divides by 255, with no divider.
+        let index = (faded + 1 + (faded >> 8)) >> 8;
+        let past = (faded - 255 * index) as u8;
         let stop = |index: u32| {
             ramp.get(index as usize).filter(|_| index < 256).map_or(self, |stop| *stop)
         };

@@ -3,6 +3,8 @@
 //! Draw the [`terrain`], or each [`kind`] of it, and the [`segments`], then the [`particles`] and
 //! [`bodies`]. Which colour stands for what is up to you.
 //!
+//! For a chain of LEDs, [`Leds`] does it for you.
+//!
 //! ```
 //! use bitfall::draw::{self, Rgb};
 //! use bitfall::{Limits, Material, Particle, Setup, StaticStorage, Vec2, World};
@@ -25,14 +27,17 @@
 mod color;
 #[cfg(feature = "embedded-graphics")]
 mod graphics;
+mod leds;
 mod solids;
 
 pub use color::Rgb;
 #[cfg(feature = "embedded-graphics")]
 pub use graphics::Sketch;
+pub use leds::{Layout, Leds, TooFewLeds};
 pub use solids::{Figure, bodies, images, line, segments};
 
 use crate::dynamics::contact::MaterialId;
+use crate::dynamics::particle::Particle;
 use crate::terrain::Mask;
 use crate::terrain::kinds::Kinds;
 use crate::value::kind::Kind;
@@ -76,10 +81,13 @@ pub fn particles<'a>(
         let place = (particle.position.x.floor(), particle.position.y.floor());
         let (x, y) =
             (place.0.min(i32::from(width) - 1).max(0), place.1.min(i32::from(height) - 1).max(0));
-        let brightness =
-            if (x, y) == place { (particle.alpha.raw() >> 23).clamp(1, 255) as u8 } else { 0 };
+        let brightness = if (x, y) == place { brightness(&particle) } else { 0 };
         Dot { x: x as u16, y: y as u16, brightness, material: particle.material, tag: particle.tag }
     })
+}
+
+fn brightness(particle: &Particle) -> u8 {
+    (particle.alpha.raw() >> 23).clamp(1, 255) as u8
 }
 
 /// The solid pixels of a mask, such as [`World::terrain`], as whole runs in reading order.

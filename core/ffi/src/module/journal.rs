@@ -38,6 +38,16 @@ impl Journal {
         }
     }
 
+    /// The module refuses a restore itself, and can go back to a snapshot.
+    pub(crate) fn check_idle(&self) -> crate::status::Result {
+        Ok(())
+    }
+
+    /// For a snapshot.
+    pub(crate) fn kept(&self) -> Self {
+        self.clone()
+    }
+
     pub(crate) fn stepped(&mut self, world: &World<'_>) {
         if let Some((recorder, number)) = &mut self.0 {
             let Ok(()) = recorder.stepped(world);

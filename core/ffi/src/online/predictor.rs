@@ -90,7 +90,10 @@ pub unsafe extern "C" fn bf_predictor_receive(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(predictor, |predictor| {
-            match predictor.0.receive(&mut World::open(resident(world)?), items(bytes, length)?) {
+            match predictor
+                .0
+                .receive(&mut World::open(resident(world)?.replaced()?), items(bytes, length)?)
+            {
                 Err(PredictError::Frame(error)) => Err(error.into()),
                 Err(PredictError::World(error)) => Err(error.into()),
                 other => other.or(Err(BF_ERROR_REFUSED.into())),

@@ -1,5 +1,6 @@
 //! Effects and cones, and the commands on them.
 
+use bitfall::storage::Code;
 use bitfall::{Angle, Cone, Effect, Scalar};
 
 use super::body::{bf_body_id, body_id};
@@ -143,6 +144,19 @@ pub unsafe extern "C" fn bf_world_fan(
                 read(cone)?.into(),
                 count,
             )?)
+        })
+    }
+}
+
+/// On bare metal, links the code of effects for a world that has only a vortex or turbulence. Adding an
+/// effect does so too. Without it, their steps give `BF_ERROR_NO_ROOM`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_world_link_effects(world: *mut bf_world) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with(world, |world| {
+            world.link(Code::EFFECTS);
+            Ok(())
         })
     }
 }

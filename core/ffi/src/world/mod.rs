@@ -26,13 +26,22 @@ pub mod snapshot;
 
 pub mod connection;
 
+#[cfg(not(feature = "module"))]
+pub mod leds;
+
+#[cfg(not(feature = "module"))]
+pub mod user;
+
+#[cfg(not(feature = "module"))]
+pub mod journal;
+
 pub(crate) mod open;
 
 use core::ffi::c_void;
 use core::fmt::Debug;
 use core::ptr;
 
-use bitfall::storage::{Allocated, Allocator, Memory, MemoryRef, SurfaceSlot};
+use bitfall::storage::{Allocated, Allocator, Code, Memory, MemoryRef, SurfaceSlot};
 use bitfall::{Dropped, Mask, Setup, Storage, Terrain, World};
 
 use self::limits::bf_limit;
@@ -41,7 +50,7 @@ use self::setup::bf_setup;
 use crate::block::{self, BF_BLOCK_ALIGN, Resident, Rest};
 use crate::number::{bf_mask, to_size};
 use crate::pointer::{Out, items, read};
-use crate::status::{BF_ERROR_SHORT_BLOCK, Result, attempt, bf_status};
+use crate::status::{BF_ERROR_NOT_LINKED, BF_ERROR_SHORT_BLOCK, Result, attempt, bf_status};
 
 /// What a world of nothing takes of its block.
 pub const BF_WORLD_BASE_BYTES: usize = 1536;
@@ -79,8 +88,13 @@ impl Resident for bf_world {
     const KIND: u8 = 1;
 }
 
+/// On bare metal a world starts with the least code, and is given more by the calls that need it. The
+/// linker then drops what no call of the program names.
+const ALL_CODE: Code = if cfg!(feature = "solids") { Code::ALL } else { Code::NO_SOLIDS };
+
 impl Allocator for Rest {
-    const OPTIONAL_STORES: bool = cfg!(feature = "solids");
+    const SOLIDS: bool = cfg!(feature = "solids");
+    const CODE: Code = if cfg!(target_os = "none") { Code::BASIC } else { ALL_CODE };
 
     type Array<T: Debug + 'static> = &'static mut [T];
 
@@ -140,10 +154,18 @@ impl Storage for bf_world {
 
 impl bf_world {
     fn open<T>(&mut self, call: impl FnOnce(&mut Open<'_>) -> T) -> T {
-        let mut open = Open { journal: self.journal.clone(), unrecorded: World::open(self) };
+        let (journal, code) = (core::mem::take(&mut self.journal), self.arrays.code);
+        let mut open = Open { unrecorded: World::open(self), journal, code };
         let result = call(&mut open);
-        self.journal = open.journal;
+        (self.journal, self.arrays.code) = (open.journal, open.code);
         result
+    }
+
+    /// For a call that puts any other world in its place.
+    pub(crate) fn replaced(&mut self) -> Result<&mut Self> {
+        self.journal.check_idle()?;
+        self.arrays.code = ALL_CODE;
+        Ok(self)
     }
 }
 
@@ -219,11 +241,12 @@ pub unsafe extern "C" fn bf_world_init(
     world: *mut *mut bf_world,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe { bf_world_init_with(block, size, setup, ptr::null(), 0, world) }
+    attempt(|| unsafe { init((block, size), setup, &[], Rest::CODE, world) })
 }
 
 /// As `bf_world_init`, with a list of limits that replace those of the set-up, in order. A store
-/// that this library does not know is refused.
+/// that this library does not know is refused. On bare metal, only this one links the code for
+/// `BF_EDGES_EACH` and `BF_TERRAIN_KINDS`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_init_with(
     block: *mut c_void,
@@ -235,16 +258,34 @@ pub unsafe extern "C" fn bf_world_init_with(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {
+        init((block, size), setup, items(limits, count)?, Rest::CODE.or(Code::NO_SOLIDS), world)
+    })
+}
+
+#[inline]
+unsafe fn init(
+    (block, size): (*mut c_void, usize),
+    setup: *const bf_setup,
+    limits: &[bf_limit],
+    code: Code,
+    world: *mut *mut bf_world,
+) -> Result {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
         let setup = read(setup)?;
         setup.mask.check_apart(ptr::slice_from_raw_parts(block.cast(), size))?;
-        let setup = setup.to_core(items(limits, count)?)?;
+        let setup = setup.to_core(limits)?;
+        if !code.is_enough_for(&setup) {
+            return Err(BF_ERROR_NOT_LINKED.into());
+        }
         let room = Room::of(&setup);
         block::settle((block, size), room.bytes(), world, |rest| {
             let mut storage = room.take(Some(&setup), rest).ok_or(BF_ERROR_SHORT_BLOCK)?;
+            storage.arrays.code = code;
             World::create(&mut storage, &setup)?;
             Ok(storage)
         })
-    })
+    }
 }
 
 /// What did not fit within a world's limits in a step.

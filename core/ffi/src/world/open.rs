@@ -2,27 +2,20 @@
 
 use core::ops::Deref;
 
+use bitfall::storage::Code;
 use bitfall::*;
 
+use super::ALL_CODE;
+#[cfg(not(feature = "module"))]
+pub(crate) use super::journal::Journal;
 #[cfg(feature = "module")]
 pub(crate) use crate::module::journal::Journal;
-
-/// Only the JavaScript module records.
-#[cfg(not(feature = "module"))]
-#[derive(Clone, Default)]
-pub(crate) struct Journal {}
-
-#[cfg(not(feature = "module"))]
-impl Journal {
-    fn applied(&mut self, _: impl IntoIterator<Item = Command>) {}
-
-    fn stepped(&mut self, _: &World<'_>) {}
-}
 
 pub(crate) struct Open<'a> {
     /// What is changed directly is not recorded.
     pub(crate) unrecorded: World<'a>,
     pub(crate) journal: Journal,
+    pub(super) code: Code,
 }
 
 impl<'a> Deref for Open<'a> {
@@ -33,10 +26,12 @@ impl<'a> Deref for Open<'a> {
     }
 }
 
-/// Lends methods of [`World`], each with the [`Command`] that takes the same arguments.
+/// Lends methods of [`World`], each with the [`Command`] that takes the same arguments, and the
+/// code that the world needs from then on.
 macro_rules! commands {
-    ($($method:ident($($name:ident: $type:ty),*) -> $result:ty = $command:ident;)*) => {$(
+    ($($method:ident($($name:ident: $type:ty),*) -> $result:ty = $command:ident $(, $code:expr)?;)*) => {$(
         pub(crate) fn $method(&mut self, $($name: $type),*) -> Result<$result, Error> {
+            $(self.link($code);)?
             let result = self.unrecorded.$method($($name),*)?;
             self.journal.applied([Command::$command($($name),*)]);
             Ok(result)
@@ -59,7 +54,7 @@ impl Open<'_> {
         fan(spray: Spray, cone: Cone, count: u32) -> u32 = Fan;
         set_particle(index: u32, particle: Particle) -> () = SetParticle;
         remove_particle(index: u32) -> () = RemoveParticle;
-        add_effect(effect: Effect) -> () = AddEffect;
+        add_effect(effect: Effect) -> () = AddEffect, Code::EFFECTS;
         remove_effect(effect: Effect) -> () = RemoveEffect;
 
         carve(region: Region) -> () = Carve;
@@ -67,7 +62,7 @@ impl Open<'_> {
         fill_with(region: Region, kind: Kind) -> () = FillWith;
         explode(explosion: Explosion) -> u32 = Explode;
 
-        spawn_body(body: Body) -> BodyId = SpawnBody;
+        spawn_body(body: Body) -> BodyId = SpawnBody, ALL_CODE;
         despawn_body(id: BodyId) -> () = DespawnBody;
         set_body(id: BodyId, body: Body) -> () = SetBody;
         steer(id: BodyId, steer: Vec2) -> () = Steer;
@@ -77,12 +72,17 @@ impl Open<'_> {
         teleport(id: BodyId, position: Vec2) -> () = Teleport;
         shatter(id: BodyId, debris: Debris) -> u32 = Shatter;
 
-        add_segment(segment: Segment) -> u32 = AddSegment;
+        add_segment(segment: Segment) -> u32 = AddSegment, ALL_CODE;
 
         set_walk(id: BodyId, walk: Option<Walk>) -> () = SetWalk;
         jump(id: BodyId, speed: Scalar) -> () = Jump;
         cut_jump(id: BodyId) -> () = CutJump;
         drop_through(id: BodyId) -> () = DropThrough;
+    }
+
+    pub(crate) fn link(&mut self, code: Code) {
+        self.code = self.code.or(code);
+        self.code.lend_to(&mut self.unrecorded);
     }
 
     pub(crate) fn clear_particles(&mut self, region: Region) -> u32 {
@@ -112,6 +112,7 @@ impl Open<'_> {
     }
 
     pub(crate) fn spawn_sprite(&mut self, body: Body, mask: Mask<'_>) -> Result<BodyId, Error> {
+        self.link(ALL_CODE);
         let (id, mut body) = (self.unrecorded.spawn_sprite(body, mask)?, body);
         body.shape = Shape::of(mask);
         self.journal.applied([Command::SpawnBody(body)].into_iter().chain(patches(id, mask)));

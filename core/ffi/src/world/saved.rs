@@ -20,7 +20,7 @@ pub const BF_PLAYER_BYTES: usize = 256;
 const _: () = assert!(block::head_bytes::<bf_player>() <= BF_PLAYER_BYTES);
 
 /// A place in a recording.
-pub struct bf_player(Player<SliceSource<'static>>);
+pub struct bf_player(pub(super) Player<SliceSource<'static>>);
 
 impl Resident for bf_player {
     const KIND: u8 = 2;
@@ -77,7 +77,11 @@ pub unsafe extern "C" fn bf_world_restore(
     length: usize,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe { with(world, |world| Ok(world.unrecorded.restore(items(bytes, length)?)?)) }
+    unsafe {
+        block::with(world, |world| {
+            Ok(World::open(world.replaced()?).restore(items(bytes, length)?)?)
+        })
+    }
 }
 
 /// As `bf_world_restore`, but read-only terrain stays in `bytes`, which must outlast the world
@@ -89,7 +93,11 @@ pub unsafe extern "C" fn bf_world_restore_in_place(
     length: usize,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe { with(world, |world| Ok(world.unrecorded.restore_in_place(items(bytes, length)?)?)) }
+    unsafe {
+        block::with(world, |world| {
+            Ok(World::open(world.replaced()?).restore_in_place(items(bytes, length)?)?)
+        })
+    }
 }
 
 /// Checks a saved state or a recording, and gives the set-up of a world with room for it.
@@ -149,10 +157,11 @@ pub unsafe extern "C" fn bf_player_start(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        with(world, |world| {
+        block::with(world, |world| {
+            let mut world = World::open(world.replaced()?);
             let source = SliceSource::new(items(recording, length)?);
             block::settle((block, size), BF_PLAYER_BYTES as u64, player, |_| {
-                Ok(bf_player(Player::start(source, &mut world.unrecorded)?))
+                Ok(bf_player(Player::start(source, &mut world)?))
             })
         })
     }
@@ -168,7 +177,7 @@ pub unsafe extern "C" fn bf_player_advance(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         block::with(player, |player| {
-            let mut world = World::open(block::resident(world)?);
+            let mut world = World::open(block::resident(world)?.replaced()?);
             Out::required(more)?.give(player.0.advance(&mut world)?.into())
         })
     }

@@ -64,9 +64,12 @@ pub unsafe extern "C" fn bf_snapshot_init(
         let fits = |room: &Room| room.bytes() <= size as u64;
         let room = Some(full_room(world)).filter(fits).unwrap_or(world.room);
         block::settle((block, size), room.bytes(), snapshot, |rest| {
-            let mut snapshot = Snapshot::new(room.take(None, rest).ok_or(BF_ERROR_SHORT_BLOCK)?);
+            let mut storage = room.take(None, rest).ok_or(BF_ERROR_SHORT_BLOCK)?;
+            // It may come to hold any world.
+            storage.arrays.code = super::ALL_CODE;
+            let mut snapshot = Snapshot::new(storage);
             snapshot.take_detached(&World::read(world))?;
-            Ok(bf_snapshot(snapshot, world.journal.clone()))
+            Ok(bf_snapshot(snapshot, world.journal.kept()))
         })
     })
 }
@@ -82,7 +85,7 @@ pub unsafe extern "C" fn bf_snapshot_take(
         with(snapshot, |snapshot| {
             let world = resident(world)?;
             snapshot.0.take_detached(&World::read(world))?;
-            snapshot.1 = world.journal.clone();
+            snapshot.1 = world.journal.kept();
             Ok(())
         })
     }
@@ -99,7 +102,7 @@ pub unsafe extern "C" fn bf_snapshot_restore(
     unsafe {
         with(snapshot, |snapshot| {
             let world = resident(world)?;
-            snapshot.0.restore_detached(&mut World::open(world))?;
+            snapshot.0.restore_detached(&mut World::open(world.replaced()?))?;
             world.journal = snapshot.1.clone();
             Ok(())
         })

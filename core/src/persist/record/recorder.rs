@@ -22,6 +22,15 @@ pub struct Recorder<W> {
     pending: u16,
 }
 
+impl<W> Recorder<W> {
+    /// The same recording, going on through another writer. For the C library: no part of the API.
+    #[doc(hidden)]
+    pub fn with_writer<V>(self, write: V) -> Recorder<V> {
+        let Self { chain, digest_every, since_digest, pending, .. } = self;
+        Recorder { write, chain, digest_every, since_digest, pending }
+    }
+}
+
 impl<W: FnMut(&[u8]) -> Result<(), E>, E> Recorder<W> {
     /// Begins a recording with the world as it is. `write` is given the bytes, piece by piece.
     pub fn start(world: &World<'_, impl Access>, mut write: W) -> Result<Self, E> {

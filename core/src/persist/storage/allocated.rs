@@ -3,17 +3,19 @@
 use core::fmt::Debug;
 use core::ops::DerefMut;
 
-use crate::persist::state::sections::{BASIC_STORES, links};
+use super::code::{Code, WITHOUT_SOLIDS};
 use crate::world::Setup;
 use crate::world::limits::{Store, StoreSet};
-use crate::world::links::Links;
 use crate::world::memory::{Header, Memory, MemoryRef, Storage};
 use crate::world::stores::{arrays, slot};
 
 /// Where [`Allocated`] storage gets its arrays.
 pub trait Allocator {
-    /// If false, the storage has no room for optional stores such as bodies, and links none of their code.
-    const OPTIONAL_STORES: bool = true;
+    /// If false, the storage has no room for bodies, segments or what needs those.
+    const SOLIDS: bool = true;
+
+    /// The code that a new storage links.
+    const CODE: Code = Code::ALL;
 
     /// An array that it has handed out.
     type Array<T: Debug + 'static>: DerefMut<Target = [T]> + Debug;
@@ -30,12 +32,13 @@ macro_rules! declare_allocated {
         #[derive(Debug)]
         pub struct Allocated<A: Allocator> {
             header: Header,
+            /// It must be given the code for a store before its world holds any.
+            pub code: Code,
             $($($name: A::Array<$slot>,)*)*
         }
 
         impl<A: Allocator> Allocated<A> {
-            const STORES: StoreSet = if A::OPTIONAL_STORES { StoreSet::ALL } else { BASIC_STORES };
-            const LINKS: &Links = &links(Self::STORES);
+            const STORES: StoreSet = if A::SOLIDS { StoreSet::ALL } else { WITHOUT_SOLIDS };
 
             /// How many arrays it takes. Each may need padding.
             pub const ARRAYS: usize = [$($(stringify!($name),)*)*].len();
@@ -45,6 +48,7 @@ macro_rules! declare_allocated {
                 let room = |store| if Self::STORES.has(store) { setup.room(store) } else { 0 };
                 Some(Self {
                     header: Header::EMPTY,
+                    code: A::CODE,
                     $($($name: allocator.array(room(Store::$store) * $each, $empty)?,)*)*
                 })
             }
@@ -52,7 +56,7 @@ macro_rules! declare_allocated {
 
         impl<A: Allocator> Clone for Allocated<A> where $($(A::Array<$slot>: Clone,)*)* {
             fn clone(&self) -> Self {
-                Self { header: self.header.clone(), $($($name: self.$name.clone(),)*)* }
+                Self { header: self.header.clone(), code: self.code, $($($name: self.$name.clone(),)*)* }
             }
         }
 
@@ -61,7 +65,7 @@ macro_rules! declare_allocated {
             fn lend(&mut self) -> Memory<'_> {
                 Memory {
                     header: &mut self.header,
-                    links: Self::LINKS,
+                    links: self.code.links,
                     $($($name: &mut self.$name,)*)*
                     #[cfg(feature = "simd")]
                     clearance: &mut [],
@@ -72,7 +76,7 @@ macro_rules! declare_allocated {
 
             #[inline]
             fn lend_ref(&self) -> MemoryRef<'_> {
-                MemoryRef { header: &self.header, links: Self::LINKS, $($($name: &self.$name,)*)* }
+                MemoryRef { header: &self.header, links: self.code.links, $($($name: &self.$name,)*)* }
             }
         }
 

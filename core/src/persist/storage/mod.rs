@@ -1,9 +1,11 @@
 //! The owners of a world's arrays.
 
 mod allocated;
+mod code;
 mod fixed;
 
 pub use allocated::{Allocated, Allocator, slot_bytes};
+pub use code::Code;
 pub use fixed::StaticStorage;
 
 pub use crate::world::memory::{Memory, MemoryRef, SurfaceSlot};

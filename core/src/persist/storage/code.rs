@@ -1,0 +1,47 @@
+//! How much optional code an [`Allocated`](super::Allocated) storage links.
+
+use crate::persist::state::sections::{BASIC_STORES, links};
+use crate::world::limits::{Store, StoreSet};
+use crate::world::links::Links;
+use crate::world::{Setup, World};
+
+/// Each of these holds all of the one before. A program links only those that it names.
+#[derive(Clone, Copy, Debug)]
+pub struct Code {
+    rank: u8,
+    pub(super) links: &'static Links,
+}
+
+/// The rank of [`Code::NO_SOLIDS`], whose very name would link it.
+const NO_SOLIDS: u8 = 2;
+
+const WITH_EFFECTS: StoreSet = BASIC_STORES.with_if(Store::Effects, true);
+pub(super) const WITHOUT_SOLIDS: StoreSet =
+    WITH_EFFECTS.with_if(Store::Edges, true).with_if(Store::Kinds, true);
+
+impl Code {
+    /// For particles and solid terrain, within plain edges.
+    pub const BASIC: Self = Self { rank: 0, links: &links(BASIC_STORES) };
+    /// And effects.
+    pub const EFFECTS: Self = Self { rank: 1, links: &links(WITH_EFFECTS) };
+    /// All that needs no body or segment.
+    pub const NO_SOLIDS: Self = Self { rank: NO_SOLIDS, links: &links(WITHOUT_SOLIDS) };
+    /// Everything.
+    pub const ALL: Self = Self { rank: 3, links: &links(StoreSet::ALL) };
+
+    /// The larger of two.
+    #[must_use]
+    pub const fn or(self, other: Self) -> Self {
+        if other.rank > self.rank { other } else { self }
+    }
+
+    /// Whether a new, empty world of this set-up can do with it.
+    pub const fn is_enough_for(self, setup: &Setup<'_>) -> bool {
+        self.rank >= NO_SOLIDS || setup.room(Store::Edges) + setup.room(Store::Kinds) == 0
+    }
+
+    /// Gives it to an open world, whose storage must be given it too.
+    pub fn lend_to(self, world: &mut World<'_>) {
+        world.memory.links = self.links;
+    }
+}
