@@ -90,6 +90,9 @@ mod value;
 mod world;
 
 pub use client::{frame, input, interpolate, looks, playback, steer};
+pub use dynamics::body::chain::{Anchor, Chain};
+pub use dynamics::body::joint::{Joint, JointError, JointKind, JointState, Motor, Spring};
+pub use dynamics::body::rotor::{MAX_SPIN, PolygonId};
 pub use dynamics::body::walker::{Footing, Walk, WalkError, Walker};
 pub use dynamics::body::{Body, MAX_BODY_SIDE, MAX_CONTACTS, MAX_STEP_HEIGHT, Shape, Sides};
 pub use dynamics::contact::{Material, MaterialId};
@@ -100,6 +103,7 @@ pub use dynamics::force::{
 };
 pub use dynamics::particle::{Burst, CodePath, Columns, Emitter, MAX_BOUNCES, Particle, Spray};
 pub use geometry::Segment;
+pub use geometry::polygon::{Polygon, PolygonError};
 // For the importers of `bitfall-std`. No part of the API.
 #[doc(hidden)]
 pub use geometry::outline;
@@ -114,7 +118,7 @@ pub use terrain::{
     ESCAPE_REACH, EachEdge, Edge, Edges, FREE_REACH, MAX_SIDE, Mask, RayHit, Region,
 };
 use value::handle;
-pub use value::handle::{BodyId, Surface};
+pub use value::handle::{BodyId, JointId, Surface};
 pub use value::kind::Kind;
 pub use world::{
     Command, Debris, Dropped, Error, Explosion, Limits, Outcome, Setup, ShapeHit, SpritePatch,

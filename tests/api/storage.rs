@@ -17,7 +17,9 @@ const LIMITS: Limits = Limits::new()
     .with_events(17)
     .with_walkers(2)
     .with_overlaps(4)
-    .with_effects(7);
+    .with_effects(7)
+    .with_joints(10)
+    .with_polygons(11);
 const SETUP: Setup = Setup::new(65, 64, LIMITS)
     .with_terrain(Terrain::Kinds(Mask::EMPTY))
     .with_edges(Edges::all(Edge::Wrap));
@@ -25,8 +27,24 @@ const KIND_BYTES: usize = SETUP.kind_bytes();
 
 #[test]
 fn a_set_up_gives_each_parameter_its_own_limit() {
-    let mut storage: StaticStorage<128, { 9 * 64 }, 6, 24, 5, 9, 3, 17, 2, 4, 1, 7, KIND_BYTES> =
-        <storage_for!(SETUP)>::new();
+    let mut storage: StaticStorage<
+        128,
+        { 9 * 64 },
+        6,
+        24,
+        5,
+        9,
+        3,
+        17,
+        2,
+        4,
+        1,
+        7,
+        KIND_BYTES,
+        6,
+        10,
+        11,
+    > = <storage_for!(SETUP)>::new();
     assert_eq!(World::create(&mut storage, &SETUP).unwrap().limits(), LIMITS);
 }
 

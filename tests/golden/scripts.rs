@@ -6,6 +6,7 @@ use bitfall::{
 };
 use bitfall::{Angle, Turbulence, Vortex};
 use bitfall::{Body, BodyId, Debris, Explosion, Segment, Shape, SpritePatch};
+use bitfall::{Joint, JointId, JointKind, Motor, Polygon, PolygonId, Spring};
 use bitfall::{Region, Setup, Share, Spray, Terrain, Walk, Wind};
 use bitfall_tests::drawing::Drawing;
 use bitfall_tests::script::Script;
@@ -26,9 +27,11 @@ pub(crate) fn all() -> Vec<(&'static str, Script)> {
         ("seams", seams()),
         ("fireworks", fireworks()),
         ("sand", sand()),
+        ("machines", machines()),
         ("random-1", Script::random(1, 150)),
         ("random-2", Script::random(2, 150)),
         ("random-3", Script::random(3, 150)),
+        ("random-4", Script::random(4, 150)),
     ]
 }
 
@@ -246,4 +249,47 @@ fn sand() -> Script {
         .at(0, opening)
         .at(110, [Command::Explode(blast)])
         .at(170, [SetForce(0, tilted.into())])
+}
+
+/// A motor drags a wedge over hills, to a plank that swings on a spring. A blast then breaks that.
+fn machines() -> Script {
+    let hills = lasting(Drawing::new(64, 64, |x, y| y >= 52 + (x % 32 - 16).abs() / 4));
+    let limits = Limits::new()
+        .with_particles(40)
+        .with_bodies(4)
+        .with_joints(2)
+        .with_polygons(1)
+        .with_segments(1);
+    let id = |index| BodyId { index, generation: 0 };
+    let body = |shape, x: i32, y: i32| {
+        Command::SpawnBody(Body::new(shape, v(x, y), FIRST).with_rotates(true))
+    };
+    let motor =
+        JointKind::Hinge { limits: None, motor: Some(Motor { spin: s(0.02), torque: s(6) }) };
+    let spring = JointKind::Distance {
+        length: None,
+        spring: Some(Spring { period: s(30), damping: s(0.2) }),
+    };
+    let opening = [
+        AddForce(Gravity::DEFAULT.into()),
+        AddMaterial(surface(0.3, 0.1).with_grip(s(0.8))),
+        Command::AddSegment(Segment::new(v(40, 20), v(64, 12))),
+        Command::AddPolygon(Polygon::new(&[v(0, 0), v(14, 2), v(0, 4)]).unwrap()),
+        body(Shape::Disc(s(4)), 18, 46),
+        body(Shape::Polygon(PolygonId::from_bits(1)), 9, 46),
+        body(Shape::Box(v(12, 2)), 44, 36),
+        body(Shape::Box(v(5, 5)), 56, 6),
+        Command::AddJoint(Joint::hinge(id(0), Some(id(1)), v(18, 46)).with_kind(motor)),
+        Command::AddJoint(
+            Joint::new(spring, id(2), v(48, 36), None, v(40, 24)).with_break_at(Some(s(1.5))),
+        ),
+        Command::Spray(Spray::new(v(30, 2), FIRST).with_size(v(30, 4)), 40),
+    ];
+    Script::new(Setup::new(64, 64, limits).with_terrain(Terrain::Writable(hills)), 150)
+        .at(0, opening)
+        .at(70, [Command::Explode(Explosion::new(v(36, 52), s(5)).with_push(s(30), s(9)))])
+        .at(
+            100,
+            [Command::SetMotor(JointId::default(), Some(Motor { spin: s(-0.03), torque: s(6) }))],
+        )
 }

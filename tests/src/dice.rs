@@ -5,6 +5,7 @@ use bitfall::{
     Emitter, Explosion, Force, Gravity, Kind, Mask, Material, MaterialId, Particle, Random, Region,
     Scalar, Segment, Shape, Spray, SpritePatch, StampPatch, Turbulence, Vec2, Vortex, Walk, Wind,
 };
+use bitfall::{Anchor, Chain, Joint, JointId, JointKind, Motor, Polygon, PolygonId, Spring};
 
 /// A generator, and the side of the square in which most points lie.
 pub(crate) struct Dice(pub(crate) Random, pub(crate) f64);
@@ -136,6 +137,61 @@ impl Dice {
     pub(crate) fn walk(&mut self) -> Walk {
         let walk = Walk::new(self.size(4.0)).with_max_slope(self.size(3.0));
         walk.with_snap(self.size(8.0)).with_jump_cut(self.0.share())
+    }
+
+    /// One that only a world with rotation takes.
+    pub(crate) fn rotary_command(&mut self) -> Command {
+        let [a, b] = [(); 2].map(|()| BodyId { index: self.below(4) as u16, generation: 0 });
+        let (b, id) = (
+            (self.below(3) > 0).then_some(b),
+            JointId { index: self.below(2) as u16, generation: 0 },
+        );
+        let (from, to) = (self.point() / Scalar::from_int(2), self.point() / Scalar::from_int(2));
+        let motor = (self.below(3) > 0)
+            .then(|| Motor { spin: self.vector(0.05).x, torque: self.size(20.0) });
+        match self.below(14) {
+            0 => {
+                let corners = [(); 3].map(|()| self.vector(6.0));
+                Polygon::new(&corners).map_or(Command::RemoveJoint(id), Command::AddPolygon)
+            }
+            1 => Command::SetSpin(a, Angle::from_turns(self.vector(0.1).x)),
+            2 => Command::SetTorque(a, self.vector(1.0).x),
+            3 => Command::ImpulseAt(a, self.vector(4.0), from),
+            4..7 => {
+                let range = (self.below(2) == 0).then(|| [self.size(0.2), self.size(0.5)]);
+                let spring = (self.below(2) == 0)
+                    .then(|| Spring { period: self.size(60.0), damping: self.size(1.0) });
+                let length = range.map(|range| range.map(|part| part * Scalar::from_int(40)));
+                let joint = match self.below(3) {
+                    0 => Joint::weld(a, b, from),
+                    1 => Joint::hinge(a, b, from)
+                        .with_kind(JointKind::Hinge { limits: range, motor }),
+                    _ => Joint::new(JointKind::Distance { length, spring }, a, from, b, to),
+                };
+                let break_at = (self.below(3) == 0).then(|| self.size(9.0));
+                Command::AddJoint(joint.with_break_at(break_at).with_collides(self.below(4) == 0))
+            }
+            7 => Command::RemoveJoint(id),
+            8 => Command::SetMotor(id, motor),
+            9 => Command::SetTarget(id, to),
+            10 => Command::AddChain(
+                Chain::new(from, to, 2, self.id()).with_end(b.map_or(Anchor::Free, Anchor::Body)),
+            ),
+            _ => {
+                let mut body = self
+                    .body()
+                    .with_rotates(true)
+                    .with_angle(Angle::from_raw(self.0.next_u32() as u16));
+                if self.below(3) == 0 {
+                    body.shape = Shape::Polygon(PolygonId::from_bits(1 + self.below(2)));
+                }
+                if self.below(2) == 0 {
+                    Command::SpawnBody(body)
+                } else {
+                    Command::SetBody(a, body)
+                }
+            }
+        }
     }
 
     fn solid_command(&mut self) -> Command {

@@ -12,6 +12,7 @@ pub mod script;
 pub mod shorthand;
 pub mod soak;
 pub mod spec;
+pub mod tumble;
 
 use proptest::test_runner::{Config, RngSeed};
 

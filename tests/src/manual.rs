@@ -33,6 +33,9 @@ struct Networking;
 #[doc = include_str!("../../docs/online.md")]
 struct Online;
 
+#[doc = include_str!("../../docs/rotation.md")]
+struct Rotation;
+
 #[doc = include_str!("../../docs/rules.md")]
 struct Rules;
 

@@ -62,16 +62,31 @@ pub fn pixels(mask: Mask<'_>, origin: [f64; 2]) -> Vec<Piece> {
     all.filter(|&(x, y)| mask.is_solid(x, y)).map(piece).collect()
 }
 
-/// A body's shape.
+/// A body's shape. For one that rotates, the largest disc about its centre that is within its skin.
 pub fn pieces(world: &World<'_>, id: BodyId) -> Vec<Piece> {
     let body = world.body(id).unwrap();
     let (center, half) =
         (body.position.to_f64(), body.shape.size().to_f64().map(|side| side / 2.0));
     match (body.shape, world.sprite(id).unwrap()) {
         (_, Some(mask)) => pixels(mask, [center[0] - half[0], center[1] - half[1]]),
+        _ if body.rotates => {
+            let inner = match body.shape {
+                Shape::Polygon(id) => inner_radius(&world.polygon(id).unwrap()),
+                _ => half[0].min(half[1]),
+            };
+            vec![Piece { radius: inner - (inner / 4.0).min(0.5) - 0.01, ..Piece::point(center) }]
+        }
         (Shape::Disc(radius), _) => vec![Piece { radius: radius.to_f64(), ..Piece::point(center) }],
         _ => vec![Piece { center, half, radius: 0.0 }],
     }
+}
+
+fn inner_radius(polygon: &bitfall::Polygon) -> f64 {
+    let points = polygon.points().iter().map(|&point| (point - polygon.centroid()).to_f64());
+    let sides = points.clone().zip(points.cycle().skip(1));
+    sides
+        .map(|([ax, ay], [bx, by])| (ax * by - ay * bx) / (bx - ax).hypot(by - ay))
+        .fold(f64::INFINITY, f64::min)
 }
 
 /// The least gap between a piece of each.

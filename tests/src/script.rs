@@ -31,7 +31,8 @@ impl Script {
         self
     }
 
-    /// Every kind of command, in a world of up to 64 x 64 pixels, 128 particles and 6 bodies.
+    /// Every kind of command, in a world of up to 64 x 64 pixels, 128 particles and 6 bodies. With each
+    /// fourth seed it has rotation, and then 64 particles and 4 bodies.
     pub fn random(seed: u64, ticks: usize) -> Self {
         let mut dice = Dice(Random::new(seed), 48.0);
         let (width, height) = (16 + dice.below(49) as u16, 16 + dice.below(49) as u16);
@@ -51,6 +52,10 @@ impl Script {
             limits.with_bodies(6 * solids).with_sprite_bytes(24 * solids).with_segments(5 * solids);
         let limits = limits.with_walkers(2 * solids).with_overlaps(3 * solids);
         let limits = limits.with_effects(6 * dice.below(3).min(1));
+        let rotates = seed.is_multiple_of(4);
+        let rotary =
+            limits.with_particles(limits.particles.min(64)).with_bodies(4).with_rotation(true);
+        let limits = if rotates { rotary.with_joints(2).with_polygons(2) } else { limits };
         let edges = dice.edges();
         let setup = Setup::new(width, height, limits).with_seed(dice.0.next_u64());
         let opening = [
@@ -67,6 +72,7 @@ impl Script {
         let mut script = Self::new(setup.with_terrain(terrain).with_edges(edges), ticks);
         for commands in &mut script.ticks {
             commands.extend((0..dice.below(4).saturating_sub(1)).map(|_| dice.command()));
+            commands.extend((rotates && dice.below(2) == 0).then(|| dice.rotary_command()));
         }
         let loose = [Kind::Sand, Kind::Water, Kind::Sand]
             .map(|kind| Command::FillWith(dice.region(), kind));

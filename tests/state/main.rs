@@ -17,7 +17,7 @@ use bitfall_tests::seeded;
 use proptest::prelude::*;
 
 /// More of everything than a random script asks for.
-type Roomy = StaticStorage<300, 777, 12, 400, 20, 9, 5, 40, 3, 5, 1, 8, 1300>;
+type Roomy = StaticStorage<300, 777, 12, 400, 20, 9, 5, 40, 3, 5, 1, 8, 1300, 12, 3, 3>;
 
 const TICKS: usize = 60;
 

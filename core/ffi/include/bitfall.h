@@ -93,6 +93,15 @@
 // What an overlap takes.
 #define BF_OVERLAP_BYTES 16
 
+// What each body takes besides, in a world that allows rotation.
+#define BF_ROTOR_BYTES 1280
+
+// What a joint takes.
+#define BF_JOINT_BYTES 320
+
+// What a polygon takes.
+#define BF_POLYGON_BYTES 160
+
 // Up to this many further bytes of a block make a step faster, and change no result.
 #define BF_SCRATCH_BYTES 1048576
 
@@ -360,8 +369,12 @@ typedef struct bf_limits {
     uint32_t overlaps;
     // Effects.
     uint32_t effects;
-    // Zero.
-    uint32_t reserved[2];
+    // Live joints.
+    uint16_t joints;
+    // Different polygons.
+    uint16_t polygons;
+    // Whether bodies may rotate. Room for joints or polygons allows that too.
+    bf_bool rotation;
 } bf_limits;
 
 // What the four sides of a world are.
@@ -512,15 +525,17 @@ typedef struct bf_material {
     bf_scalar density;
     // The kind of pixel that a particle becomes where it comes to rest. Free stands for none.
     bf_kind settles;
+    // The steepest slope on which a disc that rotates stays still. Zero reads as 1/512, so give 1 for none.
+    bf_share rolling;
     // Zero.
-    uint32_t reserved[2];
+    uint32_t reserved[1];
 } bf_material;
 
 // Names a body until it is removed. The low 16 bits are its index, which is its id in a frame, and
 // the high 16 its generation.
 typedef uint32_t bf_body_id;
 
-// A body's outline, which never rotates.
+// A body's outline.
 typedef uint32_t bf_shape;
 
 // The sides on which something firm holds a body.
@@ -534,6 +549,9 @@ typedef struct bf_sides {
     // Towards +y: it is on the ground.
     bf_bool bottom;
 } bf_sides;
+
+// Names a polygon of a world. It is never 0.
+typedef uint32_t bf_polygon_id;
 
 // A body, as it is spawned and as it is read back.
 typedef struct bf_body {
@@ -555,9 +573,9 @@ typedef struct bf_body {
     bf_bool has_mass;
     // A mass in place of its material's.
     bf_scalar mass;
-    // Its heading, which is only drawn and sent.
+    // Unless it rotates, a heading that is only drawn and sent.
     bf_angle angle;
-    // Added to the heading each tick.
+    // Added to the angle each tick.
     bf_angle spin;
     // The most that the heading turns towards the steer in a tick.
     bf_angle turn_rate;
@@ -593,8 +611,12 @@ typedef struct bf_body {
     struct bf_sides blocked;
     // A wrapping count of its jumps. The world sets this.
     uint32_t teleports;
+    // Whether its shape turns with its angle, and contacts change its spin.
+    bf_bool rotates;
+    // Of a polygon, or else 0.
+    bf_polygon_id polygon;
     // Zero.
-    uint32_t reserved[8];
+    uint32_t reserved[6];
 } bf_body;
 
 // What broken pixels turn into: a particle each.
@@ -661,6 +683,123 @@ typedef struct bf_walker {
     // Zero.
     uint32_t reserved[7];
 } bf_walker;
+
+// What an end of a chain hangs from.
+typedef uint32_t bf_anchor;
+
+// A rope or a bridge: rotating boxes, each hinged to the next.
+typedef struct bf_chain {
+    // Where it starts.
+    struct bf_vec2 from;
+    // Where it ends.
+    struct bf_vec2 to;
+    // What holds its start.
+    bf_anchor start;
+    // Which, if that is a body.
+    bf_body_id start_body;
+    // What holds its end.
+    bf_anchor end;
+    // Which, if that is a body.
+    bf_body_id end_body;
+    // How many links it has.
+    uint32_t links;
+    // Of a link, in pixels.
+    bf_scalar thickness;
+    // How far its middle lies below the straight line.
+    bf_scalar sag;
+    // Of each link.
+    uint32_t material;
+    // Whether the links have a mass of their own.
+    bf_bool has_mass;
+    // Of each link, in place of the material's.
+    bf_scalar mass;
+    // Whether it can break.
+    bf_bool has_break_at;
+    // The load above which a hinge breaks.
+    bf_scalar break_at;
+    // The layers that the links are on.
+    uint32_t layers;
+    // The layers that they meet.
+    uint32_t mask;
+    // Zero.
+    uint32_t reserved[4];
+} bf_chain;
+
+// Names a joint until it is removed or breaks. The low 16 bits are its index, and the high 16 its generation.
+typedef uint32_t bf_joint_id;
+
+// What a joint holds.
+typedef uint32_t bf_joint_kind;
+
+// The least and the most of something.
+typedef struct bf_range {
+    // The least.
+    bf_scalar min;
+    // The most.
+    bf_scalar max;
+} bf_range;
+
+// What drives a hinge. With a spin of zero it is a brake.
+typedef struct bf_motor {
+    // Of the first body against the second: in C, turns a tick.
+    bf_scalar spin;
+    // The most that it gives, in mass x pixels^2 / ticks^2.
+    bf_scalar torque;
+} bf_motor;
+
+// How a distance joint gives way.
+typedef struct bf_spring {
+    // Of one swing, in ticks.
+    bf_scalar period;
+    // 0 swings on, and 1 is the least that does not overshoot.
+    bf_scalar damping;
+} bf_spring;
+
+// A joint, as it is added and as it is read back. All zero but for its bodies and points, it is a free hinge.
+typedef struct bf_joint {
+    // Its name. The world sets this.
+    bf_joint_id id;
+    // What it holds.
+    bf_joint_kind kind;
+    // The first body.
+    bf_body_id a;
+    // Whether it has a second body, and does not hold on to the world.
+    bf_bool has_b;
+    // The second body.
+    bf_body_id b;
+    // The point of the first, where that now is in the world.
+    struct bf_vec2 from;
+    // The point of the second. For a hinge or a weld, give the same.
+    struct bf_vec2 to;
+    // Whether a hinge has limits.
+    bf_bool has_limits;
+    // Of a hinge's angle.
+    struct bf_range limits;
+    // Whether a hinge has a motor.
+    bf_bool has_motor;
+    // What drives a hinge.
+    struct bf_motor motor;
+    // Whether a distance is given, and is not the one that it starts with.
+    bf_bool has_length;
+    // Of a distance, in pixels.
+    struct bf_range length;
+    // Whether a distance gives way.
+    bf_bool has_spring;
+    // How a distance gives way.
+    struct bf_spring spring;
+    // Whether it can break.
+    bf_bool has_break_at;
+    // The load above which it breaks.
+    bf_scalar break_at;
+    // Whether the two bodies still meet each other.
+    bf_bool collides;
+    // The force that it bore in its last tick awake. The world sets this.
+    bf_scalar load;
+    // How far the first body has turned against the second: in C, in turns. The world sets this.
+    bf_scalar angle;
+    // Zero.
+    uint32_t reserved[6];
+} bf_joint;
 
 // Particles at random free places of a rectangle, with random velocities.
 typedef struct bf_spray {
@@ -815,8 +954,10 @@ typedef struct bf_event {
     uint32_t material;
     // The particle's.
     uint32_t tag;
+    // The joint that broke.
+    bf_joint_id joint;
     // Zero.
-    uint32_t reserved[5];
+    uint32_t reserved[4];
 } bf_event;
 
 // Where a ray met a solid.
@@ -1385,6 +1526,15 @@ typedef struct bf_tie {
 // Each takes `BF_EFFECT_BYTES`.
 #define BF_STORE_EFFECTS 9
 
+// Each takes `BF_JOINT_BYTES`.
+#define BF_STORE_JOINTS 10
+
+// Each takes `BF_POLYGON_BYTES`.
+#define BF_STORE_POLYGONS 11
+
+// 0 or 1. With this or either of the last two, each body takes `BF_ROTOR_BYTES` more.
+#define BF_STORE_ROTATION 12
+
 // Flat walls.
 #define BF_EDGES_WALL 0
 
@@ -1459,7 +1609,7 @@ typedef struct bf_tie {
 // All that a disc covers on its way from its centre to `to`.
 #define BF_REGION_CAPSULE 2
 
-// An upright box of the body's size.
+// A box of the body's size.
 #define BF_SHAPE_BOX 0
 
 // A disc of the body's radius.
@@ -1467,6 +1617,27 @@ typedef struct bf_tie {
 
 // A mask of the body's size in whole pixels, which starts out all solid.
 #define BF_SHAPE_SPRITE 2
+
+// The body's polygon, about its centre of mass. It always rotates.
+#define BF_SHAPE_POLYGON 3
+
+// Its two points together. It may have limits and a motor.
+#define BF_JOINT_HINGE 0
+
+// The distance between its two points. It may have a length and a spring.
+#define BF_JOINT_DISTANCE 1
+
+// Its two points together, and the angle between the bodies.
+#define BF_JOINT_WELD 2
+
+// Nothing.
+#define BF_ANCHOR_FREE 0
+
+// Its place in the world.
+#define BF_ANCHOR_WORLD 1
+
+// A body.
+#define BF_ANCHOR_BODY 2
 
 // Nothing, or a kind that this version has no name for.
 #define BF_SURFACE_NONE 0
@@ -1518,6 +1689,9 @@ typedef struct bf_tie {
 
 // A particle became a pixel.
 #define BF_EVENT_SETTLED 11
+
+// A joint bore more than its `break_at`, and was removed.
+#define BF_EVENT_BROKE 12
 
 // Particles of `material` die at the first surface that they touch.
 #define BF_EFFECT_DIE_ON_HIT 0
@@ -1770,6 +1944,65 @@ bf_status bf_world_drop_through(struct bf_world *world, bf_body_id id);
 
 // Gives how a body walks, and what it stands on. One that does not gives `BF_ERROR_UNKNOWN_ID`.
 bf_status bf_world_walker(struct bf_world *world, bf_body_id id, struct bf_walker *walker);
+
+// Adds a convex polygon of 3 to 8 points, for any number of bodies. A body's position is its centre of
+// mass, which `centroid` gives among these points and is optional.
+bf_status bf_world_add_polygon(struct bf_world *world,
+                               const struct bf_vec2 *points,
+                               size_t count,
+                               bf_polygon_id *id,
+                               struct bf_vec2 *centroid);
+
+// Copies up to `capacity` corners of a polygon, about its centre of mass, and counts them.
+bf_status bf_world_polygon(struct bf_world *world,
+                           bf_polygon_id id,
+                           struct bf_vec2 *points,
+                           size_t capacity,
+                           size_t *count);
+
+// Sets a body's spin. This is how a kinematic one is turned.
+bf_status bf_world_set_spin(struct bf_world *world, bf_body_id id, bf_angle spin);
+
+// Sets the torque on a body that rotates, in mass x pixels^2 / ticks^2. It holds until it is changed.
+bf_status bf_world_set_torque(struct bf_world *world,
+                              bf_body_id id,
+                              bf_scalar torque);
+
+// An impulse at a point in the world, which also spins a body that rotates.
+bf_status bf_world_impulse_at(struct bf_world *world,
+                              bf_body_id id,
+                              struct bf_vec2 impulse,
+                              struct bf_vec2 point);
+
+// A rope of material 0, 2 px thick, that hangs from the world. Give it its ends and its links.
+struct bf_chain bf_default_chain(void);
+
+// Joins two bodies, or a body and the world, as they now lie. `id` is optional.
+bf_status bf_world_add_joint(struct bf_world *world, const struct bf_joint *joint, bf_joint_id *id);
+
+// Removes a joint. Its id is then stale, and gives `BF_ERROR_UNKNOWN_ID`.
+bf_status bf_world_remove_joint(struct bf_world *world, bf_joint_id id);
+
+// Gives a hinge a motor. With no torque it turns freely.
+bf_status bf_world_set_motor(struct bf_world *world, bf_joint_id id, const struct bf_motor *motor);
+
+// Moves the point at which a joint holds on to the world. With a spring, that drags its body.
+bf_status bf_world_set_target(struct bf_world *world, bf_joint_id id, struct bf_vec2 target);
+
+// Adds the links of a rope or a bridge, and their hinges. `last`, its last link, is optional.
+bf_status bf_world_add_chain(struct bf_world *world,
+                             const struct bf_chain *chain,
+                             bf_body_id *last);
+
+// Gives one joint.
+bf_status bf_world_joint(struct bf_world *world, bf_joint_id id, struct bf_joint *joint);
+
+// Copies up to `capacity` joints, from `first` on, and counts them.
+bf_status bf_world_joints(struct bf_world *world,
+                          size_t first,
+                          struct bf_joint *joints,
+                          size_t capacity,
+                          size_t *count);
 
 // Adds a force at the end of the list, which is applied in order. `index` is optional.
 bf_status bf_world_add_force(struct bf_world *world, const struct bf_force *force, uint32_t *index);

@@ -13,13 +13,15 @@
  */
 /** @typedef {"wall" | "open" | "free" | "wrap" | "each"} Edges */
 /** @typedef {"none" | "blank" | "writable" | "readOnly" | "kinds"} Terrain */
-/** @typedef {"particles" | "materials" | "emitters" | "events" | "bodies" | "spriteBytes" | "segments" | "walkers" | "overlaps" | "effects"} Store */
+/** @typedef {"particles" | "materials" | "emitters" | "events" | "bodies" | "spriteBytes" | "segments" | "walkers" | "overlaps" | "effects" | "joints" | "polygons" | "rotation"} Store */
 /** @typedef {"disc" | "rect" | "capsule"} RegionKind */
 /** @typedef {"free" | "solid" | "rock" | "sand" | "water"} Kind */
 /** @typedef {"air" | "gravity" | "wind" | "attractor" | "vortex" | "turbulence"} ForceKind */
-/** @typedef {"box" | "disc" | "sprite"} Shape */
+/** @typedef {"box" | "disc" | "sprite" | "polygon"} Shape */
 /** @typedef {"none" | "terrain" | "edge" | "segment" | "body"} SurfaceKind */
-/** @typedef {"other" | "hit" | "contact" | "bodyLeft" | "faded" | "left" | "buried" | "entered" | "exited" | "crushed" | "diedOnHit" | "settled"} EventKind */
+/** @typedef {"free" | "world" | "body"} Anchor */
+/** @typedef {"hinge" | "distance" | "weld"} JointKind */
+/** @typedef {"other" | "hit" | "contact" | "bodyLeft" | "faded" | "left" | "buried" | "entered" | "exited" | "crushed" | "diedOnHit" | "settled" | "broke"} EventKind */
 /** @typedef {"dieOnHit" | "stickOnHit" | "onDeath" | "trail" | "lifeSpread" | "cone" | "follow" | "forceArea" | "forceMaterial"} EffectKind */
 /** @typedef {"newest" | "late" | "duplicate" | "expired"} Arrival */
 /** @typedef {"linear" | "hermite"} Curve */
@@ -121,6 +123,9 @@
  * @property {number} walkers Bodies that walk.
  * @property {number} overlaps Bodies in sensors, and crushed ones, at one time. With 0 there are no events for those.
  * @property {number} effects Effects.
+ * @property {number} joints Live joints.
+ * @property {number} polygons Different polygons.
+ * @property {boolean} rotation Whether bodies may rotate. Room for joints or polygons allows that too.
  */
 /**
  * A one-bit image in which 1 is solid. Rows are whole bytes, with the leftmost pixel in the
@@ -198,6 +203,7 @@
  * @property {number} fade Its ticks from then to its death.
  * @property {number} density Of a body, as a multiple of water's: below 1 it floats. Zero reads as 2.
  * @property {Kind} settles The kind of pixel that a particle becomes where it comes to rest. Free stands for none.
+ * @property {number} rolling The steepest slope on which a disc that rotates stays still. Zero reads as 1/512, so give 1 for none.
  */
 /**
  * The sides on which something firm holds a body.
@@ -218,8 +224,8 @@
  * @property {Vec2} velocity In pixels a tick.
  * @property {number} material The id of its material.
  * @property {number} [mass] A mass in place of its material's.
- * @property {number} angle Its heading, which is only drawn and sent.
- * @property {number} spin Added to the heading each tick.
+ * @property {number} angle Unless it rotates, a heading that is only drawn and sent.
+ * @property {number} spin Added to the angle each tick.
  * @property {number} turnRate The most that the heading turns towards the steer in a tick.
  * @property {Vec2} steer Where it is told to go, in the unit disc.
  * @property {number} thrust The speed that a full steer adds each tick.
@@ -237,6 +243,8 @@
  * @property {boolean} resting Whether it has come to rest. The world sets this.
  * @property {Sides} blocked Where something firm holds it. The world sets this.
  * @property {number} teleports A wrapping count of its jumps. The world sets this.
+ * @property {boolean} rotates Whether its shape turns with its angle, and contacts change its spin.
+ * @property {number} polygon Of a polygon, or else 0.
  */
 /**
  * What broken pixels turn into: a particle each.
@@ -273,6 +281,60 @@
  * @property {boolean} atWall Whether it ran into a wall, or into ground that is too steep.
  * @property {boolean} atCeiling Whether it ran into a ceiling.
  * @property {boolean} canJump Whether it is on the ground, or has only just left it.
+ */
+/**
+ * A rope or a bridge: rotating boxes, each hinged to the next.
+ * @typedef {object} Chain
+ * @property {Vec2} from Where it starts.
+ * @property {Vec2} to Where it ends.
+ * @property {Anchor} start What holds its start.
+ * @property {number} startBody Which, if that is a body.
+ * @property {Anchor} end What holds its end.
+ * @property {number} endBody Which, if that is a body.
+ * @property {number} links How many links it has.
+ * @property {number} thickness Of a link, in pixels.
+ * @property {number} sag How far its middle lies below the straight line.
+ * @property {number} material Of each link.
+ * @property {number} [mass] Of each link, in place of the material's.
+ * @property {number} [breakAt] The load above which a hinge breaks.
+ * @property {number} layers The layers that the links are on.
+ * @property {number} mask The layers that they meet.
+ */
+/**
+ * The least and the most of something.
+ * @typedef {object} Range
+ * @property {number} min The least.
+ * @property {number} max The most.
+ */
+/**
+ * What drives a hinge. With a spin of zero it is a brake.
+ * @typedef {object} Motor
+ * @property {number} spin Of the first body against the second: in C, turns a tick.
+ * @property {number} torque The most that it gives, in mass x pixels^2 / ticks^2.
+ */
+/**
+ * How a distance joint gives way.
+ * @typedef {object} Spring
+ * @property {number} period Of one swing, in ticks.
+ * @property {number} damping 0 swings on, and 1 is the least that does not overshoot.
+ */
+/**
+ * A joint, as it is added and as it is read back. All zero but for its bodies and points, it is a free hinge.
+ * @typedef {object} Joint
+ * @property {number} id Its name. The world sets this.
+ * @property {JointKind} kind What it holds.
+ * @property {number} a The first body.
+ * @property {number} [b] The second body.
+ * @property {Vec2} from The point of the first, where that now is in the world.
+ * @property {Vec2} to The point of the second. For a hinge or a weld, give the same.
+ * @property {Range} [limits] Of a hinge's angle.
+ * @property {Motor} [motor] What drives a hinge.
+ * @property {Range} [length] Of a distance, in pixels.
+ * @property {Spring} [spring] How a distance gives way.
+ * @property {number} [breakAt] The load above which it breaks.
+ * @property {boolean} collides Whether the two bodies still meet each other.
+ * @property {number} load The force that it bore in its last tick awake. The world sets this.
+ * @property {number} angle How far the first body has turned against the second: in C, in turns. The world sets this.
  */
 /**
  * Particles at random free places of a rectangle, with random velocities.
@@ -356,6 +418,7 @@
  * @property {boolean} solid Whether a contact stopped the two.
  * @property {number} material The particle's.
  * @property {number} tag The particle's.
+ * @property {number} joint The joint that broke.
  */
 /**
  * Where a ray met a solid.

@@ -5,6 +5,7 @@ import { Columns } from "./columns.js";
 import { BitfallError } from "./error.js";
 import { addUserForce, stepWith } from "./forces.js";
 import { Handle } from "./handle.js";
+import { fullJoint, fullMotor, readJoint } from "./joints.js";
 import { core, defaults, hex } from "./kernel.js";
 import { merged } from "./library.js";
 import { Span } from "./memory.js";
@@ -40,6 +41,13 @@ FUNCTIONS.world_gravity = [
   "out vec2 acceleration",
   "out scalar terminal",
 ];
+/**
+ * A joint as it is given. `at` stands for both of its points, which are otherwise the centres of its
+ * bodies. A number as the `length` holds just that distance.
+ * @typedef {Omit<T.Input<T.Joint>, "length"> &
+ *   {a: number, at?: T.Vec2, length?: number | T.Range | null}} JointInput
+ */
+
 FUNCTIONS.world_tick = ["status", "handle world world", "out uint32_t tick"];
 
 /** @param {T.Input<T.Force>} force */
@@ -47,7 +55,13 @@ const fullForce = (force) => merged(core.call("default_force", force.kind), forc
 /** @param {T.Body} old @param {T.Input<T.Body>} changes */
 const fullBody = (old, changes) => {
   const shape = changes.radius ? "disc" : changes.size && old.shape === "disc" ? "box" : old.shape;
-  return merged({ ...old, shape }, changes);
+  const isPolygon = changes.polygon && !changes.radius;
+  return merged({ ...old, shape: isPolygon ? "polygon" : shape }, changes);
+};
+/** C reads no rolling resistance as the default. @param {T.Input<T.Material>} material */
+const fullMaterial = (material) => {
+  const full = merged(defaults("material"), material);
+  return { ...full, rolling: full.rolling === 0 ? 2 ** -31 : full.rolling };
 };
 /** @param {T.Input<T.Region>} region */
 const kinded = (region) =>
@@ -159,12 +173,12 @@ export class World extends Handle {
    * @param {T.Input<T.Material>} material @returns {number}
    */
   addMaterial(material = {}) {
-    return this.#call("add_material", merged(defaults("material"), material));
+    return this.#call("add_material", fullMaterial(material));
   }
 
   /** Replaces a material. @param {number} id @param {T.Input<T.Material>} material */
   setMaterial(id, material) {
-    this.#call("set_material", id, merged(defaults("material"), material));
+    this.#call("set_material", id, fullMaterial(material));
   }
 
   /** Starts or replaces an emitter. @param {number} slot @param {T.Input<T.Emitter>} emitter */
@@ -341,6 +355,83 @@ export class World extends Handle {
   /** Pushes a body. @param {number} id @param {T.Vec2} impulse */
   impulse(id, impulse) {
     this.#call("impulse", id, impulse);
+  }
+
+  /**
+   * Adds a convex polygon for any number of bodies, and returns what to give as their `polygon`. A
+   * body's position is its centre of mass.
+   * @param {T.Vec2[]} points @returns {number}
+   */
+  addPolygon(points) {
+    return this.#call("add_polygon", points)[0];
+  }
+
+  /** A polygon's corners, about its centre of mass. @param {number} id @returns {T.Vec2[]} */
+  polygon(id) {
+    const [points, count] = this.#call("polygon", id, 8);
+    return points.slice(0, count);
+  }
+
+  /** Sets a body's spin. @param {number} id @param {number} spin */
+  setSpin(id, spin) {
+    this.#call("set_spin", id, spin);
+  }
+
+  /** Sets the torque on a body, until it is changed. @param {number} id @param {number} torque */
+  setTorque(id, torque) {
+    this.#call("set_torque", id, torque);
+  }
+
+  /** Pushes a body at a point. @param {number} id @param {T.Vec2} impulse @param {T.Vec2} point */
+  impulseAt(id, impulse, point) {
+    this.#call("impulse_at", id, impulse, point);
+  }
+
+  /**
+   * Joins two bodies, or with no `b` a body and the world, and returns the joint's id.
+   * @param {JointInput} joint @returns {number}
+   */
+  addJoint(joint) {
+    return this.#call("add_joint", fullJoint(joint, (id) => this.body(id).position));
+  }
+
+  /** Removes a joint. @param {number} id */
+  removeJoint(id) {
+    this.#call("remove_joint", id);
+  }
+
+  /** Gives a hinge a motor, or none. @param {number} id @param {T.Input<T.Motor> | null} motor */
+  setMotor(id, motor) {
+    this.#call("set_motor", id, fullMotor(motor));
+  }
+
+  /** Moves the point at which a joint holds on to the world. @param {number} id @param {T.Vec2} target */
+  setTarget(id, target) {
+    this.#call("set_target", id, target);
+  }
+
+  /** Adds a rope or a bridge, and returns its last link. @param {T.Input<T.Chain>} chain @returns {number} */
+  addChain(chain) {
+    const ends = {
+      start: chain.startBody === undefined ? undefined : "body",
+      end: chain.endBody === undefined ? undefined : "body",
+    };
+    return this.#call("add_chain", merged(merged(defaults("chain"), ends), chain));
+  }
+
+  /** One joint. @param {number} id @returns {T.Joint} */
+  joint(id) {
+    return readJoint(this.#call("joint", id));
+  }
+
+  /** All joints. @returns {T.Joint[]} */
+  joints() {
+    const [all, page] = [/** @type {T.Joint[]} */ ([]), 32];
+    for (let first = 0; all.length === first; first += page) {
+      const [joints, count] = this.#call("joints", first, page);
+      all.push(...joints.slice(0, count).map(readJoint));
+    }
+    return all;
   }
 
   /** Moves a body without a sweep. @param {number} id @param {T.Vec2} position */

@@ -203,10 +203,13 @@ fn of_world(error: bitfall::Error) -> bf_status {
         Error::OutsideWorld => BF_ERROR_OUTSIDE_WORLD,
         Error::TerrainNotWritable | Error::NoKinds(_) => BF_ERROR_TERRAIN_NOT_WRITABLE,
         Error::MissingForce(_) => BF_ERROR_MISSING_FORCE,
-        Error::BadShape | Error::BadCast | Error::BadCircle | Error::BadSegment => {
-            BF_ERROR_BAD_SHAPE
-        }
-        Error::BadWalker(_) | Error::LoneWrap => BF_ERROR_BAD_ARGUMENT,
+        Error::BadShape
+        | Error::BadCast
+        | Error::BadCircle
+        | Error::BadSegment
+        | Error::BadPolygon(_)
+        | Error::SpriteRotates => BF_ERROR_BAD_SHAPE,
+        Error::BadWalker(_) | Error::BadJoint(_) | Error::LoneWrap => BF_ERROR_BAD_ARGUMENT,
         _ => BF_ERROR_REFUSED,
     }
 }

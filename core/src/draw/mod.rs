@@ -34,7 +34,7 @@ pub use color::Rgb;
 #[cfg(feature = "embedded-graphics")]
 pub use graphics::Sketch;
 pub use leds::{Layout, Leds, TooFewLeds};
-pub use solids::{Figure, bodies, images, line, segments};
+pub use solids::{Figure, bodies, images, joints, line, segments};
 
 use crate::dynamics::contact::MaterialId;
 use crate::dynamics::particle::Particle;

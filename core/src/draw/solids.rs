@@ -2,6 +2,7 @@
 
 use super::Run;
 use crate::dynamics::body::{Body, BodyId, Shape};
+use crate::geometry::polygon::Polygon;
 use crate::geometry::{Bounds, Period, Ring, Segment};
 use crate::math::{Angle, Scalar, Share, Vec2};
 use crate::terrain::{Mask, PixelBox, Region};
@@ -17,6 +18,8 @@ pub struct Figure<'a> {
     /// The body.
     pub body: Body,
     sprite: Option<Mask<'a>>,
+    /// In the world.
+    corners: Option<Polygon>,
     world_size: (u16, u16),
 }
 
@@ -31,21 +34,30 @@ impl<'a> Figure<'a> {
             Region::Rect { origin: center - size * Share::HALF, size }
         };
         let PixelBox { left, top, bottom, .. } = region.bounds();
-        let rows = if self.sprite.is_some() { 0..0 } else { top..bottom + 1 };
+        let rows =
+            if self.sprite.is_some() || self.corners.is_some() { 0..0 } else { top..bottom + 1 };
         let whole = rows.map(move |y| (region.span(y), y));
         let drawn = super::terrain(self.sprite.unwrap_or(Mask::EMPTY)).map(move |run| {
             let x = left + i32::from(run.x);
             ((x, x + i32::from(run.width) - 1), top + i32::from(run.y))
         });
-        whole.chain(drawn).filter_map(move |(span, y)| clipped(span, y, size))
+        let turned = self.corners.into_iter().flat_map(move |corners| spans(corners, center));
+        whole.chain(drawn).chain(turned).filter_map(move |(span, y)| clipped(span, y, size))
     }
 
-    /// A line from its centre along its heading. A body that has no angle and never turns has none.
+    /// Where the corners of a polygon or a rotating box are, clockwise on a screen. Others have none.
+    pub fn corners(&self) -> &[Vec2] {
+        self.corners.as_ref().map_or(&[], Polygon::points)
+    }
+
+    /// A line from its centre along its heading. A body that has no angle and never turns has none, nor
+    /// has one with [corners](Self::corners).
     pub fn heading(&self) -> impl Iterator<Item = Run> + Clone + use<> {
         let Body { shape, position, angle, spin, turn_rate, .. } = self.body;
         let reach = shape.half().x.min(shape.half().y) - Scalar::from_raw(1 << 15);
         let tip = position + Vec2::from_angle(angle, reach.max(Scalar::ZERO));
-        let turns = [angle, spin, turn_rate] != [Angle::ZERO; 3];
+        let turns = [angle, spin, turn_rate] != [Angle::ZERO; 3] || self.body.rotates;
+        let turns = turns && self.corners.is_none();
         turns.then(|| line(position, tip, self.world_size)).into_iter().flatten()
     }
 }
@@ -67,12 +79,16 @@ impl<'a> Figure<'a> {
 pub fn bodies<'a>(
     world: &'a World<'_, impl Access>,
 ) -> impl Iterator<Item = Figure<'a>> + Clone + 'a {
-    world.bodies().flat_map(move |(id, body)| {
-        let sprite = world.sprite(id).ok().flatten();
-        shifts(world, Bounds::around(body.position, body.shape.half())).map(move |shift| Figure {
+    world.live_bodies().flat_map(move |(id, slot)| {
+        let (body, sprite) = (slot.body, world.sprite(id).ok().flatten());
+        shifts(world, Bounds::around(body.position, body.half())).map(move |shift| Figure {
             id,
             body: Body { position: body.position + shift, ..body },
             sprite,
+            corners: match slot.figure(body.position + shift, world.outlines()) {
+                crate::geometry::Figure::Turned(turned) => Some(turned.code.corners(&turned)),
+                _ => None,
+            },
             world_size: world.size(),
         })
     })
@@ -125,6 +141,47 @@ fn rim(Ring { center, radius }: Ring, size: (u16, u16)) -> impl Iterator<Item = 
             [(left, first - 1), (last + 1, right)]
         };
         spans.into_iter().filter_map(move |span| clipped(span, y, size))
+    })
+}
+
+/// For each joint a [`line`](fn@line) between its points, which is one pixel for a hinge or a weld.
+pub fn joints<'a>(world: &'a World<'_, impl Access>) -> impl Iterator<Item = Run> + Clone + 'a {
+    world.joints().flat_map(move |(_, state)| {
+        let (from, to) = (state.joint.from, state.joint.to);
+        shifts(world, Bounds::between(from, to))
+            .flat_map(move |shift| line(from + shift, to + shift, world.size()))
+    })
+}
+
+/// The first and last pixel of each row of a convex shape. A row in which it is too thin to cover the
+/// centre of a pixel gets one all the same, and so does a shape that is thinner than a row.
+fn spans(corners: Polygon, center: Vec2) -> impl Iterator<Item = ((i32, i32), i32)> + Clone {
+    let pixel = |raw: i32| (raw + 0x7fff) >> 16;
+    let (top, bottom) = (corners.points().iter())
+        .fold((i32::MAX, i32::MIN), |(top, bottom), it| {
+            (top.min(it.y.raw()), bottom.max(it.y.raw()))
+        });
+    let is_flat = pixel(top) == pixel(bottom);
+    let rows =
+        if is_flat { center.y.floor()..center.y.floor() + 1 } else { pixel(top)..pixel(bottom) };
+    rows.map(move |y| {
+        let (points, level) =
+            (corners.points(), if is_flat { center.y.raw() } else { y << 16 | 0x8000 });
+        let (mut left, mut right) = (i32::MAX, i32::MIN);
+        for (a, b) in points.iter().zip(points.iter().cycle().skip(1)) {
+            let (high, low) = if a.y < b.y { (a, b) } else { (b, a) };
+            if (high.y.raw()..low.y.raw()).contains(&level) {
+                let along =
+                    Share::from_ratio((level - high.y.raw()) as u32, (low.y - high.y).raw() as u32);
+                let x = (high.x + (low.x - high.x) * along).raw();
+                (left, right) = (left.min(x), right.max(x));
+            }
+        }
+        match left <= right && pixel(left) < pixel(right) {
+            true => ((pixel(left), pixel(right) - 1), y),
+            false if left <= right => ((left.midpoint(right) >> 16, left.midpoint(right) >> 16), y),
+            false => ((center.x.floor(), center.x.floor()), y),
+        }
     })
 }
 

@@ -1,7 +1,7 @@
 //! What happened in a tick, as data.
 
 use crate::dynamics::contact::MaterialId;
-use crate::handle::{BodyId, Surface};
+use crate::handle::{BodyId, JointId, Surface};
 use crate::math::{Normal, Scalar, Share, Vec2};
 
 /// Something that happened in the last step.
@@ -54,6 +54,8 @@ pub enum Event {
         /// What has sunk into it: the kinematic body, or one that is crushed along with it.
         by: BodyId,
     },
+    /// A joint bore more than its [`break_at`](crate::Joint::break_at), and was removed.
+    Broke(JointId),
 }
 
 impl Event {

@@ -10,6 +10,7 @@ pub(crate) mod manifold;
 #[doc(hidden)]
 pub mod outline;
 mod period;
+pub(crate) mod polygon;
 mod ring;
 mod rounded;
 pub(crate) mod segment;
@@ -17,7 +18,7 @@ mod slope;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use circle::{may_close, sweep_discs};
-pub(crate) use figure::Figure;
+pub(crate) use figure::{Figure, Turned, Turning, TurningCode};
 pub(crate) use period::Period;
 pub(crate) use ring::{Hollow, Ring};
 pub(crate) use rounded::Rounded;

@@ -330,6 +330,15 @@ impl Segments<'_> {
         let (mut first, mut found, path) = (0, Found::Nothing, sweep.path());
         self.near(figure.bounds().swept(path), |index, slot| {
             let before = found;
+            if let Figure::Turned(own) = figure {
+                let met = own.code.sweep_segment(
+                    own,
+                    [slot.segment.from, slot.segment.to],
+                    slot.segment.ring(),
+                    sweep,
+                );
+                found.merge(if slot.segment.one_way { met.one_way() } else { met });
+            }
             figure.parts(slot.segment.bounds().swept(-path), |part| {
                 let mut met = slot.sweep(part, sweep);
                 if slot.segment.one_way {

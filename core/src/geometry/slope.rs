@@ -8,7 +8,7 @@ use super::manifold::Manifold;
 use super::segment::SegmentSlot;
 use super::{Bounds, Figure, Found, SLOP, Segment, Sweep};
 use crate::math::{Scalar, Share, Vec2};
-use crate::terrain::Pixels;
+use crate::terrain::{PixelBox, Pixels};
 
 /// The longest chord along its longer axis, in pixels. So the gentlest slope is 1 in this.
 const REACH: i32 = 16;
@@ -93,13 +93,13 @@ impl<M: Pixels> Stairs<M> {
 }
 
 /// Shows `visit` each chord that may meet `area`, and the signs of the way to its open side.
-fn chords(mask: impl Pixels, area: Bounds, mut visit: impl FnMut(&SegmentSlot, Vec2)) {
+pub(super) fn chords(mask: impl Pixels, area: Bounds, mut visit: impl FnMut(&SegmentSlot, Vec2)) {
     let all = mask.all();
     let near = area.pixels().grown(1).clipped(all);
     if (near.top..near.bottom + 1).all(|y| mask.first(true, y, near.left, near.right).is_none()) {
         return;
     }
-    let mut visit_corner = |corner: [i32; 2], outward: [i32; 2]| {
+    corners(mask, near.grown(REACH), |corner, outward| {
         for steep in [false, true] {
             let stairs = Stairs { mask, corner, outward, steep };
             // Only a chord that sets out towards the area can reach it.
@@ -114,8 +114,17 @@ fn chords(mask: impl Pixels, area: Bounds, mut visit: impl FnMut(&SegmentSlot, V
                 visit(&SegmentSlot::new(chord, &[]), Vec2::in_range(outward[0], outward[1]));
             }
         }
-    };
-    let far = near.grown(REACH).clipped(all);
+    });
+}
+
+/// Shows `visit` each outer corner of the pixels in an area, and the signs of the way out of it.
+#[inline]
+pub(super) fn corners(
+    mask: impl Pixels,
+    area: PixelBox,
+    mut visit: impl FnMut([i32; 2], [i32; 2]),
+) {
+    let far = area.clipped(mask.all());
     for y in far.top..far.bottom + 1 {
         let mut x = far.left;
         while let Some(left) = mask.first(true, y, x, far.right) {
@@ -124,7 +133,7 @@ fn chords(mask: impl Pixels, area: Bounds, mut visit: impl FnMut(&SegmentSlot, V
                 for rise in [-1, 1] {
                     let around = [(side, 0), (0, rise), (side, rise)];
                     if around.iter().all(|(across, up)| !mask.is_solid(end + across, y + up)) {
-                        visit_corner([end + (side + 1) / 2, y + (rise + 1) / 2], [side, rise]);
+                        visit([end + (side + 1) / 2, y + (rise + 1) / 2], [side, rise]);
                     }
                 }
             }

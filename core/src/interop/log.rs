@@ -61,6 +61,7 @@ impl Format for Event {
             Self::Entered { sensor, body } => write!(f, "body {} entered {}", body, sensor),
             Self::Exited { sensor, body } => write!(f, "body {} exited {}", body, sensor),
             Self::Crushed { body, by } => write!(f, "body {} was crushed by {}", body, by),
+            Self::Broke(joint) => write!(f, "joint {} broke", joint.index),
             Self::Death(Death { position, cause, material, tag }) => {
                 match cause {
                     Cause::Faded => write!(f, "faded"),

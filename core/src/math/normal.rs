@@ -23,6 +23,12 @@ impl Normal {
         Vec2::from_raw(self.x as i32, self.y as i32).with_length(Scalar::ONE)
     }
 
+    /// Its two numbers, as raw units.
+    #[inline]
+    pub(crate) const fn as_vector(self) -> Vec2 {
+        Vec2::from_raw(self.x as i32, self.y as i32)
+    }
+
     /// The part of `vector` that leaves the surface, in raw units times this normal's length.
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline)]

@@ -1,8 +1,8 @@
 //! A world's things, as the cells of [`Looks`](crate::looks::Looks).
 
 use crate::client::looks::cell::{self, Cell, Dressed, LINES, Layout, Lines, PAGE_BYTES};
-use crate::client::looks::{self, Line, Look, Outline};
-use crate::{BodyId, Limits, Segment, Shape, WorldRef};
+use crate::client::looks::{self, Corners, Line, Look, Outline};
+use crate::{BodyId, Limits, Segment, Shape, Vec2, WorldRef};
 
 pub(super) const fn layout(limits: &Limits) -> Layout {
     // Each sprite may end in a page that is not full.
@@ -40,8 +40,17 @@ pub(super) fn dressed(world: &WorldRef<'_>, id: BodyId, data: [u8; 8]) -> Option
             Outline::Sprite { width, height },
             slot.sprite_at / PAGE_BYTES as u32 + u32::from(id.index),
         ),
+        Shape::Polygon(id) => {
+            let polygon = world.outlines().polygon(id)?;
+            let mut corners =
+                Corners { len: polygon.polygon.points().len() as u8, points: [Vec2::ZERO; _] };
+            for (corner, &point) in corners.points.iter_mut().zip(polygon.polygon.points()) {
+                *corner = point - polygon.centroid;
+            }
+            (Outline::Polygon(corners), 0)
+        }
     };
-    let look = Look { outline, rotates: false, material: slot.body.material.0, data };
+    let look = Look { outline, rotates: slot.body.rotates, material: slot.body.material.0, data };
     Some(Dressed { generation: id.generation, look, first_page })
 }
 

@@ -47,6 +47,11 @@ impl<'a> Tiling<'a> {
         Self { mask: ground.mask, period: ground.edges.period(ground.size()) }
     }
 
+    /// A mask that does not repeat.
+    pub(crate) fn once(mask: Mask<'a>) -> Self {
+        Self { mask, period: [0; 2] }
+    }
+
     /// The pixel of the mask that a pixel repeats, or else itself.
     #[inline]
     pub(crate) fn fold(&self, x: i32, y: i32) -> (i32, i32) {

@@ -10,6 +10,16 @@ pub struct BodyId {
     pub generation: u16,
 }
 
+/// Names a joint. It goes stale when the joint is removed or breaks, even if another takes the index.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct JointId {
+    /// Its place in the world. A new joint takes the lowest free one.
+    pub index: u16,
+    /// How many joints had that place before. It wraps.
+    pub generation: u16,
+}
+
 /// Something that can be run into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -231,6 +231,7 @@ numbers! {
     u16 as u16: |n| n, u16::from, Value::Whole(n.into());
     u32 as u32: |n| n, u32::from, Value::Whole(n.into());
     i16 as i16: |n| n, i16::from, Value::Whole(n.into());
+    i32 as i32: |n| n, i32::from, Value::Whole(n.into());
     u64 as u64: |n| n, u64::from, Value::Bits(n);
     bool as u8: |flag| u8::from(flag), |raw| raw != 0, Value::Flag(flag);
     Scalar as i32: |n| n.raw(), Scalar::from_raw, Value::Scalar(n);

@@ -1,7 +1,7 @@
 //! Explosions and shattering: pixels become particles.
 
 use super::{Error, World};
-use crate::dynamics::body::BodyId;
+use crate::dynamics::body::{Body, BodyId};
 use crate::dynamics::contact::MaterialId;
 use crate::dynamics::force::MAX_SPEED;
 use crate::dynamics::particle::Burst;
@@ -94,7 +94,8 @@ struct Wreck {
     /// The top left corner of pixel (0, 0).
     origin: Vec2,
     pixels: PixelBox,
-    velocity: Vec2,
+    /// Whose motion the pieces keep.
+    body: Option<Body>,
     /// What the pieces fly away from.
     center: Vec2,
 }
@@ -111,12 +112,7 @@ impl World<'_> {
         if self.is_writable() {
             let (hole, (width, height)) = (explosion.hole(Vec2::ZERO), self.size());
             let pixels = hole.bounds().clipped(PixelBox::of_size(width, height));
-            let wreck = Wreck {
-                origin: Vec2::ZERO,
-                pixels,
-                velocity: Vec2::ZERO,
-                center: explosion.center,
-            };
+            let wreck = Wreck { origin: Vec2::ZERO, pixels, body: None, center: explosion.center };
             dropped = self.scatter(&wreck, explosion.debris, &|world, at| {
                 hole.contains(at)
                     && matches!(
@@ -169,15 +165,18 @@ impl World<'_> {
     fn wreck(&self, id: BodyId) -> Result<Wreck, Error> {
         let body = &self.body_slot(id)?.body;
         let round = |side: Scalar| ((side.raw() + 0x8000) >> 16).max(1);
-        let (width, height) = (round(body.shape.size().x), round(body.shape.size().y));
+        let (width, height) = match body.is_turned() {
+            true => (2 * (body.half().x.floor() + 1), 2 * (body.half().y.floor() + 1)),
+            false => (round(body.shape.size().x), round(body.shape.size().y)),
+        };
         let origin = body.position - Vec2::from_int(width, height) * Share::HALF;
         let pixels = PixelBox::of_size(width as u16, height as u16);
-        Ok(Wreck { origin, pixels, velocity: body.velocity, center: body.position })
+        Ok(Wreck { origin, pixels, body: Some(*body), center: body.position })
     }
 
     fn covers(&self, id: BodyId, point: Vec2) -> bool {
         self.body_slot(id)
-            .is_ok_and(|slot| slot.figure(slot.body.position, self.memory.sprites).contains(point))
+            .is_ok_and(|slot| slot.figure(slot.body.position, self.outlines()).contains(point))
     }
 
     /// Adds a particle at the centre of each pixel of the wreck that is in the world and `breaks`.
@@ -198,7 +197,7 @@ impl World<'_> {
                     let missing = self.add_particles(1, material, tag, &mut |_, random| {
                         Some((
                             at,
-                            wreck.velocity
+                            wreck.body.map_or(Vec2::ZERO, |it| it.velocity + it.swing_at(at))
                                 + (at - wreck.center).with_length(half)
                                 + jitter.launch(random),
                         ))

@@ -3,13 +3,14 @@
 use super::memory::{Access, Memory};
 use super::{Error, Store, World, first, first_mut};
 use crate::dynamics::body::broad_phase::Area;
+use crate::dynamics::body::rotor::Rotor;
 use crate::dynamics::body::slot::BodySlot;
-use crate::dynamics::body::{Body, BodyId, Sides};
+use crate::dynamics::body::{Body, BodyId, Shape, Sides};
 use crate::dynamics::event::{Contact, Event};
 use crate::dynamics::force::MAX_SPEED;
 use crate::dynamics::particle::Burst;
 use crate::geometry::Bounds;
-use crate::math::Vec2;
+use crate::math::{Scalar, Vec2};
 use crate::terrain::{Edges, PixelBox};
 
 impl<M: Access> World<'_, M> {
@@ -51,7 +52,7 @@ impl<M: Access> World<'_, M> {
         first(self.memory.shared().bodies, self.memory.shared().header.bodies)
     }
 
-    pub(super) fn live_bodies(&self) -> impl Iterator<Item = (BodyId, &BodySlot)> + Clone {
+    pub(crate) fn live_bodies(&self) -> impl Iterator<Item = (BodyId, &BodySlot)> + Clone {
         let slots = self.body_slots().iter().enumerate();
         slots.filter(|(_, slot)| slot.live).map(|(index, slot)| (slot.id(index), slot))
     }
@@ -94,14 +95,20 @@ impl World<'_> {
         (slot.body, slot.live, header.first_free_body) = (body, true, u32::from(id.index) + 1);
         header.listing.note_move(id.index, slot);
         self.resize_sprite(id.index.into(), 0, used);
+        self.memory
+            .rotors
+            .get_mut(usize::from(id.index))
+            .into_iter()
+            .for_each(|it| *it = Rotor::EMPTY);
         Ok(id)
     }
 
-    /// Removes a body. What rested on it falls.
+    /// Removes a body, and its joints. What rested on it falls.
     pub fn despawn_body(&mut self, id: BodyId) -> Result<(), Error> {
         let used = self.sprite_bytes().len() as u32;
         self.vacate(id)?;
         self.remove_walker(id);
+        self.memory.links.rotation.into_iter().for_each(|code| (code.remove)(self, id));
         let bytes = self.body(id)?.shape.sprite_bytes();
         if let Some(slot) = self.memory.bodies.get_mut(usize::from(id.index)) {
             *slot = slot.vacated();
@@ -122,6 +129,11 @@ impl World<'_> {
             self.check_within_extent(body.position)?;
         }
         let mut new = self.checked(body)?;
+        // One that rotates lies a little way into the wall that bears it.
+        if new.rotates && old.rotates && !moved && (new.shape, new.angle) == (old.shape, old.angle)
+        {
+            new.position = old.position;
+        }
         if self.body_slot(id)?.walks {
             new.check_walks().map_err(Error::BadWalker)?;
         }
@@ -133,20 +145,20 @@ impl World<'_> {
             return Err(Error::Full(Store::SpriteBytes));
         }
         // In an open world it may hang over an edge, and must not shrink out of it.
-        if !Bounds::around(new.position, new.shape.half()).meets(&Bounds::of_pixels(self.extent()))
-        {
+        if !Bounds::around(new.position, new.half()).meets(&Bounds::of_pixels(self.extent())) {
             return Err(Error::OutsideWorld);
         }
         self.vacate(id)?;
         if let Some(slot) = self.memory.bodies.get_mut(usize::from(id.index)) {
             slot.body = new;
-            if (new.position, new.shape) != (old.position, old.shape) {
+            if (new.position, new.half()) != (old.position, old.half()) {
                 self.memory.header.listing.note_move(id.index, slot);
             }
         }
         if new.shape != old.shape {
             self.resize_sprite(id.index.into(), old.shape.sprite_bytes(), used);
         }
+        self.memory.links.rotation.into_iter().for_each(|code| (code.replace)(self, id, &old));
         Ok(())
     }
 
@@ -174,12 +186,16 @@ impl World<'_> {
     }
 
     /// Changes how a body moves, and wakes it if that is a change.
-    fn nudge(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
+    pub(super) fn nudge(
+        &mut self,
+        id: BodyId,
+        change: impl FnOnce(&mut Body),
+    ) -> Result<(), Error> {
         let body = &mut self.body_slot_mut(id)?.body;
-        let before = (body.velocity, body.steer);
+        let before = (body.velocity, body.spin, body.steer);
         change(body);
         *body = body.clamped();
-        body.resting &= (body.velocity, body.steer) == before;
+        body.resting &= (body.velocity, body.spin, body.steer) == before;
         Ok(())
     }
 
@@ -189,13 +205,26 @@ impl World<'_> {
     }
 
     /// A user's body, made fit for this world, and awake.
-    fn checked(&self, body: Body) -> Result<Body, Error> {
+    pub(super) fn checked(&self, mut body: Body) -> Result<Body, Error> {
         self.material(body.material)?;
+        if let Shape::Polygon(id) = &mut body.shape {
+            let slot = self.outlines().polygon(*id).ok_or(Error::Unknown(Store::Polygons))?;
+            id.reach = Scalar::from_raw(slot.reach);
+        }
         if !body.shape.is_valid() {
             return Err(Error::BadShape);
         }
-        let position = self.ground().keep_within(body.position, body.shape.half());
-        Ok(Body { position, resting: false, blocked: Sides::NONE, lasting: 0, ..body.clamped() })
+        let body = Body { resting: false, blocked: Sides::NONE, lasting: 0, ..body }.clamped();
+        match body.shape {
+            _ if !body.rotates => {}
+            Shape::Sprite { .. } => return Err(Error::SpriteRotates),
+            _ if !self.limits().allows_rotation() => return Err(Error::Full(Store::Rotors)),
+            _ => {}
+        }
+        Ok(Body {
+            position: body.within_walls(body.position, &self.ground(), self.outlines()),
+            ..body
+        })
     }
 
     /// Wakes what may rest on a body that is about to change.
@@ -233,6 +262,7 @@ impl World<'_> {
             body.velocity = body.velocity.plus(kick).clamp_axes(MAX_SPEED);
             body.resting &= kick == Vec2::ZERO;
         }
+        self.memory.links.rotation.into_iter().for_each(|code| (code.push)(self, burst));
     }
 
     pub(super) fn remove_leavers(&mut self) {

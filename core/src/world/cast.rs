@@ -77,7 +77,7 @@ impl<M: Access> World<'_, M> {
 
     /// `probe` is where the cast began.
     fn first_on_leg(&self, probe: &BodySlot, center: Vec2, way: Vec2, layers: u16) -> First {
-        let sprites = self.memory.shared().sprites;
+        let sprites = self.outlines();
         let scenery = Scenery {
             ground: self.ground(),
             segments: self.segment_tree(),

@@ -4,14 +4,18 @@
 
 use super::effects::UNLINKED;
 use super::{Debris, Error, Explosion, SpritePatch, StampPatch, Store, World, WorldRef};
+use crate::dynamics::body::chain::Chain;
+use crate::dynamics::body::joint::{Joint, Motor};
 use crate::dynamics::body::walker::Walk;
-use crate::dynamics::body::{Body, BodyId};
+use crate::dynamics::body::{Body, BodyId, Shape};
 use crate::dynamics::contact::{Material, MaterialId};
 use crate::dynamics::effect::{Cone, Effect};
 use crate::dynamics::force::Force;
 use crate::dynamics::particle::{Burst, Emitter, Particle, Spray};
 use crate::geometry::Segment;
-use crate::math::{Scalar, Vec2};
+use crate::geometry::polygon::Polygon;
+use crate::handle::JointId;
+use crate::math::{Angle, Scalar, Vec2};
 use crate::terrain::Region;
 use crate::value::kind::Kind;
 use crate::value::slice::{SliceReader, SliceWriter};
@@ -108,6 +112,24 @@ pub enum Command {
     RemoveParticle(u32),
     /// [`World::fill_with`].
     FillWith(Region, Kind),
+    /// [`World::add_polygon`].
+    AddPolygon(Polygon),
+    /// [`World::set_spin`].
+    SetSpin(BodyId, Angle),
+    /// [`World::set_torque`].
+    SetTorque(BodyId, Scalar),
+    /// [`World::impulse_at`].
+    ImpulseAt(BodyId, Vec2, Vec2),
+    /// [`World::add_joint`].
+    AddJoint(Joint),
+    /// [`World::remove_joint`].
+    RemoveJoint(JointId),
+    /// [`World::set_motor`].
+    SetMotor(JointId, Option<Motor>),
+    /// [`World::set_target`].
+    SetTarget(JointId, Vec2),
+    /// [`World::add_chain`].
+    AddChain(Chain),
 }
 
 wire! {
@@ -149,6 +171,15 @@ wire! {
         #[since(2)] 34 => SetParticle(index, particle),
         #[since(2)] 35 => RemoveParticle(index),
         #[since(2)] 36 => FillWith(region, kind),
+        #[since(2)] 37 => AddPolygon(polygon),
+        #[since(2)] 38 => SetSpin(id, spin),
+        #[since(2)] 39 => SetTorque(id, torque),
+        #[since(2)] 40 => ImpulseAt(id, impulse, point),
+        #[since(2)] 41 => AddJoint(joint),
+        #[since(2)] 42 => RemoveJoint(id),
+        #[since(2)] 43 => SetMotor(id, motor),
+        #[since(2)] 44 => SetTarget(id, target),
+        #[since(2)] 45 => AddChain(chain),
     }
 }
 
@@ -170,6 +201,10 @@ pub enum Outcome {
     Body(BodyId),
     /// The index of a new segment.
     Segment(u32),
+    /// The shape of a polygon.
+    Shape(Shape),
+    /// The id of a new joint.
+    Joint(JointId),
 }
 
 impl Command {
@@ -238,6 +273,15 @@ impl Command {
             | Self::DropThrough(_)
             | Self::ReportContacts(_)
             | Self::Stamp(_)
+            | Self::AddPolygon(..)
+            | Self::SetSpin(..)
+            | Self::SetTorque(..)
+            | Self::ImpulseAt(..)
+            | Self::AddJoint(..)
+            | Self::RemoveJoint(..)
+            | Self::SetMotor(..)
+            | Self::SetTarget(..)
+            | Self::AddChain(..)
             | Self::ClearSegments => None,
         }
     }
@@ -294,6 +338,16 @@ impl World<'_> {
                 self.apply_linked(&command, Err(Error::Full(Store::Segments)))
             }
             Command::ClearSegments => self.apply_linked(&command, Ok(Outcome::Done)),
+            Command::AddPolygon(_) => self.apply_to_rotors(&command, Error::Full(Store::Polygons)),
+            Command::AddJoint(_) | Command::AddChain(_) => {
+                self.apply_to_rotors(&command, Error::Full(Store::Joints))
+            }
+            Command::RemoveJoint(_) | Command::SetMotor(..) | Command::SetTarget(..) => {
+                self.apply_to_rotors(&command, Error::Unknown(Store::Joints))
+            }
+            Command::SetSpin(..) | Command::SetTorque(..) | Command::ImpulseAt(..) => {
+                self.apply_to_rotors(&command, Error::Full(Store::Rotors))
+            }
         }
     }
 
@@ -349,6 +403,15 @@ impl World<'_> {
             | Command::Stamp(_)
             | Command::ReportContacts(_)
             | Command::FillWith(..)
+            | Command::AddPolygon(..)
+            | Command::SetSpin(..)
+            | Command::SetTorque(..)
+            | Command::ImpulseAt(..)
+            | Command::AddJoint(..)
+            | Command::RemoveJoint(..)
+            | Command::SetMotor(..)
+            | Command::SetTarget(..)
+            | Command::AddChain(..)
             | Command::Explode(_) => {
                 debug_assert!(false, "`apply` carries these out itself");
                 Ok(Outcome::Done)

@@ -4,8 +4,10 @@ use core::fmt;
 
 use super::{Limits, Store};
 use crate::dynamics::body::MAX_BODY_SIDE;
+use crate::dynamics::body::joint::JointError;
 use crate::dynamics::body::walker::WalkError;
 use crate::geometry::Segment;
+use crate::geometry::polygon::PolygonError;
 use crate::terrain::MAX_SIDE;
 use crate::value::kind::Kind;
 
@@ -68,6 +70,12 @@ pub enum Error {
     NoKinds(Kind),
     /// The terrain has kinds, and the storage no room for any.
     NoRoomForKinds,
+    /// A sprite cannot rotate.
+    SpriteRotates,
+    /// The points are no polygon.
+    BadPolygon(PolygonError),
+    /// The joint or chain cannot be made, or cannot do that.
+    BadJoint(JointError),
 }
 
 impl fmt::Display for Error {
@@ -81,6 +89,7 @@ impl fmt::Display for Error {
             Self::StorageTooSmall { store, needed, room } => {
                 write!(f, "the world needs room for {needed} {store}, but the storage has {room}")
             }
+            Self::Full(Store::Rotors) => f.write_str("the world's limits do not allow rotation"),
             Self::Full(store) => write!(f, "the world is at its limit of {store}"),
             Self::Unknown(store) => write!(f, "that is not one of the world's {store}"),
             Self::OutsideWorld => f.write_str("the position is outside the world"),
@@ -103,6 +112,9 @@ impl fmt::Display for Error {
             ),
             Self::LoneWrap => f.write_str("a side that wraps needs the opposite side to wrap too"),
             Self::BadCast => f.write_str("only a box or a disc can be cast"),
+            Self::SpriteRotates => f.write_str("a sprite cannot rotate"),
+            Self::BadPolygon(cause) => cause.fmt(f),
+            Self::BadJoint(cause) => cause.fmt(f),
             Self::SpriteSize => f.write_str("the body is not a sprite of that size"),
             Self::BadSegment => {
                 write!(
@@ -120,6 +132,9 @@ impl fmt::Display for Error {
                     "the world needs {mib} MiB of memory, which {why}; the largest part is "
                 )?;
                 match store.key() {
+                    _ if *store == Store::Rotors => {
+                        write!(f, "for the rotation of limits.bodies = {count}")
+                    }
                     "" => f.write_str("for the terrain of its `size`"),
                     key => write!(f, "for limits.{key} = {count}"),
                 }
@@ -132,3 +147,15 @@ impl fmt::Display for Error {
 }
 
 impl core::error::Error for Error {}
+
+impl From<PolygonError> for Error {
+    fn from(cause: PolygonError) -> Self {
+        Self::BadPolygon(cause)
+    }
+}
+
+impl From<JointError> for Error {
+    fn from(cause: JointError) -> Self {
+        Self::BadJoint(cause)
+    }
+}

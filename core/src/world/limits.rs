@@ -58,23 +58,27 @@ macro_rules! declare_limits {
                 #[cfg_attr(feature = "serde", serde(default))]
             )?
             pub $field: u32,
-        )?)*}
+        )?)*
+            /// Whether bodies may [rotate](crate::Body::rotates). Room for joints or polygons allows that too.
+            #[cfg_attr(feature = "serde", serde(default))]
+            pub rotation: bool,
+        }
 
-        wire! { struct Limits { $($($(#[since($since)])? $field,)?)* } }
+        wire! { struct Limits { $($($(#[since($since)])? $field,)?)* #[since(2)] rotation } }
 
         impl Limits {
             /// Nothing at all.
-            pub const NONE: Self = Self { $($($field: 0,)?)* };
+            pub const NONE: Self = Self { $($($field: 0,)?)* rotation: false };
 
             /// The highest limits.
-            pub const MAX: Self = Self { $($($field: $highest,)?)* };
+            pub const MAX: Self = Self { $($($field: $highest,)?)* rotation: true };
 
-            builders! { $($($builder($field: u32);)?)* }
+            builders! { $($($builder($field: u32);)?)* with_rotation(rotation: bool); }
 
             /// The stores that storage needs room for, in the order in which they are checked.
             #[doc(hidden)]
             pub const STORES: &[Store] =
-                &[$($({ let _ = Self::NONE.$field; Store::$store },)?)* Store::Terrain, Store::Edges, Store::Kinds];
+                &[$($({ let _ = Self::NONE.$field; Store::$store },)?)* Store::Terrain, Store::Edges, Store::Kinds, Store::Rotors];
 
             /// With room for `more` in a store that has a field, up to its highest limit.
             #[doc(hidden)]
@@ -90,6 +94,8 @@ macro_rules! declare_limits {
             #[doc(hidden)]
             pub const fn of(&self, store: Store) -> u32 {
                 match store {
+                    // Any body may come to share an island with one that rotates.
+                    _ if matches!(store, Store::Rotors) => if self.allows_rotation() { self.bodies } else { 0 },
                     $(Store::$store => [$(self.$field,)? $highest][0]),*
                 }
             }
@@ -103,6 +109,10 @@ impl Limits {
     /// [`StaticStorage`](crate::StaticStorage) has room for by default.
     pub const fn new() -> Self {
         Self { materials: 4, emitters: 2, events: 16, ..Self::NONE }
+    }
+
+    pub(crate) const fn allows_rotation(&self) -> bool {
+        self.rotation || self.joints > 0 || self.polygons > 0
     }
 }
 

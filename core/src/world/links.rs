@@ -6,6 +6,7 @@
 use super::edges::{EDGES, EDGES_WITH_SOLIDS, EdgeCode};
 use super::effects::{EFFECTS, Effects};
 use super::kinds::KindsCode;
+use super::rotation::{ROTATION, Rotation};
 use super::solids::{SOLIDS, Solids};
 use super::walkers::{WALKERS, Walkers};
 use crate::dynamics::body::solver::{WATCH, Watch};
@@ -19,6 +20,7 @@ pub(crate) struct Links {
     pub(crate) edges: Option<&'static EdgeCode>,
     pub(crate) effects: Option<&'static Effects>,
     pub(crate) kinds: Option<&'static KindsCode>,
+    pub(crate) rotation: Option<&'static Rotation>,
     /// What saves and restores the optional stores.
     pub(crate) codecs: <Self as Persist>::Codecs,
 }
@@ -37,6 +39,7 @@ impl Links {
             edges: None,
             effects: None,
             kinds: None,
+            rotation: None,
             codecs,
         }
     }
@@ -47,6 +50,10 @@ impl Links {
 
     pub(crate) const fn with_solids(self) -> Self {
         Self { solids: Some(&SOLIDS), ..self }
+    }
+
+    pub(crate) const fn with_rotation(self) -> Self {
+        Self { rotation: Some(&ROTATION), ..self }
     }
 
     pub(crate) const fn with_walkers(self) -> Self {

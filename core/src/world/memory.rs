@@ -124,6 +124,7 @@ macro_rules! declare_memory {
 
         /// The arrays of a [`Storage`], lent to be read.
         #[derive(Clone, Copy, Debug)]
+        #[allow(dead_code, reason = "only a step reads most scratch")]
         pub struct MemoryRef<'a> {
             pub(crate) header: &'a Header,
             pub(crate) links: &'static Links,

@@ -150,7 +150,7 @@ impl<M: Access> World<'_, M> {
                 .nearby(bounds)
                 .filter(|(_, slot)| slot.body.layers & layers != 0 && !slot.body.sensor)
             {
-                let figure = slot.figure(slot.body.position, memory.sprites);
+                let figure = slot.figure(slot.body.position, self.outlines());
                 let found = if figure.bounds().meets(&bounds) {
                     ray.sweep(&figure, &sweep)
                 } else {
@@ -175,7 +175,7 @@ impl<M: Access> World<'_, M> {
     ) -> impl Iterator<Item = BodyId> + Clone {
         let period = Period::of(&self.ground());
         let chosen = self.nearby(period.strip(bounds)).filter(move |(_, slot)| {
-            let figure = slot.figure(slot.body.position, self.memory.shared().sprites);
+            let figure = slot.figure(slot.body.position, self.outlines());
             slot.body.layers & layers != 0
                 && period.shifts(figure.bounds(), bounds).any(|shift| test(&figure.moved(shift)))
         });

@@ -73,6 +73,7 @@ fn step(
         walkers,
         overlaps,
         sprites,
+        mut rigid,
         segments,
         kinds,
     } = Stage::of(&mut world.memory, user);
@@ -114,7 +115,10 @@ fn step(
         if let Some(code) = links.walkers {
             walkers.iter_mut().for_each(|walker| _ = (code.plan)(&mut solver, walker));
         }
-        solver.step(free);
+        match links.rotation.filter(|_| header.limits.allows_rotation()) {
+            Some(code) => (code.step)(&mut solver, &mut rigid, header, free),
+            None => solver.step(free),
+        }
         if let Some(code) = links.walkers {
             walkers.iter_mut().for_each(|walker| _ = (code.settle)(&mut solver, walker));
         }
@@ -137,8 +141,10 @@ fn step(
         (Listing::of(&solver.grid, solver.slots.len()), solver.contacts.len as u32);
     let overlaps = solver.overlaps.len as u32;
     (dropped.contacts, dropped.events) = (solver.contacts.dropped, events.dropped);
+    let impulses = rigid.kept;
     let (len, deaths, header) = (events.len() as u32, events.deaths, &mut *world.memory.header);
     (header.listing, header.contacts, header.events) = (listing, contacts, len);
     header.overlaps = overlaps;
+    header.impulses = impulses;
     deaths
 }

@@ -5,13 +5,16 @@ use super::memory::{Header, Memory};
 use super::{first, first_mut};
 use crate::dynamics::body::contact::{CONTACTS_PER_BODY, Contacts};
 use crate::dynamics::body::overlap::Overlaps;
+use crate::dynamics::body::rotor::Outlines;
 use crate::dynamics::body::slot::{BodyScratch, BodySlot};
+use crate::dynamics::body::solver::rigid::Stores;
 use crate::dynamics::body::walker::WalkerSlot;
 use crate::dynamics::effect::Effect;
 use crate::dynamics::event::EventQueue;
 use crate::dynamics::force::{Field, MaterialSlot, Scopes, UserForce};
 use crate::dynamics::particle::flight::Flight;
 use crate::dynamics::particle::store::ColumnsMut;
+use crate::geometry::polygon::PolygonSlot;
 use crate::geometry::segment::Segments;
 
 /// What did not fit within the world's limits in a step.
@@ -22,8 +25,21 @@ pub struct Dropped {
     pub particles: u32,
     /// Events after the last one kept, and overlaps beyond their limit.
     pub events: u32,
-    /// Lasting contacts beyond three for each body of the limit. Their bodies may overlap a little.
+    /// Lasting contacts beyond three for each body of the limit, or four among those that rotate. Their bodies may overlap a little.
     pub contacts: u32,
+}
+
+impl Links {
+    #[inline(always)]
+    pub(super) fn outlines<'a>(
+        &self,
+        header: &Header,
+        bytes: &'a [u8],
+        polygons: &'a [PolygonSlot],
+    ) -> Outlines<'a> {
+        let polygons = polygons.get(..header.polygons as usize).unwrap_or_default();
+        Outlines { bytes, polygons, turning: self.rotation.map(|code| code.turning) }
+    }
 }
 
 pub(super) struct Stage<'a> {
@@ -36,7 +52,9 @@ pub(super) struct Stage<'a> {
     pub(super) contacts: Contacts<'a>,
     pub(super) walkers: &'a mut [WalkerSlot],
     pub(super) overlaps: Overlaps<'a>,
-    pub(super) sprites: &'a [u8],
+    pub(super) sprites: Outlines<'a>,
+    /// Not yet cut to the limits.
+    pub(super) rigid: Stores<'a>,
     pub(super) segments: Segments<'a>,
     pub(super) kinds: &'a [u8],
 }
@@ -83,7 +101,16 @@ impl<'a> Stage<'a> {
                 slots: first_mut(memory.overlaps, header.limits.overlaps),
                 len: header.overlaps as usize,
             },
-            sprites: memory.sprites,
+            sprites: memory.links.outlines(header, memory.sprites, memory.polygons),
+            rigid: Stores {
+                rotors: memory.rotors,
+                movers: memory.movers,
+                constraints: memory.constraints,
+                impulses: memory.impulses,
+                kept: header.impulses,
+                joints: memory.joints,
+                couplings: memory.couplings,
+            },
             segments: Segments(first(memory.segments, header.segments)),
             kinds: memory.kinds,
         }

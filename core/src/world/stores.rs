@@ -28,6 +28,9 @@ macro_rules! kinds {
             Edges "set of mixed, free or wrapping edges" () 1;
             Effects "effects" (#[since(2)] effects, with_effects, "[Effects](crate::Effect).") 4096;
             Kinds "bytes of kinds" () crate::terrain::kinds::bytes(MAX_SIDE, MAX_SIDE) as u32;
+            Rotors "bodies that may rotate" () 65_535;
+            Joints "joints" (#[since(2)] joints, with_joints, "Live joints.") 65_535;
+            Polygons "polygons" (#[since(2)] polygons, with_polygons, "Different polygons.") 65_535;
         }
     };
 }
@@ -94,6 +97,20 @@ macro_rules! arrays {
         Kinds [KIND_BYTES = 0, needs with_kinds] {
             kinds: [u8; 1] = 0, custom(=> kinds::Cells);
         }
+        Rotors [ROTORS = 0, needs with_rotation] {
+            rotors: [slot::Rotor; 1] = slot::Rotor::EMPTY, custom(=> rotation::Rotors);
+            movers: [slot::Mover; 1] = slot::Mover::EMPTY, scratch();
+            constraints: [slot::Constraint; slot::MANIFOLDS_PER_BODY] = slot::Constraint::EMPTY, scratch();
+            impulses: [slot::Impulses; slot::MANIFOLDS_PER_BODY] = slot::Impulses::EMPTY,
+                list(impulses => rotation::Manifolds);
+        }
+        Joints [JOINTS = 0, needs with_rotation] {
+            joints: [slot::JointSlot; 1] = slot::JointSlot::EMPTY, list(joints => rotation::Joints);
+            couplings: [slot::Coupling; 1] = slot::Coupling::EMPTY, scratch();
+        }
+        Polygons [POLYGONS = 0, needs with_rotation] {
+            polygons: [slot::PolygonSlot; 1] = slot::PolygonSlot::EMPTY, list(polygons => rotation::Polygons);
+        }
     } };
 }
 pub(crate) use arrays;
@@ -101,13 +118,17 @@ pub(crate) use arrays;
 /// What the table of arrays names.
 pub(crate) mod slot {
     pub(crate) use crate::dynamics::body::contact::{CONTACTS_PER_BODY, ContactSlot};
+    pub(crate) use crate::dynamics::body::joint::JointSlot;
     pub(crate) use crate::dynamics::body::overlap::Overlap;
+    pub(crate) use crate::dynamics::body::rotor::{Impulses, MANIFOLDS_PER_BODY, Rotor};
     pub(crate) use crate::dynamics::body::slot::{BodyScratch, BodySlot};
+    pub(crate) use crate::dynamics::body::solver::rigid::{Constraint, Coupling, Mover};
     pub(crate) use crate::dynamics::body::walker::WalkerSlot;
     pub(crate) use crate::dynamics::effect::Effect;
     pub(crate) use crate::dynamics::event::Event;
     pub(crate) use crate::dynamics::force::MaterialSlot;
     pub(crate) use crate::dynamics::particle::source::EmitterSlot;
     pub(crate) use crate::dynamics::particle::store::WORDS;
+    pub(crate) use crate::geometry::polygon::PolygonSlot;
     pub(crate) use crate::geometry::segment::SegmentSlot;
 }

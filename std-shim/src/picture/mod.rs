@@ -94,6 +94,7 @@ impl Picture {
             }
         }
         draw::bodies(world).for_each(|figure| self.draw_body(&figure));
+        self.grid.paint(&mut self.cells, draw::joints(world), palette::RIM);
         self.backdrop.marks.iter().for_each(|&(index, color)| self.cells[index] = color);
     }
 

@@ -1,9 +1,10 @@
 //! `[[body]]`, and the actions of events that concern one body.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use bitfall::{
-    Angle, Body, Edge, Edges, Limits, MAX_BODY_SIDE, MAX_STEP_HEIGHT, Scalar, Shape, Vec2, Walk,
+    Angle, Body, Edge, Edges, Limits, MAX_BODY_SIDE, MAX_STEP_HEIGHT, Polygon, Scalar, Shape, Vec2,
+    Walk,
 };
 
 use super::error::{Result, excerpt, hint};
@@ -17,7 +18,9 @@ use crate::memory;
 const KEYS: &[&str] = &[
     "box",
     "disc",
+    "polygon",
     "sprite",
+    "rotates",
     "position",
     "velocity",
     "material",
@@ -42,7 +45,7 @@ const KEYS: &[&str] = &[
     "walk",
 ];
 
-const SIDE: Bounds = 0.0625..=MAX_BODY_SIDE as f64;
+pub(super) const SIDE: Bounds = 0.0625..=MAX_BODY_SIDE as f64;
 const RADIUS: Bounds = *SIDE.start() / 2.0..=*SIDE.end() / 2.0;
 const STEER: Bounds = -1.0..=1.0;
 
@@ -53,6 +56,17 @@ pub(super) struct Actor {
     pub(super) sprite: Option<Sprite>,
     pub(super) name: Option<Box<str>>,
     pub(super) walk: Option<Walk>,
+    /// The number of its polygon. Its body then has a box of the same size in place of that.
+    polygon: Option<usize>,
+}
+
+impl Actor {
+    /// `shapes` are those of the scene's polygons.
+    pub(super) fn body_with(&self, shapes: &[Shape]) -> Body {
+        let mut body = self.body;
+        body.shape = self.polygon.map_or(body.shape, |number| shapes[number]);
+        body
+    }
 }
 
 /// What an event does to a body.
@@ -68,11 +82,17 @@ pub(super) enum Order {
     Jump(Scalar),
     CutJump,
     Drop,
+    SetSpin(Angle),
+    SetTorque(Scalar),
+    /// An impulse, and where it acts.
+    ImpulseAt(Vec2, Vec2),
 }
 
 /// All of a scene's bodies, by number: each `[[body]]`, then those of events in order of time.
 pub(super) struct Cast<'a> {
     pub(super) actors: Vec<Actor>,
+    pub(super) polygons: Vec<Polygon>,
+    polygon_numbers: HashMap<Polygon, usize>,
     numbers: BTreeMap<Box<str>, usize>,
     pub(super) sprites: Sprites<'a>,
 }
@@ -86,7 +106,13 @@ impl<'a> Cast<'a> {
         sources: &'a mut Sources,
     ) -> Result<Self> {
         let sprites = Sprites::new(origin, sources);
-        let mut cast = Self { actors: Vec::new(), numbers: BTreeMap::new(), sprites };
+        let mut cast = Self {
+            actors: Vec::new(),
+            polygons: Vec::new(),
+            polygon_numbers: HashMap::new(),
+            numbers: BTreeMap::new(),
+            sprites,
+        };
         for entry in root.list("body", Limits::MAX.bodies as usize)? {
             cast.add(entry, things)?;
         }
@@ -117,8 +143,21 @@ impl<'a> Cast<'a> {
                 table.need("velocity")?.vector(VELOCITY).map(Order::SetVelocity)
             }),
             "impulse" => {
-                ("amount", |table, _| table.need("amount")?.vector(COORDINATE).map(Order::Impulse))
+                let table = action.table(&["body", "amount", "at"])?;
+                let (number, amount) =
+                    (self.number(table.need("body")?)?, table.need("amount")?.vector(COORDINATE)?);
+                let at = table.read("at", |value| things.places.point(value))?;
+                return Ok(Some((
+                    number,
+                    at.map_or(Order::Impulse(amount), |at| Order::ImpulseAt(amount, at)),
+                )));
             }
+            "set_spin" => ("spin", |table, _| {
+                table.need("spin")?.scalar(-0.5..=0.5).map(Angle::from_turns).map(Order::SetSpin)
+            }),
+            "set_torque" => ("torque", |table, _| {
+                table.need("torque")?.scalar(COORDINATE).map(Order::SetTorque)
+            }),
             "teleport" => ("position", |table, things| {
                 things.position(table.need("position")?).map(Order::Teleport)
             }),
@@ -135,9 +174,38 @@ impl<'a> Cast<'a> {
         if number == Limits::MAX.bodies as usize {
             return Err(value.fault(format!("is past the limit of {number} bodies")));
         }
-        let (shape, sprite) = self.shape(&table)?;
+        let polygon = table.read("polygon", polygon)?;
+        let (shape, sprite) = self.shape(&table, polygon.as_ref())?;
         let position = things.position(table.need("position")?)?;
-        let body = settings(Body::new(shape, position, things.materials.of(&table)?), &table)?;
+        let body = Body::new(shape, position, things.materials.of(&table)?);
+        let mut body = settings(body.with_rotates(polygon.is_some()), &table)?;
+        match (body.rotates, table.get("rotates")) {
+            (true, Some(value)) if sprite.is_some() => {
+                return Err(value.fault(bitfall::Error::SpriteRotates));
+            }
+            (false, Some(value)) if polygon.is_some() => {
+                return Err(value.fault("a polygon always rotates"));
+            }
+            _ => {}
+        }
+        if let Some(Vec2 { x, y }) = polygon.map(|polygon| polygon.centroid()) {
+            let (cos, sin) = (body.angle.cos(), body.angle.sin());
+            body.position += Vec2::new(x * cos - y * sin, x * sin + y * cos);
+            let [x, y] = body.position.to_f64();
+            if !(0.0..things.size.0.into()).contains(&x)
+                || !(0.0..things.size.1.into()).contains(&y)
+            {
+                return Err(value.fault(format!(
+                    "the centre of its polygon, [{x}, {y}], is outside the world"
+                )));
+            }
+        }
+        let polygon = polygon.map(|polygon| {
+            *self.polygon_numbers.entry(polygon).or_insert_with(|| {
+                self.polygons.push(polygon);
+                self.polygons.len() - 1
+            })
+        });
         let name = table.read("name", |value| {
             let name: Box<str> = value.text()?.into();
             match self.numbers.insert(name.clone(), number) {
@@ -146,23 +214,35 @@ impl<'a> Cast<'a> {
             }
         })?;
         let walk = table.read("walk", |value| walk::read(value, &body))?;
-        memory::push(&mut self.actors, Actor { body, sprite, name, walk })
+        memory::push(&mut self.actors, Actor { body, sprite, name, walk, polygon })
             .map_err(|it| value.fault(it))?;
         Ok(number)
     }
 
-    fn shape(&mut self, table: &Table<'_>) -> Result<(Shape, Option<Sprite>)> {
-        match ["box", "disc", "sprite"].map(|key| table.get(key)) {
-            [Some(size), None, None] => {
+    fn shape(
+        &mut self,
+        table: &Table<'_>,
+        polygon: Option<&Polygon>,
+    ) -> Result<(Shape, Option<Sprite>)> {
+        match (["box", "disc", "sprite"].map(|key| table.get(key)), polygon) {
+            ([None, None, None], Some(polygon)) => {
+                let points = polygon.points();
+                let span = |part: fn(&Vec2) -> Scalar| {
+                    let parts = points.iter().map(part);
+                    parts.clone().max().unwrap_or_default() - parts.min().unwrap_or_default()
+                };
+                Ok((Shape::Box(Vec2::new(span(|it| it.x), span(|it| it.y))), None))
+            }
+            ([Some(size), None, None], None) => {
                 let [width, height] = size.tuple("[width, height]")?;
                 Ok((Shape::Box(Vec2::new(width.scalar(SIDE)?, height.scalar(SIDE)?)), None))
             }
-            [None, Some(radius), None] => Ok((Shape::Disc(radius.scalar(RADIUS)?), None)),
-            [None, None, Some(sprite)] => {
+            ([None, Some(radius), None], None) => Ok((Shape::Disc(radius.scalar(RADIUS)?), None)),
+            ([None, None, Some(sprite)], None) => {
                 let sprite = self.sprites.read(sprite)?;
                 Ok((Shape::of(sprite.mask()), Some(sprite)))
             }
-            _ => Err(table.fault("needs exactly one of box, disc and sprite")),
+            _ => Err(table.fault("needs exactly one of box, disc, polygon and sprite")),
         }
     }
 
@@ -188,7 +268,17 @@ impl<'a> Cast<'a> {
     }
 }
 
-/// A warning, if any dynamic body cannot fit between the walls of a world of this size.
+fn polygon(value: Value<'_>) -> Result<Polygon> {
+    // One more, for a last point that closes it.
+    let items = value.items(Polygon::MAX_POINTS + 1).map_err(|fault| match value.is_list() {
+        true => value.fault(bitfall::PolygonError::Count),
+        false => fault,
+    })?;
+    let points: Result<Vec<_>> = items.into_iter().map(|point| point.vector(COORDINATE)).collect();
+    Polygon::new(&points?).map_err(|cause| value.fault(cause))
+}
+
+/// A warning, if any upright, dynamic body cannot fit between the walls of a world of this size.
 pub(super) fn oversized(
     actors: &[Actor],
     ((width, height), edges): ((u16, u16), Edges),
@@ -199,7 +289,7 @@ pub(super) fn oversized(
     let room = Vec2::from_int(between(left && right, width), between(top && bottom, height));
     let mut all = actors.iter().enumerate().filter(|(_, Actor { body, .. })| {
         let size = body.shape.size();
-        !body.kinematic && (size.x > room.x || size.y > room.y)
+        !body.kinematic && !body.rotates && (size.x > room.x || size.y > room.y)
     });
     let (number, Actor { body, name, .. }) = all.next()?;
     let name = name.as_deref().map_or(number.to_string(), |name| format!("`{}`", excerpt(name)));
@@ -234,6 +324,7 @@ fn settings(mut body: Body, table: &Table<'_>) -> Result<Body> {
         *angle = Angle::from_turns(table.scalar_or(key, turns, angle.turns())?);
     }
     for (key, flag) in [
+        ("rotates", &mut body.rotates),
         ("kinematic", &mut body.kinematic),
         ("sensor", &mut body.sensor),
         ("one_way", &mut body.one_way),

@@ -15,11 +15,14 @@ pub struct BuiltIn {
 
 macro_rules! built_in {
     ($name:literal, $about:literal) => {
+        built_in!($name, $about, include_bytes!(concat!("../../scenes/", $name, ".png")))
+    };
+    ($name:literal, $about:literal, $image:expr) => {
         BuiltIn {
             name: $name,
             about: $about,
             text: include_str!(concat!("../../scenes/", $name, ".toml")),
-            image: include_bytes!(concat!("../../scenes/", $name, ".png")),
+            image: $image,
         }
     };
 }
@@ -27,17 +30,14 @@ macro_rules! built_in {
 impl BuiltIn {
     /// All of them.
     pub const ALL: &[Self] = &[
+        built_in!("cart", "a motor cart crosses hills of pixels and a rope bridge"),
         built_in!("crates", "a ball runs down a ramp into crates, and a charge goes off"),
         built_in!("dam", "a dam bursts on floating crates"),
         built_in!("debris", "sparks pour through a cave while blasts carve it"),
         built_in!("feathers", "feathers against anvils, in air and then in a vacuum"),
-        BuiltIn {
-            name: "fireworks",
-            about: "rockets leave smoke and burst, and their sparks crackle",
-            text: include_str!("../../scenes/fireworks.toml"),
-            image: &[],
-        },
+        built_in!("fireworks", "rockets leave smoke and burst, and their sparks crackle", &[]),
         built_in!("hourglass", "sand runs through an hourglass, which is then tilted"),
+        built_in!("wrecker", "a wrecking ball brings down a tower", &[]),
     ];
 
     /// The one of this name.

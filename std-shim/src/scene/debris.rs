@@ -107,6 +107,8 @@ fn pixels(actor: &Actor) -> u64 {
     match (&actor.sprite, actor.body.shape) {
         (Some(sprite), _) => sprite.pixels.into(),
         (_, Shape::Disc(radius)) => around.min(in_disc(radius)),
+        // The pixels lie within half a diagonal of it, at any angle.
+        _ if actor.body.rotates => (round(size.x) + 2) * (round(size.y) + 2),
         _ => around,
     }
 }

@@ -6,6 +6,7 @@ use bitfall::{BodyId, Command, Effect, Emitter, Limits, StampPatch};
 
 use super::bodies::Cast;
 use super::error::{Result, excerpt, hint};
+use super::joints::Rigging;
 use super::things::{Things, region};
 use super::value::{COORDINATE, Table, Value};
 use super::{Action, Cue, effects, forces, kinds, shapes};
@@ -34,6 +35,13 @@ const KEYS: &[&str] = &[
     "jump",
     "cut_jump",
     "drop",
+    "set_spin",
+    "set_torque",
+    "add_joint",
+    "remove_joint",
+    "set_motor",
+    "set_target",
+    "add_chain",
     "add_shape",
     "clear_shapes",
     "report_contacts",
@@ -45,6 +53,7 @@ pub(super) fn cues(
     root: &Table<'_>,
     things: &mut Things,
     cast: &mut Cast<'_>,
+    rigging: &mut Rigging,
     emitters: &Emitters,
     mut scopes: Vec<Vec<Effect>>,
 ) -> Result<Vec<Cue>> {
@@ -97,6 +106,9 @@ pub(super) fn cues(
                     if let Some((number, order)) = cast.order(action, things)? {
                         cues.push(Cue { tick, action: Action::Body(number, order) });
                     }
+                    cues.extend(
+                        rigging.action(action, things, cast)?.map(|action| Cue { tick, action }),
+                    );
                     continue;
                 }
             };

@@ -8,7 +8,7 @@ use bitfall::{Command, Emitter, Force, Limits, MaterialId};
 use super::bodies::Order;
 use super::error::Result;
 use super::family::Family;
-use super::value::Table;
+use super::value::{Table, Value};
 use super::{Action, Cue, Scene, SceneError, debris, family};
 use crate::memory;
 
@@ -21,9 +21,16 @@ pub(super) struct Chosen {
 }
 
 impl Chosen {
-    pub(super) fn read(root: &Table<'_>, materials: usize, emitters: usize) -> Result<Self> {
-        let mut others =
-            Limits::NONE.with_materials(materials as u32).with_emitters(emitters as u32);
+    pub(super) fn read(
+        root: &Table<'_>,
+        materials: usize,
+        emitters: usize,
+        polygons: usize,
+    ) -> Result<Self> {
+        let mut others = Limits::NONE
+            .with_materials(materials as u32)
+            .with_emitters(emitters as u32)
+            .with_polygons(polygons as u32);
         let keys = [
             "particles",
             "materials",
@@ -35,6 +42,9 @@ impl Chosen {
             "walkers",
             "overlaps",
             "effects",
+            "joints",
+            "polygons",
+            "rotation",
         ];
         let Some(table) = root.read("limits", |value| value.table(&keys))? else {
             return Ok(Self { particles: None, others });
@@ -49,9 +59,12 @@ impl Chosen {
             ("walkers", &mut others.walkers, Limits::MAX.walkers),
             ("overlaps", &mut others.overlaps, Limits::MAX.overlaps),
             ("effects", &mut others.effects, Limits::MAX.effects),
+            ("joints", &mut others.joints, Limits::MAX.joints),
+            ("polygons", &mut others.polygons, Limits::MAX.polygons),
         ] {
             *limit = table.whole_or(key, *limit..=most, *limit)?;
         }
+        others.rotation = table.read("rotation", Value::flag)?.unwrap_or(false);
         let particles = table.read("particles", |value| value.whole(0..=Limits::MAX.particles))?;
         Ok(Self { particles, others })
     }
@@ -100,7 +113,7 @@ pub(super) fn of_run(
     let opening = scene.rules.iter().chain(&scene.opening).map(|command| (0, command));
     let cues = scene.cues.iter().filter_map(|cue| match &cue.action {
         Action::World(command) => Some((u64::from(retime.ticks(cue.tick)), command)),
-        Action::Body(..) => None,
+        _ => None,
     });
     for (tick, command) in opening.chain(cues) {
         let mut ended = None;
@@ -145,7 +158,7 @@ pub(super) fn of_run(
 fn most_effects(scene: &Scene) -> std::result::Result<u32, SceneError> {
     let cues = scene.cues.iter().filter_map(|cue| match &cue.action {
         Action::World(command) => Some(command),
-        Action::Body(..) => None,
+        _ => None,
     });
     let (mut now, mut peak) = (0, 0);
     for command in scene.rules.iter().chain(&scene.opening).chain(cues) {
@@ -170,7 +183,9 @@ fn most_effects(scene: &Scene) -> std::result::Result<u32, SceneError> {
 fn with_solids(scene: &Scene) -> std::result::Result<Limits, SceneError> {
     let bytes = |number: usize| u64::from(scene.actors[number].body.shape.sprite_bytes());
     let opening = 0..scene.opening_actors;
-    let mut now = [opening.len() as u64, opening.map(bytes).sum(), scene.segments.len() as u64];
+    let links = |number: usize| u64::from(scene.rigging.ropes[number].chain.links);
+    let bodies = opening.len() as u64 + (0..scene.rigging.opening.1).map(links).sum::<u64>();
+    let mut now = [bodies, opening.map(bytes).sum(), scene.segments.len() as u64];
     let (mut peak, mut gone) = (now, vec![false; scene.actors.len()]);
     for cue in &scene.cues {
         let [bodies, sprite_bytes, segments] = &mut now;
@@ -182,6 +197,7 @@ fn with_solids(scene: &Scene) -> std::result::Result<Limits, SceneError> {
                 (*bodies, *sprite_bytes) = (*bodies - 1, *sprite_bytes - bytes(number));
                 gone[number] = true;
             }
+            Action::Chain(number) => *bodies += links(number),
             Action::World(Command::AddSegment(_)) => *segments += 1,
             Action::World(Command::ClearSegments) => *segments = 0,
             _ => {}
@@ -193,6 +209,7 @@ fn with_solids(scene: &Scene) -> std::result::Result<Limits, SceneError> {
         ("bodies", &mut limits.bodies, peak[0], Limits::MAX.bodies),
         ("sprite_bytes", &mut limits.sprite_bytes, peak[1], Limits::MAX.sprite_bytes),
         ("segments", &mut limits.segments, peak[2], Limits::MAX.segments),
+        ("joints", &mut limits.joints, scene.rigging.joints(), Limits::MAX.joints),
     ] {
         if need > u64::from(most) {
             let cause = format!("limits.{key}: the scene needs {need}; a world holds {most}");
@@ -200,6 +217,14 @@ fn with_solids(scene: &Scene) -> std::result::Result<Limits, SceneError> {
         }
         *limit = (*limit).max(need as u32);
     }
+    let spins = |cue: &Cue| {
+        matches!(
+            cue.action,
+            Action::Body(_, Order::SetSpin(_) | Order::SetTorque(_) | Order::ImpulseAt(..))
+        )
+    };
+    limits.rotation |=
+        scene.actors.iter().any(|actor| actor.body.rotates) || scene.cues.iter().any(spins);
     let walkers = scene.actors.iter().filter(|actor| actor.walk.is_some()).count() as u32;
     limits.walkers = limits.walkers.max(walkers.min(limits.bodies));
     Ok(limits)

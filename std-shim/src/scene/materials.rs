@@ -8,8 +8,8 @@ use super::{effects, kinds, look};
 use crate::Style;
 
 const KEYS: &[&str] = &[
-    "mass", "bounce", "friction", "grip", "life", "fade", "color", "on_hit", "on_death", "trail",
-    "density", "settles",
+    "mass", "bounce", "friction", "grip", "rolling", "life", "fade", "color", "on_hit", "on_death",
+    "trail", "density", "settles",
 ];
 
 /// A scene's materials in the order of the file, then the default one if anything uses it.
@@ -98,6 +98,7 @@ fn material(table: &Table<'_>) -> Result<Material> {
         .with_mass(mass.unwrap_or(default.mass()))
         .with_bounce(table.share_or("bounce", default.bounce())?)
         .with_friction(table.share_or("friction", default.friction())?)
+        .with_rolling(table.share_or("rolling", default.rolling())?)
         .with_grip(table.scalar_or("grip", LENGTH, default.grip())?)
         .with_density(table.read("density", density)?.unwrap_or(default.density()))
         .with_settles(table.read("settles", kinds::settles)?);

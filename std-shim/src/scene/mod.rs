@@ -26,6 +26,7 @@ mod events;
 mod family;
 mod file;
 mod forces;
+mod joints;
 mod kinds;
 mod level;
 mod limits;
@@ -76,8 +77,9 @@ pub struct Scene {
     /// Its bodies, by number, and how many of them are there at tick 0.
     actors: Vec<bodies::Actor>,
     opening_actors: usize,
+    rigging: joints::Rigging,
     limits: limits::Chosen,
-    /// Its forces, materials and their effects.
+    /// Its forces, materials, effects and polygons.
     rules: Vec<Command>,
     /// Its particles and emitters at tick 0.
     opening: Vec<Command>,
@@ -98,6 +100,10 @@ enum Action {
     World(Command),
     /// To the body of this number, whose id is not known before the run.
     Body(usize, bodies::Order),
+    /// The same for a joint.
+    Joint(usize, joints::JointOrder),
+    /// Adds the chain of this number.
+    Chain(usize),
 }
 
 impl Scene {
@@ -167,11 +173,11 @@ impl Scene {
         &self.style
     }
 
-    /// The commands of its events, but for those that name a body.
+    /// The commands of its events, but for those that name a body or a joint.
     fn commands(&self) -> impl Iterator<Item = Command> {
         self.cues.iter().filter_map(|cue| match cue.action {
             Action::World(command) => Some(command),
-            Action::Body(..) => None,
+            _ => None,
         })
     }
 }

@@ -5,6 +5,7 @@ use bitfall::{Command, Limits};
 use super::bodies::Cast;
 use super::error::{Fault, Result, excerpt};
 use super::file::{MAX_BYTES, TOO_LONG};
+use super::joints::Rigging;
 use super::level::Sources;
 use super::materials::Materials;
 use super::places::Places;
@@ -19,12 +20,15 @@ use crate::memory;
 
 const KEYS: &[&str] = &[
     "size", "edges", "rate", "ticks", "seed", "terrain", "limits", "picture", "force", "material",
-    "particle", "cloud", "emitter", "body", "shape", "event",
+    "particle", "cloud", "emitter", "body", "joint", "chain", "shape", "event",
 ];
 
 /// The long lists that have a limit. A file is not read on past it.
-const LISTS: &[(&str, usize)] =
-    &[("body", Limits::MAX.bodies as usize), ("emitter", Limits::MAX.emitters as usize)];
+const LISTS: &[(&str, usize)] = &[
+    ("body", Limits::MAX.bodies as usize),
+    ("emitter", Limits::MAX.emitters as usize),
+    ("joint", Limits::MAX.joints as usize),
+];
 
 pub(super) fn scene(text: &str, origin: Origin<'_>) -> std::result::Result<Scene, SceneError> {
     if text.len() as u64 > MAX_BYTES {
@@ -108,12 +112,14 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
         .map(|(entry, index)| effects::of_force(entry, index, &mut things))
         .collect::<Result<Vec<_>>>()?;
     let effects = [scopes.concat(), std::mem::take(&mut things.materials.effects)].concat();
-    let cues = events::cues(&root, &mut things, &mut cast, &emitters, scopes)?;
-    let (materials, actors) = (things.materials.into_list(), cast.actors);
-    let limits = limits::Chosen::read(&root, materials.len(), emitters.len())?;
+    let mut rigging = Rigging::read(&root, &mut things, &cast)?;
+    let cues = events::cues(&root, &mut things, &mut cast, &mut rigging, &emitters, scopes)?;
+    let (materials, actors, polygons) = (things.materials.into_list(), cast.actors, cast.polygons);
+    let limits = limits::Chosen::read(&root, materials.len(), emitters.len(), polygons.len())?;
     let rules = (forces.into_iter().map(Command::AddForce))
         .chain(materials.into_iter().map(Command::AddMaterial))
         .chain(effects.into_iter().map(Command::AddEffect))
+        .chain(polygons.into_iter().map(Command::AddPolygon))
         .collect();
     let mut opening = particles;
     memory::reserve(&mut opening, of_emitters.len() + emitters.len())?;
@@ -136,6 +142,7 @@ fn document(root: Table<'_>, origin: Origin<'_>) -> Result<Scene> {
         segments,
         actors,
         opening_actors,
+        rigging,
         limits,
         rules,
         opening,

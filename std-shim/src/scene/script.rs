@@ -2,11 +2,20 @@
 
 use bitfall::memory::Access;
 use bitfall::time::Retime;
-use bitfall::{BodyId, Command, SpritePatch, World};
+use bitfall::{BodyId, Command, JointId, Shape, SpritePatch, World};
 
 use super::bodies::{Actor, Order};
 use super::error::excerpt;
+use super::joints::JointOrder;
 use super::{Action, Cue, Scene, SceneError};
+
+/// By number: what the world calls each body and joint that has been added, and each polygon.
+#[derive(Clone, Debug)]
+pub(super) struct Ids {
+    pub(super) bodies: Vec<Option<BodyId>>,
+    pub(super) joints: Vec<Option<JointId>>,
+    pub(super) shapes: Vec<Shape>,
+}
 
 /// The events of a scene that are still to come.
 #[derive(Clone, Debug)]
@@ -14,15 +23,14 @@ pub struct Script<'a> {
     scene: &'a Scene,
     cues: &'a [Cue],
     retime: Retime,
-    /// By number: each body that has been spawned.
-    ids: Vec<Option<BodyId>>,
+    ids: Ids,
     /// What the newest body still lacks, such as its sprite, last first.
     patches: Vec<Command>,
     skipped: Vec<SceneError>,
 }
 
 impl<'a> Script<'a> {
-    pub(super) fn new(scene: &'a Scene, retime: Retime, ids: Vec<Option<BodyId>>) -> Self {
+    pub(super) fn new(scene: &'a Scene, retime: Retime, ids: Ids) -> Self {
         Self { scene, cues: &scene.cues, retime, ids, patches: Vec::new(), skipped: Vec::new() }
     }
 
@@ -44,6 +52,13 @@ impl<'a> Script<'a> {
             command = match cue.action {
                 Action::World(command) => Some(command),
                 Action::Body(number, order) => self.give(cue.tick, number, order, world),
+                Action::Joint(number, order) => self.give_joint(cue.tick, number, order, world),
+                Action::Chain(number) => {
+                    let chain = self.scene.rigging.ropes[number].chain(&self.ids.bodies, world);
+                    chain
+                        .map(Command::AddChain)
+                        .or_else(|| self.skip(cue.tick, "a body of chain", None, number))
+                }
             };
         }
         command.map(|command| self.retime.command(command, world))
@@ -51,7 +66,7 @@ impl<'a> Script<'a> {
 
     /// The id of the body of this [number](Scene::body_number), once it has been spawned.
     pub fn body(&self, number: usize) -> Option<BodyId> {
-        *self.ids.get(number)?
+        *self.ids.bodies.get(number)?
     }
 
     /// The tick before whose step the next event is due.
@@ -59,9 +74,46 @@ impl<'a> Script<'a> {
         self.cues.first().map(|cue| self.retime.ticks(cue.tick))
     }
 
-    /// A warning for each action so far that was skipped, because its body had gone.
+    /// A warning for each action so far that was skipped, because its body or joint had gone.
     pub fn skipped(&self) -> &[SceneError] {
         &self.skipped
+    }
+
+    fn skip(
+        &mut self,
+        tick: u32,
+        thing: &str,
+        name: Option<&str>,
+        number: usize,
+    ) -> Option<Command> {
+        let name = name.map_or(number.to_string(), |name| format!("`{}`", excerpt(name)));
+        let cause =
+            format!("an event of tick {tick} is skipped: {thing} {name} is not in the world");
+        self.skipped.push(SceneError::new(&self.scene.name, cause));
+        None
+    }
+
+    fn give_joint(
+        &mut self,
+        tick: u32,
+        number: usize,
+        order: JointOrder,
+        world: &World<'_, impl Access>,
+    ) -> Option<Command> {
+        let link = &self.scene.rigging.links[number];
+        let id =
+            self.ids.joints.get(number).copied().flatten().filter(|&id| world.joint(id).is_ok());
+        let (command, lacking) = match order {
+            JointOrder::Add => {
+                let joint = link.joint(&self.ids.bodies, world);
+                self.ids.joints.push(joint.and(world.next_joint_id()));
+                (joint.map(Command::AddJoint), "a body of joint")
+            }
+            JointOrder::Remove => (id.map(Command::RemoveJoint), "joint"),
+            JointOrder::SetMotor(motor) => (id.map(|id| Command::SetMotor(id, motor)), "joint"),
+            JointOrder::SetTarget(target) => (id.map(|id| Command::SetTarget(id, target)), "joint"),
+        };
+        command.or_else(|| self.skip(tick, lacking, link.name.as_deref(), number))
     }
 
     fn give(
@@ -71,28 +123,22 @@ impl<'a> Script<'a> {
         order: Order,
         world: &World<'_, impl Access>,
     ) -> Option<Command> {
-        let Actor { body, sprite, name, walk } = &self.scene.actors[number];
+        let actor @ Actor { sprite, name, walk, .. } = &self.scene.actors[number];
         let id = match order {
             Order::Spawn => {
-                self.ids.push(world.next_body_id());
-                self.ids[number]
+                self.ids.bodies.push(world.next_body_id());
+                self.ids.bodies[number]
             }
-            _ => self.ids[number].filter(|&id| world.body(id).is_ok()),
+            _ => self.ids.bodies[number].filter(|&id| world.body(id).is_ok()),
         };
-        let Some(id) = id else {
-            let name = name.as_deref().map_or(number.to_string(), |n| format!("`{}`", excerpt(n)));
-            let cause =
-                format!("an event of tick {tick} is skipped: body {name} is not in the world");
-            self.skipped.push(SceneError::new(&self.scene.name, cause));
-            return None;
-        };
+        let Some(id) = id else { return self.skip(tick, "body", name.as_deref(), number) };
         Some(match order {
             Order::Spawn => {
                 let patches = sprite.iter().flat_map(|sprite| SpritePatch::split(sprite.mask()));
                 self.patches.extend(patches.map(|patch| Command::PatchSprite(id, patch)));
                 self.patches.extend(walk.map(|walk| Command::SetWalk(id, Some(walk))));
                 self.patches.reverse();
-                Command::SpawnBody(*body)
+                Command::SpawnBody(actor.body_with(&self.ids.shapes))
             }
             Order::Despawn => Command::DespawnBody(id),
             Order::Steer(direction) => Command::Steer(id, direction),
@@ -102,6 +148,9 @@ impl<'a> Script<'a> {
             Order::Shatter(debris) => Command::Shatter(id, debris),
             Order::Jump(speed) => Command::Jump(id, speed),
             Order::CutJump => Command::CutJump(id),
+            Order::SetSpin(spin) => Command::SetSpin(id, spin),
+            Order::SetTorque(torque) => Command::SetTorque(id, torque),
+            Order::ImpulseAt(amount, at) => Command::ImpulseAt(id, amount, at),
             Order::Drop => Command::DropThrough(id),
         })
     }

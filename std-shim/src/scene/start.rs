@@ -3,11 +3,10 @@
 use std::num::NonZeroU16;
 
 use bitfall::time::Retime;
-use bitfall::{
-    BodyId, Command, Error, Limits, Mask, Outcome, Scalar, Setup, Store, Terrain, World,
-};
+use bitfall::{Command, Error, Limits, Mask, Outcome, Scalar, Setup, Store, Terrain, World};
 
 use super::bodies::Actor;
+use super::script::Ids;
 use super::{Scene, SceneError, Script, limits};
 use crate::HeapStorage;
 
@@ -67,7 +66,8 @@ impl Scene {
             .with_terrain(terrain);
         let mut storage = HeapStorage::new(&setup).map_err(refuse)?;
         let (mut world, mut dropped) = (storage.world(), 0);
-        let ids = self.build(&mut world, retime).map_err(refuse)?;
+        let mut ids = self.build(&mut world, retime).map_err(refuse)?;
+        self.rig(&mut world, retime, &mut ids)?;
         for &command in &self.opening {
             dropped += match world.apply(retime.command(command, &world)) {
                 Ok(Outcome::Dropped(count)) => count.into(),
@@ -97,24 +97,50 @@ impl Scene {
         })
     }
 
-    /// Adds all that particles meet, and returns the ids of the bodies.
-    fn build(&self, world: &mut World<'_>, retime: Retime) -> Result<Vec<Option<BodyId>>, Error> {
+    /// Adds all that particles meet, and returns the ids of the bodies and shapes.
+    fn build(&self, world: &mut World<'_>, retime: Retime) -> Result<Ids, Error> {
+        let mut shapes = Vec::new();
         self.lay_kinds(world)?;
         for &command in &self.rules {
-            world.apply(retime.command(command, world))?;
+            if let Outcome::Shape(shape) = world.apply(retime.command(command, world))? {
+                shapes.push(shape);
+            }
         }
         for &segment in &self.segments {
             world.add_segment(segment)?;
         }
         let spawn = |actor: &Actor| {
-            let body = retime.body(actor.body, world);
+            let body = retime.body(actor.body_with(&shapes), world);
             let id = match &actor.sprite {
                 Some(sprite) => world.spawn_sprite(body, sprite.mask())?,
                 None => world.spawn_body(body)?,
             };
             world.set_walk(id, actor.walk.map(|walk| retime.walk(walk))).map(|()| Some(id))
         };
-        self.actors[..self.opening_actors].iter().map(spawn).collect()
+        let bodies =
+            self.actors[..self.opening_actors].iter().map(spawn).collect::<Result<_, _>>()?;
+        Ok(Ids { bodies, joints: Vec::new(), shapes })
+    }
+
+    /// Adds the joints and chains that it starts with.
+    fn rig(&self, world: &mut World<'_>, retime: Retime, ids: &mut Ids) -> Result<(), SceneError> {
+        const GONE: Error = Error::Unknown(Store::Bodies);
+        let refuse =
+            |key, number, error| SceneError::new(&self.name, format!("{key}[{number}]: {error}"));
+        let (links, ropes) = self.rigging.opening;
+        for (number, link) in self.rigging.links[..links].iter().enumerate() {
+            let id = link
+                .joint(&ids.bodies, world)
+                .ok_or(GONE)
+                .and_then(|joint| world.add_joint(retime.joint(joint)));
+            ids.joints.push(Some(id.map_err(|error| refuse("joint", number, error))?));
+        }
+        for (number, rope) in self.rigging.ropes[..ropes].iter().enumerate() {
+            let command = rope.chain(&ids.bodies, world).map(Command::AddChain).ok_or(GONE);
+            let added = command.and_then(|command| world.apply(retime.command(command, world)));
+            added.map_err(|error| refuse("chain", number, error))?;
+        }
+        Ok(())
     }
 
     /// Whether an event changes the terrain.

@@ -11,6 +11,7 @@ const KEYS: &[&str] =
 pub(super) fn read(value: Value<'_>, body: &Body) -> Result<Walk> {
     let table = value.table(KEYS)?;
     let faults = [
+        (body.rotates, WalkError::Rotates),
         (body.sensor, WalkError::Sensor),
         (body.kinematic, WalkError::Kinematic),
         (!matches!(body.shape, Shape::Box(_) | Shape::Disc(_)), WalkError::Shape),

@@ -26,7 +26,10 @@ fn a_bad_value_is_named_with_its_file_line_and_key() {
             "event[0].burst.reach: is",
         ),
         ("event = [{ tick = 1 }]", "event[0]: does nothing"),
-        ("body = [{ position = [1, 1] }]", "body[0]: needs exactly one of box, disc and sprite"),
+        (
+            "body = [{ position = [1, 1] }]",
+            "body[0]: needs exactly one of box, disc, polygon and sprite",
+        ),
         ("body = [{ disc = 1, box = [1, 1] }]", "body[0]: needs exactly one of"),
         ("body = [{ disc = 0 }]", "body[0].disc: must be a number from 0.03125 to 4096"),
         ("body = [{ box = [1, -1] }]", "body[0].box: must be a number from 0.0625 to 8192"),

@@ -74,9 +74,13 @@ impl Watch {
     }
 
     fn note_bodies(&mut self, world: &World<'_>, shapes: &[Shaped]) {
-        let mut apart = overlap(shapes, CLEAR).is_none();
+        // A joint may pull one body into another.
+        let mut apart = world.limits().joints == 0 && overlap(shapes, CLEAR).is_none();
         let seen = shapes.iter().map(|shape| {
             let Shaped { id, body, pieces, .. } = shape;
+            let radius = crate::shorthand::norm(body.shape.size()) / 2.0;
+            let around = [Piece { radius, ..Piece::point(body.position.to_f64()) }];
+            let pieces = if body.rotates { &around[..] } else { pieces };
             let stopped = body.hits_terrain && !body.kinematic && !body.sensor;
             let clear = stopped && scenery_gap(world, pieces) > CLEAR;
             apart &= (clear || !stopped) && !(body.kinematic && body.velocity != Vec2::ZERO);
@@ -281,7 +285,11 @@ fn shapes(world: &World<'_>) -> Vec<Shaped> {
         let period = period(world);
         let half = [0, 1].map(|axis| body.shape.size().to_f64()[axis] / 2.0 + period[axis]);
         let bounds = Piece { half, ..Piece::point(body.position.to_f64()) };
-        Shaped { id, body, pieces: pieces(world, id), bounds }
+        let pieces = pieces(world, id);
+        // A paddle may dip into a wall.
+        let core = if body.kinematic { 0.0 } else { pieces.first().map_or(0.0, |it| it.radius) };
+        let bounds = if body.rotates { Piece { half: [core; 2], ..bounds } } else { bounds };
+        Shaped { id, body, pieces, bounds }
     };
     world.bodies().map(shaped).collect()
 }

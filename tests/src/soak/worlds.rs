@@ -52,6 +52,9 @@ impl Plan {
             .with_events(pick(&[0, 9, 4000, 4000]));
         let speed = f64::from(pick(&[1, 2, 4, 4, 4, 9, 30, 256][..if crowd { 6 } else { 8 }]));
         let (ticks, tidy) = (pick(&[40, 120, 300]), pick(&[0, 1]) == 1);
+        // What rotates has a skin, so it is never tidy.
+        let spare = if !tidy && pick(&[0, 1]) == 1 { bodies } else { 0 };
+        let limits = limits.with_joints(spare / 2).with_polygons(spare / 3);
         let size = [(); 2].map(|()| (side - dice.below(side / 2)) as u16);
         dice.1 = side.into();
         Self {
@@ -67,7 +70,7 @@ impl Plan {
 
     /// About how long it takes, in particle-ticks.
     pub(super) fn cost(&self) -> u32 {
-        self.ticks * (self.limits.particles + 20 * self.limits.bodies)
+        self.ticks * (self.limits.particles + 20 * self.limits.bodies + 100 * self.limits.joints)
             + self.dice.1.min(999.0).powi(2) as u32
                 * if self.has_kinds { self.ticks / 8 } else { 1 }
     }
@@ -201,7 +204,9 @@ impl Plan {
         for _ in 0..self.limits.bodies {
             let wild = !self.tidy && self.one_in(2);
             let body = if wild { self.dice.body() } else { self.tidy_body(discs_only) };
-            let Ok(id) = world.spawn_body(body) else { continue };
+            let rotates =
+                self.limits.joints > 0 && body.shape.sprite_bytes() == 0 && !self.one_in(3);
+            let Ok(id) = world.spawn_body(body.with_rotates(rotates)) else { continue };
             let pixels = (self.dice.0.next_u32() | self.dice.0.next_u32()).to_le_bytes();
             if let Shape::Sprite { width: width @ ..=8, height: 4 } = body.shape {
                 world.set_sprite(id, Mask::new(width, 4, &pixels).unwrap()).unwrap();
@@ -221,6 +226,9 @@ impl Plan {
     /// Those of one tick.
     pub(super) fn commands(&mut self, world: &World<'_>) -> Vec<Command> {
         let mut commands = if self.one_in(4) { self.wild_commands() } else { Vec::new() };
+        if self.limits.joints > 0 && self.one_in(3) {
+            commands.push(self.dice.rotary_command());
+        }
         // These keep the world full and stirred.
         if self.one_in(12) {
             commands.push(self.spray(self.limits.particles / 4));

@@ -1,7 +1,8 @@
 //! Bodies, and the commands on them.
 
-use bitfall::{Body, BodyId, Error, MaterialId, Scalar, Shape, Sides, Vec2};
+use bitfall::{Body, BodyId, Error, MaterialId, PolygonId, Scalar, Shape, Sides, Vec2};
 
+use super::rotation::{bf_polygon_id, polygon_of};
 use super::things::{bf_debris, material_id};
 use super::{bf_world, with, with_mask};
 use crate::number::{angle, bf_angle, bf_bool, bf_mask, bf_scalar, bf_vec2, narrow, unused};
@@ -20,14 +21,16 @@ pub(crate) fn packed(id: BodyId) -> bf_body_id {
     u32::from(id.generation) << 16 | u32::from(id.index)
 }
 
-/// A body's outline, which never rotates.
+/// A body's outline.
 pub type bf_shape = u32;
-/// An upright box of the body's size.
+/// A box of the body's size.
 pub const BF_SHAPE_BOX: bf_shape = 0;
 /// A disc of the body's radius.
 pub const BF_SHAPE_DISC: bf_shape = 1;
 /// A mask of the body's size in whole pixels, which starts out all solid.
 pub const BF_SHAPE_SPRITE: bf_shape = 2;
+/// The body's polygon, about its centre of mass. It always rotates.
+pub const BF_SHAPE_POLYGON: bf_shape = 3;
 
 /// The sides on which something firm holds a body.
 #[derive(Clone, Copy, Default)]
@@ -65,9 +68,9 @@ pub struct bf_body {
     pub has_mass: bf_bool,
     /// A mass in place of its material's.
     pub mass: bf_scalar,
-    /// Its heading, which is only drawn and sent.
+    /// Unless it rotates, a heading that is only drawn and sent.
     pub angle: bf_angle,
-    /// Added to the heading each tick.
+    /// Added to the angle each tick.
     pub spin: bf_angle,
     /// The most that the heading turns towards the steer in a tick.
     pub turn_rate: bf_angle,
@@ -103,8 +106,12 @@ pub struct bf_body {
     pub blocked: bf_sides,
     /// A wrapping count of its jumps. The world sets this.
     pub teleports: u32,
+    /// Whether its shape turns with its angle, and contacts change its spin.
+    pub rotates: bf_bool,
+    /// Of a polygon, or else 0.
+    pub polygon: bf_polygon_id,
     /// Zero.
-    pub reserved: [u32; 8],
+    pub reserved: [u32; 6],
 }
 
 impl bf_body {
@@ -116,6 +123,7 @@ impl bf_body {
             BF_SHAPE_BOX => Shape::Box(size),
             BF_SHAPE_DISC => Shape::Disc(Scalar::from_raw(self.radius)),
             BF_SHAPE_SPRITE => Shape::Sprite { width: side(size.x)?, height: side(size.y)? },
+            BF_SHAPE_POLYGON => Shape::Polygon(PolygonId::from_bits(self.polygon)),
             _ => return Err(Fault::Range("shape")),
         };
         Ok(Body::new(shape, self.position.into(), material_id(self.material)?)
@@ -135,6 +143,7 @@ impl bf_body {
             .with_hits_terrain(self.hits_terrain != 0)
             .with_hits_particles(self.hits_particles != 0)
             .with_destructible(self.destructible != 0)
+            .with_rotates(self.rotates != 0)
             .with_flags(narrow(self.flags, "flags")?)
             .with_user(self.user))
     }
@@ -143,6 +152,7 @@ impl bf_body {
         let (shape, radius) = match body.shape {
             Shape::Disc(radius) => (BF_SHAPE_DISC, radius.raw()),
             Shape::Sprite { .. } => (BF_SHAPE_SPRITE, 0),
+            Shape::Polygon(_) => (BF_SHAPE_POLYGON, 0),
             _ => (BF_SHAPE_BOX, 0),
         };
         let [left, right, top, bottom] = [Sides::LEFT, Sides::RIGHT, Sides::TOP, Sides::BOTTOM]
@@ -176,7 +186,9 @@ impl bf_body {
             resting: body.resting.into(),
             blocked: bf_sides { left, right, top, bottom },
             teleports: body.teleports.into(),
-            reserved: [0; 8],
+            rotates: body.rotates.into(),
+            polygon: polygon_of(body.shape),
+            reserved: [0; 6],
         }
     }
 }

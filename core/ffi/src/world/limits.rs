@@ -1,13 +1,14 @@
 //! How many things a world may hold: as the fields of a struct, or as a list that has no end.
 
 use bitfall::storage::slot_bytes;
-use bitfall::{Limits, Store};
+use bitfall::{Limits, Setup, Store};
 
 use super::{
     BF_BODY_BYTES, BF_EFFECT_BYTES, BF_OVERLAP_BYTES, BF_PARTICLE_BYTES, BF_SLOT_BYTES,
     BF_WALKER_BYTES,
 };
-use crate::number::unused;
+use super::{BF_JOINT_BYTES, BF_POLYGON_BYTES, BF_ROTOR_BYTES};
+use crate::number::bf_bool;
 use crate::status::{Fault, Result};
 
 /// How many things a world may hold. These alone decide what is dropped.
@@ -34,8 +35,12 @@ pub struct bf_limits {
     pub overlaps: u32,
     /// Effects.
     pub effects: u32,
-    /// Zero.
-    pub reserved: [u32; 2],
+    /// Live joints.
+    pub joints: u16,
+    /// Different polygons.
+    pub polygons: u16,
+    /// Whether bodies may rotate. Room for joints or polygons allows that too.
+    pub rotation: bf_bool,
 }
 
 impl From<Limits> for bf_limits {
@@ -51,9 +56,11 @@ impl From<Limits> for bf_limits {
             walkers,
             overlaps,
             effects,
+            joints,
+            polygons,
+            rotation,
             ..
         } = limits;
-        let reserved = [0; 2];
         Self {
             particles,
             materials,
@@ -65,7 +72,9 @@ impl From<Limits> for bf_limits {
             walkers,
             overlaps,
             effects,
-            reserved,
+            joints: joints as u16,
+            polygons: polygons as u16,
+            rotation: rotation.into(),
         }
     }
 }
@@ -73,7 +82,6 @@ impl From<Limits> for bf_limits {
 impl bf_limits {
     /// These limits, but for those that `list` gives.
     pub(super) fn to_core(self, list: &[bf_limit]) -> Result<Limits> {
-        unused(&self.reserved)?;
         let mut limits = Limits::new()
             .with_particles(self.particles)
             .with_materials(self.materials)
@@ -84,8 +92,15 @@ impl bf_limits {
             .with_segments(self.segments)
             .with_walkers(self.walkers)
             .with_overlaps(self.overlaps)
-            .with_effects(self.effects);
+            .with_effects(self.effects)
+            .with_joints(self.joints.into())
+            .with_polygons(self.polygons.into())
+            .with_rotation(self.rotation != 0);
         for limit in list {
+            if limit.store == BF_STORE_ROTATION {
+                limits.rotation = limit.count != 0;
+                continue;
+            }
             let row = STORES.iter().find(|row| row.0 == limit.store);
             *row.ok_or(Fault::Range("store"))?.1(&mut limits) = limit.count;
         }
@@ -115,6 +130,12 @@ pub const BF_STORE_WALKERS: bf_store = 7;
 pub const BF_STORE_OVERLAPS: bf_store = 8;
 /// Each takes `BF_EFFECT_BYTES`.
 pub const BF_STORE_EFFECTS: bf_store = 9;
+/// Each takes `BF_JOINT_BYTES`.
+pub const BF_STORE_JOINTS: bf_store = 10;
+/// Each takes `BF_POLYGON_BYTES`.
+pub const BF_STORE_POLYGONS: bf_store = 11;
+/// 0 or 1. With this or either of the last two, each body takes `BF_ROTOR_BYTES` more.
+pub const BF_STORE_ROTATION: bf_store = 12;
 
 /// A store, its limit in the core, and the bytes of a block that each of its things takes.
 type Row = (bf_store, fn(&mut Limits) -> &mut u32, usize);
@@ -130,6 +151,8 @@ const STORES: &[Row] = &[
     (BF_STORE_WALKERS, |limits| &mut limits.walkers, fits(Store::Walkers, BF_WALKER_BYTES)),
     (BF_STORE_OVERLAPS, |limits| &mut limits.overlaps, fits(Store::Overlaps, BF_OVERLAP_BYTES)),
     (BF_STORE_EFFECTS, |limits| &mut limits.effects, fits(Store::Effects, BF_EFFECT_BYTES)),
+    (BF_STORE_JOINTS, |limits| &mut limits.joints, fits(Store::Joints, BF_JOINT_BYTES)),
+    (BF_STORE_POLYGONS, |limits| &mut limits.polygons, fits(Store::Polygons, BF_POLYGON_BYTES)),
 ];
 
 /// Programs hold these sizes, so the core must go on fitting them.
@@ -139,7 +162,7 @@ const fn fits(store: Store, bytes: usize) -> usize {
 }
 
 const _: () = assert!(
-    size_of::<Limits>() == STORES.len() * size_of::<u32>(),
+    size_of::<Limits>() == (STORES.len() + 1) * size_of::<u32>(),
     "each limit of the core needs a BF_STORE_ constant, and a row in STORES"
 );
 
@@ -154,11 +177,17 @@ pub struct bf_limit {
 }
 
 /// Every limit, in the order of stores.
-pub(super) fn listed(mut limits: Limits) -> impl ExactSizeIterator<Item = bf_limit> {
-    STORES.iter().map(move |&(store, field, _)| bf_limit { store, count: *field(&mut limits) })
+pub(super) fn listed(mut limits: Limits) -> impl Iterator<Item = bf_limit> + Clone {
+    let rotation = bf_limit { store: BF_STORE_ROTATION, count: limits.rotation.into() };
+    STORES
+        .iter()
+        .map(move |&(store, field, _)| bf_limit { store, count: *field(&mut limits) })
+        .chain([rotation])
 }
 
 /// What the things take of a block.
 pub(super) fn bytes(limits: Limits) -> u64 {
-    listed(limits).zip(STORES).map(|(limit, row)| u64::from(limit.count) * row.2 as u64).sum()
+    let rotors = Setup::new(1, 1, limits).room(Store::Rotors) as u64;
+    let each = listed(limits).zip(STORES).map(|(limit, row)| u64::from(limit.count) * row.2 as u64);
+    each.sum::<u64>() + rotors * const { fits(Store::Rotors, BF_ROTOR_BYTES) as u64 }
 }

@@ -12,6 +12,10 @@ pub mod body;
 
 pub mod walker;
 
+pub mod rotation;
+
+pub mod joint;
+
 pub mod commands;
 
 pub mod reading;
@@ -47,7 +51,7 @@ use bitfall::{Dropped, Mask, Setup, Storage, Terrain, World};
 use self::limits::bf_limit;
 use self::open::{Journal, Open};
 use self::setup::bf_setup;
-use crate::block::{self, BF_BLOCK_ALIGN, Resident, Rest};
+use crate::block::{self, Resident, Rest};
 use crate::number::{bf_mask, to_size};
 use crate::pointer::{Out, items, read};
 use crate::status::{BF_ERROR_NOT_LINKED, BF_ERROR_SHORT_BLOCK, Result, attempt, bf_status};
@@ -66,6 +70,12 @@ pub const BF_WALKER_BYTES: usize = 192;
 pub const BF_EFFECT_BYTES: usize = 32;
 /// What an overlap takes.
 pub const BF_OVERLAP_BYTES: usize = 16;
+/// What each body takes besides, in a world that allows rotation.
+pub const BF_ROTOR_BYTES: usize = 1280;
+/// What a joint takes.
+pub const BF_JOINT_BYTES: usize = 320;
+/// What a polygon takes.
+pub const BF_POLYGON_BYTES: usize = 160;
 /// Up to this many further bytes of a block make a step faster, and change no result.
 pub const BF_SCRATCH_BYTES: usize = 1048576;
 
@@ -73,7 +83,7 @@ pub const BF_SCRATCH_BYTES: usize = 1048576;
 const _: () = assert!(block::head_bytes::<bf_world>() + PADDING <= BF_WORLD_BASE_BYTES);
 
 /// The most that aligning a world's arrays can take.
-const PADDING: usize = Allocated::<Rest>::ARRAYS * (BF_BLOCK_ALIGN - 1);
+const PADDING: usize = Allocated::<Rest>::PADDING;
 
 /// A simulation.
 pub struct bf_world {

@@ -72,6 +72,16 @@ impl Open<'_> {
         teleport(id: BodyId, position: Vec2) -> () = Teleport;
         shatter(id: BodyId, debris: Debris) -> u32 = Shatter;
 
+        add_polygon(polygon: Polygon) -> Shape = AddPolygon, ALL_CODE;
+        set_spin(id: BodyId, spin: Angle) -> () = SetSpin, ALL_CODE;
+        set_torque(id: BodyId, torque: Scalar) -> () = SetTorque, ALL_CODE;
+        impulse_at(id: BodyId, impulse: Vec2, point: Vec2) -> () = ImpulseAt, ALL_CODE;
+        add_joint(joint: Joint) -> JointId = AddJoint, ALL_CODE;
+        remove_joint(id: JointId) -> () = RemoveJoint, ALL_CODE;
+        set_motor(id: JointId, motor: Option<Motor>) -> () = SetMotor, ALL_CODE;
+        set_target(id: JointId, target: Vec2) -> () = SetTarget, ALL_CODE;
+        add_chain(chain: Chain) -> BodyId = AddChain, ALL_CODE;
+
         add_segment(segment: Segment) -> u32 = AddSegment, ALL_CODE;
 
         set_walk(id: BodyId, walk: Option<Walk>) -> () = SetWalk;

@@ -3,6 +3,7 @@
 use bitfall::{Cause, Event, Surface, Vec2};
 
 use super::body::{bf_body, bf_body_id, body_id, packed};
+use super::joint::{bf_joint_id, packed_joint};
 use super::limits::bf_limits;
 use super::things::{bf_particle, bf_region, bf_segment};
 use super::{bf_world, with};
@@ -96,6 +97,8 @@ pub const BF_EVENT_CRUSHED: bf_event_kind = 9;
 pub const BF_EVENT_DIED_ON_HIT: bf_event_kind = 10;
 /// A particle became a pixel.
 pub const BF_EVENT_SETTLED: bf_event_kind = 11;
+/// A joint bore more than its `break_at`, and was removed.
+pub const BF_EVENT_BROKE: bf_event_kind = 12;
 
 /// Something that happened in the last step. Fields that do not apply are zero.
 #[derive(Clone, Copy, Default)]
@@ -123,8 +126,10 @@ pub struct bf_event {
     pub material: u32,
     /// The particle's.
     pub tag: u32,
+    /// The joint that broke.
+    pub joint: bf_joint_id,
     /// Zero.
-    pub reserved: [u32; 5],
+    pub reserved: [u32; 4],
 }
 
 impl bf_event {
@@ -178,6 +183,7 @@ impl bf_event {
             &Event::Entered { sensor, body } => pair(BF_EVENT_ENTERED, body, sensor),
             &Event::Exited { sensor, body } => pair(BF_EVENT_EXITED, body, sensor),
             &Event::Crushed { body, by } => pair(BF_EVENT_CRUSHED, body, by),
+            &Event::Broke(id) => Self { kind: BF_EVENT_BROKE, joint: packed_joint(id), ..blank },
             _ => blank,
         }
     }
@@ -200,7 +206,7 @@ pub struct bf_ray_hit {
 }
 
 /// Copies as much of a list as fits.
-unsafe fn copy<T>(
+pub(super) unsafe fn copy<T>(
     list: impl Iterator<Item = T>,
     out: *mut T,
     capacity: usize,

@@ -128,8 +128,8 @@ pub unsafe extern "C" fn bf_inspect_limits(
     attempt(|| unsafe {
         let (out, list) =
             (Out::array(limits, capacity)?, listed(inspect(items(bytes, length)?)?.limits));
-        Out::required(count)?.give(list.len())?;
-        if list.len() > capacity {
+        Out::required(count)?.give(list.clone().count())?;
+        if list.clone().count() > capacity {
             return Err(BF_ERROR_SHORT_BUFFER.into());
         }
         out.fill(list);

@@ -122,8 +122,10 @@ pub struct bf_material {
     pub density: bf_scalar,
     /// The kind of pixel that a particle becomes where it comes to rest. Free stands for none.
     pub settles: bf_kind,
+    /// The steepest slope on which a disc that rotates stays still. Zero reads as 1/512, so give 1 for none.
+    pub rolling: bf_share,
     /// Zero.
-    pub reserved: [u32; 2],
+    pub reserved: [u32; 1],
 }
 
 impl bf_material {
@@ -138,6 +140,11 @@ impl bf_material {
         let material = match self.density {
             0 => material,
             density => material.with_density(Scalar::from_raw(density)),
+        };
+        let material = if self.rolling == 0 {
+            material
+        } else {
+            material.with_rolling(Share::from_raw(self.rolling))
         };
         Ok(match (narrow(self.life, "life")?, narrow(self.fade, "fade")?) {
             (0, 0) => material,
@@ -155,6 +162,7 @@ pub extern "C" fn bf_default_material() -> bf_material {
         bounce: material.bounce().raw(),
         friction: material.friction().raw(),
         grip: material.grip().raw(),
+        rolling: material.rolling().raw(),
         ..bf_material::default()
     }
 }

@@ -1,14 +1,18 @@
-//! Bodies: boxes, discs and sprites that move without rotating, and never pass through each other.
+//! Bodies: boxes, discs, polygons and sprites.
 
 pub(crate) mod agenda;
 pub(crate) mod broad_phase;
+pub(crate) mod chain;
 pub(crate) mod contact;
+pub(crate) mod joint;
 pub(crate) mod listing;
 pub(crate) mod overlap;
+pub(crate) mod rotor;
 pub(crate) mod slot;
 pub(crate) mod solver;
 pub(crate) mod walker;
 
+use self::rotor::PolygonId;
 use crate::dynamics::contact::MaterialId;
 use crate::dynamics::force::{Force, MAX_SPEED, MaterialSlot};
 pub(crate) use crate::handle::BodyId;
@@ -31,7 +35,7 @@ pub const MAX_STEP_HEIGHT: Scalar = Scalar::from_int(64);
 #[non_exhaustive]
 #[repr(u8)] // So that unused storage is all zero.
 pub enum Shape {
-    /// An upright box of this width and height.
+    /// A box of this width and height.
     Box(Vec2),
     /// A disc of this radius.
     Disc(Scalar),
@@ -43,6 +47,9 @@ pub enum Shape {
         /// In pixels.
         height: u16,
     },
+    /// A convex polygon about its centre of mass, from [`World::add_polygon`](crate::World::add_polygon).
+    /// It always rotates.
+    Polygon(PolygonId),
 }
 
 impl Shape {
@@ -51,13 +58,14 @@ impl Shape {
         Self::Sprite { width: mask.width(), height: mask.height() }
     }
 
-    /// Its width and height.
+    /// Its width and height. For a polygon, those of the circle that it turns in.
     #[inline]
     pub fn size(&self) -> Vec2 {
         match *self {
             Self::Box(size) => size,
             Self::Disc(radius) => Vec2::new(radius + radius, radius + radius),
             Self::Sprite { width, height } => Vec2::from_int(width.into(), height.into()),
+            Self::Polygon(PolygonId { reach, .. }) => Vec2::new(reach + reach, reach + reach),
         }
     }
 
@@ -74,7 +82,7 @@ impl Shape {
     pub(crate) fn half(&self) -> Vec2 {
         match *self {
             Self::Box(size) => Vec2::in_range(size.x.raw() >> 1, size.y.raw() >> 1),
-            Self::Disc(radius) => Vec2::new(radius, radius),
+            Self::Disc(reach) | Self::Polygon(PolygonId { reach, .. }) => Vec2::new(reach, reach),
             Self::Sprite { width, height } => {
                 Vec2::in_range(i32::from(width) << 15, i32::from(height) << 15)
             }
@@ -84,7 +92,12 @@ impl Shape {
     pub(crate) fn is_valid(&self) -> bool {
         const SIDES: core::ops::RangeInclusive<Scalar> =
             Scalar::from_ratio(1, 16)..=Scalar::from_int(MAX_BODY_SIDE as i32);
-        SIDES.contains(&self.size().x) && SIDES.contains(&self.size().y)
+        match *self {
+            Self::Polygon(PolygonId { reach, .. }) => {
+                reach <= *SIDES.end() && reach + reach >= *SIDES.start()
+            }
+            _ => SIDES.contains(&self.size().x) && SIDES.contains(&self.size().y),
+        }
     }
 }
 
@@ -156,7 +169,7 @@ impl core::ops::BitOr for Sides {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Body {
-    /// Its outline, which never rotates.
+    /// Its outline.
     pub shape: Shape,
     /// Of its centre, in pixels.
     pub position: Vec2,
@@ -166,11 +179,11 @@ pub struct Body {
     pub material: MaterialId,
     /// A mass in place of its material's. Zero or less reads as 1.
     pub mass: Option<Scalar>,
-    /// Its heading, which is only drawn and sent.
+    /// From +x towards +y. Unless it [`rotates`](Self::rotates), this is a heading that is only drawn and sent.
     pub angle: Angle,
-    /// Added to the heading each tick.
+    /// Added to the angle each tick.
     pub spin: Angle,
-    /// The most that the heading turns towards the steer in a tick.
+    /// The most that the heading turns towards the steer in a tick. It does nothing to a body that rotates.
     pub turn_rate: Angle,
     /// Where it is told to go, in the unit disc. It holds until it is changed.
     pub steer: Vec2,
@@ -195,6 +208,10 @@ pub struct Body {
     pub hits_particles: bool,
     /// Whether explosions carve its sprite. By default they do.
     pub destructible: bool,
+    /// Whether its shape turns with its angle, and contacts change its spin. That takes a box, a disc or a
+    /// polygon, in a world whose limits allow [`rotation`](crate::Limits::rotation).
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub rotates: bool,
     /// Yours: stunned or beached, say.
     pub flags: u8,
     /// Yours.
@@ -233,6 +250,7 @@ impl Body {
         hits_terrain: false,
         hits_particles: false,
         destructible: false,
+        rotates: false,
         flags: 0,
         user: [0; 4],
         resting: false,
@@ -253,6 +271,7 @@ impl Body {
             hits_terrain: true,
             hits_particles: true,
             destructible: true,
+            rotates: matches!(shape, Shape::Polygon(_)),
             ..Self::UNUSED
         }
     }
@@ -274,12 +293,14 @@ impl Body {
         with_hits_terrain(hits_terrain: bool);
         with_hits_particles(hits_particles: bool);
         with_destructible(destructible: bool);
+        with_rotates(rotates: bool);
         with_flags(flags: u8);
         with_user(user: [u8; 4]);
     }
 
     /// With every number in its range.
     pub(crate) fn clamped(self) -> Self {
+        let rotates = self.rotates || matches!(self.shape, Shape::Polygon(_));
         Self {
             velocity: self.velocity.clamp_axes(MAX_SPEED),
             mass: self.mass.map(|mass| if mass > Scalar::ZERO { mass } else { Scalar::ONE }),
@@ -287,8 +308,28 @@ impl Body {
             thrust: self.thrust.clamp_size(MAX_SPEED),
             step_height: self.step_height.max(Scalar::ZERO).min(MAX_STEP_HEIGHT),
             blocked: Sides(self.blocked.0 & 15),
+            rotates,
+            // Only what has lasting contacts is kept from the sweep, which cannot turn.
+            lasting: self.lasting.max(u8::from(rotates && !self.kinematic)),
             ..self
         }
+    }
+
+    /// Half the size of an upright box that holds it at any angle that it can have.
+    #[inline(always)]
+    pub(crate) fn half(&self) -> Vec2 {
+        let half = self.shape.half();
+        if matches!(self.shape, Shape::Box(_)) && self.rotates {
+            let reach = half.x.max(half.y).raw() + half.x.min(half.y).raw() / 2 + 2;
+            return Vec2::in_range(reach, reach);
+        }
+        half
+    }
+
+    /// Whether it has corners that turn.
+    #[inline]
+    pub(crate) fn is_turned(&self) -> bool {
+        self.rotates && !matches!(self.shape, Shape::Disc(_))
     }
 
     /// Lends `read` its material, with its own mass if it has one.
@@ -333,12 +374,15 @@ impl Body {
         self.sensor || self.kinematic
     }
 
+    /// Turns its heading by a tick's worth.
     #[inline]
     pub(crate) fn turn(&mut self) {
-        if self.turn_rate != Angle::ZERO && self.steer != Vec2::ZERO {
-            self.turn_to_steer();
+        if self.turn_rate.raw() | self.spin.raw() != 0 && !self.rotates {
+            if self.turn_rate != Angle::ZERO && self.steer != Vec2::ZERO {
+                self.turn_to_steer();
+            }
+            self.angle += self.spin;
         }
-        self.angle += self.spin;
     }
 
     #[inline(never)]

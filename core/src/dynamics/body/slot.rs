@@ -5,7 +5,7 @@ use super::broad_phase::{self, Area};
 use super::{Body, BodyId, Shape, Sides};
 use crate::handle::Surface;
 
-use crate::geometry::{Bounds, Figure, Rounded, SLOP, Touch};
+use crate::geometry::{Bounds, SLOP, Touch};
 use crate::math::{Normal, Scalar, Share, Vec2};
 use crate::terrain::Mask;
 
@@ -201,24 +201,10 @@ impl BodySlot {
         Mask::new(width, height, sprites.get(self.sprite_range())?)
     }
 
-    /// Its shape, with the centre at `center`.
-    #[inline]
-    pub(crate) fn figure<'a>(&self, center: Vec2, sprites: &'a [u8]) -> Figure<'a> {
-        let (shape, point) = (self.body.shape, Rounded::point(center));
-        match shape {
-            Shape::Box(_) => Figure::Convex(Rounded { half: shape.half(), ..point }),
-            Shape::Disc(radius) => Figure::Convex(Rounded { radius, ..point }),
-            Shape::Sprite { .. } => Figure::Pixels {
-                origin: center - shape.half(),
-                mask: self.sprite(sprites).unwrap_or(Mask::EMPTY),
-            },
-        }
-    }
-
     #[inline]
     pub(crate) fn bounds(&self, center: Vec2) -> Bounds {
         // Bodies stay near the world, so nothing here can overflow.
-        let half = self.body.shape.half();
+        let half = self.body.half();
         Bounds { min: center.plus(-half), max: center.plus(half) }
     }
 
@@ -245,13 +231,13 @@ impl BodySlot {
     /// The pixels of its [`reach`](Self::reach).
     #[inline(always)]
     pub(super) fn area(&self) -> Area {
-        Area::swept(self.body.position, self.course.end, self.body.shape.half())
+        Area::swept(self.body.position, self.course.end, self.body.half())
     }
 
     /// Its [`area`](Self::area) and a pixel more, which holds all that it nearly touches.
     #[inline]
     pub(super) fn surroundings(&self) -> Area {
-        let half = self.body.shape.half().plus(Vec2::from_int(1, 1));
+        let half = self.body.half().plus(Vec2::from_int(1, 1));
         Area::swept(self.body.position, self.course.end, half)
     }
 
@@ -265,7 +251,7 @@ impl BodySlot {
     #[inline(always)]
     pub(crate) fn bounds_between(&self, from: Vec2, to: Vec2) -> Bounds {
         let (way, half) =
-            (Bounds::between(from, to), self.body.shape.half().plus(Vec2::in_range(SLOP, SLOP)));
+            (Bounds::between(from, to), self.body.half().plus(Vec2::in_range(SLOP, SLOP)));
         Bounds { min: way.min.plus(-half), max: way.max.plus(half) }
     }
 }

@@ -24,6 +24,7 @@ pub struct Material {
     /// The friction in a slide. Only a change of tick rate makes it differ.
     sliding: Share,
     grip: Scalar,
+    rolling: Share,
     /// Life and fade together, or 0 for what never dies.
     span: u16,
     fade: u16,
@@ -37,6 +38,7 @@ pub struct Material {
 
 const DENSITY: u16 = 2 << 8;
 const WATER_DRAG: u8 = 32;
+const ROLLING: Share = Share::from_ratio(1, 512);
 
 impl Material {
     /// Fills unused storage, which is all zero. No world hands it out.
@@ -46,6 +48,7 @@ impl Material {
         friction: Share::ZERO,
         sliding: Share::ZERO,
         grip: Scalar::ZERO,
+        rolling: Share::ZERO,
         span: 0,
         fade: 0,
         density: 0,
@@ -53,7 +56,8 @@ impl Material {
         settles: Kind::Free,
     };
 
-    /// Mass 1, bounce 0.5, friction 0.2, grip 0.5, density 2, no end of life, and no settling.
+    /// Mass 1, bounce 0.5, friction 0.2, grip 0.5, rolling resistance 1/512, density 2,
+    /// no end of life, and no settling.
     pub const fn new() -> Self {
         const FRICTION: Share = Share::from_ratio(1, 5);
         const GRIP: Scalar = Scalar::from_ratio(1, 2);
@@ -65,12 +69,14 @@ impl Material {
             grip: GRIP,
             density: DENSITY,
             water_drag: WATER_DRAG,
+            rolling: ROLLING,
             ..Self::UNUSED
         }
     }
 
     builders! {
         with_bounce(bounce: Share);
+        with_rolling(rolling: Share);
     }
 
     /// With [`friction`](Self::friction) set.
@@ -186,6 +192,16 @@ impl Material {
     /// The steepest slope, as rise over run, on which a slow thing comes to rest.
     pub const fn grip(&self) -> Scalar {
         self.grip
+    }
+
+    /// What resists a disc that rolls: the steepest slope on which it stays still. Of two, the higher counts.
+    pub const fn rolling(&self) -> Share {
+        self.rolling
+    }
+
+    /// That, unless it is the default.
+    pub(crate) fn own_rolling(&self) -> Option<Share> {
+        (self.rolling != ROLLING).then_some(self.rolling)
     }
 
     /// A particle's ticks at full brightness, or `None` if it never dies.

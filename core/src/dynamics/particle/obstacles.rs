@@ -12,7 +12,7 @@ use crate::dynamics::event::{Cause, EventQueue};
 use crate::dynamics::force::Driven;
 use crate::geometry::{Bounds, Figure, Rounded, Sweep, Touch};
 use crate::handle::Surface;
-use crate::math::{Scalar, Share, Vec2};
+use crate::math::{MAX_SPEED, Scalar, Share, Vec2};
 use crate::terrain::PixelBox;
 
 /// A particle sees each body move in one straight line through the tick, and never pushes it.
@@ -78,7 +78,11 @@ impl<'a> Surroundings<'a> {
         });
         if self.crowd.may_meet(from, from.plus(path)) {
             self.bodies(Bounds::between(from, from + path).pixels(), |index, slot| {
-                let drift = slot.body.position - slot.course.start;
+                let mut drift = slot.body.position - slot.course.start;
+                // Near the particle, a turn is much like a shift.
+                if slot.body.is_turned() {
+                    drift = (drift + slot.body.swing_at(from)).clamp_axes(MAX_SPEED);
+                }
                 let figure =
                     slot.figure(slot.body.position - drift.part(left), self.scenery.sprites);
                 let sweep = Sweep { velocity: velocity - drift, span: left, flush: false };
@@ -87,6 +91,9 @@ impl<'a> Surroundings<'a> {
                 if let Some(touch) = if slot.body.one_way { found.one_way() } else { found }.touch()
                     && first.is_none_or(|(kept, first, _)| touch.beats(surface, &first, kept))
                 {
+                    if !slot.body.is_turned() {
+                        drift = (drift + slot.body.swing_at(touch.point)).clamp_axes(MAX_SPEED);
+                    }
                     first = Some((surface, touch, drift));
                 }
             });

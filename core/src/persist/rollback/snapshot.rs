@@ -193,6 +193,10 @@ impl Transfer<'_, '_> {
         copy(self.to.emitters, first(self.from.memory.emitters, self.from.limits().emitters));
     }
 
+    fn rotors(&mut self) {
+        copy(self.to.rotors, self.from.rotors());
+    }
+
     fn sprites(&mut self) {
         copy(self.to.sprites, self.from.sprite_bytes());
     }

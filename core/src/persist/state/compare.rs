@@ -6,7 +6,7 @@ use super::reader::Reader;
 use super::section::{Lead, SECTIONS, Section};
 use super::{
     Difference, FormatError, Kind, Place, SliceSource, Value, basic, inspect, kinds, pixels,
-    solids, walkers,
+    rotation, solids, walkers,
 };
 use crate::value::wire::Input;
 use crate::world::memory::Access;

@@ -31,6 +31,7 @@ mod kinds;
 mod pixels;
 pub(crate) mod reader;
 pub(crate) mod restore;
+mod rotation;
 pub(crate) mod save;
 pub(crate) mod section;
 pub(crate) mod sections;

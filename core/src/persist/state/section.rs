@@ -58,6 +58,11 @@ pub(crate) trait Section: Sized {
 
     /// Reads `count` items.
     fn load(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), FormatError> {
+        Self::load_each(load, count)
+    }
+
+    #[inline]
+    fn load_each(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), FormatError> {
         for index in 0..count {
             let item = load.input.take().filter(|item| Self::is_valid(item, &load.seen));
             let item = item.ok_or(Self::invalid(index))?;

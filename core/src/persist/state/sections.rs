@@ -1,7 +1,7 @@
 //! The sections that the table of stores names, and which of them a storage links.
 
 use super::section::{Codec, SECTIONS, Section};
-use super::{basic, effects, kinds, pixels, solids, walkers};
+use super::{basic, effects, kinds, pixels, rotation, solids, walkers};
 use crate::world::limits::{Store, StoreSet};
 use crate::world::links::{Links, Persist};
 use crate::world::stores::arrays;

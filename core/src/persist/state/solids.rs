@@ -50,9 +50,11 @@ impl Section for Bodies {
         place.body.is_none_or(|body| {
             body.shape.is_valid()
                 && body.clamped() == body
+                && (!body.rotates
+                    || (seen.head.limits.allows_rotation() && body.shape.sprite_bytes() == 0))
                 && seen.has_material(body.material)
                 && !(body.resting && body.velocity != Vec2::ZERO)
-                && Bounds::around(body.position, body.shape.half()).meets(&world)
+                && Bounds::around(body.position, body.half()).meets(&world)
                 && seen.sprite_bytes + body.shape.sprite_bytes() <= seen.head.limits.sprite_bytes
         })
     }

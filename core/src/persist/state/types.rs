@@ -26,7 +26,7 @@ wire! {
     struct Body {
         shape, position, velocity, material, mass, angle, spin, turn_rate, steer, thrust,
         step_height, layers, mask, kinematic, sensor, one_way, hits_terrain, hits_particles,
-        destructible, flags, user, resting, blocked, teleports, lasting,
+        destructible, flags, user, resting, blocked, teleports, lasting, #[since(2)] rotates,
     }
     struct Normal { x, y }
     struct SpritePatch { offset, bytes }
@@ -53,10 +53,12 @@ wire! {
         mass: Scalar, bounce: Share, friction: Share, grip: Scalar, life: Option<u16>, fade: u16,
         #[since(2)] sliding: Option<Share>, #[since(2)] settles: Option<Kind>,
         #[since(2)] own_density: Option<Scalar>, #[since(2)] own_water_drag: Option<Share>,
+        #[since(2)] own_rolling: Option<Share>,
     } = {
         let surface = Material::new().with_bounce(bounce).with_friction(friction).with_grip(grip).with_sliding(sliding);
         let surface = own_density.map_or(surface, |it| surface.with_density(it)).with_settles(settles);
         let surface = own_water_drag.map_or(surface, |it| surface.with_water_drag(it));
+        let surface = surface.with_rolling(own_rolling.unwrap_or(surface.rolling()));
         life.map_or(surface, |life| surface.with_life(life, fade)).with_mass(mass)
     };
 }
@@ -68,5 +70,5 @@ wire! {
         #[since(2)] 2 => Capsule { from, to, radius },
     }
     enum Surface { 0 => Terrain, 1 => Edge, 2 => Segment(index), 3 => Body(id) }
-    enum Shape { 0 => Box(size), 1 => Disc(radius), 2 => Sprite { width, height } }
+    enum Shape { 0 => Box(size), 1 => Disc(radius), 2 => Sprite { width, height }, #[since(2)] 3 => Polygon(id) }
 }

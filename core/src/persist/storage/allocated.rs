@@ -40,8 +40,12 @@ macro_rules! declare_allocated {
         impl<A: Allocator> Allocated<A> {
             const STORES: StoreSet = if A::SOLIDS { StoreSet::ALL } else { WITHOUT_SOLIDS };
 
-            /// How many arrays it takes. Each may need padding.
-            pub const ARRAYS: usize = [$($(stringify!($name),)*)*].len();
+            /// The most padding that its arrays need, end to end.
+            pub const PADDING: usize = {
+                let (mut sum, mut aligned) = (0, 1);
+                $($(sum += align_of::<$slot>().saturating_sub(core::mem::replace(&mut aligned, align_of::<$slot>()));)*)*
+                sum
+            };
 
             /// Storage that holds no world yet, with room for one of this checked set-up.
             pub fn new(allocator: &mut A, setup: &Setup<'_>) -> Option<Self> {

@@ -2,6 +2,7 @@
 
 use crate::dynamics::body::broad_phase::Area;
 use crate::dynamics::body::listing::Listing;
+use crate::dynamics::body::rotor::Outlines;
 use crate::dynamics::body::slot::{BodyScratch, BodySlot};
 use crate::geometry::segment::{SegmentSlot, Segments};
 use crate::geometry::{Bounds, Figure, Ring, Rounded, Segment, cross};
@@ -16,7 +17,7 @@ pub(super) struct Solids<'a> {
     listing: &'a Listing,
     scratch: &'a [BodyScratch],
     segments: Segments<'a>,
-    sprites: &'a [u8],
+    sprites: Outlines<'a>,
 }
 
 pub(super) fn holds_sand(slot: &BodySlot) -> bool {
@@ -36,7 +37,7 @@ impl<'a> Solids<'a> {
         bodies: &'a [BodySlot],
         scratch: &'a [BodyScratch],
         segments: &'a [SegmentSlot],
-        sprites: &'a [u8],
+        sprites: Outlines<'a>,
     ) -> Self {
         let segments = Segments(first(segments, header.segments));
         Self {

@@ -38,9 +38,25 @@ fn lift_load(world: &mut World<'_>, index: usize, up: Step) -> Option<()> {
     let speed = slot.body.velocity.dot(upward).max(jump.map_or(Scalar::ZERO, |it| it.jump));
     (speed > Scalar::ZERO || slot.body.blocked.contains(Sides::towards(upward))).then_some(())?;
 
-    let Memory { header, terrain, kinds, bodies, body_scratch, segments, sprites, .. } =
-        &mut world.memory;
-    let solids = Solids::new(header, bodies, body_scratch, segments, sprites);
+    let Memory {
+        header,
+        terrain,
+        kinds,
+        bodies,
+        body_scratch,
+        segments,
+        sprites,
+        polygons,
+        links,
+        ..
+    } = &mut world.memory;
+    let solids = Solids::new(
+        header,
+        bodies,
+        body_scratch,
+        segments,
+        links.outlines(header, sprites, polygons),
+    );
     let load = Load { solids: &solids, slot: bodies.get(index)?, up, rise: speed.floor() + 2 };
     let mut flow = header.flow(terrain, kinds);
     flow.barriers = Some(&solids);

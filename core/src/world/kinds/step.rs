@@ -34,8 +34,13 @@ pub(super) fn step<const PARTICLES: bool, const SOLIDS: bool>(
 fn flow<const PARTICLES: bool, const SOLIDS: bool>(memory: &mut Memory<'_>, dropped: &mut Dropped) {
     let header = &*memory.header;
     let mut flow = header.flow(memory.terrain, memory.kinds);
-    let solids =
-        Solids::new(header, memory.bodies, memory.body_scratch, memory.segments, memory.sprites);
+    let solids = Solids::new(
+        header,
+        memory.bodies,
+        memory.body_scratch,
+        memory.segments,
+        memory.links.outlines(header, memory.sprites, memory.polygons),
+    );
     if SOLIDS && (header.bodies > 0 || header.segments > 0) {
         solids.disturb(&mut flow);
         flow.barriers = Some(&solids);

@@ -1,5 +1,6 @@
 //! Materials, bodies and commands written for one tick rate, at another.
 
+use crate::dynamics::body::joint::{Joint, JointKind, Motor};
 use crate::dynamics::body::walker::Walk;
 use crate::dynamics::body::{Body, BodyId, Sides};
 use crate::dynamics::contact::Material;
@@ -140,7 +141,20 @@ impl Retime {
             }
             Command::SetWalk(id, walk) => Command::SetWalk(id, walk.map(|walk| self.walk(walk))),
             Command::Jump(id, speed) => Command::Jump(id, self.jump(id, speed, world)),
+            Command::SetSpin(id, spin) => Command::SetSpin(id, self.spin(spin)),
+            Command::SetTorque(id, torque) => Command::SetTorque(id, self.acceleration(torque)),
+            Command::ImpulseAt(id, impulse, at) => {
+                Command::ImpulseAt(id, self.velocity(impulse), at)
+            }
+            Command::AddJoint(joint) => Command::AddJoint(self.joint(joint)),
+            Command::SetMotor(id, motor) => Command::SetMotor(id, motor.map(|it| self.motor(it))),
+            Command::AddChain(chain) => Command::AddChain(
+                chain.with_break_at(chain.break_at.map(|it| self.acceleration(it))),
+            ),
             Command::DespawnBody(_)
+            | Command::AddPolygon(_)
+            | Command::RemoveJoint(_)
+            | Command::SetTarget(..)
             | Command::CutJump(_)
             | Command::DropThrough(_)
             | Command::ReportContacts(_)
@@ -172,10 +186,32 @@ impl Retime {
             false => self.launch(world, &material, body.position, body.velocity),
         };
         body.thrust = self.acceleration(body.thrust);
-        body.spin = Angle::from_turns(self.speed(Angle::ZERO.turns_to(body.spin)));
+        body.spin = self.spin(body.spin);
         body.turn_rate =
             Angle::from_turns(self.speed(body.turn_rate.turns()).min(Angle::HALF.turns()));
         body
+    }
+
+    fn spin(&self, spin: Angle) -> Angle {
+        Angle::from_turns(self.speed(Angle::ZERO.turns_to(spin)))
+    }
+
+    fn motor(&self, Motor { spin, torque }: Motor) -> Motor {
+        Motor { spin: self.speed(spin), torque: self.acceleration(torque) }
+    }
+
+    /// A joint's motor, spring and breaking load.
+    pub fn joint(&self, mut joint: Joint) -> Joint {
+        match &mut joint.kind {
+            JointKind::Hinge { motor: Some(motor), .. } => *motor = self.motor(*motor),
+            JointKind::Distance { spring: Some(spring), .. } if spring.period > Scalar::ZERO => {
+                let period =
+                    wide::div_round(i64::from(spring.period.raw()) * self.to_hz, self.from_hz);
+                spring.period = Scalar::from_wide(period.max(1));
+            }
+            JointKind::Weld | JointKind::Hinge { .. } | JointKind::Distance { .. } => {}
+        }
+        joint.with_break_at(joint.break_at.map(|load| self.acceleration(load)))
     }
 
     /// A walk. Speeds that were in range stay so.

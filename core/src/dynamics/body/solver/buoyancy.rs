@@ -61,7 +61,7 @@ fn drive(
 
 /// The share of a body that is in water: the mean over a grid of patches, whose shares are exact.
 fn wetness(slot: &BodySlot, scenery: &Scenery<'_>, kinds: &Kinds<'_>) -> Scalar {
-    let (center, half) = (slot.body.position, slot.body.shape.half());
+    let (center, half) = (slot.body.position, slot.body.half());
     let figure = slot.figure(center, scenery.sprites);
     let side = (2 * half.max_abs().raw() / PATCHES).max(SMALLEST << 16);
     let count = |half: Scalar| ((2 * half.raw() + side - 1) / side).clamp(1, PATCHES);
@@ -95,8 +95,7 @@ fn share_in_water(kinds: &Kinds<'_>, Bounds { min, max }: Bounds) -> i32 {
 /// How steeply the surface falls across a body, towards a quarter turn on from gravity: up to 1. A
 /// level pool can have a step of a pixel, so that does not count.
 fn surface_slope(slot: &BodySlot, kinds: &Kinds<'_>, gravity: Vec2) -> Scalar {
-    let (down, reach) =
-        (gravity.with_length(Scalar::ONE), slot.body.shape.half().max_abs().floor() + 2);
+    let (down, reach) = (gravity.with_length(Scalar::ONE), slot.body.half().max_abs().floor() + 2);
     let aside = turned(down) * Scalar::from_int(reach);
     let mut fall = 0i32;
     for depth in -reach..reach + 1 {

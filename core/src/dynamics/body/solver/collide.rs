@@ -70,7 +70,7 @@ impl BodySlot {
 impl Scenery<'_> {
     /// Shows `visit` where two bodies are no more than `gap` apart.
     #[inline]
-    fn pair_manifolds(
+    pub(super) fn pair_manifolds(
         &self,
         own: (usize, &BodySlot),
         other: (usize, &BodySlot),

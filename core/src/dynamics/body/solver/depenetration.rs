@@ -78,7 +78,8 @@ impl Solver<'_, '_> {
     /// The nearest place, along an axis or a diagonal, where a body is in nothing fixed.
     #[cold]
     fn nearest_open(&self, own: &BodySlot) -> Option<Vec2> {
-        let (center, bounds) = (own.body.position, own.bounds(own.body.position));
+        let (center, bounds) =
+            (own.body.position, own.body.tight_bounds(own.body.position, self.scenery.sprites));
         // Each move lines the trailing side up with the pixel grid.
         let shift = |sign: i32, pixels: i32, low: Scalar, high: Scalar| {
             let trailing = if sign < 0 { high.raw() } else { -low.raw() };
@@ -94,7 +95,7 @@ impl Solver<'_, '_> {
             });
             let open = shifts.filter(|&shift| {
                 let place = center + shift;
-                self.scenery.ground.keep_within(place, own.body.shape.half()) == place
+                own.body.within_walls(place, &self.scenery.ground, self.scenery.sprites) == place
                     && self.scenery.sweep_fixed(own, place, Vec2::ZERO, Share::ZERO).1
                         != Found::Inside
             });

@@ -34,7 +34,12 @@ impl BodySlot {
 impl ContactSlot {
     /// Sets its limits on the tangent impulse.
     #[inline]
-    fn rub(&mut self, own: &BodySlot, other: Option<&BodySlot>, materials: &[MaterialSlot]) {
+    pub(super) fn rub(
+        &mut self,
+        own: &BodySlot,
+        other: Option<&BodySlot>,
+        materials: &[MaterialSlot],
+    ) {
         if own.walks || other.is_some_and(|other| other.walks) {
             // A walker has no friction, but a load does not slide it off the ground that it stands on.
             let is_floor = -self.normal.of(own.node.down.times(Scalar::ONE.raw())) >= WALL;

@@ -27,13 +27,13 @@ impl BodySlot {
     }
 
     /// The velocity of the part of it that is at a point.
-    pub(crate) fn velocity_at(&self, _point: Vec2) -> Vec2 {
-        self.body.velocity
+    pub(crate) fn velocity_at(&self, point: Vec2) -> Vec2 {
+        self.body.velocity + self.body.swing_at(point)
     }
 
     /// How far this tick has moved the part of it that is now at a point.
-    pub(crate) fn travel_at(&self, _point: Vec2) -> Vec2 {
-        self.body.position - self.course.start
+    pub(crate) fn travel_at(&self, point: Vec2) -> Vec2 {
+        self.body.position - self.course.start + self.body.swing_at(point)
     }
 }
 

@@ -5,6 +5,7 @@ use super::shock::END;
 use crate::dynamics::body::Sides;
 use crate::dynamics::body::broad_phase::Area;
 use crate::dynamics::body::slot::{BodySlot, Course, Marks, Node};
+use crate::dynamics::force::{Field, MaterialSlot};
 use crate::geometry::manifold::unit_normal;
 use crate::math::{Normal, Scalar, Share, Vec2};
 
@@ -36,6 +37,15 @@ fn root(slots: &mut [BodySlot], mut index: u16) -> u16 {
 }
 
 impl BodySlot {
+    /// Notes what the forces would give it from rest.
+    #[inline(always)]
+    pub(super) fn weigh(&mut self, field: &Field<'_>, materials: &[MaterialSlot]) {
+        let push = |material: &MaterialSlot| field.push_at_rest(self.body.position, material);
+        let weight = self.body.with_material_slot(materials, field.forces, push);
+        (self.node.down, self.node.weight) =
+            if weight == Vec2::ZERO { (Normal::NONE, 0) } else { unit_normal(weight) };
+    }
+
     /// Puts a body without lasting contacts to sleep, if nothing moves it.
     #[inline(always)]
     pub(super) fn sleep_if_idle(&mut self) {
@@ -53,13 +63,9 @@ impl Solver<'_, '_> {
     #[inline(never)]
     pub(super) fn enlist(&mut self) {
         for (index, slot) in self.slots.iter_mut().enumerate().filter(|(_, it)| it.is_solved()) {
+            slot.weigh(&self.field, self.scenery.materials);
             let BodySlot { body, course, node, .. } = slot;
-            let weight =
-                body.with_material_slot(self.scenery.materials, self.field.forces, |material| {
-                    self.field.push_at_rest(body.position, material)
-                });
-            let (down, weight) =
-                if weight == Vec2::ZERO { (Normal::NONE, 0) } else { unit_normal(weight) };
+            let Node { weight, down, .. } = *node;
             if course.push == Scalar::ZERO {
                 course.spare = body.velocity;
             }
@@ -176,10 +182,9 @@ impl Solver<'_, '_> {
     /// Wakes what may have rested on a body that has moved.
     pub(super) fn wake_the_deserted(&mut self, index: usize) -> Option<()> {
         // A pressed body has woken all that it touched.
-        let mover = self
-            .slots
-            .get(index)
-            .filter(|it| it.body.position != it.course.start && !it.course.pressed)?;
+        let mover = self.slots.get(index).filter(|it| {
+            it.body.position != it.course.start && !it.course.pressed && !it.body.rotates
+        })?;
         let (body, start) = (mover.body, mover.course.start);
         let place = mover.bounds(start).swept(Vec2::ZERO);
         self.grid.near(Area::new(place.pixels()), |other| {

@@ -16,6 +16,7 @@ mod impact;
 mod island;
 mod launch;
 mod report;
+pub(crate) mod rigid;
 mod sandwich;
 mod scenery;
 mod seam;
@@ -71,13 +72,18 @@ impl Solver<'_, '_> {
     #[inline(never)]
     pub(crate) fn step(&mut self, free: usize) {
         self.find_swamped();
+        self.move_upright(free);
+        self.finish();
+    }
+
+    #[inline(always)]
+    fn move_upright(&mut self, free: usize) {
         self.foresee_pairs(4 * free > self.slots.len() && !self.has_swamped);
         match self.has_pressed {
             true => self.solve(),
             false => self.contacts.len = 0,
         }
         self.take_turns();
-        self.finish();
     }
 
     #[inline(never)]
@@ -136,7 +142,7 @@ impl Solver<'_, '_> {
             self.usual_level(),
             self.slots,
             |_, BodySlot { body, course, live, .. }| match live {
-                true => Area::swept(course.start, body.position, body.shape.half()),
+                true => Area::swept(course.start, body.position, body.half()),
                 false => Area::NOWHERE,
             },
         );

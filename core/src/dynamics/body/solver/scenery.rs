@@ -3,6 +3,7 @@
 use super::Solver;
 use crate::dynamics::body::Shape;
 use crate::dynamics::body::broad_phase::Area;
+use crate::dynamics::body::rotor::Outlines;
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::force::{Driven, Field, MaterialSlot};
 use crate::geometry::manifold::{Manifold, Reach, unit_normal};
@@ -11,7 +12,7 @@ use crate::geometry::{
     Bounds, Figure, Found, Hollow, Rounded, Sweep, Touch, is_on_top, sweep_discs,
 };
 use crate::handle::Surface;
-use crate::math::{Scalar, Share, Vec2};
+use crate::math::{Normal, Scalar, Share, Vec2};
 use crate::terrain::{Edges, Ground, PixelBox};
 
 /// All that a step of the bodies cannot change.
@@ -19,7 +20,7 @@ use crate::terrain::{Edges, Ground, PixelBox};
 pub(crate) struct Scenery<'a> {
     pub(crate) ground: Ground<'a>,
     pub(crate) segments: Segments<'a>,
-    pub(crate) sprites: &'a [u8],
+    pub(crate) sprites: Outlines<'a>,
     pub(crate) materials: &'a [MaterialSlot],
     /// `None` unless the terrain has kinds.
     pub(crate) water: Option<Water<'a>>,
@@ -305,18 +306,31 @@ impl<'a> Scenery<'a> {
     pub(super) fn fixed_manifolds(
         &self,
         slot: &BodySlot,
+        visit: impl FnMut(Surface, &Rounded, Manifold),
+    ) {
+        let figure = slot.figure(slot.body.position, self.sprites);
+        self.fixed_manifolds_within(slot, &figure, slot.skin(), visit);
+    }
+
+    /// The same for any figure in the body's place, and a gap of up to `skin`.
+    #[inline(always)]
+    pub(super) fn fixed_manifolds_within(
+        &self,
+        slot: &BodySlot,
+        figure: &Figure<'_>,
+        skin: i32,
         mut visit: impl FnMut(Surface, &Rounded, Manifold),
     ) {
-        let (center, skin) = (slot.body.position, slot.skin());
+        let center = slot.body.position;
         let reach = Reach { gap: skin, graze: 0, tie: Vec2::in_range(1, -1) };
         if slot.body.hits_terrain && !slot.body.is_ghost() {
-            let (figure, slopes) = (slot.figure(center, self.sprites), self.has_slopes_for(slot));
+            let slopes = self.has_slopes_for(slot);
             match self.seams {
-                Some(seams) => (seams.level_manifolds)(self, &figure, &reach, slopes, &mut visit),
-                None => self.flat_level_manifolds(&figure, &reach, slopes, &mut visit),
+                Some(seams) => (seams.level_manifolds)(self, figure, &reach, slopes, &mut visit),
+                None => self.flat_level_manifolds(figure, &reach, slopes, &mut visit),
             }
         }
-        let bounds = slot.bounds(center);
+        let bounds = figure.bounds();
         for (outward, gap) in self.walls(bounds).into_iter().filter(|&(_, gap)| gap <= skin) {
             let own = Rounded::filling(bounds);
             let side = Vec2::in_range(
@@ -329,6 +343,17 @@ impl<'a> Scenery<'a> {
                 &own,
                 Manifold { normal: unit_normal(outward).0, gap, corner: false, part },
             );
+        }
+    }
+
+    /// Shows `visit` a point of each wall that reaches into an area, and the way out of it.
+    pub(super) fn wall_planes(&self, area: Bounds, mut visit: impl FnMut(Vec2, Normal)) {
+        let Bounds { min, max } = Bounds::of_pixels(self.ground.edges.walled(self.ground.size()));
+        for (outward, gap) in self.walls(area) {
+            if gap == 0 {
+                let is_far = (outward.x + outward.y).raw() < 0;
+                visit(if is_far { max } else { min }, unit_normal(outward).0);
+            }
         }
     }
 

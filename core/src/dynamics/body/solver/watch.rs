@@ -97,7 +97,7 @@ impl Solver<'_, '_> {
         if !(own.body.sensor || is_pressed || is_striding) {
             return None;
         }
-        let area = Area::swept(own.course.start, own.body.position, own.body.shape.half());
+        let area = Area::swept(own.course.start, own.body.position, own.body.half());
         grid.near_in_order(area, |other_index| {
             let is_met = |it: &&BodySlot| other_index != index && own.body.meets(&it.body);
             let Some(other) = slots.get(other_index).filter(is_met) else { return };

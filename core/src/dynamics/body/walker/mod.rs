@@ -156,6 +156,7 @@ impl super::Body {
     pub(crate) fn check_walks(&self) -> Result<(), WalkError> {
         use super::Shape;
         match self.shape {
+            _ if self.rotates => Err(WalkError::Rotates),
             _ if self.sensor => Err(WalkError::Sensor),
             _ if self.kinematic => Err(WalkError::Kinematic),
             Shape::Box(_) | Shape::Disc(_) => Ok(()),

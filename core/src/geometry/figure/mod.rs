@@ -1,5 +1,9 @@
 //! A placed shape of any kind, as the rounded boxes that it is made of.
 
+mod turned;
+
+pub(crate) use turned::{Turned, Turning, TurningCode};
+
 use super::{Bounds, Found, Rounded, Sweep};
 use crate::math::{Share, Vec2};
 use crate::terrain::{Mask, PixelBox};
@@ -15,6 +19,8 @@ pub(crate) enum Figure<'a> {
         origin: Vec2,
         mask: Mask<'a>,
     },
+    /// A box or a polygon that rotates.
+    Turned(Turned<'a>),
 }
 
 impl Figure<'_> {
@@ -25,6 +31,7 @@ impl Figure<'_> {
             Self::Pixels { origin, mask } => {
                 Bounds::of_pixels(PixelBox::of_size(mask.width(), mask.height())).moved(*origin)
             }
+            Self::Turned(own) => own.code.bounds(own),
         }
     }
 
@@ -32,24 +39,26 @@ impl Figure<'_> {
         match *self {
             Self::Convex(shape) => Self::Convex(Rounded { center: shape.center + by, ..shape }),
             Self::Pixels { origin, mask } => Self::Pixels { origin: origin + by, mask },
+            Self::Turned(own) => Self::Turned(Turned { center: own.center + by, ..own }),
         }
     }
 
-    /// Itself, or the box around its pixels.
+    /// Itself, or the upright box around it.
     pub(crate) fn convex(&self) -> Rounded {
         match self {
             Self::Convex(shape) => *shape,
-            Self::Pixels { .. } => Rounded::filling(self.bounds()),
+            Self::Pixels { .. } | Self::Turned(_) => Rounded::filling(self.bounds()),
         }
     }
 
     /// Shows `visit` at least those of its parts that meet `area`. A mask's are its runs of solid
-    /// pixels, cut off out of reach of the area.
+    /// pixels, cut off out of reach of the area. What is turned has none.
     #[inline]
     pub(crate) fn parts(&self, area: Bounds, mut visit: impl FnMut(&Rounded)) {
         let (origin, mask) = match *self {
             Self::Convex(ref shape) => return visit(shape),
             Self::Pixels { origin, mask } => (origin, mask),
+            Self::Turned(_) => return,
         };
         let all = PixelBox::of_size(mask.width(), mask.height());
         let area = area.moved(-origin).pixels().clipped(all);
@@ -72,11 +81,15 @@ impl Figure<'_> {
             Self::Pixels { origin, mask } => {
                 mask.is_solid((point.x - origin.x).floor(), (point.y - origin.y).floor())
             }
+            Self::Turned(ref own) => own.code.contains(own, point),
         }
     }
 
     /// Whether the two overlap by more than `depth` raw units.
     pub(crate) fn overlaps(&self, other: &Self, depth: i32) -> bool {
+        if let (Self::Turned(own), other) | (other, Self::Turned(own)) = (self, other) {
+            return own.code.overlaps(own, other, depth);
+        }
         let mut found = false;
         self.parts(other.bounds(), |own| {
             other.parts(own.bounds(), |theirs| found |= own.overlaps(theirs, depth));
@@ -89,6 +102,8 @@ impl Figure<'_> {
     pub(crate) fn sweep(&self, other: &Self, sweep: &Sweep) -> Found {
         match (self, other) {
             (Self::Convex(own), Self::Convex(theirs)) => own.sweep(theirs, sweep),
+            (_, Self::Turned(theirs)) => theirs.code.sweep_of(theirs, self, sweep),
+            (Self::Turned(own), _) => own.code.sweep(own, other, sweep),
             _ => self.sweep_by_parts(other, sweep),
         }
     }

@@ -1,0 +1,156 @@
+//! The islands among the claimed bodies, and their sleep.
+
+use super::Rigid;
+use super::mover::{Mover, NO_JOINT, mover};
+use crate::dynamics::body::Sides;
+use crate::dynamics::body::rotor::Rotor;
+use crate::dynamics::body::slot::{BodySlot, Marks};
+use crate::math::{Angle, Scalar, Vec2};
+
+/// An island sleeps once all of it has been slow for so many ticks: in a tick, no point has moved by
+/// more than 1/32 of what the forces would give it.
+const SLOW_TICKS: u8 = 24;
+
+/// And no body has turned by more than this, 1/4096 of a turn.
+const SLOW_SPIN: u32 = 1 << 20;
+
+/// Marks an island in which something rotates or has a joint.
+const RIGID: Marks = Marks::JOINED;
+
+/// The body that stands for an island. Union-find, with path halving.
+fn root(movers: &mut [Mover], mut index: u16) -> u16 {
+    // A parent's index is below its child's, so this ends.
+    while mover(movers, index).parent < index {
+        let above = mover(movers, mover(movers, index).parent).parent;
+        movers.get_mut(usize::from(index)).into_iter().for_each(|it| it.parent = above);
+        index = above;
+    }
+    index
+}
+
+/// Notes that two things hold each other. `anchors` if that bears a weight, should one not yield.
+pub(super) fn join(movers: &mut [Mover], bodies: [u16; 2], anchors: bool) -> Option<()> {
+    let yields = |index: u16| mover(movers, index).mass > Scalar::ZERO;
+    let [own, other] = if yields(bodies[0]) { bodies } else { [bodies[1], bodies[0]] };
+    if yields(other) {
+        let [a, b] = [own, other].map(|index| root(movers, index));
+        movers.get_mut(usize::from(a.max(b)))?.parent = a.min(b);
+        return Some(());
+    }
+    let firm = mover(movers, other);
+    let (moves, rotates) = (firm.velocity != super::mover::Twist::ZERO, firm.gyration > 0);
+    let marks = &mut movers.get_mut(usize::from(own))?.marks;
+    for (mark, on) in [(Marks::ANCHORED, anchors), (Marks::RESTLESS, moves), (RIGID, rotates)] {
+        marks.set(mark, on || marks.has(mark));
+    }
+    Some(())
+}
+
+impl Rigid<'_, '_, '_, '_> {
+    #[inline(never)]
+    pub(super) fn find_islands(&mut self) {
+        for constraint in self.stores.constraints.iter().take(self.len).filter(|it| it.lasts) {
+            let pull =
+                self.solver.slots.get(usize::from(constraint.bodies[0])).map(|it| it.course.pull);
+            let anchors =
+                constraint.load() > 0 || constraint.normal.across(pull.unwrap_or_default()) < 0;
+            join(self.stores.movers, constraint.bodies, anchors);
+            if constraint.gaps[0].min(constraint.gaps[1]) < -constraint.skin {
+                let own = self.stores.movers.get_mut(usize::from(constraint.bodies[0]));
+                own.into_iter().for_each(|it| it.marks.set(Marks::RESTLESS, true));
+            }
+        }
+        for place in 0..self.claimed {
+            let index = self.listed(place);
+            if let Some(own) = self
+                .stores
+                .movers
+                .get_mut(index)
+                .filter(|it| it.gyration > 0 || it.joints != NO_JOINT)
+            {
+                own.marks.set(RIGID, true);
+            }
+        }
+        self.share(Marks::ANCHORED.or(RIGID));
+    }
+
+    /// Gives each claimed body those of `marks` that any body of its island has.
+    fn share(&mut self, marks: Marks) {
+        // Parents come before their children. So marks rise to the root backwards, and come down forwards.
+        for (place, rises) in (0..self.claimed)
+            .rev()
+            .map(|at| (at, true))
+            .chain((0..self.claimed).map(|at| (at, false)))
+        {
+            let index = self.listed(place) as u16;
+            let parent = mover(self.stores.movers, index).parent;
+            let (from, to) = if rises { (index, parent) } else { (parent, index) };
+            let passed = Marks(mover(self.stores.movers, from).marks.0 & marks.0);
+            self.stores
+                .movers
+                .get_mut(usize::from(to))
+                .into_iter()
+                .for_each(|it| it.marks.set(passed, true));
+        }
+    }
+
+    fn with_claimed(&mut self, mut visit: impl FnMut(&mut BodySlot, &mut Rotor, &mut Mover)) {
+        for place in 0..self.claimed {
+            let index = self.listed(place);
+            if let (Some(slot), Some(rotor), Some(mover)) = (
+                self.solver.slots.get_mut(index),
+                self.stores.rotors.get_mut(index),
+                self.stores.movers.get_mut(index),
+            ) {
+                visit(slot, rotor, mover);
+            }
+        }
+    }
+
+    /// Puts each island to sleep that has long been slow.
+    #[inline(never)]
+    pub(super) fn sleep_islands(&mut self) {
+        self.with_claimed(|BodySlot { body, course, node, .. }, rotor, mover| {
+            let [_, turn, spin] = mover.outcome();
+            // What is wedged may keep a little velocity that takes it nowhere.
+            let spin = turn.unsigned_abs().max(spin.unsigned_abs().div_ceil(8));
+            let speed = body
+                .position
+                .plus(-course.start)
+                .max_abs()
+                .raw()
+                .max((body.velocity.max_abs().raw() + 7) / 8);
+            if body.kinematic {
+                if body.rotates {
+                    (body.resting, body.lasting) = (speed == 0 && spin == 0, 0);
+                }
+                return;
+            }
+            let speed = speed + mover.arc(spin as i32);
+            let is_driven = body.steer != Vec2::ZERO || rotor.torque != Scalar::ZERO;
+            let is_held = mover.marks.has(Marks::ANCHORED);
+            let is_slow = speed <= if is_held { node.weight / 32 } else { 0 }
+                && spin <= SLOW_SPIN
+                && (is_held || course.push == Scalar::ZERO)
+                && !(is_driven || course.buried || course.marks.has(Marks::RESTLESS));
+            body.lasting = if is_slow { body.lasting.clamp(1, SLOW_TICKS) + 1 } else { 1 };
+            mover.marks.set(
+                Marks::RESTLESS,
+                body.lasting <= SLOW_TICKS || mover.marks.has(Marks::RESTLESS),
+            );
+            rotor.tied = mover.marks.has(RIGID);
+        });
+        self.share(Marks::RESTLESS);
+        self.with_claimed(|BodySlot { body, node, .. }, rotor, mover| {
+            if !body.kinematic && !mover.marks.has(Marks::RESTLESS) {
+                (body.velocity, body.resting, body.lasting) = (Vec2::ZERO, true, 1);
+                if body.rotates {
+                    (body.spin, rotor.spin) = (Angle::ZERO, 0);
+                }
+                if node.weight > 0 && mover.joints == NO_JOINT {
+                    body.blocked = body.blocked | Sides::behind(-node.down);
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,215 @@
+//! The soft steps, and what they leave.
+
+use super::Rigid;
+use super::contact::{Constraint, Pass};
+use super::mover::{FASTEST, FINE_BITS, Mover, NO_JOINT, SUBSTEP_BITS, Twist, mover, with_pair};
+use crate::dynamics::body::Sides;
+use crate::dynamics::body::contact::FIXED;
+use crate::dynamics::body::rotor::Rotor;
+use crate::dynamics::body::slot::Marks;
+use crate::dynamics::event::Contact;
+use crate::geometry::normal_of;
+use crate::math::{MAX_SPEED, Rotation, Scalar, Share, Vec2, round_off, wide};
+
+#[inline(never)]
+fn warm_start(constraints: &[Constraint], movers: &mut [Mover]) {
+    for constraint in constraints {
+        with_pair(movers, constraint.bodies, |twists, _| constraint.warm_start(twists));
+    }
+}
+
+#[inline(never)]
+fn push(constraints: &mut [Constraint], movers: &mut [Mover]) {
+    for constraint in constraints {
+        with_pair(movers, constraint.bodies, |twists, moved| {
+            constraint.press(twists, moved, Pass::Push);
+        });
+    }
+}
+
+#[inline(never)]
+fn relax(constraints: &mut [Constraint], movers: &mut [Mover]) {
+    for constraint in constraints {
+        with_pair(movers, constraint.bodies, |twists, moved| {
+            constraint.press(twists, moved, Pass::Relax);
+            constraint.rub(twists);
+            constraint.tally();
+        });
+    }
+}
+
+#[inline(never)]
+fn bounce(constraints: &[Constraint], movers: &mut [Mover]) {
+    for constraint in constraints.iter().filter(|it| it.rebounds != [0; 2]) {
+        // A copy, since a bounce is no load to start the next tick with.
+        let mut bounce = *constraint;
+        for ((row, rebound), borne) in
+            bounce.points.iter_mut().zip(&mut bounce.rebounds).zip(bounce.borne)
+        {
+            (row.impulse, *rebound) = (0, if borne > 0 { *rebound } else { 0 });
+        }
+        if bounce.rebounds != [0; 2] {
+            for pass in [Pass::Stop, Pass::Bounce] {
+                with_pair(movers, bounce.bodies, |twists, moved| bounce.press(twists, moved, pass));
+                bounce.tally();
+                bounce.points.iter_mut().for_each(|row| row.impulse = 0);
+            }
+        }
+    }
+}
+
+impl Rigid<'_, '_, '_, '_> {
+    #[inline(always)]
+    fn each_mover(&mut self, mut visit: impl FnMut(&mut Mover)) {
+        for place in 0..self.claimed {
+            let index = self.listed(place);
+            self.stores.movers.get_mut(index).into_iter().for_each(&mut visit);
+        }
+    }
+
+    /// Spreads the forces over the substeps where something bears them. Elsewhere they come first, so a
+    /// body falls as a particle does.
+    fn spread_forces(&mut self, index: usize) -> Option<()> {
+        let (slot, torque) = (self.solver.slots.get(index)?, self.stores.rotors.get(index)?.torque);
+        let mover = self.stores.movers.get_mut(index).filter(|_| !slot.body.kinematic)?;
+        let mut rim = 0;
+        if torque != Scalar::ZERO && mover.gyration > 0 {
+            let force = wide::div_trunc(i64::from(torque.raw()) << 24, mover.mass.raw().into());
+            let gain = wide::div_trunc(
+                force.clamp(-1 << 50, 1 << 50) << (8 + FINE_BITS),
+                mover.gyration.into(),
+            );
+            rim = gain.clamp((-FASTEST).into(), FASTEST.into()) as i32;
+        }
+        if mover.marks.has(Marks::ANCHORED) {
+            let Twist { x, y, rim } = Twist::of(slot.body.velocity.plus(-slot.course.spare), rim);
+            let [x, y, rim] = [x, y, rim].map(|part| part / (1 << SUBSTEP_BITS));
+            (mover.gain, mover.velocity) =
+                (Twist { x, y, rim }, Twist::of(slot.course.spare, mover.velocity.rim));
+        } else {
+            mover.velocity.rim += rim;
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    pub(super) fn run_substeps(&mut self) {
+        (0..self.claimed).for_each(|place| _ = self.spread_forces(self.listed(place)));
+        let len = self.len;
+        for _ in 0..1 << SUBSTEP_BITS {
+            self.each_mover(|it| {
+                it.velocity.add([it.gain.x, it.gain.y, it.gain.rim].map(i64::from))
+            });
+            self.warm_start_joints();
+            warm_start(self.stores.constraints.get(..len).unwrap_or_default(), self.stores.movers);
+            self.solve_joints(Pass::Push);
+            push(self.stores.constraints.get_mut(..len).unwrap_or_default(), self.stores.movers);
+            self.each_mover(|it| {
+                let Twist { x, y, rim } = it.velocity;
+                let [x, y, rim] = [x, y, rim].map(|part| part.clamp(-FASTEST, FASTEST));
+                it.velocity = Twist { x, y, rim };
+                // A spin that is cut short here would wind a joint up.
+                let rim = rim.min(it.top_rim).max(-it.top_rim);
+                it.moved.add([x, y, rim].map(|part| round_off(part.into(), SUBSTEP_BITS)));
+                if it.joints != NO_JOINT && it.gyration > 0 {
+                    it.rotation = Rotation::of(it.angle_now());
+                }
+            });
+            self.solve_joints(Pass::Relax);
+            relax(self.stores.constraints.get_mut(..len).unwrap_or_default(), self.stores.movers);
+        }
+        bounce(self.stores.constraints.get(..len).unwrap_or_default(), self.stores.movers);
+    }
+
+    /// Tells of the contacts that pushed and the joints that broke, and sets the sides that are held.
+    #[inline(never)]
+    pub(super) fn report(&mut self) {
+        for it in self.stores.constraints.iter().take(self.len).filter(|it| it.borne != [0; 2]) {
+            let Some(body) = self
+                .solver
+                .slots
+                .get(usize::from(it.bodies[0]))
+                .map(|slot| slot.id(it.bodies[0].into()))
+            else {
+                continue;
+            };
+            let (other, point, velocity, time) = (it.surface, it.point, it.velocity, Share::ZERO);
+            self.solver.events.push_contact(|| {
+                let normal = normal_of(it.normal.as_vector());
+                Contact { body, other, point, normal, velocity, time, solid: true }
+            });
+            let is_firm = it.shares[1] == 0;
+            if it.load() > 0
+                && (is_firm || mover(self.stores.movers, it.bodies[0]).marks.has(Marks::ANCHORED))
+            {
+                for (index, normal) in it.bodies.into_iter().zip([it.normal, -it.normal]) {
+                    // Another body that yields holds it only from below.
+                    if let Some(slot) = self.solver.slots.get_mut(usize::from(index))
+                        && !slot.body.kinematic
+                        && (is_firm || Sides::behind(normal) == Sides::behind(-slot.node.down))
+                    {
+                        slot.body.blocked = slot.body.blocked | Sides::behind(normal);
+                    }
+                }
+            }
+        }
+        self.report_joints();
+    }
+
+    /// Gives the claimed bodies their velocities, and their ways through the tick.
+    #[inline(never)]
+    pub(super) fn set_courses(&mut self) {
+        for place in 0..self.claimed {
+            self.set_course(self.listed(place));
+        }
+        // What the substeps left over would be an impact for the sweep.
+        for it in self.stores.constraints.iter().take(self.len).filter(|it| it.bodies[1] == FIXED) {
+            if let Some(slot) =
+                self.solver.slots.get_mut(usize::from(it.bodies[0])).filter(|it| !it.body.rotates)
+            {
+                let lack = -(it.gaps[0] >> FINE_BITS) - it.normal.of(slot.course.motion);
+                if lack >= 0 {
+                    let lift = it.normal.times(lack + 2 * i32::from(!it.normal.is_axis()));
+                    slot.course.motion = slot.course.motion.plus(lift).clamp_axes(MAX_SPEED);
+                    slot.course.end = slot.body.position.plus(slot.course.motion);
+                }
+            }
+        }
+        for place in 0..self.claimed {
+            let index = self.listed(place);
+            self.solver
+                .slots
+                .get(index)
+                .and_then(|slot| self.solver.grid.place(index, slot.area()));
+        }
+    }
+
+    fn set_course(&mut self, index: usize) -> Option<()> {
+        let (mover, rotor) = (self.stores.movers.get(index)?, self.stores.rotors.get_mut(index)?);
+        let slot =
+            self.solver.slots.get_mut(index).filter(|it| it.body.rotates || !it.body.kinematic)?;
+        let mut way = mover.moved.linear();
+        if slot.course.swamped {
+            way = (way + slot.drift(index, self.solver.field.tick)).clamp_axes(MAX_SPEED);
+        }
+        (slot.body.velocity, slot.body.lasting) =
+            (mover.velocity.linear(), slot.body.lasting.max(1));
+        slot.course.halted = false;
+        if slot.body.rotates {
+            let [angle, mut turn, mut spin] = mover.outcome();
+            match self.solver.scenery.clear_way(slot, mover, way, turn) {
+                Some(clear) => (way, turn) = clear,
+                None => {
+                    (way, turn, spin, slot.body.velocity, slot.course.buried) =
+                        (Vec2::ZERO, 0, 0, Vec2::ZERO, true)
+                }
+            }
+            (slot.body.angle, rotor.angle) = Rotor::split(angle.wrapping_add(turn));
+            (slot.body.spin, rotor.spin) =
+                Rotor::split(spin.clamp(-slot.body.top_spin(), slot.body.top_spin()));
+        }
+        (slot.course.motion, slot.course.end) = (way, slot.body.position.plus(way));
+        slot.course.revision = slot.course.revision.wrapping_add(1);
+        Some(())
+    }
+}
