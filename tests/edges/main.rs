@@ -1,6 +1,7 @@
 //! The edges of a world, and circles, against closed forms and worlds that have neither.
 
 mod circles;
+mod rotation;
 mod sides;
 mod wrapping;
 

@@ -3,6 +3,7 @@
 mod casts;
 mod crushes;
 mod regions;
+mod rotation;
 mod sensors;
 
 use bitfall::{

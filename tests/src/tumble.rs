@@ -69,7 +69,13 @@ impl Hull {
         each.collect()
     }
 
-    fn upright([x, y]: [f64; 2], [width, height]: [f64; 2]) -> Self {
+    /// Of a disc.
+    pub fn disc(center: [f64; 2], radius: f64) -> Self {
+        Self { points: vec![center], radius }
+    }
+
+    /// Of an upright box, by its centre and its size.
+    pub fn upright([x, y]: [f64; 2], [width, height]: [f64; 2]) -> Self {
         let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)];
         Self { points: corners.map(|(a, b)| [x + a * width, y + b * height]).into(), radius: 0.0 }
     }

@@ -5,6 +5,7 @@ mod jumping;
 mod pace;
 mod refusals;
 mod riding;
+mod rotation;
 mod steps;
 
 use bitfall::{Body, BodyId, Limits, Material, MaterialId, Segment, Setup, Shape, Vec2, Walk};

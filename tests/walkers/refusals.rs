@@ -7,11 +7,13 @@ use super::*;
 
 #[test]
 fn a_refusal_names_its_cause_and_changes_nothing() {
-    let mut storage = furnished(&Setup::new(60, 60, LIMITS.with_walkers(1).with_sprite_bytes(8)));
+    let limits = LIMITS.with_walkers(1).with_sprite_bytes(8).with_rotation(true);
+    let mut storage = furnished(&Setup::new(60, 60, limits));
     let (body, walk) = (block([6.0, 10.0], 20.0, 20.0), brisk(1.0));
     let Hero { mut world, id } = Hero::new(&mut storage, body, walk);
     let sprite = Body::new(Shape::Sprite { width: 4, height: 4 }, v(9, 9), STUFF);
     for (body, cause) in [
+        (body.with_rotates(true), WalkError::Rotates),
         (body.with_sensor(true), WalkError::Sensor),
         (body.with_kinematic(true), WalkError::Kinematic),
         (sprite, WalkError::Shape),
@@ -49,6 +51,7 @@ fn a_refusal_names_its_cause_and_changes_nothing() {
 fn a_scene_names_the_key_of_a_bad_walker() {
     for (keys, message) in [
         ("walk = { speed = 1 }\nsensor = true", "body[0].walk: a walker cannot be a sensor"),
+        ("walk = { speed = 1 }\nrotates = true", "body[0].walk: a walker cannot rotate"),
         ("walk = { speed = -1 }", "body[0].walk.speed: "),
         ("walk = { speed = 1, max_slope = 99 }", "body[0].walk.max_slope: "),
         ("walk = {}", "speed"),

@@ -164,3 +164,22 @@ fn its_landing_passes_its_momentum_on() {
     assert_near(hero.step()[1], 1.0, 0.01);
     assert_eq!(hero.walker().ground().unwrap().surface, Surface::Body(raft));
 }
+
+#[test]
+fn standing_off_the_top_of_a_loose_disc_drives_it_nowhere() {
+    for (shape, mass) in SHAPES.into_iter().flat_map(|it| [(it, 0.2), (it, 1.0), (it, 5.0)]) {
+        let mut storage = arena(400, 100);
+        let disc = Body::new(Shape::Disc(s(20)), v(200, 80), STUFF).with_mass(Some(s(mass)));
+        let disc = storage.world().spawn_body(disc).unwrap();
+        let mut hero = Hero::landed(&mut storage, shape, [212.0, 56.0], brisk(1.0));
+        hero.run(30);
+        let from = hero.at();
+        hero.run(100);
+        assert!(
+            (hero.at()[0] - from[0]).abs() < 0.1,
+            "{shape:?}, {mass}: {from:?} {:?}",
+            hero.at()
+        );
+        assert_eq!(hero.walker().ground().unwrap().surface, Surface::Body(disc));
+    }
+}

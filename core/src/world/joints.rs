@@ -2,6 +2,7 @@
 
 use super::memory::Access;
 use super::{Error, Store, World, first};
+use crate::dynamics::body::Body;
 use crate::dynamics::body::chain::{Anchor, Chain};
 use crate::dynamics::body::contact::FIXED;
 use crate::dynamics::body::joint::{
@@ -179,9 +180,14 @@ impl World<'_> {
         for (holder, point) in [(before, chain.from), (after, chain.to)] {
             holder.map(|body| self.anchor(body, point)).transpose()?;
         }
+        let period = Period::of(&self.ground());
+        let link = |index| {
+            let link = chain.link(index);
+            Body { position: period.fold(link.position), ..link }
+        };
         for index in 0..chain.links {
-            self.check_inside(chain.link(index).position)?;
-            self.checked(chain.link(index))?;
+            self.check_inside(link(index).position)?;
+            self.checked(link(index))?;
         }
         let (mut last, mut from) = (BodyId::default(), 0);
         let mut hinge =
@@ -191,9 +197,9 @@ impl World<'_> {
                 world.put_joint(id, &Joint::hinge(link, other, at).with_break_at(chain.break_at))
             };
         for index in 0..chain.links {
-            last = self.spawn_body(chain.link(index))?;
+            last = self.spawn_body(link(index))?;
             // A wall may have moved it in, which must not lengthen the chain.
-            self.body_slot_mut(last)?.body.position = chain.link(index).position;
+            self.body_slot_mut(last)?.body.position = link(index).position;
             hinge(self, last, before.replace(Some(last)), chain.pin(index))?;
         }
         hinge(self, last, after, chain.to).map(|()| last)

@@ -8,7 +8,7 @@ use crate::dynamics::body::solver::rigid::{self, Stores};
 use crate::dynamics::body::{Body, BodyId, Shape};
 use crate::dynamics::particle::Burst;
 use crate::geometry::polygon::{Polygon, PolygonSlot};
-use crate::geometry::{Figure, Turning, TurningCode};
+use crate::geometry::{Figure, Period, Turning, TurningCode};
 use crate::math::{Angle, MAX_SPEED, Scalar, Vec2};
 
 #[derive(Debug)]
@@ -159,7 +159,9 @@ impl World<'_> {
     /// As [`impulse`](Self::impulse), at a point in the world, so that it also spins a body that rotates.
     pub fn impulse_at(&mut self, id: BodyId, impulse: Vec2, point: Vec2) -> Result<(), Error> {
         self.rotor_mut(id)?;
-        let mass = self.body(id)?.mass_among(self.material_slots());
+        let body = self.body(id)?;
+        let mass = body.mass_among(self.material_slots());
+        let point = Period::of(&self.ground()).nearest(point, body.position);
         self.add_spin(id.index.into(), (impulse / mass).clamp_axes(MAX_SPEED), point);
         self.impulse(id, impulse)
     }

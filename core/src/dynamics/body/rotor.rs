@@ -161,14 +161,20 @@ impl Body {
     /// The velocity that its spin gives the part of it that is at a point. Beyond its reach, that of its rim.
     #[inline]
     pub(crate) fn swing_at(&self, point: Vec2) -> Vec2 {
-        if self.rotates && self.spin != Angle::ZERO { self.swing(point) } else { Vec2::ZERO }
+        self.swing_by(self.spin, point)
+    }
+
+    /// The same for any spin.
+    #[inline]
+    pub(crate) fn swing_by(&self, spin: Angle, point: Vec2) -> Vec2 {
+        if self.rotates && spin != Angle::ZERO { self.swing(spin, point) } else { Vec2::ZERO }
     }
 
     #[inline(never)]
-    fn swing(&self, point: Vec2) -> Vec2 {
+    fn swing(&self, spin: Angle, point: Vec2) -> Vec2 {
         const TAU: Scalar = Scalar::from_raw(411_775);
         let arm = (point - self.position).clamp_axes(self.half().x);
-        (Vec2::new(-arm.y, arm.x) * Angle::ZERO.turns_to(self.spin) * TAU).clamp_axes(MAX_SPEED)
+        (Vec2::new(-arm.y, arm.x) * Angle::ZERO.turns_to(spin) * TAU).clamp_axes(MAX_SPEED)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::dynamics::body::slot::{BodySlot, Marks};
 use crate::dynamics::body::{Shape, Sides};
 use crate::geometry::{Found, Sweep, Touch};
 use crate::handle::Surface;
-use crate::math::{MAX_SPEED, Scalar, Share, Vec2};
+use crate::math::{Angle, MAX_SPEED, Scalar, Share, Vec2};
 
 /// A tick's motion, in place of what the steer and the forces would give.
 #[derive(Clone, Copy)]
@@ -31,9 +31,10 @@ impl BodySlot {
         self.body.velocity + self.body.swing_at(point)
     }
 
-    /// How far this tick has moved the part of it that is now at a point.
-    pub(crate) fn travel_at(&self, point: Vec2) -> Vec2 {
-        self.body.position - self.course.start + self.body.swing_at(point)
+    /// How far this tick has moved the part of it that is now at a point. It began at `angle`.
+    pub(crate) fn travel_at(&self, point: Vec2, angle: Angle) -> Vec2 {
+        let swing = |point| self.body.swing_by(self.body.angle - angle, point);
+        self.body.position - self.course.start + swing(point - swing(point) * Share::HALF)
     }
 }
 
@@ -98,6 +99,11 @@ impl Solver<'_, '_> {
         })
     }
 
+    /// Whether two bodies overlap by more than a load makes them.
+    pub(crate) fn is_sunk(&self, own: &BodySlot, other: &BodySlot) -> bool {
+        self.scenery.are_sunk_now(own, other, 3 * own.skin().min(other.skin()) / 4)
+    }
+
     /// Whether a body would overlap anything at `center` that stops it from all sides.
     #[inline(never)]
     pub(crate) fn is_blocked_at(&self, index: usize, center: Vec2) -> bool {
@@ -148,6 +154,25 @@ impl Solver<'_, '_> {
         }
         self.has_pressed |= slot.course.pressed;
         self.grid.place(index, slot.area())
+    }
+
+    /// Gives an upright body the force that would change another's velocity by `pull`, unless it is
+    /// falling that way.
+    #[inline(never)]
+    pub(crate) fn burden(&mut self, index: usize, by: usize, pull: Vec2) -> Option<()> {
+        let mass = |at: usize| Some(self.slots.get(at)?.body.mass_among(self.scenery.materials));
+        let pull = (pull * (mass(by)? / mass(index)?)).clamp_axes(MAX_SPEED);
+        self.slots.get(index).filter(|it| !it.body.rotates && !it.body.kinematic)?;
+        self.rouse(index);
+        let BodySlot { body, course, .. } = self.slots.get(index)?;
+        if course.braced == Sides::NONE && course.pull.dot_wide(pull) > 0 {
+            return None;
+        }
+        let (from, velocity) = (body.position, body.velocity + pull);
+        let pull = (course.pull + pull).clamp_axes(MAX_SPEED);
+        let braced = course.braced;
+        self.relaunch(index, &Launch { from, velocity, pull, is_clear: false });
+        self.slots.get_mut(index).map(|slot| slot.course.braced = braced)
     }
 
     /// Moves a body once all have come to the end of the tick.

@@ -61,7 +61,7 @@ impl super::Scenery<'_> {
         own.overlaps(&other, depth)
     }
 
-    fn are_sunk_now(&self, own: &BodySlot, other: &BodySlot, depth: i32) -> bool {
+    pub(super) fn are_sunk_now(&self, own: &BodySlot, other: &BodySlot, depth: i32) -> bool {
         self.are_sunk((own, own.body.position), (other, other.body.position), depth)
     }
 
@@ -80,7 +80,9 @@ impl super::Scenery<'_> {
             let away = Sides::towards(self.way_out((index, own), other, Share::ONE));
             own.course.halted || (own.course.braced | own.body.blocked).contains(away)
         };
+        // The soft steps report their own.
         is_driven
+            && !(own.body.rotates || theirs.body.rotates)
             && !(own.body.one_way || theirs.body.one_way)
             && self.are_sunk_now(own, theirs, depth)
             && !self.are_sunk((own, own.course.start), (theirs, theirs.course.start), depth)

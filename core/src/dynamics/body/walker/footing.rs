@@ -10,6 +10,9 @@ use crate::math::{Normal, Scalar, Share, Vec2};
 /// Ground within this many raw units, 1/16 px, is touched.
 pub(super) const TOUCH: i32 = 1 << 12;
 
+/// The most that pushing a low corner lifts a disc in a tick, in raw units.
+const LIFTED: i32 = 1 << 15;
+
 /// The cosine of the most that the ground turns in a stride round a corner, in raw units.
 const ROLLING: i32 = 15 << 12;
 
@@ -103,18 +106,32 @@ impl Mover<'_, '_> {
         }
         // At the foot of a steep slope, or wedged between two.
         let downhill = self.lean(hit.normal).signum();
-        let slide = self.along(hit.normal).times(downhill * TOUCH) + hit.normal.times(64);
+        // What it pushes may have lifted it a little.
+        let is_pushed = self.is_dynamic(hit.surface);
+        let length = if is_pushed { depth.min(LIFTED) } else { TOUCH };
+        let slide = self.along(hit.normal).times(downhill * length) + hit.normal.times(64);
         let next = self.sweep(hit.position, slide).filter(|_| self.rise(hit.normal) > 0)?;
         match self.is_gentle(next.normal) {
+            true if is_pushed => Some(next),
             true => Some(Hit { position: hit.position, ..next }),
             false => (self.lean(next.normal).signum() == -downhill)
                 .then_some(Hit { normal: self.up, ..hit }),
         }
     }
 
+    /// The ground after a tick on a surface. One that rotates may have turned up through its feet.
+    pub(super) fn ground_again(&self, surface: Surface) -> Option<Hit> {
+        let mut from = self.position;
+        if self.body(surface).is_some_and(|it| it.body.rotates && self.solver.is_sunk(self.own, it))
+        {
+            from = self.reach(from, self.up.times(self.own.body.shape.half().max_abs().raw()));
+        }
+        self.ground_below(from, self.snap() + self.up.of(from - self.position))
+    }
+
     /// Comes onto the ground with a velocity. It grips at once, but for what a push has given it.
     pub(super) fn land(&mut self, ground: &Hit, velocity: Vec2, time: Share) {
-        let velocity = velocity - self.velocity_of(ground.surface);
+        let velocity = velocity - self.velocity_of(ground.footing());
         if ground.normal.of(velocity) < -SLOP {
             self.report(ground, velocity, time);
         }

@@ -14,7 +14,7 @@ pub(crate) use tick::{plan, settle};
 
 use super::Sides;
 use crate::handle::Surface;
-use crate::math::{MAX_SPEED, Normal, Scalar, Share, Vec2};
+use crate::math::{Angle, MAX_SPEED, Normal, Scalar, Share, Vec2};
 
 /// How a body walks. It goes at `steer.x` times its speed along the ground, and up is against the
 /// gravity that acts on it. Its thrust, friction and bounce do not apply.
@@ -302,6 +302,8 @@ struct Plan {
     /// What it stood on at the start, and the velocity that this was taken to have.
     carrier: Surface,
     carried: Vec2,
+    /// The angle of that at the start, if it is a body.
+    angle: Angle,
     /// The sides on which it ran into something firm.
     blocked: Sides,
     /// Whether its footing is known to hold where it is going.
@@ -316,6 +318,7 @@ impl Plan {
         end: Vec2::ZERO,
         carrier: Surface::Terrain,
         carried: Vec2::ZERO,
+        angle: Angle::ZERO,
         blocked: Sides::NONE,
         is_sure: false,
         pushes: false,

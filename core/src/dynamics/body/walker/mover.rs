@@ -1,9 +1,9 @@
 //! A walker part of the way through its tick, and what it runs into.
 
 use super::{Footing, Walker, between_zero_and};
-use crate::dynamics::body::Sides;
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::body::solver::{First, Solver};
+use crate::dynamics::body::{Shape, Sides};
 use crate::dynamics::event::Contact;
 use crate::geometry::manifold::unit_normal;
 use crate::geometry::{Touch, normal_of};
@@ -30,6 +30,8 @@ pub(super) struct Mover<'a, 'events> {
     pub(super) contact: Option<Contact>,
     /// Whether it was at a wall when the tick began.
     was_at_wall: bool,
+    /// Whether the bodies have yet to move, so that their velocities hold forces that may be borne.
+    pub(super) is_early: bool,
 }
 
 /// Where a sweep of the walker ends.
@@ -69,6 +71,7 @@ impl<'a, 'events> Mover<'a, 'events> {
             index,
             own,
             was_at_wall: walker.at_wall,
+            is_early: false,
             walker,
             up: -down,
             side: if down.y < 0 { down.tangent() } else { -down.tangent() },
@@ -112,15 +115,23 @@ impl<'a, 'events> Mover<'a, 'events> {
         self.is_dynamic(surface) || self.body(surface).is_some_and(|slot| !slot.body.resting)
     }
 
-    /// The velocity of a surface, under the walker's feet.
-    pub(super) fn velocity_of(&self, surface: Surface) -> Vec2 {
-        self.body(surface).map_or(Vec2::ZERO, |slot| slot.velocity_at(self.foot()))
+    /// The velocity of some ground, under the walker's feet.
+    pub(super) fn velocity_of(&self, Footing { surface, normal }: Footing) -> Vec2 {
+        self.body(surface).map_or(Vec2::ZERO, |slot| {
+            let pull = if self.is_early { slot.course.pull } else { Vec2::ZERO };
+            slot.velocity_at(self.foot(slot, normal)) - pull
+        })
     }
 
-    /// The middle of its lowest side.
-    pub(super) fn foot(&self) -> Vec2 {
+    /// Where it touches a body's side that has this normal, or the image of that across a seam.
+    pub(super) fn foot(&self, on: &BodySlot, normal: Normal) -> Vec2 {
         let half = self.own.body.shape.half();
-        self.position - self.up.times(self.up.of(half).abs().min(half.max_abs().raw()))
+        let part = |half: Scalar, way: i16| half.raw() * i32::from(way.signum());
+        let height = match self.own.body.shape {
+            Shape::Disc(radius) => normal.times(radius.raw()),
+            _ => Vec2::in_range(part(half.x, normal.x), part(half.y, normal.y)),
+        };
+        self.solver.scenery.nearest(self.position - height, on.body.position)
     }
 
     /// The cosine of the angle from up to a normal, in raw units.

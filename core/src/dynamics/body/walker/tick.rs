@@ -35,11 +35,20 @@ pub(crate) fn plan(solver: &mut Solver<'_, '_>, slot: &mut WalkerSlot) -> Option
     }
     solver.rouse(index);
     let mut mover = Mover::new(solver, index, walker)?;
+    mover.is_early = true;
     let launch = mover.set_out(plan);
-    let contact = mover.contact;
+    let (contact, shear) = (mover.contact, mover.up.times(-mover.weight) - launch.pull);
     (walker.jump, walker.cuts, walker.drops) = (Scalar::ZERO, false, false);
     contact.into_iter().for_each(|contact| solver.events.push(Event::Contact(contact)));
     solver.relaunch(index, &launch);
+    if let (Surface::Body(id), Some(ground)) = (walker.surface, walker.ground())
+        && plan.carrier == ground.surface
+        && !ground.normal.is_axis()
+        && solver.slots.get(usize::from(id.index)).is_some_and(|it| !it.walks)
+    {
+        // The contact bears only the part of its weight that is along the normal.
+        solver.burden(id.index.into(), index, shear);
+    }
     let own = solver.slots.get(index)?;
     (plan.velocity, plan.end) = (own.body.velocity, own.course.end);
     Some(())
@@ -103,6 +112,7 @@ impl Mover<'_, '_> {
             None => (Vec2::ZERO, self.pace_in_air(&mut velocity)),
         };
         (plan.carrier, plan.carried) = (self.walker.surface, carried);
+        plan.angle = self.body(plan.carrier).map_or(plan.angle, |it| it.body.angle);
         let is_borne = self.walker.ground().is_some();
         let rest = self.travel(&mut velocity, carried);
         if !is_borne && (self.walker.ground().is_some() || self.blocked != Sides::NONE) {
@@ -145,7 +155,7 @@ impl Mover<'_, '_> {
     /// Whether it comes to stand on ground that it touches. If it is falling on a dynamic body, the
     /// solver has yet to pass its momentum on.
     fn stays_on(&self, ground: Footing, velocity: Vec2) -> bool {
-        let parting = ground.normal.of(velocity - self.velocity_of(ground.surface));
+        let parting = ground.normal.of(velocity - self.velocity_of(ground));
         let slack = self.weight + SLOP;
         match self.is_dynamic(ground.surface) {
             true => parting.abs() <= 2 * slack && !(self.walker.rising && parting > slack),
@@ -164,7 +174,7 @@ impl Mover<'_, '_> {
             let across = match ground {
                 Some(ground) => {
                     let speed = self.walker.pace + self.walker.slip;
-                    self.velocity_of(ground.surface) + self.side.times(speed.raw())
+                    self.velocity_of(ground) + self.side.times(speed.raw())
                 }
                 None => *velocity - self.up.times(self.up.of(*velocity)),
             };
@@ -234,7 +244,7 @@ impl Mover<'_, '_> {
         // It skids as with a grip of 1.
         let grip = if self.weight > 0 { Scalar::in_range(self.weight) } else { acceleration };
         self.walker.slip = approach(self.walker.slip, Scalar::ZERO, grip);
-        let theirs = self.velocity_of(surface);
+        let theirs = self.velocity_of(Footing { surface, normal });
         if !self.is_dynamic(surface) {
             return (theirs, Vec2::ZERO);
         }
@@ -290,7 +300,7 @@ impl Mover<'_, '_> {
                 return;
             }
             self.ride(plan, ground, push);
-            if let Some(ground) = self.ground_below(self.position, self.snap()) {
+            if let Some(ground) = self.ground_again(ground.surface) {
                 self.position = ground.position;
                 return self.stand(ground.footing());
             }
@@ -317,15 +327,15 @@ impl Mover<'_, '_> {
 
     fn stand(&mut self, ground: Footing) {
         self.walker.stand_on(Some(ground));
-        self.walker.velocity =
-            self.velocity_of(ground.surface) + self.velocity_along(ground.normal);
+        self.walker.velocity = self.velocity_of(ground) + self.velocity_along(ground.normal);
     }
 
     /// Takes up a `push` along the ground, and makes up for what its carrier did unforeseen.
     fn ride(&mut self, plan: &Plan, ground: Footing, push: Vec2) {
         let along = self.along(ground.normal);
         let carrier = self.body(plan.carrier);
-        let travel = carrier.map_or(plan.carried, |it| it.travel_at(self.foot()));
+        let travel = carrier
+            .map_or(plan.carried, |it| it.travel_at(self.foot(it, ground.normal), plan.angle));
         // What comes from underfoot is a bump in its way, which its plan has allowed for.
         let is_underfoot = push == Vec2::ZERO || self.is_gentle(unit_normal(push).0);
         let (push, speed) = (along.of(push), (self.walker.pace + self.walker.slip).raw());
@@ -340,10 +350,15 @@ impl Mover<'_, '_> {
             // It stands firm against less than its weight.
             shift -= push;
         }
-        if shift != 0 {
-            let lift = if ground.normal.is_axis() { 0 } else { shift.abs() / 4096 + 2 };
-            self.position =
-                self.reach(self.position, along.times(shift) + ground.normal.times(lift));
+        // The ground may have turned into its way.
+        let mut normal = ground.normal;
+        for _ in 0..if shift == 0 { 0 } else { 2 } {
+            let lift = if normal.is_axis() { 0 } else { shift.abs() / 4096 + 2 };
+            let path = self.along(normal).times(shift) + normal.times(lift);
+            let hit = self.sweep(self.position, path);
+            self.position = hit.map_or(self.position + path, |hit| hit.position);
+            let Some(hit) = hit.filter(|hit| self.is_gentle(hit.normal)) else { break };
+            (normal, shift) = (hit.normal, hit.touch.time.complement().of_round(shift));
         }
     }
 }

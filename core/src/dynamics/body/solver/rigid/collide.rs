@@ -78,7 +78,9 @@ impl Constraint {
         materials: &[MaterialSlot],
     ) {
         let bodies = [own.0, other.0.unwrap_or(own.0)].map(|slot| &slot.body);
-        if !bodies.iter().any(|body| body.rotates) {
+        let walks = own.0.walks || other.0.is_some_and(|it| it.walks);
+        if walks || !bodies.iter().any(|body| body.rotates) {
+            self.rolling.impulse = 0;
             // The upright solver's substeps are twice as long.
             let normal_impulse = bounded(2 * self.load());
             let mut upright =

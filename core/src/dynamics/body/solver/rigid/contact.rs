@@ -112,6 +112,8 @@ pub(crate) struct Constraint {
     pub(super) bounce: Share,
     /// Whether it touches or bore a load, at the start.
     pub(super) lasts: bool,
+    /// Whether its disc runs along the inside of a circle in this tick.
+    pub(super) is_curved: bool,
     // For its event.
     pub(super) surface: Surface,
     pub(super) point: Vec2,
@@ -142,6 +144,7 @@ impl Constraint {
         borne: [0; 2],
         bounce: Share::ZERO,
         lasts: false,
+        is_curved: false,
         surface: Surface::Terrain,
         point: Vec2::ZERO,
         velocity: Vec2::ZERO,

@@ -17,6 +17,9 @@ const SLOW_SPIN: u32 = 1 << 20;
 /// Marks an island in which something rotates or has a joint.
 const RIGID: Marks = Marks::JOINED;
 
+/// Marks an island that a kinematic body moves.
+pub(super) const CARRIED: Marks = Marks::DRIVEN;
+
 /// The body that stands for an island. Union-find, with path halving.
 fn root(movers: &mut [Mover], mut index: u16) -> u16 {
     // A parent's index is below its child's, so this ends.
@@ -40,8 +43,12 @@ pub(super) fn join(movers: &mut [Mover], bodies: [u16; 2], anchors: bool) -> Opt
     let firm = mover(movers, other);
     let (moves, rotates) = (firm.velocity != super::mover::Twist::ZERO, firm.gyration > 0);
     let marks = &mut movers.get_mut(usize::from(own))?.marks;
-    for (mark, on) in [(Marks::ANCHORED, anchors), (Marks::RESTLESS, moves), (RIGID, rotates)] {
-        marks.set(mark, on || marks.has(mark));
+    for (mark, on) in
+        [(Marks::ANCHORED, anchors), (Marks::RESTLESS.or(CARRIED), moves), (RIGID, rotates)]
+    {
+        if on {
+            marks.set(mark, true);
+        }
     }
     Some(())
 }
@@ -71,7 +78,7 @@ impl Rigid<'_, '_, '_, '_> {
                 own.marks.set(RIGID, true);
             }
         }
-        self.share(Marks::ANCHORED.or(RIGID));
+        self.share(Marks::ANCHORED.or(RIGID).or(CARRIED));
     }
 
     /// Gives each claimed body those of `marks` that any body of its island has.
@@ -110,7 +117,7 @@ impl Rigid<'_, '_, '_, '_> {
     /// Puts each island to sleep that has long been slow.
     #[inline(never)]
     pub(super) fn sleep_islands(&mut self) {
-        self.with_claimed(|BodySlot { body, course, node, .. }, rotor, mover| {
+        self.with_claimed(|BodySlot { body, course, node, walks, .. }, rotor, mover| {
             let [_, turn, spin] = mover.outcome();
             // What is wedged may keep a little velocity that takes it nowhere.
             let spin = turn.unsigned_abs().max(spin.unsigned_abs().div_ceil(8));
@@ -139,6 +146,11 @@ impl Rigid<'_, '_, '_, '_> {
                 body.lasting <= SLOW_TICKS || mover.marks.has(Marks::RESTLESS),
             );
             rotor.tied = mover.marks.has(RIGID);
+            if *walks {
+                // So that it sleeps with its island.
+                course.pressed = true;
+                course.marks.set(Marks::JOINED, rotor.tied);
+            }
         });
         self.share(Marks::RESTLESS);
         self.with_claimed(|BodySlot { body, node, .. }, rotor, mover| {

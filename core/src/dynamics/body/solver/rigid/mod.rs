@@ -11,6 +11,7 @@ mod contact;
 mod fixed;
 mod island;
 mod joint;
+mod load;
 mod mover;
 mod pair;
 mod substep;
@@ -57,6 +58,7 @@ pub(crate) fn step(solver: &mut Solver<'_, '_>, stores: &mut Stores<'_>, free: u
         rigid.report();
         rigid.keep_impulses();
         rigid.set_courses();
+        rigid.report_crushes();
     }
     if rigid.hide() {
         rigid.solver.move_upright(free);

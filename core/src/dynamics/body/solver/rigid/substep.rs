@@ -95,6 +95,8 @@ impl Rigid<'_, '_, '_, '_> {
     #[inline(never)]
     pub(super) fn run_substeps(&mut self) {
         (0..self.claimed).for_each(|place| _ = self.spread_forces(self.listed(place)));
+        self.bear_walkers();
+        self.enter_rims();
         let len = self.len;
         for _ in 0..1 << SUBSTEP_BITS {
             self.each_mover(|it| {
@@ -119,6 +121,7 @@ impl Rigid<'_, '_, '_, '_> {
             relax(self.stores.constraints.get_mut(..len).unwrap_or_default(), self.stores.movers);
         }
         bounce(self.stores.constraints.get(..len).unwrap_or_default(), self.stores.movers);
+        self.leave_rims();
     }
 
     /// Tells of the contacts that pushed and the joints that broke, and sets the sides that are held.
