@@ -14,7 +14,7 @@ if [ "${1:-}" = --target ]; then
     targets=("$2")
     shift 2
 fi
-programs=(replay replay-all)
+programs=(replay)
 if [ $# = 0 ]; then
     set -- "$(dirname "$0")"/golden/*.bfr
     programs+=(client)
@@ -50,11 +50,6 @@ result=0
 check() {
     local output status=0
     output=$(cd "$folder" && emulate "$1" "$2" 2>errors) || status=$?
-    # A micro:bit has no room for both kinds of storage.
-    if [[ $2 == replay && $output == *"needs room for"* ]]; then
-        check "$1" replay-all "$3"
-        return
-    fi
     if [ $status = 0 ] && [[ $output =~ ^[0-9a-f]{16}$ ]]; then
         printf '%-28s %s %s\n' "$1" "$output" "$3"
         return
@@ -69,12 +64,12 @@ for recording; do
     cat -- "$recording" >"$folder/input"
     for target in "${targets[@]}"; do check "$target" replay "$recording"; done
 done
-for program in "${programs[@]:2}"; do
+for program in "${programs[@]:1}"; do
     for target in "${targets[@]}"; do check "$target" "$program" "$program"; done
 done
 # QEMU logs the code that it runs, and only the vector loop hands over to `advance_each`.
 for target in "${vector[@]}"; do
-    [ ${#programs[@]} -gt 2 ] || break
+    [ ${#programs[@]} -gt 1 ] || break
     cp "$(dirname "$0")/golden/caves.bfr" "$folder/input"
     (cd "$folder" && emulate "$target" replay -d in_asm -D log >/dev/null) || true
     grep -q '^IN: .*vector.*advance_each' "$folder/log" && grep -qE 'smin +v[0-9]+\.4s' "$folder/log" ||

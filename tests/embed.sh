@@ -164,7 +164,7 @@ part_c() {
     local shared=(-L "$lib" -lbitfall_ffi "-Wl,-rpath,$lib")
     local valgrind=(valgrind -q --error-exitcode=1 --leak-check=full)
 
-    for file in tests/embed/{abi,firmware,additions}.c; do
+    for file in tests/embed/{abi,firmware,additions,rotation}.c; do
         cc -std=c99 "${strict[@]}" "$file" "${static[@]}" -o "$work/abi"
         "${valgrind[@]}" "$work/abi"
         c++ -std=c++11 "${strict[@]}" -x c++ "$file" "${shared[@]}" -o "$work/abi"

@@ -76,6 +76,16 @@ macro_rules! builders {
     )*};
 }
 
+/// On a small processor, puts a closure behind a pointer, so that what takes it is compiled only once.
+macro_rules! shared {
+    ($visit:ident: $($argument:ty),*) => {
+        cfg_select! {
+            small_cpu => &mut { $visit } as &mut dyn FnMut($($argument),*),
+            _ => $visit,
+        }
+    };
+}
+
 mod client;
 pub mod draw;
 mod dynamics;

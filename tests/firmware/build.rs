@@ -12,9 +12,19 @@ fn main() {
         "armebv7r-none-eabi" => return println!("cargo::rustc-link-arg=--be8"),
         _ => return,
     };
-    let out = env::var("OUT_DIR").unwrap();
-    fs::copy(format!("memory/{board}.x"), format!("{out}/memory.x")).unwrap();
-    println!("cargo::rustc-link-search={out}");
+    // The linker takes the first map that it finds.
+    if board == "microbit" {
+        println!("cargo::rustc-link-arg-bin=replay=-L{}", folder_with("roomy-m0"));
+    }
+    println!("cargo::rustc-link-arg=-L{}", folder_with(board));
     println!("cargo::rustc-link-arg=-Tlink.x");
     println!("cargo::rustc-link-arg-bin=logging=-Tdefmt.x");
+}
+
+/// A folder whose `memory.x` is this board's.
+fn folder_with(board: &str) -> String {
+    let folder = format!("{}/{board}", env::var("OUT_DIR").unwrap());
+    fs::create_dir_all(&folder).unwrap();
+    fs::copy(format!("memory/{board}.x"), format!("{folder}/memory.x")).unwrap();
+    folder
 }

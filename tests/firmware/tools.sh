@@ -162,8 +162,11 @@ emulate() {
     local target=$1 program=$built/$1/release/$2 run
     local board=(-display none -serial none -monitor none -nic none -chardev "stdio,id=out"
         -semihosting-config "enable=on,target=native,chardev=out" -kernel "$program" "${@:3}")
+    local m0=(-M microbit)
+    # As in memory/roomy-m0.x.
+    [ "$2" != replay ] || m0+=(-global nrf51-soc.flash-size=0x100000 -global nrf51-soc.sram-size=0x80000)
     case $target in
-    thumbv6m-none-eabi) run=(qemu-system-arm -M microbit "${board[@]}") ;;
+    thumbv6m-none-eabi) run=(qemu-system-arm "${m0[@]}" "${board[@]}") ;;
     thumbv7em-none-eabihf) run=(qemu-system-arm -M mps2-an386 "${board[@]}") ;;
     riscv32imc-unknown-none-elf) run=(qemu-system-riscv32 -M virt -bios none "${board[@]}") ;;
     armebv7r-none-eabi) run=(qemu-armeb "$program") ;;

@@ -3,7 +3,8 @@
 #include "bitfall.h"
 
 // Room for the golden recordings. A desktop program could ask bf_world_bytes and call malloc.
-static BF_DECLARE_BLOCK(world_block, BF_WORLD_BYTES(256, 32, 16, 64, 16, 1024, 64, 8192));
+static BF_DECLARE_BLOCK(world_block, BF_WORLD_BYTES(256, 32, 16, 64, 16, 1024, 64, 8192) +
+                                         16 * (BF_ROTOR_BYTES + BF_JOINT_BYTES + BF_POLYGON_BYTES));
 static BF_DECLARE_BLOCK(player_block, BF_PLAYER_BYTES);
 
 // Leaves the digest as 16 hex digits in `text`, which holds at least 17, or else the error.
@@ -15,7 +16,7 @@ bf_status play(const uint8_t *recording, size_t length, char *text, size_t capac
     uint64_t digest = 0;
 
     bf_status status = bf_inspect(recording, length, &setup);
-    if (status == BF_OK) status = bf_world_init(world_block, sizeof world_block, &setup, &world);
+    if (status == BF_OK) status = bf_world_init_all(world_block, sizeof world_block, &setup, NULL, 0, &world);
     if (status != BF_OK) {
         const char *reason = bf_status_text(status);
         while (--capacity > 0 && *reason) *text++ = *reason++;

@@ -447,8 +447,10 @@ typedef struct bf_dropped {
     uint32_t particles;
     // Events after the last one kept.
     uint32_t events;
+    // Lasting contacts that found no room. Their bodies may overlap a little.
+    uint32_t contacts;
     // Zero.
-    uint32_t reserved[2];
+    uint32_t reserved[1];
 } bf_dropped;
 
 // A kind of region.
@@ -1487,7 +1489,7 @@ typedef struct bf_tie {
 // A write of the recording failed.
 #define BF_ERROR_WRITE_FAILED 32
 
-// On bare metal, this set-up needs `bf_world_init_with`.
+// On bare metal, this set-up needs `bf_world_init_with` or `bf_world_init_all`.
 #define BF_ERROR_NOT_LINKED 33
 
 // The scalar 1.
@@ -1847,7 +1849,7 @@ bf_status bf_world_init(void *block,
                         struct bf_world **world);
 
 // As `bf_world_init`, with a list of limits that replace those of the set-up, in order. A store
-// that this library does not know is refused. On bare metal, only this one links the code for
+// that this library does not know is refused. On bare metal, it links the code for
 // `BF_EDGES_EACH` and `BF_TERRAIN_KINDS`.
 bf_status bf_world_init_with(void *block,
                              size_t size,
@@ -1855,6 +1857,14 @@ bf_status bf_world_init_with(void *block,
                              const struct bf_limit *limits,
                              size_t count,
                              struct bf_world **world);
+
+// As `bf_world_init_with`. On bare metal it links all code, and only it allows rotation, joints and polygons.
+bf_status bf_world_init_all(void *block,
+                            size_t size,
+                            const struct bf_setup *setup,
+                            const struct bf_limit *limits,
+                            size_t count,
+                            struct bf_world **world);
 
 // Advances by one tick. `dropped` is optional.
 bf_status bf_world_step(struct bf_world *world, struct bf_dropped *dropped);

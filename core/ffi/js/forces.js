@@ -60,11 +60,11 @@ export function stepWith(world, forces) {
   core.busy = BUSY;
   const status = wasm.bf_world_step_with(address, forces.length, result.address);
   core.busy = "";
-  const [particles, events] = new Uint32Array(core.view.buffer, result.address, 2);
+  const [particles, events, contacts] = new Uint32Array(core.view.buffer, result.address, 3);
   core.release(result);
   core.check(status);
   if (step.failures.length > 0) throw step.failures[0];
-  return { particles, events };
+  return { particles, events, contacts };
 }
 
 /**

@@ -166,6 +166,7 @@
  * @typedef {object} Dropped
  * @property {number} particles Particles that emitters and effects owed.
  * @property {number} events Events after the last one kept.
+ * @property {number} contacts Lasting contacts that found no room. Their bodies may overlap a little.
  */
 /**
  * A part of the world. It covers the pixels whose centres lie in it.

@@ -60,16 +60,34 @@ impl Rest {
     /// An array of `count` copies, if it fits. It lasts as long as the block, which its resident
     /// cannot outlive.
     pub(crate) fn take<T: Clone>(&mut self, count: usize, fill: T) -> Option<&'static mut [T]> {
-        let padding = self.start.addr().wrapping_neg() % align_of::<T>();
-        let bytes = count.saturating_mul(size_of::<T>()).saturating_add(padding);
-        self.len = self.len.checked_sub(bytes)?;
+        let first = self.carve(count, size_of::<T>(), align_of::<T>(), false)?.cast::<T>();
         // SAFETY: the bytes lie in the block, are aligned, are handed out once, and are written
         // before the slice is made.
         unsafe {
-            let first = self.start.add(padding).cast::<T>();
-            self.start = self.start.add(bytes);
             (0..count).for_each(|index| first.add(index).write(fill.clone()));
             Some(slice::from_raw_parts_mut(first, count))
+        }
+    }
+
+    /// As [`take`](Self::take), with no code for each type. All zero must be a value of `T`.
+    pub(crate) unsafe fn take_zeros<T>(&mut self, count: usize) -> Option<&'static mut [T]> {
+        let first = self.carve(count, size_of::<T>(), align_of::<T>(), true)?;
+        // SAFETY: as in `take`.
+        Some(unsafe { slice::from_raw_parts_mut(first.cast(), count) })
+    }
+
+    /// The start of `count` items. `align` is a power of two.
+    #[inline(never)]
+    fn carve(&mut self, count: usize, size: usize, align: usize, zeros: bool) -> Option<*mut u8> {
+        let padding = self.start.addr().wrapping_neg() & (align - 1);
+        let bytes = count.saturating_mul(size).saturating_add(padding);
+        self.len = self.len.checked_sub(bytes)?;
+        // SAFETY: the bytes lie in the block.
+        unsafe {
+            let start = self.start;
+            self.start = start.add(bytes);
+            start.write_bytes(0, if zeros { bytes } else { 0 });
+            Some(start.add(padding))
         }
     }
 }

@@ -77,7 +77,7 @@ pub const BF_ERROR_NO_FRAME: bf_status = 30;
 pub const BF_ERROR_RECORDING: bf_status = 31;
 /// A write of the recording failed.
 pub const BF_ERROR_WRITE_FAILED: bf_status = 32;
-/// On bare metal, this set-up needs `bf_world_init_with`.
+/// On bare metal, this set-up needs `bf_world_init_with` or `bf_world_init_all`.
 pub const BF_ERROR_NOT_LINKED: bf_status = 33;
 
 /// A sentence for a status, which lasts for ever. `bf_last_error` gives more detail.
@@ -129,7 +129,9 @@ fn world_text(status: bf_status) -> &'static CStr {
         BF_ERROR_BAD_SHAPE => c"the shape or segment is too small or too large",
         BF_ERROR_RECORDING => c"the world is being recorded, or is not",
         BF_ERROR_WRITE_FAILED => c"a write of the recording failed",
-        BF_ERROR_NOT_LINKED => c"this set-up needs bf_world_init_with",
+        BF_ERROR_NOT_LINKED => {
+            c"this set-up needs bf_world_init_with, or for rotation bf_world_init_all"
+        }
         BF_ERROR_DAMAGED => c"a checksum is wrong",
         BF_ERROR_OTHER_RULES => c"the recording was made under other simulation rules",
         BF_ERROR_MISMATCH => c"the world differs from the recorded one",

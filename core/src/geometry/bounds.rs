@@ -16,16 +16,19 @@ fn each(a: Vec2, b: Vec2, pick: fn(Scalar, Scalar) -> Scalar) -> Vec2 {
 }
 
 impl Bounds {
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn between(a: Vec2, b: Vec2) -> Self {
         Self { min: each(a, b, Ord::min), max: each(a, b, Ord::max) }
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn around(center: Vec2, half: Vec2) -> Self {
         Self { min: center - half, max: center + half }
     }
 
+    #[cfg_attr(small_cpu, inline(never))]
     pub(crate) fn of_pixels(area: PixelBox) -> Self {
         let (min, max) = ((area.left, area.top), (area.right + 1, area.bottom + 1));
         Self { min: Vec2::from_int(min.0, min.1), max: Vec2::from_int(max.0, max.1) }
@@ -36,7 +39,8 @@ impl Bounds {
     }
 
     /// The pixels that it touches.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn pixels(&self) -> PixelBox {
         let Self { min, max } = self;
         PixelBox {
@@ -52,19 +56,22 @@ impl Bounds {
         Self { min: each(self.min, with.min, Ord::min), max: each(self.max, with.max, Ord::max) }
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn moved(self, by: Vec2) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn grown(self, by: Scalar) -> Self {
         let by = Vec2::new(by, by);
         Self { min: self.min - by, max: self.max + by }
     }
 
     /// All that it covers on its way along `path`, and all that it could be found to touch.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn swept(self, path: Vec2) -> Self {
         let reach = Self::between(Vec2::ZERO, path).grown(Scalar::in_range(super::SLOP));
         Self { min: self.min + reach.min, max: self.max + reach.max }

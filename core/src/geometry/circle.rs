@@ -4,7 +4,8 @@ use super::{Found, MARGIN, SLOP, Sweep, Touch, cross};
 use crate::math::{Scalar, Share, Vec2, wide};
 
 /// The first touch of a disc, which is at `offset` from another. Their radii sum to more than [`SLOP`].
-#[inline(always)]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline(always))]
 pub(crate) fn sweep_discs(
     offset: Vec2,
     radius: Scalar,
@@ -26,7 +27,8 @@ pub(crate) fn sweep_discs(
 }
 
 /// The touch of a point at `offset` on a circle about the origin.
-#[inline(always)]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline(always))]
 pub(super) fn circle(offset: Vec2, radius: i32, sweep: &Sweep) -> Option<Touch> {
     if offset.dot_wide(sweep.velocity) >= 0 {
         return None;
@@ -61,7 +63,8 @@ pub(super) fn circle(offset: Vec2, radius: i32, sweep: &Sweep) -> Option<Touch> 
 }
 
 /// A square root, rounded down to 32 bits, and how far those are to be shifted up.
-#[inline(always)]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline(always))]
 fn short_root(value: u128) -> (u64, u32) {
     let shift = 65u32.saturating_sub(value.leading_zeros()) / 2;
     (wide::root((value >> (2 * shift)) as u64).into(), shift)
@@ -77,7 +80,8 @@ pub(super) fn half_chord(speed: u64, aside: u64, radius: i32) -> u64 {
 
 /// False only if a point that comes to `end` stays clear of a circle about the origin, or only touches
 /// it and leaves. The square of its distance never falls faster than it does at first.
-#[inline(always)]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline(always))]
 pub(crate) fn may_close(end: Vec2, velocity: Vec2, span: Share, radius: i32) -> bool {
     let back = |end: Scalar, speed: Scalar| {
         i64::from(end.raw()) - ((i64::from(speed.raw()) * i64::from(span.raw())) >> 31)

@@ -37,7 +37,8 @@ pub(crate) struct Reach {
 }
 
 /// A vector that is not zero, at the length of a manifold's normal, and its own length.
-#[inline]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
 pub(crate) fn unit_normal(vector: Vec2) -> (Normal, i32) {
     if vector.x == Scalar::ZERO || vector.y == Scalar::ZERO {
         let part = |part: Scalar| UNIT * part.raw().signum() as i16;
@@ -57,13 +58,15 @@ pub(crate) fn unit_normal(vector: Vec2) -> (Normal, i32) {
 
 impl Normal {
     /// The part of `vector` along a unit normal, in raw units.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn of(self, vector: Vec2) -> i32 {
         from_unit(self.across(vector))
     }
 
     /// A unit normal at a length of `size` raw units.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn times(self, size: i32) -> Vec2 {
         Vec2::from_raw(
             from_unit(wide::mul_short(size, self.x)),
@@ -98,7 +101,8 @@ impl Manifold {
 
 impl Rounded {
     /// Where it is nearest to `other`, if that is in reach.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn manifold(&self, other: &Self, reach: &Reach) -> Option<Manifold> {
         let (offset, radius) = (self.center - other.center, (self.radius + other.radius).raw());
         let or = |part: Scalar, tie: Scalar| if part == Scalar::ZERO { tie } else { part };

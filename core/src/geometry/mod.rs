@@ -49,7 +49,8 @@ impl Sweep {
     }
 
     /// When a gap that closes at `speed` is down to `margin`, if it is within the span.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn time_to_close(&self, gap: i32, speed: i32, margin: i32) -> Option<Share> {
         let closes = speed > 0 && gap >= -SLOP && self.span.of_round(speed) > gap - margin;
         closes.then(|| self.time_to_cover(gap, speed, margin))
@@ -83,7 +84,8 @@ impl Touch {
         Self { time: Share::ZERO, corner: false, outward: Vec2::ZERO, point: Vec2::ZERO };
 
     /// Whether it is to be dealt with before `other`. Floors go before walls.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn precedes(&self, other: &Self) -> bool {
         let rank =
             |touch: &Self| (touch.time, touch.corner, touch.outward.x.abs(), touch.outward.y);
@@ -108,7 +110,8 @@ pub(crate) enum Found {
 
 impl Found {
     /// Keeps whichever comes first.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn merge(&mut self, other: Self) {
         match (&mut *self, other) {
             (Self::Inside, _) | (_, Self::Nothing) => {}
@@ -151,13 +154,15 @@ pub(crate) fn is_on_top(outward: Vec2, corner: bool) -> bool {
 }
 
 /// The exact cross product, in squared raw units.
-#[inline(always)]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline(always))]
 pub(crate) fn cross(a: Vec2, b: Vec2) -> i64 {
     i64::from(a.x.raw()) * i64::from(b.y.raw()) - i64::from(a.y.raw()) * i64::from(b.x.raw())
 }
 
 /// `outward` cut to 14 bits, which is within 0.01 degrees. An axis gets length 1.
-#[inline]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
 pub(crate) fn normal_of(outward: Vec2) -> Normal {
     let (x, y) = (outward.x.raw(), outward.y.raw());
     if x == 0 || y == 0 {
@@ -171,7 +176,8 @@ pub(crate) fn normal_of(outward: Vec2) -> Normal {
 
 /// Turns `velocity` by the few raw units that keep it from entering a surface. A bounce about a
 /// rounded normal can leave it doing so.
-#[inline]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
 pub(crate) fn clear_of(outward: Vec2, velocity: Vec2) -> Vec2 {
     let entering = -outward.dot_wide(velocity);
     if entering <= 0 {

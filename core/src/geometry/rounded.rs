@@ -36,7 +36,8 @@ impl Rounded {
     }
 
     /// The box that fills `bounds`.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn filling(bounds: Bounds) -> Self {
         let half = (bounds.max - bounds.min) * Share::HALF;
         Self { center: bounds.min + half, half, radius: Scalar::ZERO }

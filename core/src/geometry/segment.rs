@@ -88,13 +88,15 @@ impl Segment {
         Vec2::new(clamp(point.x), clamp(point.y))
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn bounds(&self) -> Bounds {
         self.ring().map_or_else(|| Bounds::between(self.from, self.to), |ring| ring.bounds())
     }
 
     /// At right angles to it, towards the side that `point` is on, if it is on either.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn facing(&self, point: Vec2) -> Option<Vec2> {
         let edge = self.to - self.from;
         let side = cross(edge, point - self.from).signum() as i32;
@@ -123,7 +125,8 @@ struct Slant {
 }
 
 /// A length along a direction of 30 fraction bits, in raw units.
-#[inline]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
 fn project(vector: Vec2, direction: Vec2) -> i32 {
     wide::saturate(vector.dot_wide(direction) / (1 << 30))
 }
@@ -278,10 +281,34 @@ impl SegmentSlot {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Segments<'a>(pub(crate) &'a [SegmentSlot]);
 
+type VisitManifold<'a> = dyn FnMut(u32, &Rounded, Manifold) + 'a;
+
+/// Methods of [`Segments`] behind pointers, so that only storage with room for segments links them.
+#[derive(Debug)]
+pub(crate) struct SegmentCode {
+    pub(crate) cross: fn(&Segments<'_>, Vec2, Vec2) -> Option<(u32, Touch)>,
+    pub(crate) sweep: fn(&Segments<'_>, &Figure<'_>, &Sweep) -> (u32, Found),
+    pub(crate) manifolds: fn(&Segments<'_>, &Figure<'_>, i32, &mut VisitManifold<'_>),
+    pub(crate) enclose: fn(&Segments<'_>, Vec2) -> bool,
+}
+
+pub(crate) static SEGMENTS: SegmentCode = SegmentCode {
+    cross: |all, from, path| all.cross(from, path),
+    sweep: |all, figure, sweep| all.sweep(figure, sweep),
+    manifolds: |all, figure, gap, visit| all.manifolds(figure, gap, visit),
+    enclose: |all, point| all.enclose(point),
+};
+
 impl Segments<'_> {
     /// Shows `visit` each segment whose bounds meet `area`, with its index, last first.
     #[inline]
-    pub(crate) fn near(&self, area: Bounds, mut visit: impl FnMut(u32, &SegmentSlot)) {
+    pub(crate) fn near(&self, area: Bounds, visit: impl FnMut(u32, &SegmentSlot)) {
+        self.each_near(area, shared!(visit: u32, &SegmentSlot));
+    }
+
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
+    fn each_near(&self, area: Bounds, mut visit: impl FnMut(u32, &SegmentSlot)) {
         let mut number = self.0.len();
         while let Some(slot) = self.0.get(number.wrapping_sub(1)) {
             if !slot.run.meets(&area) {

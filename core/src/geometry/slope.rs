@@ -93,7 +93,12 @@ impl<M: Pixels> Stairs<M> {
 }
 
 /// Shows `visit` each chord that may meet `area`, and the signs of the way to its open side.
-pub(super) fn chords(mask: impl Pixels, area: Bounds, mut visit: impl FnMut(&SegmentSlot, Vec2)) {
+pub(super) fn chords(mask: impl Pixels, area: Bounds, visit: impl FnMut(&SegmentSlot, Vec2)) {
+    each_chord(mask, area, shared!(visit: &SegmentSlot, Vec2));
+}
+
+#[cfg_attr(small_cpu, inline(never))]
+fn each_chord(mask: impl Pixels, area: Bounds, mut visit: impl FnMut(&SegmentSlot, Vec2)) {
     let all = mask.all();
     let near = area.pixels().grown(1).clipped(all);
     if (near.top..near.bottom + 1).all(|y| mask.first(true, y, near.left, near.right).is_none()) {

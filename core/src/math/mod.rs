@@ -2,6 +2,7 @@
 
 mod angle;
 mod assign;
+pub(crate) mod list;
 mod normal;
 mod random;
 mod retime;

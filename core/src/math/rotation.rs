@@ -50,7 +50,8 @@ impl Rotation {
     }
 
     /// Needs a vector that is shorter than the largest `Scalar`.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn apply(self, vector: Vec2) -> Vec2 {
         let [x, y, cos, sin] = [vector.x.raw(), vector.y.raw(), self.cos, self.sin].map(i64::from);
         let [x, y] = [x * cos - y * sin, x * sin + y * cos].map(|part| round_off(part, 30) as i32);

@@ -139,8 +139,17 @@ impl Share {
         if part >= whole {
             return Self::ONE;
         }
-        let shift = 33u32.saturating_sub(whole.leading_zeros());
-        Self::from_ratio((part >> shift) as u32, (whole >> shift) as u32)
+        let (mut part, mut whole) = (part, whole);
+        if cfg!(small_cpu) {
+            // It has no instruction for either step below.
+            while whole >> 31 != 0 {
+                (part, whole) = (part >> 1, whole >> 1);
+            }
+        } else {
+            let shift = 33u32.saturating_sub(whole.leading_zeros());
+            (part, whole) = (part >> shift, whole >> shift);
+        }
+        Self::from_ratio(part as u32, whole as u32)
     }
 }
 

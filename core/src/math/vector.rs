@@ -38,7 +38,8 @@ impl Vec2 {
     }
 
     /// From whole numbers.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub const fn from_int(x: i32, y: i32) -> Self {
         Self::new(Scalar::from_int(x), Scalar::from_int(y))
     }

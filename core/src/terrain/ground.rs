@@ -56,10 +56,16 @@ impl Ground<'_> {
         if self.contains(end.x.floor(), end.y.floor()) { None } else { self.exit(from, path) }
     }
 
+    #[inline(always)]
+    fn obstacle(&self, from: Vec2, path: Vec2) -> Option<Crossing> {
+        self.first_pixel(from, path, false)
+    }
+
+    /// The first crossing into a pixel that is `free`, or else into one that is not.
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline(always))]
-    fn obstacle(&self, from: Vec2, path: Vec2) -> Option<Crossing> {
-        walk(from, path, |x, y| !self.is_free(x, y))
+    pub(crate) fn first_pixel(&self, from: Vec2, path: Vec2, free: bool) -> Option<Crossing> {
+        walk(from, path, |x, y| self.is_free(x, y) == free)
     }
 
     /// Walks only the paths that do leave the world.

@@ -121,7 +121,7 @@ macro_rules! wire {
                 $(wire!(@put out, $field, &self.$field $(, $since)?);)*
             }
 
-            #[inline]
+            #[cfg_attr(not(small_cpu), inline)]
             fn take(input: &mut impl $crate::value::wire::Input) -> Option<Self> {
                 Some(Self { $($field: wire!(@take input $(, $since)?)?),* })
             }
@@ -136,7 +136,7 @@ macro_rules! wire {
                 $(wire!(@put out, $field, &self.$field() $(, $since)?);)*
             }
 
-            #[inline]
+            #[cfg_attr(not(small_cpu), inline)]
             fn take(input: &mut impl $crate::value::wire::Input) -> Option<Self> {
                 $(let $field: $of = wire!(@take input $(, $since)?)?;)*
                 let made: Self = $make;
@@ -209,13 +209,15 @@ pub(crate) use wire;
 macro_rules! numbers {
     ($($type:ty as $raw:ty: |$value:ident| $to_raw:expr, $from_raw:expr, $shown:expr;)*) => {$(
         impl $crate::value::wire::Wire for $type {
-            #[inline]
+            #[cfg_attr(small_cpu, inline(never))]
+            #[cfg_attr(not(small_cpu), inline)]
             fn put(&self, out: &mut impl $crate::value::wire::Visitor) {
                 let $value = *self;
                 out.number(<$raw>::to_le_bytes($to_raw), $shown);
             }
 
-            #[inline]
+            #[cfg_attr(small_cpu, inline(never))]
+            #[cfg_attr(not(small_cpu), inline)]
             fn take(input: &mut impl $crate::value::wire::Input) -> Option<Self> {
                 let raw = <$raw>::from_le_bytes(input.array()?);
                 let $value: Self = $from_raw(raw);

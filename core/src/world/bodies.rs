@@ -57,6 +57,7 @@ impl<M: Access> World<'_, M> {
         slots.filter(|(_, slot)| slot.live).map(|(index, slot)| (slot.id(index), slot))
     }
 
+    #[cfg_attr(small_cpu, inline(never))]
     pub(super) fn body_slot(&self, id: BodyId) -> Result<&BodySlot, Error> {
         let slot = self.body_slots().get(usize::from(id.index));
         slot.filter(|slot| slot.live && slot.generation == id.generation)

@@ -79,6 +79,7 @@ impl<M: Access> World<'_, M> {
     fn first_on_leg(&self, probe: &BodySlot, center: Vec2, way: Vec2, layers: u16) -> First {
         let sprites = self.outlines();
         let scenery = Scenery {
+            segment_code: self.memory.shared().links.segments,
             ground: self.ground(),
             segments: self.segment_tree(),
             sprites,

@@ -136,6 +136,8 @@ impl World<'_> {
                 Some(from) => row.iter_mut().zip(from).for_each(|(to, from)| *to = *from),
                 // Only read, where it can be: fresh pages of a large world then stay unmapped.
                 None if row.iter().fold(0, |any, byte| any | byte) == 0 => continue,
+                // A plain fill would link 200 bytes of `memset`.
+                None if cfg!(small_cpu) => row.fill_with(|| core::hint::black_box(0)),
                 None => row.fill(0),
             }
             // Bits past the width are zero, so that equal terrain is equal bytes.

@@ -10,11 +10,13 @@ use super::rotation::{ROTATION, Rotation};
 use super::solids::{SOLIDS, Solids};
 use super::walkers::{WALKERS, Walkers};
 use crate::dynamics::body::solver::{WATCH, Watch};
+use crate::geometry::segment::{SEGMENTS, SegmentCode};
 
 /// The optional code that a storage links. Each kind of storage has one, made at compile time.
 #[derive(Debug)]
 pub(crate) struct Links {
     pub(crate) solids: Option<&'static Solids>,
+    pub(crate) segments: Option<&'static SegmentCode>,
     pub(crate) walkers: Option<&'static Walkers>,
     pub(crate) watch: Option<&'static Watch>,
     pub(crate) edges: Option<&'static EdgeCode>,
@@ -34,6 +36,7 @@ impl Links {
     pub(crate) const fn new(codecs: <Self as Persist>::Codecs) -> Self {
         Self {
             solids: None,
+            segments: None,
             walkers: None,
             watch: None,
             edges: None,
@@ -50,6 +53,10 @@ impl Links {
 
     pub(crate) const fn with_solids(self) -> Self {
         Self { solids: Some(&SOLIDS), ..self }
+    }
+
+    pub(crate) const fn with_segments(self) -> Self {
+        Self { segments: Some(&SEGMENTS), ..self.with_solids() }
     }
 
     pub(crate) const fn with_rotation(self) -> Self {

@@ -8,7 +8,7 @@ use super::links::Links;
 use super::stores::{arrays, slot};
 use crate::dynamics::body::listing::Listing;
 use crate::dynamics::force::{Force, MAX_FORCES};
-use crate::math::{Random, Vec2};
+use crate::math::{Random, Vec2, wide};
 use crate::terrain::Edges;
 #[cfg(feature = "simd")]
 use crate::terrain::PixelBox;
@@ -137,7 +137,7 @@ macro_rules! declare_memory {
                 match store {
                     Store::Forces => MAX_FORCES,
                     // The arrays of one store are sized together. Edges have none, and need only code.
-                    $(Store::$store => [$(self.$name.len() / $each,)* self.links.edges.is_some().into()][0],)*
+                    $(Store::$store => [$(if $each == slot::WORDS { wide::fifth(self.$name.len()) } else { self.$name.len() / $each },)* self.links.edges.is_some().into()][0],)*
                 }
             }
         }

@@ -52,7 +52,6 @@ pub use stage::Dropped;
 pub use stamp::StampPatch;
 
 use crate::dynamics::event::Event;
-use crate::dynamics::particle::source::EmitterSlot;
 use crate::math::Random;
 use crate::terrain::{Edges, PixelBox};
 
@@ -155,7 +154,7 @@ impl<'a> World<'a> {
             Terrain::ReadOnly(mask) => TerrainHome::ReadOnly(mask.bytes()),
         };
         header.mark_stale(PixelBox::of_size(width, height));
-        self.memory.emitters.fill(EmitterSlot::EMPTY);
+        self.memory.emitters.iter_mut().for_each(|slot| slot.running = false);
         if !is_blank {
             self.load_terrain(setup);
         }

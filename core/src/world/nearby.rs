@@ -6,6 +6,7 @@ use crate::dynamics::body::BodyId;
 use crate::dynamics::body::broad_phase::Area;
 use crate::dynamics::body::slot::BodySlot;
 use crate::geometry::Bounds;
+use crate::math::list;
 
 /// How many are found with each search.
 const BATCH: usize = 32;
@@ -41,10 +42,10 @@ impl<'a> Nearby<'a> {
                 match (batch.is_full(), at) {
                     (true, 0) => {}
                     (true, _) => {
-                        batch.remove(0);
-                        _ = batch.insert(at - 1, index as u16);
+                        list::remove(batch, 0);
+                        list::insert(batch, at - 1, index as u16);
                     }
-                    (false, _) => _ = batch.insert(at, index as u16),
+                    (false, _) => _ = list::insert(batch, at, index as u16),
                 }
             }
         };

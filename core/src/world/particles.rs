@@ -149,8 +149,8 @@ impl World<'_> {
         let status = Status::new(material, tag, self.material(material)?.span());
         let header = &mut *self.memory.header;
         let segments = Segments(first(self.memory.segments, header.segments));
-        let solids = self.memory.links.solids.filter(|_| header.segments > 0);
-        let enclosed = |point| solids.is_some_and(|solids| (solids.enclose)(segments, point));
+        let code = self.memory.links.segments.filter(|_| header.segments > 0);
+        let enclosed = |point| code.is_some_and(|code| (code.enclose)(&segments, point));
         let space =
             Space { ground: header.ground(self.memory.terrain), segments, enclosed: &enclosed };
         let mut columns = ColumnsMut::of(self.memory.particles, header.limits.particles as usize);

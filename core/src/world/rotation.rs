@@ -185,7 +185,7 @@ impl World<'_> {
         let change = rigid::spin_of_moment(point - body.position, velocity, gyration);
         let (body, rotor) =
             (&mut self.memory.bodies.get_mut(index)?.body, self.memory.rotors.get_mut(index)?);
-        let spin = (i64::from(Rotor::fine(body.spin, rotor.spin)) + change).clamp(-top, top);
+        let spin = (i64::from(Rotor::fine(body.spin, rotor.spin)) + change).max(-top).min(top);
         (body.spin, rotor.spin) = Rotor::split(spin as i32);
         body.resting &= change == 0;
         Some(())

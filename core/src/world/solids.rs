@@ -1,5 +1,6 @@
 //! The code for bodies and segments, as the rest of a world reaches it through its links.
 
+use super::edges::SolidEdgeCode;
 use super::stage::Stage;
 use super::{Command, Dropped, Error, Explosion, Outcome, World};
 use crate::dynamics::body::agenda::Agenda;
@@ -10,9 +11,9 @@ use crate::dynamics::event::EventQueue;
 use crate::dynamics::force::UserForce;
 use crate::dynamics::particle::flight::Flight;
 use crate::dynamics::particle::obstacles::Surroundings;
+use crate::dynamics::particle::store::ColumnsMut;
 use crate::dynamics::particle::{Batch, Burst};
-use crate::geometry::segment::Segments;
-use crate::math::{Share, Vec2};
+use crate::math::Share;
 use crate::terrain::PixelBox;
 
 /// Moves particles through their tick.
@@ -29,7 +30,6 @@ pub(crate) struct Solids {
     pub(super) push: fn(&mut World<'_>, &Burst),
     /// Returns how much debris was dropped.
     pub(super) carve: fn(&mut World<'_>, &Explosion) -> u32,
-    pub(super) enclose: fn(Segments<'_>, Vec2) -> bool,
 }
 
 pub(crate) static SOLIDS: Solids = Solids {
@@ -39,7 +39,6 @@ pub(crate) static SOLIDS: Solids = Solids {
     wake: |world, area| world.wake_bodies(area),
     push: |world, burst| world.push_bodies(burst),
     carve: |world, explosion| world.carve_sprites(explosion),
-    enclose: |segments, point| segments.enclose(point),
 };
 
 fn sweep(world: &mut World<'_>) {
@@ -83,13 +82,15 @@ fn step(
     let scenery = Scenery {
         ground: flight.ground,
         segments,
+        segment_code: links.segments,
         sprites,
         materials: flight.materials,
         water,
         seams,
     };
     let agenda_words = Agenda::WORDS * scratch.len();
-    let (agenda, grid) = scratch.as_flattened_mut().split_at_mut(agenda_words);
+    let (agenda, grid) =
+        scratch.as_flattened_mut().split_at_mut_checked(agenda_words).unwrap_or_default();
     let mut solver = Solver {
         slots: bodies,
         grid: Grid::new(grid),
@@ -129,13 +130,7 @@ fn step(
         if !is_idle {
             solver.list_ways();
         }
-        let surroundings = Surroundings::new(solver.slots, &solver.grid, scenery);
-        let flight = Flight { obstacles: Some(&surroundings), ..flight };
-        let batch = Batch { flight: &flight, columns };
-        match edges {
-            Some(edges) => (edges.execute)(&surroundings, batch, solver.events, execute),
-            None => execute(batch, solver.events),
-        }
+        move_particles(&mut solver, (&flight, columns), edges, execute);
     }
     let (listing, contacts) =
         (Listing::of(&solver.grid, solver.slots.len()), solver.contacts.len as u32);
@@ -147,4 +142,22 @@ fn step(
     header.overlaps = overlaps;
     header.impulses = impulses;
     deaths
+}
+
+/// Out of line, its frame is off a small stack while the bodies move.
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
+fn move_particles(
+    solver: &mut Solver<'_, '_>,
+    (flight, columns): (&Flight<'_>, ColumnsMut<'_>),
+    edges: Option<&SolidEdgeCode>,
+    execute: &mut Execute<'_>,
+) {
+    let surroundings = Surroundings::new(solver.slots, &solver.grid, solver.scenery);
+    let flight = Flight { obstacles: Some(&surroundings), ..*flight };
+    let batch = Batch { flight: &flight, columns };
+    match edges {
+        Some(edges) => (edges.execute)(&surroundings, batch, solver.events, execute),
+        None => execute(batch, solver.events),
+    }
 }

@@ -70,7 +70,7 @@ macro_rules! arrays {
         SpriteBytes [SPRITE_BYTES = 0, needs with_solids] {
             sprites: [u8; 1] = 0, custom(=> solids::Sprites);
         }
-        Segments [SEGMENTS = 0, needs with_solids] {
+        Segments [SEGMENTS = 0, needs with_segments] {
             segments: [slot::SegmentSlot; 1] = slot::SegmentSlot::EMPTY,
                 custom(segments => solids::Segments);
         }

@@ -5,7 +5,7 @@ use super::{Error, Store, World, first, first_mut};
 use crate::dynamics::body::BodyId;
 use crate::dynamics::body::solver::Solver;
 use crate::dynamics::body::walker::{self, Walk, WalkError, Walker, WalkerSlot};
-use crate::math::{MAX_SPEED, Scalar};
+use crate::math::{MAX_SPEED, Scalar, list};
 
 #[derive(Debug)]
 pub(crate) struct Walkers {
@@ -60,7 +60,7 @@ impl World<'_> {
         let (Ok(place) | Err(place)) = found;
         if found.is_err() {
             let later = slots.get_mut(place..=count).ok_or(Error::Full(Store::Walkers))?;
-            later.copy_within(..count - place, 1);
+            list::sink_last(later, 0);
             self.memory.header.walkers += 1;
         }
         slots.get_mut(place).into_iter().for_each(|it| *it = WalkerSlot::new(id.index, walker));
@@ -105,7 +105,7 @@ impl World<'_> {
     /// Makes a body an ordinary one again, if it walks.
     pub(super) fn remove_walker(&mut self, id: BodyId) -> Option<()> {
         let (place, count) = (self.find_walker(id).ok()?, self.walker_slots().len());
-        self.memory.walkers.get_mut(place..count)?.copy_within(1.., 0);
+        list::lift_to_end(self.memory.walkers.get_mut(..count)?, place);
         self.memory.header.walkers -= 1;
         let slot = self.body_slot_mut(id).ok()?;
         (slot.walks, slot.body.resting) = (false, false);

@@ -9,7 +9,6 @@ pub mod fountain;
 pub mod host;
 #[cfg(all(target_arch = "arm", target_endian = "little"))]
 pub mod measure;
-pub mod replay;
 #[cfg(feature = "simd")]
 pub mod scratch;
 

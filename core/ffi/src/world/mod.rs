@@ -101,6 +101,9 @@ impl Resident for bf_world {
 /// On bare metal a world starts with the least code, and is given more by the calls that need it. The
 /// linker then drops what no call of the program names.
 const ALL_CODE: Code = if cfg!(feature = "solids") { Code::ALL } else { Code::NO_SOLIDS };
+/// What a body, a segment or a saved state needs. A world with room for rotation has all code from its start.
+const SOLIDS_CODE: Code =
+    if cfg!(all(feature = "solids", target_os = "none")) { Code::UPRIGHT } else { ALL_CODE };
 
 impl Allocator for Rest {
     const SOLIDS: bool = cfg!(feature = "solids");
@@ -109,7 +112,12 @@ impl Allocator for Rest {
     type Array<T: Debug + 'static> = &'static mut [T];
 
     fn array<T: Copy + Debug + 'static>(&mut self, len: usize, empty: T) -> Option<Self::Array<T>> {
-        self.take(len, empty)
+        if cfg!(target_os = "none") {
+            // SAFETY: a world's empty slots are all zero, as those of a `StaticStorage` must be.
+            unsafe { self.take_zeros(len) }
+        } else {
+            self.take(len, empty)
+        }
     }
 }
 
@@ -174,7 +182,7 @@ impl bf_world {
     /// For a call that puts any other world in its place.
     pub(crate) fn replaced(&mut self) -> Result<&mut Self> {
         self.journal.check_idle()?;
-        self.arrays.code = ALL_CODE;
+        self.arrays.code = self.arrays.code.or(SOLIDS_CODE);
         Ok(self)
     }
 }
@@ -183,6 +191,23 @@ impl bf_world {
 pub(crate) unsafe fn with(
     world: *mut bf_world,
     call: impl FnOnce(&mut Open<'_>) -> Result,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        if cfg!(target_os = "none") {
+            let mut call = Some(call);
+            with_any(world, &mut |open| call.take().map_or(Ok(()), |call| call(open)))
+        } else {
+            block::with(world, |storage| storage.open(call))
+        }
+    }
+}
+
+/// One copy for all calls, which spares a firmware 300 bytes for each.
+#[inline(never)]
+unsafe fn with_any(
+    world: *mut bf_world,
+    call: &mut dyn FnMut(&mut Open<'_>) -> Result,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe { block::with(world, |storage| storage.open(call)) }
@@ -255,7 +280,7 @@ pub unsafe extern "C" fn bf_world_init(
 }
 
 /// As `bf_world_init`, with a list of limits that replace those of the set-up, in order. A store
-/// that this library does not know is refused. On bare metal, only this one links the code for
+/// that this library does not know is refused. On bare metal, it links the code for
 /// `BF_EDGES_EACH` and `BF_TERRAIN_KINDS`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_init_with(
@@ -270,6 +295,21 @@ pub unsafe extern "C" fn bf_world_init_with(
     attempt(|| unsafe {
         init((block, size), setup, items(limits, count)?, Rest::CODE.or(Code::NO_SOLIDS), world)
     })
+}
+
+/// As `bf_world_init_with`. On bare metal it links all code, and only it allows rotation, joints and polygons.
+#[cfg(not(feature = "module"))]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_world_init_all(
+    block: *mut c_void,
+    size: usize,
+    setup: *const bf_setup,
+    limits: *const bf_limit,
+    count: usize,
+    world: *mut *mut bf_world,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    attempt(|| unsafe { init((block, size), setup, items(limits, count)?, ALL_CODE, world) })
 }
 
 #[inline]
@@ -306,13 +346,16 @@ pub struct bf_dropped {
     pub particles: u32,
     /// Events after the last one kept.
     pub events: u32,
+    /// Lasting contacts that found no room. Their bodies may overlap a little.
+    pub contacts: u32,
     /// Zero.
-    pub reserved: [u32; 2],
+    pub reserved: [u32; 1],
 }
 
 impl From<Dropped> for bf_dropped {
     fn from(dropped: Dropped) -> Self {
-        Self { particles: dropped.particles, events: dropped.events, reserved: [0; 2] }
+        let Dropped { particles, events, contacts, .. } = dropped;
+        Self { particles, events, contacts, reserved: [0] }
     }
 }
 

@@ -5,7 +5,7 @@ use core::ops::Deref;
 use bitfall::storage::Code;
 use bitfall::*;
 
-use super::ALL_CODE;
+use super::SOLIDS_CODE;
 #[cfg(not(feature = "module"))]
 pub(crate) use super::journal::Journal;
 #[cfg(feature = "module")]
@@ -62,7 +62,7 @@ impl Open<'_> {
         fill_with(region: Region, kind: Kind) -> () = FillWith;
         explode(explosion: Explosion) -> u32 = Explode;
 
-        spawn_body(body: Body) -> BodyId = SpawnBody, ALL_CODE;
+        spawn_body(body: Body) -> BodyId = SpawnBody, SOLIDS_CODE;
         despawn_body(id: BodyId) -> () = DespawnBody;
         set_body(id: BodyId, body: Body) -> () = SetBody;
         steer(id: BodyId, steer: Vec2) -> () = Steer;
@@ -72,17 +72,17 @@ impl Open<'_> {
         teleport(id: BodyId, position: Vec2) -> () = Teleport;
         shatter(id: BodyId, debris: Debris) -> u32 = Shatter;
 
-        add_polygon(polygon: Polygon) -> Shape = AddPolygon, ALL_CODE;
-        set_spin(id: BodyId, spin: Angle) -> () = SetSpin, ALL_CODE;
-        set_torque(id: BodyId, torque: Scalar) -> () = SetTorque, ALL_CODE;
-        impulse_at(id: BodyId, impulse: Vec2, point: Vec2) -> () = ImpulseAt, ALL_CODE;
-        add_joint(joint: Joint) -> JointId = AddJoint, ALL_CODE;
-        remove_joint(id: JointId) -> () = RemoveJoint, ALL_CODE;
-        set_motor(id: JointId, motor: Option<Motor>) -> () = SetMotor, ALL_CODE;
-        set_target(id: JointId, target: Vec2) -> () = SetTarget, ALL_CODE;
-        add_chain(chain: Chain) -> BodyId = AddChain, ALL_CODE;
+        add_polygon(polygon: Polygon) -> Shape = AddPolygon;
+        set_spin(id: BodyId, spin: Angle) -> () = SetSpin;
+        set_torque(id: BodyId, torque: Scalar) -> () = SetTorque;
+        impulse_at(id: BodyId, impulse: Vec2, point: Vec2) -> () = ImpulseAt;
+        add_joint(joint: Joint) -> JointId = AddJoint;
+        remove_joint(id: JointId) -> () = RemoveJoint;
+        set_motor(id: JointId, motor: Option<Motor>) -> () = SetMotor;
+        set_target(id: JointId, target: Vec2) -> () = SetTarget;
+        add_chain(chain: Chain) -> BodyId = AddChain;
 
-        add_segment(segment: Segment) -> u32 = AddSegment, ALL_CODE;
+        add_segment(segment: Segment) -> u32 = AddSegment, SOLIDS_CODE;
 
         set_walk(id: BodyId, walk: Option<Walk>) -> () = SetWalk;
         jump(id: BodyId, speed: Scalar) -> () = Jump;
@@ -122,7 +122,7 @@ impl Open<'_> {
     }
 
     pub(crate) fn spawn_sprite(&mut self, body: Body, mask: Mask<'_>) -> Result<BodyId, Error> {
-        self.link(ALL_CODE);
+        self.link(SOLIDS_CODE);
         let (id, mut body) = (self.unrecorded.spawn_sprite(body, mask)?, body);
         body.shape = Shape::of(mask);
         self.journal.applied([Command::SpawnBody(body)].into_iter().chain(patches(id, mask)));

@@ -65,8 +65,8 @@ pub unsafe extern "C" fn bf_snapshot_init(
         let room = Some(full_room(world)).filter(fits).unwrap_or(world.room);
         block::settle((block, size), room.bytes(), snapshot, |rest| {
             let mut storage = room.take(None, rest).ok_or(BF_ERROR_SHORT_BLOCK)?;
-            // It may come to hold any world.
-            storage.arrays.code = super::ALL_CODE;
+            // It may come to hold any world that it has room for.
+            storage.arrays.code = world.arrays.code.or(super::SOLIDS_CODE);
             let mut snapshot = Snapshot::new(storage);
             snapshot.take_detached(&World::read(world))?;
             Ok(bf_snapshot(snapshot, world.journal.kept()))

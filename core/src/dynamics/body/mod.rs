@@ -78,7 +78,8 @@ impl Shape {
     }
 
     /// Of a valid shape.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) fn half(&self) -> Vec2 {
         match *self {
             Self::Box(size) => Vec2::in_range(size.x.raw() >> 1, size.y.raw() >> 1),
@@ -316,7 +317,8 @@ impl Body {
     }
 
     /// Half the size of an upright box that holds it at any angle that it can have.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) fn half(&self) -> Vec2 {
         let half = self.shape.half();
         if matches!(self.shape, Shape::Box(_)) && self.rotates {

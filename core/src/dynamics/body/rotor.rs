@@ -180,7 +180,8 @@ impl Body {
 
 impl BodySlot {
     /// Its shape, with the centre at `center`.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn figure<'a>(&self, center: Vec2, outlines: Outlines<'a>) -> Figure<'a> {
         let (shape, point) = (self.body.shape, Rounded::point(center));
         match shape {

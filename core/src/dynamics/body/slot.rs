@@ -201,7 +201,8 @@ impl BodySlot {
         Mask::new(width, height, sprites.get(self.sprite_range())?)
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn bounds(&self, center: Vec2) -> Bounds {
         // Bodies stay near the world, so nothing here can overflow.
         let half = self.body.half();
@@ -209,7 +210,8 @@ impl BodySlot {
     }
 
     /// Where it is at a share of the tick, from [`since`](Course::since) on.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn position_at(&self, time: Share) -> Vec2 {
         let Course { since, motion, .. } = self.course;
         self.body.position.plus(motion.part(time.saturating_sub(since)))
@@ -229,7 +231,8 @@ impl BodySlot {
     }
 
     /// The pixels of its [`reach`](Self::reach).
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(super) fn area(&self) -> Area {
         Area::swept(self.body.position, self.course.end, self.body.half())
     }

@@ -9,15 +9,22 @@ use crate::terrain::trace::{nearest_in_pixel, walk};
 /// The first free point along `velocity`, or else the nearest one, within [`ESCAPE_REACH`]. Points
 /// behind a segment do not count.
 #[cold]
-pub(super) fn escape(
+pub(super) fn escape<C: Colliders>(
     ground: &Ground<'_>,
-    colliders: &impl Colliders,
+    colliders: &C,
     from: Vec2,
     velocity: Vec2,
 ) -> Option<Vec2> {
     let is_exit =
         |x, y| ground.is_free(x, y) && colliders.allows(from, nearest_in_pixel(from, x, y));
-    if let Some(exit) = walk(from, at_full_reach(velocity), is_exit) {
+    let path = at_full_reach(velocity);
+    // The first shares its code with the trace.
+    let exit = if C::ALLOWS_ALL {
+        ground.first_pixel(from, path, true)
+    } else {
+        walk(from, path, is_exit)
+    };
+    if let Some(exit) = exit {
         return Some(nearest_in_pixel(from, exit.x, exit.y));
     }
     let mut search = Search { ground, colliders, from, best: (i64::MAX, Scalar::MAX), found: None };

@@ -110,11 +110,7 @@ impl<'a> Surroundings<'a> {
     /// The first segment on a path.
     #[inline]
     fn cross(&self, from: Vec2, path: Vec2) -> Option<(u32, Touch)> {
-        if self.scenery.segments.0.is_empty() {
-            None
-        } else {
-            self.scenery.segments.cross(from, path)
-        }
+        (self.scenery.code_for_segments()?.cross)(&self.scenery.segments, from, path)
     }
 
     /// Shows `visit` each body that stops particles and came near `area` in the tick.

@@ -28,6 +28,9 @@ pub(super) trait Colliders {
     /// A [`ObstacleHit`], or a type with no values.
     type Hit: Copy;
 
+    /// Whether [`allows`](Self::allows) is always true.
+    const ALLOWS_ALL: bool = false;
+
     fn open(obstacle: Self::Hit) -> ObstacleHit;
 
     /// The first touch of a point that has `left` of the tick to go, which is `path`.
@@ -66,6 +69,8 @@ pub(super) trait Colliders {
 
 impl Colliders for () {
     type Hit = Infallible;
+
+    const ALLOWS_ALL: bool = true;
 
     fn open(obstacle: Infallible) -> ObstacleHit {
         match obstacle {}

@@ -24,7 +24,8 @@ pub(crate) enum Figure<'a> {
 }
 
 impl Figure<'_> {
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn bounds(&self) -> Bounds {
         match self {
             Self::Convex(shape) => shape.bounds(),
@@ -54,7 +55,13 @@ impl Figure<'_> {
     /// Shows `visit` at least those of its parts that meet `area`. A mask's are its runs of solid
     /// pixels, cut off out of reach of the area. What is turned has none.
     #[inline]
-    pub(crate) fn parts(&self, area: Bounds, mut visit: impl FnMut(&Rounded)) {
+    pub(crate) fn parts(&self, area: Bounds, visit: impl FnMut(&Rounded)) {
+        self.each_part(area, shared!(visit: &Rounded));
+    }
+
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
+    fn each_part(&self, area: Bounds, mut visit: impl FnMut(&Rounded)) {
         let (origin, mask) = match *self {
             Self::Convex(ref shape) => return visit(shape),
             Self::Pixels { origin, mask } => (origin, mask),
@@ -98,7 +105,8 @@ impl Figure<'_> {
     }
 
     /// The first touch of this one, in motion, on `other`.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn sweep(&self, other: &Self, sweep: &Sweep) -> Found {
         match (self, other) {
             (Self::Convex(own), Self::Convex(theirs)) => own.sweep(theirs, sweep),

@@ -288,6 +288,7 @@ impl<'a> Footing<'a> {
     }
 
     /// Shows `visit` all that was found. Two points on one line are one patch.
+    #[cfg_attr(small_cpu, inline(never))]
     pub(crate) fn patches(&mut self, mut visit: impl FnMut(Surface, Patch)) {
         let mut rest = self.feet.as_flattened_mut();
         while let [foot, later @ ..] = rest {

@@ -4,7 +4,7 @@ use super::head::Head;
 use super::pixels::own_terrain;
 use super::reader::Reader;
 use super::section::{Home, Lead, Load, Seen};
-use super::sections::{ALL, Codecs, codecs};
+use super::sections::{ALL, Codecs, loaders};
 use super::{FormatError, Kind, SliceSource, Source};
 use crate::value::wire::Input;
 use crate::{Setup, World};
@@ -74,9 +74,9 @@ fn read(
         let mut load = Load { input, seen: Seen::new(head), world, home };
         let mut lead = Lead::default();
         const BAD_SECTION: FormatError = FormatError::invalid("section");
-        for codec in codecs(linked) {
-            let count = lead.count(load.input, codec.tag).ok_or(BAD_SECTION)?;
-            (codec.load)(&mut load, count)?;
+        for (tag, loader) in loaders(linked) {
+            let count = lead.count(load.input, tag).ok_or(BAD_SECTION)?;
+            loader(&mut load, count)?;
         }
         if lead.is_unclaimed() || !load.input.is_done() { Err(BAD_SECTION) } else { Ok(head) }
     })

@@ -1,7 +1,7 @@
 //! Saving a world, and its digest.
 
 use super::head::Head;
-use super::sections::codecs;
+use super::sections::savers;
 use super::writer::{FRAMING, PREAMBLE, Sink, Writer, write_block};
 use super::{FormatError, Kind};
 use crate::value::wire::Wire;
@@ -47,7 +47,7 @@ impl WorldRef<'_> {
 
     fn write_contents(&self, out: &mut Writer<'_>) {
         Head::of(self).put(out);
-        codecs(&self.memory.links.codecs).for_each(|codec| (codec.save)(self, out));
+        savers(&self.memory.links.codecs).for_each(|save| save(self, out));
     }
 }
 

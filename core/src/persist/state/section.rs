@@ -131,15 +131,17 @@ pub(crate) struct Load<'a, 'source, 'world> {
 /// A section's code behind pointers, so that a firmware links only what its storage lists.
 #[derive(Debug)]
 pub(crate) struct Codec {
-    pub(crate) tag: u8,
-    pub(crate) save: fn(&WorldRef<'_>, &mut Writer<'_>),
-    pub(crate) load: fn(&mut Load<'_, '_, '_>, u32) -> Result<(), FormatError>,
+    pub(crate) save: Saver,
+    pub(crate) load: Loader,
 }
+
+pub(crate) type Saver = fn(&WorldRef<'_>, &mut Writer<'_>);
+pub(crate) type Loader = fn(&mut Load<'_, '_, '_>, u32) -> Result<(), FormatError>;
 
 impl Codec {
     pub(crate) const fn of<S: Section>() -> Self {
         known(S::SINCE);
-        Self { tag: S::TAG, save: save::<S>, load: load::<S> }
+        Self { save: save::<S>, load: load::<S> }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The sections that the table of stores names, and which of them a storage links.
 
-use super::section::{Codec, SECTIONS, Section};
+use super::section::{Codec, Loader, SECTIONS, Saver, Section};
 use super::{basic, effects, kinds, pixels, rotation, solids, walkers};
 use crate::world::limits::{Store, StoreSet};
 use crate::world::links::{Links, Persist};
@@ -24,10 +24,35 @@ const _: () = {
     }
 };
 
-/// The sections that any storage can hold, and those of `linked`, in the order of their tags.
-pub(super) fn codecs(linked: &Codecs) -> impl Iterator<Item = &'static Codec> {
-    const BASIC: Codecs = codecs_of(BASIC_STORES);
-    BASIC.iter().zip(linked).filter_map(|(basic, linked)| basic.or(*linked))
+/// Lists one field of the codecs that any storage has. A firmware that only restores then links no
+/// code that saves, and the reverse.
+macro_rules! basic {
+    ($field:ident) => {
+        &const {
+            let (all, mut fields, mut index) = (codecs_of(BASIC_STORES), [None; SECTIONS], 0);
+            #[expect(clippy::indexing_slicing, reason = "it runs at compile time")]
+            while index < SECTIONS {
+                if let Some(codec) = all[index] {
+                    fields[index] = Some(codec.$field);
+                }
+                index += 1;
+            }
+            fields
+        }
+    };
+}
+
+/// What saves the sections that any storage can hold, and those of `linked`, in the order of their tags.
+pub(super) fn savers(linked: &Codecs) -> impl Iterator<Item = Saver> {
+    let basic: &[_; SECTIONS] = basic!(save);
+    basic.iter().zip(linked).filter_map(|(basic, linked)| basic.or(linked.map(|codec| codec.save)))
+}
+
+/// What loads them, with their tags.
+pub(super) fn loaders(linked: &Codecs) -> impl Iterator<Item = (u8, Loader)> {
+    let basic: &[_; SECTIONS] = basic!(load);
+    let each = basic.iter().zip(linked).zip(1..);
+    each.filter_map(|((basic, linked), tag)| Some((tag, basic.or(linked.map(|codec| codec.load))?)))
 }
 
 #[expect(clippy::indexing_slicing, reason = "it runs at compile time")]

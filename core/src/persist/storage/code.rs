@@ -14,10 +14,16 @@ pub struct Code {
 
 /// The rank of [`Code::NO_SOLIDS`], whose very name would link it.
 const NO_SOLIDS: u8 = 2;
+/// That of [`Code::ALL`].
+const ALL: u8 = 4;
 
 const WITH_EFFECTS: StoreSet = BASIC_STORES.with_if(Store::Effects, true);
 pub(super) const WITHOUT_SOLIDS: StoreSet =
     WITH_EFFECTS.with_if(Store::Edges, true).with_if(Store::Kinds, true);
+const ROTATION: StoreSet = StoreSet::NONE
+    .with_if(Store::Rotors, true)
+    .with_if(Store::Joints, true)
+    .with_if(Store::Polygons, true);
 
 impl Code {
     /// For particles and solid terrain, within plain edges.
@@ -26,8 +32,10 @@ impl Code {
     pub const EFFECTS: Self = Self { rank: 1, links: &links(WITH_EFFECTS) };
     /// All that needs no body or segment.
     pub const NO_SOLIDS: Self = Self { rank: NO_SOLIDS, links: &links(WITHOUT_SOLIDS) };
+    /// All but rotation, joints and polygons.
+    pub const UPRIGHT: Self = Self { rank: 3, links: &links(StoreSet::ALL.without(ROTATION)) };
     /// Everything.
-    pub const ALL: Self = Self { rank: 3, links: &links(StoreSet::ALL) };
+    pub const ALL: Self = Self { rank: ALL, links: &links(StoreSet::ALL) };
 
     /// The larger of two.
     #[must_use]
@@ -37,7 +45,10 @@ impl Code {
 
     /// Whether a new, empty world of this set-up can do with it.
     pub const fn is_enough_for(self, setup: &Setup<'_>) -> bool {
-        self.rank >= NO_SOLIDS || setup.room(Store::Edges) + setup.room(Store::Kinds) == 0
+        let rotation =
+            setup.room(Store::Rotors) | setup.room(Store::Joints) | setup.room(Store::Polygons);
+        (self.rank >= ALL || rotation == 0)
+            && (self.rank >= NO_SOLIDS || setup.room(Store::Edges) + setup.room(Store::Kinds) == 0)
     }
 
     /// Gives it to an open world, whose storage must be given it too.

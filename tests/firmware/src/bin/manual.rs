@@ -6,8 +6,7 @@
 use core::hint::black_box;
 
 use bitfall::{StaticStorage, World};
-use bitfall_firmware::measure::report;
-use bitfall_firmware::{fountain, program};
+use bitfall_firmware::program;
 
 program!(run, StaticStorage<64> = StaticStorage::new());
 
@@ -16,8 +15,5 @@ fn run(storage: &mut StaticStorage<64>) -> i32 {
     if world.restore_in_place(black_box(include_bytes!("../../manual/sparks.bfs"))).is_err() {
         return 1;
     }
-    let stack = (0..300).map(|_| fountain::step(&mut world).0).max();
-    report(c"stack", stack.unwrap_or(0));
-    report(c"awake", fountain::awake(&world));
-    0
+    (!(0..300).all(|_| world.step().is_ok())).into()
 }

@@ -22,7 +22,8 @@ impl Area {
     /// No area meets it or lies within it.
     pub(crate) const NOWHERE: Self = Self(TOPS);
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn new(PixelBox { left, top, right, bottom }: PixelBox) -> Self {
         let [left, top, right, bottom] = [left, top, right, bottom]
             .map(|side| (side.clamp(-BORDER, LAST - BORDER) + BORDER) as u32);
@@ -36,7 +37,8 @@ impl Area {
     }
 
     /// All that a body of this `half` size could touch on its way from one place to another.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) fn swept(from: Vec2, to: Vec2, half: Vec2) -> Self {
         let Bounds { min, max } = Bounds::between(from, to);
         let (min, max) = (min.plus(-half), max.plus(half));

@@ -176,7 +176,7 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
 
 impl<'a> Grid<&'a [u64]> {
     pub(super) fn shared(words: &'a [u64]) -> Self {
-        Self::over(words, words.len(), <[u64]>::split_at)
+        Self::over(words, words.len(), |words, at| words.split_at_checked(at).unwrap_or_default())
     }
 }
 
@@ -184,7 +184,7 @@ impl<'a> Grid<&'a mut [u64]> {
     /// A grid that must be [filled](Self::fill) before use.
     pub(crate) fn new(words: &'a mut [u64]) -> Self {
         let len = words.len();
-        Self::over(words, len, <[u64]>::split_at_mut)
+        Self::over(words, len, |words, at| words.split_at_mut_checked(at).unwrap_or_default())
     }
 
     /// Lists each body that is somewhere. Most should be less than `1 << level` pixels across.
@@ -238,7 +238,8 @@ impl<'a> Grid<&'a mut [u64]> {
     }
 
     /// Changes the area of a listed body.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) fn place(&mut self, index: usize, area: Area) -> Option<()> {
         let [home, rank] = *self.homes().get(index)?;
         *self.areas.get_mut(rank as usize)? = area.0;

@@ -7,6 +7,7 @@
 use core::ops::{Deref, Range};
 
 use super::{Area, Grid, UNUSED, WRAPS};
+use crate::math::list;
 
 /// How many entries are tested at once in a row of three cells, and in the rest of an entry's own two.
 const ROW: usize = 8;
@@ -58,7 +59,10 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
 
     /// Shows `visit` the index of each body whose area meets `area`: in any order, and at least once.
     #[inline(always)]
-    pub(crate) fn near(&self, area: Area, visit: impl FnMut(usize)) {
+    pub(crate) fn near(&self, area: Area, mut visit: impl FnMut(usize)) {
+        if cfg!(small_cpu) {
+            return self.search_all(area, &mut visit);
+        }
         let bucket = self
             .layout
             .fine_middle(area)
@@ -75,6 +79,7 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
         // Unless it is a stray, it is still in the block of the cell that it was sorted by.
         let bucket = self.layout.fine_middle(home).map(|_| (label >> 16) as usize);
         let around = bucket
+            .filter(|_| !cfg!(small_cpu))
             .and_then(
                 #[inline(always)]
                 |bucket| self.around(area, bucket),
@@ -161,7 +166,7 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
         let (mut sorted, mut fits) = (heapless::Vec::<u16, 64>::new(), true);
         self.near(area, |index| {
             if fits && let Err(at) = sorted.binary_search(&(index as u16)) {
-                fits = sorted.insert(at, index as u16).is_ok();
+                fits = list::insert(&mut sorted, at, index as u16);
             }
         });
         match fits {
@@ -263,6 +268,9 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
     /// shown a body with itself. It does not see across seams.
     #[inline(always)]
     pub(crate) fn pairs(&self, mut visit: impl FnMut(usize, usize)) {
+        if cfg!(small_cpu) {
+            return self.pair_each(&mut visit);
+        }
         let (mut glances, listed) =
             ([Glance::default(); 64], self.start(self.layout.last as usize + 1));
         for first in (0..listed).step_by(glances.len()) {
@@ -285,6 +293,18 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
         }
         if self.coarse != 0 || self.stray_count != 0 {
             self.pair_the_odd(&mut visit);
+        }
+    }
+
+    /// As [`pairs`](Self::pairs), in less code and stack.
+    fn pair_each(&self, visit: &mut dyn FnMut(usize, usize)) {
+        let levels = self.coarse & !WRAPS | 1 << self.layout.finest;
+        for index in (0..self.homes().len()).filter(|&index| self.area(index) != Area::NOWHERE) {
+            self.search_flat(self.area(index), levels, &mut |other| {
+                if other > index {
+                    visit(index, other);
+                }
+            });
         }
     }
 

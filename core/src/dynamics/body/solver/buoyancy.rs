@@ -76,7 +76,7 @@ fn wetness(slot: &BodySlot, scenery: &Scenery<'_>, kinds: &Kinds<'_>) -> Scalar 
         }
     }
     match inside {
-        0 => Scalar::in_range(share_in_water(kinds, Bounds::around(center, half))),
+        ..=0 => Scalar::in_range(share_in_water(kinds, Bounds::around(center, half))),
         _ => Scalar::in_range(sum / inside),
     }
 }

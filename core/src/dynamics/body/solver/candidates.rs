@@ -3,7 +3,7 @@
 use crate::geometry::manifold::Manifold;
 use crate::geometry::{Rounded, SLOP};
 use crate::handle::Surface;
-use crate::math::{Normal, Scalar, Vec2};
+use crate::math::{Normal, Scalar, Vec2, list};
 
 /// The most that one body has. They are on the stack, of which a chip has little.
 pub(super) const MOST: usize = 8;
@@ -80,13 +80,13 @@ impl Candidates {
             if self.list.get(at).is_none_or(|it| rank(it) <= rank(&new)) {
                 return;
             }
-            self.list.remove(at);
+            list::remove(&mut self.list, at);
         }
         let order = |it: &Candidate| {
             (it.other, it.normal.y, it.normal.x.abs(), it.gap, it.normal.x * self.hand)
         };
         let at = self.list.iter().take_while(|it| order(it) < order(&new)).count();
-        _ = self.list.insert(at, new);
+        list::insert(&mut self.list, at, new);
     }
 
     /// Whether one is on a corner or a step that lies behind another's surface, where it cannot be

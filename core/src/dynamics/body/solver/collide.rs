@@ -36,7 +36,8 @@ struct Warm {
 
 impl BodySlot {
     /// The widest gap that counts as a touch, in raw units.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn skin(&self) -> i32 {
         let half = self.body.shape.half();
         let most = if matches!(self.body.shape, Shape::Sprite { .. }) { 1 << 14 } else { 1 << 15 };

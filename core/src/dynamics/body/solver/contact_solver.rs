@@ -92,7 +92,8 @@ impl ContactSlot {
 
     /// Corrects its impulses, so that the two close by no more than the gap and slide as friction
     /// allows.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn solve(&mut self, lanes: &mut Lanes<'_>) {
         let velocity = lanes.relative(self);
         let slack =

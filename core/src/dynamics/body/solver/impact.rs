@@ -281,7 +281,8 @@ impl Solver<'_, '_> {
     }
 
     /// Gives a party its change of velocity.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn affect(
         &mut self,
         party: &Party,

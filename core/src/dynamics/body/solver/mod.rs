@@ -155,7 +155,7 @@ impl Solver<'_, '_> {
         let sample = self.slots.iter().step_by(self.slots.len() / 16 + 1);
         for BodySlot { body, .. } in sample.filter(|slot| slot.live) {
             let side = (body.shape.size().max_abs() + body.velocity.max_abs()).floor();
-            (sides, count) = (sides + (side as u32 + 2).ilog2() + 1, count + 1);
+            (sides, count) = (sides + u32::BITS - (side as u32 + 2).leading_zeros(), count + 1);
         }
         (sides + count / 2).checked_div(count).unwrap_or(4)
     }
@@ -185,7 +185,8 @@ impl Solver<'_, '_> {
     }
 
     /// Puts a body that has caught up on the course of its velocity, or halts it.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn redirect(&mut self, index: usize) -> Option<()> {
         let slot = self.slots.get_mut(index)?;
         slot.set_course();

@@ -7,7 +7,7 @@ use crate::dynamics::body::rotor::Outlines;
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::force::{Driven, Field, MaterialSlot};
 use crate::geometry::manifold::{Manifold, Reach, unit_normal};
-use crate::geometry::segment::Segments;
+use crate::geometry::segment::{SegmentCode, Segments};
 use crate::geometry::{
     Bounds, Figure, Found, Hollow, Rounded, Sweep, Touch, is_on_top, sweep_discs,
 };
@@ -20,6 +20,8 @@ use crate::terrain::{Edges, Ground, PixelBox};
 pub(crate) struct Scenery<'a> {
     pub(crate) ground: Ground<'a>,
     pub(crate) segments: Segments<'a>,
+    /// `None` in a storage with no room for those.
+    pub(crate) segment_code: Option<&'static SegmentCode>,
     pub(crate) sprites: Outlines<'a>,
     pub(crate) materials: &'a [MaterialSlot],
     /// `None` unless the terrain has kinds.
@@ -94,6 +96,12 @@ impl<'a> Scenery<'a> {
         ]
     }
 
+    /// `None` if there are none.
+    #[inline]
+    pub(crate) fn code_for_segments(&self) -> Option<&'static SegmentCode> {
+        self.segment_code.filter(|_| !self.segments.0.is_empty())
+    }
+
     /// The world if nothing fixed is in it, or else nowhere.
     pub(crate) fn open_area(&self) -> Area {
         match self.segments.0.is_empty() && self.ground.mask.bytes().is_empty() {
@@ -120,7 +128,8 @@ impl<'a> Scenery<'a> {
     }
 
     /// The first touch on terrain or a segment.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn sweep_level(&self, figure: &Figure<'_>, velocity: Vec2, span: Share) -> First {
         if let Some(seams) = self.seams {
             return (seams.sweep_level)(self, figure, velocity, span);
@@ -130,9 +139,9 @@ impl<'a> Scenery<'a> {
             let terrain = Figure::Pixels { origin: Vec2::ZERO, mask: self.ground.mask };
             first.1 = figure.sweep(&terrain, &Sweep { velocity, span, flush: true });
         }
-        if !self.segments.0.is_empty() {
+        if let Some(code) = self.code_for_segments() {
             let (index, found) =
-                self.segments.sweep(figure, &Sweep { velocity, span, flush: false });
+                (code.sweep)(&self.segments, figure, &Sweep { velocity, span, flush: false });
             first.offer(Surface::Segment(index), found);
         }
         first
@@ -179,7 +188,8 @@ impl<'a> Scenery<'a> {
     }
 
     /// The first touch of a body, from `center`, on anything fixed that stops it.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn sweep_fixed(
         &self,
         slot: &BodySlot,
@@ -238,7 +248,8 @@ impl<'a> Scenery<'a> {
     }
 
     /// The same, with no regard to seams.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(super) fn sweep_flat_body(
         &self,
         own: &BodySlot,
@@ -375,13 +386,16 @@ impl<'a> Scenery<'a> {
             let terrain = Figure::Pixels { origin: Vec2::ZERO, mask };
             figure.manifolds(&terrain, reach, |own, found| visit(Surface::Terrain, own, found));
         }
-        self.segments.manifolds(figure, reach.gap, |index, own, found| {
-            visit(Surface::Segment(index), own, found)
-        });
+        if let Some(code) = self.code_for_segments() {
+            (code.manifolds)(&self.segments, figure, reach.gap, &mut |index, own, found| {
+                visit(Surface::Segment(index), own, found)
+            });
+        }
     }
 
     /// The way out of each wall, and the gap to it in raw units. Any other side is a wall far away.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn walls(&self, bounds: Bounds) -> [(Vec2, i32); 4] {
         let Bounds { min, max } = Bounds::of_pixels(self.ground.edges.walled(self.ground.size()));
         [

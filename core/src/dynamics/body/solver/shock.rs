@@ -56,7 +56,8 @@ impl Support {
     }
 
     /// Takes from a body's velocity and nudge what leads into it.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn bear(&self, velocity: &mut Vec2, nudge: &mut Vec2) {
         let normal = self.link.normal;
         let least = if self.carries { self.speed } else { self.speed.min(0) };

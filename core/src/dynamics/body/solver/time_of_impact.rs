@@ -36,7 +36,8 @@ impl BodySlot {
 
     /// False only if the two are sure not to touch or overlap from `now` on. This is quick for two
     /// discs, whose boxes meet far more often than they do.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn may_touch(&self, other: &Self, now: Share) -> bool {
         let (Shape::Disc(own), Shape::Disc(theirs)) = (self.body.shape, other.body.shape) else {
             return true;
@@ -64,7 +65,8 @@ impl Scenery<'_> {
         first
     }
 
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn foresee_meeting(
         &self,
         (index, own): (usize, &BodySlot),

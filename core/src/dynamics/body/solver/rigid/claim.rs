@@ -6,7 +6,7 @@ use super::pair::Pair;
 use crate::dynamics::body::broad_phase::Area;
 use crate::dynamics::body::rotor::Rotor;
 use crate::dynamics::body::slot::BodySlot;
-use crate::math::{Scalar, Vec2};
+use crate::math::{Scalar, Vec2, list};
 
 /// Whether only the soft steps may move a body.
 fn is_member(slot: &BodySlot, rotor: &Rotor) -> bool {
@@ -171,7 +171,7 @@ impl Rigid<'_, '_, '_, '_> {
                 if batch.is_full() && at < batch.len() {
                     batch.pop();
                 }
-                _ = batch.insert(at, other as u16);
+                list::insert(&mut batch, at, other as u16);
             }
         });
         *from = batch

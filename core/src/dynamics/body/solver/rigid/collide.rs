@@ -295,7 +295,7 @@ impl Rigid<'_, '_, '_, '_> {
                 is_resting && !mover(movers, index).is_claimed
             };
             if impulses.get(at).is_some_and(|it| sleeps(it.body)) {
-                impulses.swap(sleepers, at);
+                swap(impulses, sleepers, at);
                 sleepers += 1;
             }
         }
@@ -308,10 +308,17 @@ impl Rigid<'_, '_, '_, '_> {
             while old > 0 && impulses.get(old - 1).is_some_and(|it| it.body > constraint.bodies[0])
             {
                 (old, end) = (old - 1, end - 1);
-                impulses.swap(old, end);
+                swap(impulses, old, end);
             }
             end -= 1;
             impulses.get_mut(end).into_iter().for_each(|room| *room = constraint.impulses());
         }
+    }
+}
+
+/// As a slice's own, with no code that panics.
+fn swap<T>(items: &mut [T], a: usize, b: usize) {
+    if let Ok([a, b]) = items.get_disjoint_mut([a, b]) {
+        core::mem::swap(a, b);
     }
 }

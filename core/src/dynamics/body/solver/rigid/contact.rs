@@ -258,7 +258,8 @@ impl Constraint {
     }
 
     /// Gives both bodies a linear impulse, with 14 more fraction bits, and each a moment.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn apply(&self, [a, b]: &mut [Twist; 2], linear: [i64; 2], moments: [i64; 2]) {
         let [x, y] = linear.map(|part| round_off(part, 14));
         let own = [x, y, round_off(moments[0], LEVER_BITS)]
@@ -322,7 +323,8 @@ impl Constraint {
     }
 
     /// Corrects its normal impulses, so that each point closes by no more than its gap.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(super) fn press(&mut self, twists: &mut [Twist; 2], [own, other]: [Twist; 2], pass: Pass) {
         let (speed, shift) =
             (twists[0].against(twists[1], self.normal), own.against(other, self.normal));

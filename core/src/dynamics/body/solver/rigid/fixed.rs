@@ -9,7 +9,7 @@ use crate::dynamics::body::contact::FIXED;
 use crate::geometry::polygon::{Approach, Footing, Patch};
 use crate::geometry::{Bounds, Figure, MARGIN, SLOP, Segment};
 use crate::handle::Surface;
-use crate::math::{Scalar, Vec2};
+use crate::math::{Scalar, Vec2, list};
 use crate::terrain::Tiling;
 
 /// The most patches that a polygon has with what is fixed.
@@ -54,7 +54,7 @@ impl Keeper<'_> {
             if nearest.is_full() && at < MOST {
                 nearest.pop();
             }
-            _ = nearest.insert(at, (surface, patch));
+            list::insert(&mut nearest, at, (surface, patch));
         };
         let shape = &self.mover.shape;
         let mut footing = Footing::new(shape, approach);

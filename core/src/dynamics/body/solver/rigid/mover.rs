@@ -32,7 +32,8 @@ const LONGEST_LEVER: i32 = 64;
 /// Ends a list of joints.
 pub(super) const NO_JOINT: u16 = u16::MAX;
 
-#[inline(always)]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline(always))]
 pub(super) fn scaled(value: i64, factor: i32, bits: u32) -> i64 {
     round_off(value * i64::from(factor), bits)
 }
@@ -231,7 +232,7 @@ impl Mover {
                 i64::from(body.top_spin()).min(self.per_rim.saturating_mul(FASTEST.into()) >> 30);
             self.top_rim = self.rim_of(top);
             self.angle = Rotor::fine(body.angle, rotor.angle);
-            self.spin = Rotor::fine(body.spin, rotor.spin).clamp(-top as i32, top as i32);
+            self.spin = Rotor::fine(body.spin, rotor.spin).max(-top as i32).min(top as i32);
             self.rotation = Rotation::of(self.angle);
         }
         self.first_rim = self.rim_of(self.spin.into());
@@ -278,7 +279,7 @@ impl Mover {
     /// converted, so a free spin stays exact.
     pub(super) fn outcome(&self) -> [i32; 3] {
         let free = (round_off(self.first_rim.into(), SUBSTEP_BITS) as i32) << SUBSTEP_BITS;
-        let last = self.velocity.rim.clamp(-self.top_rim, self.top_rim);
+        let last = self.velocity.rim.max(-self.top_rim).min(self.top_rim);
         let [turn, spin] = [self.moved.rim - free, last - self.first_rim].map(|change| {
             wide::saturate(i64::from(self.spin) + round_off(i64::from(change) * self.per_rim, 30))
         });
@@ -286,10 +287,11 @@ impl Mover {
     }
 
     /// An arm of so many raw units as a lever, of at most `most`.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn lever(&self, arm: i32, most: i64) -> i32 {
         let most = most * i64::from(self.gyration);
-        round_off(i64::from(arm).clamp(-most, most) * self.curvature, 46 - LEVER_BITS) as i32
+        round_off(i64::from(arm).max(-most).min(most) * self.curvature, 46 - LEVER_BITS) as i32
     }
 
     /// The shares of an impulse that fall to it and to the other, by mass.

@@ -113,7 +113,8 @@ impl<'a> Pair<'a> {
     }
 
     /// Shows `visit` where the first meets the second.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn patches(&self, scenery: &Scenery<'_>, approach: &Approach, mut visit: impl FnMut(Patch)) {
         let ([own, other], [first, second]) = (self.slots.map(|it| &it.body), self.movers);
         if !first

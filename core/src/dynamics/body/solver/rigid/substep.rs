@@ -209,7 +209,7 @@ impl Rigid<'_, '_, '_, '_> {
             }
             (slot.body.angle, rotor.angle) = Rotor::split(angle.wrapping_add(turn));
             (slot.body.spin, rotor.spin) =
-                Rotor::split(spin.clamp(-slot.body.top_spin(), slot.body.top_spin()));
+                Rotor::split(spin.max(-slot.body.top_spin()).min(slot.body.top_spin()));
         }
         (slot.course.motion, slot.course.end) = (way, slot.body.position.plus(way));
         slot.course.revision = slot.course.revision.wrapping_add(1);

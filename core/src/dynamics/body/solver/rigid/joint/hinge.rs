@@ -173,7 +173,7 @@ impl Coupling {
         };
         let [_, _, motor, limit] = tie.impulses;
         if torque | motor != 0 {
-            let new = stop(twists, motor, (-speed).into()).clamp((-torque).into(), torque.into());
+            let new = stop(twists, motor, (-speed).into()).max((-torque).into()).min(torque.into());
             tie.impulses[2] = new as i32;
             self.turn(tie, twists, new - i64::from(motor));
         }

@@ -101,7 +101,8 @@ impl Coupling {
     }
 
     /// Sets its rows from where its bodies now are.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn follow(&mut self, tie: &Tie, [a, b]: [&Mover; 2]) {
         let [own, theirs] = [a.rotation.apply(tie.anchors[0]), b.rotation.apply(tie.anchors[1])];
         let apart = |part: fn(Vec2) -> Scalar, moved: i32| {
@@ -149,7 +150,8 @@ impl Coupling {
         [round_off(xx * x + xy * y, SHARE_BITS), round_off(xy * x + yy * y, SHARE_BITS)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(super) fn apply(&self, [a, b]: &mut [Twist; 2], impulse: [i64; 2]) {
         let moment = |at: fn([i32; 2]) -> i32| {
             let moment = round_off(
@@ -169,7 +171,8 @@ impl Coupling {
         b.add([own[0] - x, own[1] - y, -moment(|it| it[1])]);
     }
 
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn solve(&mut self, tie: &mut Tie, twists: &mut [Twist; 2], pass: Pass) {
         let ([a, b], [x, y, ..]) = (*twists, tie.impulses.map(i64::from));
         let softness = if self.is_spring { self.softness } else { self.softness.during(pass) };
@@ -203,7 +206,8 @@ impl Coupling {
     }
 
     /// Gives its points other impulses.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(super) fn replace(&self, tie: &mut Tie, twists: &mut [Twist; 2], new: [i64; 2]) {
         // One that breaks cannot stop what breaks it.
         let most = self.most.saturating_add(self.most / 8 + 1).min(MAX_IMPULSE);

@@ -58,7 +58,8 @@ impl Softness {
 
     /// The new impulse of a row whose `value` must stay within a range. `stop` gives the impulse that
     /// would cancel its speed and so much more.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(super) fn confine(
         self,
         [above, below]: [i64; 2],
