@@ -11,9 +11,13 @@ use bitfall::server::*;
 use bitfall::*;
 use bitfall_fuzz::{join, seed, split};
 
-const LIMITS: Limits =
-    Limits::new().with_bodies(3).with_walkers(1).with_sprite_bytes(80).with_segments(5);
-const SETUP: Setup = Setup::new(48, 48, LIMITS).with_terrain(Terrain::Blank);
+const LIMITS: Limits = Limits::new()
+    .with_bodies(3)
+    .with_walkers(1)
+    .with_sprite_bytes(80)
+    .with_segments(5)
+    .with_joints(2);
+const SETUP: Setup = Setup::new(48, 48, LIMITS).with_terrain(Terrain::Kinds(Mask::EMPTY));
 
 type Room = storage_for!(SETUP);
 type Frames = StaticFrames<4, 3>;
@@ -27,12 +31,16 @@ fn level(room: &mut Room) -> World<'_> {
 
 fn serve(world: &mut World<'_>, walks: bool) -> Session<Frames, Vec<u8>> {
     let body = |shape, x| Body::new(shape, Vec2::from_int(x, 42), MaterialId(0));
-    let own = world.spawn_body(body(Shape::Box(Vec2::from_int(6, 10)), 9)).unwrap();
+    let own =
+        world.spawn_body(body(Shape::Box(Vec2::from_int(6, 10)), 9).with_rotates(!walks)).unwrap();
     world.set_walk(own, walks.then_some(Walk::new(Scalar::ONE))).unwrap();
-    world.spawn_body(body(Shape::Sprite { width: 9, height: 8 }, 30)).unwrap();
+    let sprite = world.spawn_body(body(Shape::Sprite { width: 9, height: 8 }, 30)).unwrap();
+    world.add_joint(Joint::hinge(sprite, None, Vec2::from_int(30, 42))).unwrap();
     world.add_segment(Segment::new(Vec2::ZERO, Vec2::from_int(9, 3))).unwrap();
-    world.fill(Region::Disc { center: Vec2::from_int(40, 4), radius: Scalar::ONE }).unwrap();
-    let connection = Connection::new(Frames::new(), vec![0; terrain_bytes(48, 48)]);
+    world
+        .fill_with(Region::Disc { center: Vec2::from_int(40, 4), radius: Scalar::ONE }, Kind::Water)
+        .unwrap();
+    let connection = Connection::new(Frames::new(), vec![0; kinds_bytes(48, 48)]);
     let mut session = Session::new(connection, vec![0; session_bytes(&LIMITS)]);
     session.connection.body = Some(own);
     session.connection.settings.budget = 255;

@@ -1,7 +1,7 @@
-//! Shapes, sprites, segments and labels on the client, against the server's world.
+//! Shapes, sprites, segments, joints and labels on the client, against the server's world.
 
 use bitfall::frame::{FrameError, Name, Section};
-use bitfall::looks::{Looks, Outline};
+use bitfall::looks::{Looks, Outline, TieKind};
 use bitfall::server::{Focus, Interest, Label};
 use bitfall::*;
 use bitfall_std::HeapStorage;
@@ -83,6 +83,79 @@ fn the_client_comes_to_have_every_look_over_a_lossy_link() {
         }
     }
     assert!(damaged > 10);
+}
+
+/// The client's joints, placed by its own frame, are the server's between the bodies in that frame.
+fn assert_same_joints(game: &mut Game) -> Vec<TieKind> {
+    let (world, frame) = (game.there.world(), game.playback.receiver().newest().unwrap());
+    let find = |id: u16| frame.bodies.iter().find(|body| body.id == id);
+    let place = |id: Option<u16>, point: Vec2| {
+        let Some(body) = id.and_then(find) else { return point.to_f64() };
+        let rotates = game.looks.body(body).unwrap().rotates;
+        let turns = if rotates { f64::from(body.angle.raw()) / 65536.0 } else { 0.0 };
+        let (sin, cos) = (turns * std::f64::consts::TAU).sin_cos();
+        let ([x, y], center) = (point.to_f64(), body.position.to_f64());
+        [center[0] + cos * x - sin * y, center[1] + sin * x + cos * y]
+    };
+    let mut joints: Vec<_> = world.joints().map(|(_, state)| state.joint).collect();
+    joints.retain(|it| [Some(it.a), it.b].iter().flatten().all(|id| find(id.index).is_some()));
+    assert_eq!(game.looks.ties().count(), joints.len());
+    for (tie, joint) in game.looks.ties().zip(joints) {
+        assert_eq!((tie.a, tie.b), (joint.a.index, joint.b.map(|id| id.index)));
+        for (got, wanted) in
+            [(place(Some(tie.a), tie.from), joint.from), (place(tie.b, tie.to), joint.to)]
+        {
+            let [x, y] = wanted.to_f64();
+            assert!((got[0] - x).hypot(got[1] - y) < 0.5, "{got:?} is not at {wanted:?}");
+        }
+    }
+    game.looks.ties().map(|tie| tie.kind).collect()
+}
+
+#[test]
+fn joints_come_and_go_with_their_bodies_over_a_lossy_link() {
+    use TieKind::{Hinge, Rod, Rope, Spring as Soft, Weld};
+    let limits = Limits::new().with_bodies(8).with_joints(8).with_polygons(1);
+    let mut level = HeapStorage::new(&Setup::new(400, 200, limits)).unwrap();
+    let material = level.world().add_material(Material::new()).unwrap();
+    let mut game = Game::new(level, LOSSY, 1);
+    let mut world = game.there.world();
+    let wedge = world.add_polygon(Polygon::new(&[v(0, 0), v(12, 0), v(0, 9)]).unwrap()).unwrap();
+    let [a, b, c, far] =
+        [(Shape::Box(v(8, 4)), 30), (wedge, 60), (wedge, 90), (wedge, 300)].map(|(shape, x)| {
+            let body = Body::new(shape, v(x, 50), material).with_angle(Angle::from_degrees(x));
+            world.spawn_body(body).unwrap()
+        });
+    let unjoined = game.there.clone();
+    let mut world = game.there.world();
+    let [weld, .., drag] = [
+        Joint::weld(a, Some(b), v(45, 52)),
+        Joint::hinge(b, Some(c), v(75, 45)),
+        Joint::rod(c, v(92, 50), Some(far), v(300, 51)),
+        Joint::rope(a, v(28, 50), None, v(30, 5), s(90)),
+        Joint::drag(far, v(301, 50), Spring { period: s(12), damping: s(1) }),
+    ]
+    .map(|joint| world.add_joint(joint).unwrap());
+    let mut settle = |change: &dyn Fn(&mut Game), wanted: &[TieKind]| {
+        change(&mut game);
+        game.idle(200);
+        assert_eq!((&*assert_same_joints(&mut game), game.session.pending_looks()), (wanted, 0));
+    };
+    settle(&|_| {}, &[Weld, Hinge, Rod, Rope, Soft]);
+    settle(&|game| game.there.world().remove_joint(weld).unwrap(), &[Hinge, Rod, Rope, Soft]);
+    let near = Some(Interest::new(Focus::Body(a), s(100)));
+    settle(&|game| game.session.interest = near, &[Hinge, Rope]);
+    let hidden = Label::default().with_hidden(true);
+    settle(&|game| game.roster.set_label(b, hidden).unwrap(), &[Rope]);
+    settle(&|game| game.session.interest = None, &[Rod, Rope, Soft]);
+    settle(&|game| game.there.world().set_target(drag, v(301, 50.25)).unwrap(), &[Rod, Rope, Soft]);
+    settle(&|game| game.there = unjoined.clone(), &[]);
+
+    let frame = game.playback.receiver().newest().unwrap();
+    let Outline::Polygon(corners) = game.looks.body(&frame.bodies[1]).unwrap().outline else {
+        panic!("no polygon")
+    };
+    assert!([v(-4, -3), v(8, -3), v(-4, 6)].iter().all(|it| corners.contains(it)), "{corners:?}");
 }
 
 #[test]

@@ -13,7 +13,7 @@ const ROUGH: Conditions =
 
 /// A walker among hills, steps and a ramp, or a ship that flies into them.
 fn game(walks: bool, conditions: Conditions, seed: u64) -> Game {
-    let limits = Limits::new().with_bodies(2).with_walkers(1).with_segments(1);
+    let limits = Limits::new().with_bodies(2).with_walkers(1).with_segments(1).with_polygons(1);
     let mut level =
         HeapStorage::new(&Setup::new(240, 120, limits).with_terrain(Terrain::Blank)).unwrap();
     let mut world = level.world();
@@ -69,6 +69,66 @@ fn with_no_loss_a_walker_or_a_ship_is_never_corrected() {
             assert_eq!(play(game, seed).0, 0, "walks {walks}, {latency} ms, jitter {jitter}");
         }
     }
+}
+
+#[test]
+fn nor_is_a_ship_that_tumbles_along_the_ground_and_the_walls() {
+    let wedge = Polygon::new(&[v(0, 0), v(12, 3), v(0, 7)]).unwrap();
+    for seed in 0..3 {
+        let mut game = game(false, Conditions::CLEAN.with_latency(100, 30), seed);
+        let [polygon, _] = [&mut game.there, &mut game.here].map(|storage| {
+            storage.world().add_force(Gravity::new(v(0, 0.05), s(8))).unwrap();
+            storage.world().add_polygon(wedge).unwrap()
+        });
+        let (mut world, id) = (game.there.world(), game.session.connection.body.unwrap());
+        let mut body = world.body(id).unwrap().with_rotates(true);
+        body.shape = [body.shape, Shape::Box(v(9, 5)), polygon][seed as usize];
+        world.set_body(id, body).unwrap();
+        world.set_torque(id, s(0.002)).unwrap();
+        // It already moves while the first input is on its way.
+        game.idle(40);
+        let at_first = game.predictor.corrections();
+        assert_eq!(play(game, seed).0, at_first, "{:?}", body.shape);
+    }
+}
+
+#[test]
+fn the_client_has_the_sand_and_water_of_the_server_and_wades_uncorrected() {
+    let limits = Limits::new().with_bodies(1).with_walkers(1);
+    let setup = Setup::new(150, 70, limits).with_terrain(Terrain::Kinds(Mask::EMPTY));
+    let mut level = HeapStorage::new(&setup).unwrap();
+    let material = level.world().add_material(Material::new()).unwrap();
+    level.world().add_force(Gravity::DEFAULT).unwrap();
+    let mut game = Game::new(level, ROUGH, 4);
+    let mut world = game.there.world();
+    for (x, y, kind) in [(5, 0, Kind::Sand), (20, 55, Kind::Rock), (100, 3, Kind::Water)] {
+        world.fill_with(Region::Rect { origin: v(x, y), size: v(40, 15) }, kind).unwrap();
+    }
+    let id = world.spawn_body(Body::new(Shape::Box(v(6, 10)), v(120, 60), material)).unwrap();
+    world.set_walk(id, Some(Walk::new(s(1.5)))).unwrap();
+    game.session.connection.body = Some(id);
+
+    // The client's sand is in mid-air, and its world steps several times for each frame.
+    game.idle(20);
+    game.down.conditions.loss = Share::ONE;
+    game.idle(10);
+    let pixels = |storage: &mut HeapStorage| {
+        let world = storage.world();
+        (0..150 * 70).map(|at| world.kinds().at(at % 150, at / 150)).collect::<Vec<_>>()
+    };
+    let before = pixels(&mut game.here);
+    game.idle(10);
+    assert!(before.contains(&Kind::Sand) && pixels(&mut game.here) == before);
+
+    game.down.conditions = ROUGH;
+    game.idle(600);
+    assert!(!game.there.world().is_flowing() && pixels(&mut game.here) == pixels(&mut game.there));
+    let corrections = game.predictor.corrections();
+    (0..30).for_each(|_| game.tick(|_| Controls::new(v(1, 0))));
+    game.idle(30);
+    assert_eq!(game.there.world().kinds().at(140, 69), Kind::Water);
+    assert!(game.there.world().body(id).unwrap().position.x > s(135));
+    assert_eq!(game.predictor.corrections(), corrections);
 }
 
 #[test]

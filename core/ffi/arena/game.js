@@ -76,6 +76,8 @@ export class Game {
     this.players.delete(player.ship);
     this.world.despawnBody(player.ship);
     player.session.free();
+    // Or those who join, fire and leave could fill the world.
+    for (const [shot, { owner }] of this.#shots) if (owner === player) this.#remove(shot);
   }
 
   step() {

@@ -1,8 +1,8 @@
 //! A client's own body, shown at once and put right by the frames of a
 //! [`Session`](crate::server::Session).
 //!
-//! The client keeps a world with the server's size, forces, materials and segments, and room for a
-//! body. The predictor puts the body in it. Both ends then run the same rules on the same inputs.
+//! The client keeps a world with the server's size, forces, materials, polygons and segments, and
+//! room for a body. The predictor puts the body in it. Both ends then run the same rules on the same inputs.
 //!
 //! ```
 //! use bitfall::input::{Controls, INPUT_MAX_BYTES};
@@ -23,16 +23,18 @@
 //! ```
 
 mod pace;
+mod terrain;
 
 use core::fmt;
 
-use crate::client::frame::{FrameError, TILE_SIDE, Tile, TileMap, extension};
+use crate::client::frame::{FrameError, extension};
 use crate::client::input::{Controls, InputLog};
 use crate::client::interpolate;
 use crate::server::own::Own;
 use crate::world::memory::Access;
-use crate::{BodyId, Error, Region, Scalar, Share, Vec2, World};
+use crate::{BodyId, Error, Scalar, Share, Vec2, World};
 use pace::Pace;
+pub use terrain::apply_tiles;
 
 /// One tick for the client's world to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -220,31 +222,4 @@ impl Predictor {
     pub const fn corrections(&self) -> u32 {
         self.corrections
     }
-}
-
-/// Puts a frame's tiles into the terrain of a client's world, which must be writable.
-pub fn apply_tiles(
-    world: &mut World<'_>,
-    tiles: impl IntoIterator<Item = Tile>,
-) -> Result<(), Error> {
-    for tile in tiles {
-        let (width, height) = world.size();
-        let map = TileMap::new(width, height, world.terrain().bytes());
-        let old = map.map_err(|_| Error::TerrainNotWritable)?.tile(tile.x, tile.y);
-        let [left, top] = [tile.x, tile.y].map(|at| i32::from(at) * TILE_SIDE as i32);
-        for (y, (old, new)) in (top..height.into()).zip(old.rows.into_iter().zip(tile.rows)) {
-            for (mut bits, solid) in [(new & !old, true), (old & !new, false)] {
-                // Each round takes away the lowest run of bits.
-                while bits != 0 && left < i32::from(width) {
-                    let x = bits.trailing_zeros();
-                    let len = (bits >> x).trailing_ones();
-                    bits &= u16::MAX.unbounded_shl(x + len);
-                    let origin = Vec2::from_int(left + x as i32, y);
-                    let run = Region::Rect { origin, size: Vec2::from_int(len as i32, 1) };
-                    if solid { world.fill(run) } else { world.carve(run) }?;
-                }
-            }
-        }
-    }
-    Ok(())
 }

@@ -1,15 +1,17 @@
 //! A world's things, as the cells of [`Looks`](crate::looks::Looks).
 
 use crate::client::looks::cell::{self, Cell, Dressed, LINES, Layout, Lines, PAGE_BYTES};
-use crate::client::looks::{self, Corners, Line, Look, Outline};
-use crate::{BodyId, Limits, Segment, Shape, Vec2, WorldRef};
+use crate::client::looks::{self, Corners, Line, Look, Outline, TieKind};
+use crate::dynamics::body::contact::FIXED;
+use crate::dynamics::body::joint::Tie;
+use crate::{BodyId, JointKind, Limits, Segment, Shape, Vec2, WorldRef};
 
 pub(super) const fn layout(limits: &Limits) -> Layout {
     // Each sprite may end in a page that is not full.
     let pages = limits.sprite_bytes / PAGE_BYTES as u32 + limits.bodies;
     Layout {
         bodies: limits.bodies,
-        ties: 0,
+        ties: limits.joints,
         lines: limits.segments.div_ceil(LINES as u32),
         pages: if limits.sprite_bytes == 0 { 0 } else { pages },
     }
@@ -62,6 +64,17 @@ pub(super) fn sprite<'a>(world: &'a WorldRef<'_>, id: BodyId) -> &'a [u8] {
 pub(super) fn hashes(world: &WorldRef<'_>, id: BodyId, data: [u8; 8]) -> (u32, u32) {
     let (look, sprite) = (hash(0, &cell::write(dressed(world, id, data))), sprite(world, id));
     (look, if sprite.is_empty() { 0 } else { hash(look, sprite) | 1 })
+}
+
+pub(super) fn tie(&Tie { kind, bodies: [a, b], anchors: [from, to], .. }: &Tie) -> Cell {
+    let kind = match kind {
+        JointKind::Weld => TieKind::Weld,
+        JointKind::Hinge { .. } => TieKind::Hinge,
+        JointKind::Distance { spring: Some(_), .. } => TieKind::Spring,
+        JointKind::Distance { length: Some([least, most]), .. } if least < most => TieKind::Rope,
+        JointKind::Distance { .. } => TieKind::Rod,
+    };
+    cell::write(Some(looks::Tie { kind, a, b: (b != FIXED).then_some(b), from, to }))
 }
 
 pub(super) fn lines(world: &WorldRef<'_>, group: u32) -> Cell {

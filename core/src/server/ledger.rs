@@ -1,21 +1,22 @@
 //! Which cells of [`Looks`](crate::looks::Looks) a client still needs.
 //!
 //! A ledger holds a hash of what each cell should be. A cell whose hash has changed is *due* until a
-//! frame that held it is acknowledged. Only the cells of what is in view are looked at.
+//! frame that held it is acknowledged. Of bodies and sprites, only those in view are looked at.
 
-use super::cells::{dressed, hash, lines, sprite};
+use super::cells::{dressed, hash, lines, sprite, tie};
 use super::roster::Index;
 use crate::client::frame::FrameBody;
 use crate::client::frame::extension::{Builder, Bytes};
 use crate::client::looks;
-use crate::client::looks::cell::{self, Cell, Layout, PAGE_BYTES, Page};
+use crate::client::looks::cell::{self, CELL_BYTES, Cell, Layout, PAGE_BYTES, Page};
+use crate::dynamics::body::contact::FIXED;
 use crate::{BodyId, WorldRef};
 
 /// How many frames back an acknowledgement still tells which cells arrived.
 const FRAMES: u32 = 32;
 
-/// A cell's line in the ledger: five little-endian words.
-pub(super) type Entry = [[u8; 4]; 5];
+/// A cell's line in the ledger: six little-endian words.
+pub(super) type Entry = [[u8; 4]; 6];
 
 const HASH: usize = 0;
 /// 0 if the client has the cell. Or else the last frame that held it, or 1 if none has.
@@ -26,6 +27,8 @@ const HELD: usize = 2;
 const LISTED: usize = 3;
 /// For a body: the hash of its sprite, once the client has all of that.
 const SPRITE: usize = 4;
+/// For a body: the last draft of a frame that listed it, in a world with joints.
+const DRAFTED: usize = 5;
 
 /// The book-keeping that has a fixed size.
 #[derive(Clone, Debug)]
@@ -35,11 +38,15 @@ pub(super) struct LedgerState {
     acknowledged: [u32; FRAMES as usize],
     /// The world's count of changes to segments when they were hashed, and whether any is due.
     lines: (Option<u32>, bool),
+    /// The most slots for joints that the world has used. A rollback may leave it fewer.
+    ties: u32,
+    /// Counts the calls of [`Ledger::write`] from 1, and wraps.
+    draft: u32,
 }
 
 impl LedgerState {
     pub(super) const fn new(layout: Layout) -> Self {
-        Self { layout, acknowledged: [0; FRAMES as usize], lines: (None, false) }
+        Self { layout, acknowledged: [0; FRAMES as usize], lines: (None, false), ties: 0, draft: 0 }
     }
 
     pub(super) fn acknowledge(&mut self, number: u32) {
@@ -114,6 +121,7 @@ impl Ledger<'_> {
         out: &mut Builder<'_>,
     ) -> usize {
         let mut round = Round { out, repeats: false, tries: 4, due: 0 };
+        self.expect_ties(world, listed);
         for repeats in [false, true] {
             (round.repeats, round.due) = (repeats, 0);
             for slot in listed.iter().filter_map(|body| roster.slots.get(usize::from(body.id))) {
@@ -129,12 +137,35 @@ impl Ledger<'_> {
                     self.set::<SPRITE>(index, if is_whole { slot.sprite } else { 0 });
                 }
             }
+            for number in 0..self.state.ties {
+                let index = self.state.layout.bodies + number;
+                let slot = world.joint_slots().get(number as usize);
+                let shown = slot.filter(|_| self.get::<HASH>(index) != 0);
+                self.offer(&mut round, index, || shown.map_or([0; CELL_BYTES], |it| tie(&it.tie)));
+            }
             self.offer_lines(&mut round, world);
             if round.due == 0 {
                 break;
             }
         }
         round.due
+    }
+
+    /// A joint's cell is empty unless all of its bodies are listed, so none gives a hidden one away.
+    fn expect_ties(&mut self, world: &WorldRef<'_>, listed: &[FrameBody]) {
+        let (slots, draft) = (world.joint_slots(), self.state.draft.wrapping_add(1));
+        (self.state.ties, self.state.draft) = (self.state.ties.max(slots.len() as u32), draft);
+        if self.state.ties == 0 {
+            return;
+        }
+        listed.iter().for_each(|body| self.set::<DRAFTED>(body.id.into(), draft));
+        for number in 0..self.state.ties {
+            let is_shown = |id: &u16| *id == FIXED || self.get::<DRAFTED>((*id).into()) == draft;
+            let slot = slots.get(number as usize);
+            let shown = slot.filter(|slot| slot.live && slot.tie.bodies.iter().all(is_shown));
+            let wanted = shown.map_or(0, |slot| hash(0, &tie(&slot.tie)) | 1);
+            self.expect(self.state.layout.bodies + number, wanted);
+        }
     }
 
     /// Returns whether the client has all of it.

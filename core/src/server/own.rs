@@ -3,14 +3,16 @@
 use crate::client::frame::FrameError;
 use crate::client::frame::extension::{Builder, Bytes};
 use crate::dynamics::body::contact::{CONTACTS_PER_BODY, ContactSlot, FIXED};
+use crate::dynamics::body::rotor::{Impulses, MANIFOLDS_PER_BODY, Rotor};
+use crate::geometry::Bounds;
 use crate::persist::record::RULES;
 use crate::value::slice::{SliceReader, SliceWriter};
 use crate::value::wire::{Input, Visitor, Wire, wire};
 use crate::world::{first, first_mut};
-use crate::{Body, BodyId, Error, Normal, Scalar, Surface, Vec2, Walker, World, WorldRef};
+use crate::{Body, BodyId, Error, Normal, Scalar, Store, Surface, Vec2, Walker, World, WorldRef};
 
 /// What a state takes at most, before its zeros are taken out.
-const STATE_BYTES: usize = 256;
+const STATE_BYTES: usize = 384;
 /// What the extension takes at most.
 pub(super) const OWN_BYTES: usize = 16 + STATE_BYTES * 9 / 8;
 /// The most contacts with what is fixed that travel.
@@ -30,7 +32,10 @@ pub(crate) struct State {
     pub(crate) id: BodyId,
     body: Body,
     walker: Option<Walker>,
-    holds: Holds,
+    holds: Few<Hold>,
+    /// In a world with rotation: its rotor, and its manifolds with what is fixed.
+    rotor: Option<Rotor>,
+    manifolds: Few<Impulses>,
 }
 
 /// The warm start of a contact with what is fixed.
@@ -40,14 +45,14 @@ struct Hold {
     impulses: Vec2,
 }
 
-struct Holds([Option<Hold>; HOLDS]);
+struct Few<T>([Option<T>; HOLDS]);
 
 wire! {
-    struct State { id, body, walker, holds }
+    struct State { id, body, walker, holds, rotor, manifolds }
     struct Hold { normal, impulses }
 }
 
-impl Wire for Holds {
+impl<T: Wire> Wire for Few<T> {
     fn put(&self, out: &mut impl Visitor) {
         self.0.iter().for_each(|hold| hold.put(out));
     }
@@ -89,15 +94,22 @@ impl Own {
 
 impl State {
     pub(super) fn of(world: &WorldRef<'_>, id: BodyId) -> Option<Self> {
-        let contacts = first(world.memory.contacts, world.memory.header.contacts);
-        let own = contacts.iter().skip(contacts.partition_point(|it| it.body < id.index));
-        let mut fixed = own.take_while(|it| it.body == id.index).filter(|it| it.other == FIXED);
-        let hold = |it: &ContactSlot| Hold {
+        let (memory, index) = (&world.memory, id.index);
+        let contacts = first(memory.contacts, memory.header.contacts);
+        let holds = Few::of(contacts, index, |it| [it.body, it.other]).map(|it| Hold {
             normal: it.normal,
             impulses: Vec2::from_raw(it.normal_impulse, it.tangent_impulse),
-        };
-        let holds = Holds([(); HOLDS].map(|()| fixed.next().map(hold)));
-        Some(Self { id, body: world.body(id).ok()?, walker: world.walker(id).ok(), holds })
+        });
+        let manifolds = first(memory.impulses, memory.header.impulses);
+        let manifolds = Few::of(manifolds, index, |it| [it.body, it.other]);
+        Some(Self {
+            id,
+            body: world.body(id).ok()?,
+            walker: world.walker(id).ok(),
+            holds,
+            rotor: world.rotors().get(usize::from(index)).copied().filter(|it| *it != Rotor::EMPTY),
+            manifolds: manifolds.map(|it| Impulses { body: 0, other: 0, ..it }),
+        })
     }
 
     /// Makes `local`, or a new body, what the server's is. Returns its id.
@@ -130,32 +142,74 @@ impl State {
             world.set_walk(id, Some(walker.walk))?;
             world.put_walker(id, walker)?;
         }
+        let extent = Bounds::of_pixels(world.extent());
         if let Some(slot) = world.memory.bodies.get_mut(usize::from(id.index)) {
             let Body { resting, blocked, teleports, lasting, velocity, .. } = self.body.clamped();
             let resting = resting && velocity == Vec2::ZERO;
-            slot.body = Body { resting, blocked, teleports, lasting, ..slot.body };
+            // One that rotates lies a little way into a wall, and `set_body` has moved it out.
+            let bounds = Bounds::around(self.body.position, slot.body.half());
+            let position = if slot.body.rotates && bounds.meets(&extent) {
+                self.body.position
+            } else {
+                slot.body.position
+            };
+            slot.body = Body { position, resting, blocked, teleports, lasting, ..slot.body };
+            world.memory.header.listing.note_move(id.index, slot);
         }
-        self.put_holds(world, id.index);
+        self.put_contacts(world, id.index);
         Ok(())
     }
 
-    /// Replaces the contacts that the body keeps, which lie in the order of the bodies.
-    fn put_holds(&self, world: &mut World<'_>, body: u16) -> Option<()> {
-        let header = &mut *world.memory.header;
-        let slots =
-            first_mut(world.memory.contacts, header.limits.bodies * CONTACTS_PER_BODY as u32);
-        let used = slots.get(..header.contacts as usize)?;
-        let (start, end) =
-            (used.partition_point(|it| it.body < body), used.partition_point(|it| it.body <= body));
-        let (len, others) = (used.len(), used.len() - end.checked_sub(start)?);
-        let holds = self.holds.0.iter().flatten().take(slots.len() - others);
-        slots.copy_within(end..len, start + holds.clone().count());
-        header.contacts = (others + holds.clone().count()) as u32;
-        for (slot, &Hold { normal, impulses }) in slots.iter_mut().skip(start).zip(holds) {
-            *slot = ContactSlot::EMPTY;
+    fn put_contacts(&self, world: &mut World<'_>, body: u16) {
+        let (limits, memory) = (world.limits(), &mut world.memory);
+        let slots = first_mut(memory.contacts, limits.bodies * CONTACTS_PER_BODY as u32);
+        let holds = self.holds.map(|Hold { normal, impulses }| {
+            let mut slot = ContactSlot::EMPTY;
             (slot.body, slot.other, slot.normal) = (body, FIXED, normal);
             [slot.normal_impulse, slot.tangent_impulse] = [impulses.x, impulses.y].map(Scalar::raw);
+            slot
+        });
+        holds.replace(slots, &mut memory.header.contacts, body, |it| it.body);
+
+        let rotors = first_mut(memory.rotors, limits.of(Store::Rotors));
+        if let Some(rotor) = rotors.get_mut(usize::from(body)) {
+            *rotor = self.rotor.unwrap_or(Rotor::EMPTY);
+            let slots = first_mut(memory.impulses, limits.bodies * MANIFOLDS_PER_BODY as u32);
+            let manifolds = self.manifolds.map(|it| Impulses { body, other: FIXED, ..it });
+            manifolds.replace(slots, &mut memory.header.impulses, body, |it| it.body);
         }
+    }
+}
+
+impl<T: Copy> Few<T> {
+    /// Those that `body` has with what is fixed, among contacts in the order of their first bodies.
+    fn of(all: &[T], body: u16, bodies: fn(&T) -> [u16; 2]) -> Self {
+        let own = all.iter().skip(all.partition_point(|it| bodies(it)[0] < body));
+        let mut fixed =
+            own.take_while(|it| bodies(it)[0] == body).filter(|it| bodies(it)[1] == FIXED);
+        Self([(); HOLDS].map(|()| fixed.next().copied()))
+    }
+
+    fn map<U>(&self, convert: impl Fn(T) -> U) -> Few<U> {
+        Few(self.0.map(|it| it.map(&convert)))
+    }
+
+    /// Puts as many as fit in place of all that `body` keeps among the first `len` of such a list.
+    fn replace(
+        &self,
+        slots: &mut [T],
+        len: &mut u32,
+        body: u16,
+        keeper: fn(&T) -> u16,
+    ) -> Option<()> {
+        let used = slots.get(..*len as usize)?;
+        let start = used.partition_point(|it| keeper(it) < body);
+        let end = used.partition_point(|it| keeper(it) <= body);
+        let (old_len, others) = (used.len(), used.len() - end.checked_sub(start)?);
+        let new = self.0.iter().flatten().take(slots.len() - others);
+        slots.copy_within(end..old_len, start + new.clone().count());
+        *len = (others + new.clone().count()) as u32;
+        slots.iter_mut().skip(start).zip(new).for_each(|(slot, it)| *slot = *it);
         Some(())
     }
 }

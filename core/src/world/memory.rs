@@ -78,6 +78,8 @@ macro_rules! declare_memory {
             pub(crate) drift: Vec2,
             // How many slots of an array are in use. Those of bodies hold one, or once did.
             $($($(pub(crate) $count: u32,)?)*)*
+            /// Whether its sand and water are a server's, and so stand still. It is not saved.
+            pub(crate) is_replica: bool,
             // What follows decides no result, and is not saved.
             /// No body slot below this one is free.
             pub(crate) first_free_body: u32,
@@ -102,6 +104,7 @@ macro_rules! declare_memory {
                 forces: Vec::new(),
                 drift: Vec2::ZERO,
                 $($($($count: 0,)?)*)*
+                is_replica: false,
                 first_free_body: 0,
                 listing: Listing::NONE,
                 #[cfg(feature = "simd")]

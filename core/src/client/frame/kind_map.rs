@@ -77,24 +77,34 @@ fn join(mut rows: Rows, with: Rows, pick: fn(u16, u16) -> u16) -> Rows {
     rows
 }
 
+/// Each square's own tile, with the planes that it and its layers make.
+pub(crate) fn squares(
+    tiles: impl IntoIterator<Item = Tile>,
+) -> impl Iterator<Item = (Tile, [Rows; 3])> {
+    let mut layers = [None::<Tile>; FIRM as usize + 1];
+    tiles.into_iter().filter_map(move |tile| {
+        if let Some(layer) = layers.get_mut(usize::from(tile.y / LAYER)) {
+            *layer = Some(Tile { y: tile.y % LAYER, ..tile });
+        }
+        if tile.is_layer() {
+            return None;
+        }
+        let own = |layer: Option<Tile>| layer.filter(|it| (it.x, it.y) == (tile.x, tile.y));
+        let [_, water, rock, firm] = core::mem::take(&mut layers).map(|it| Some(own(it)?.rows));
+        let sand = join(tile.rows, firm.unwrap_or(tile.rows), |solid, firm| solid & !firm);
+        let loose = join(sand, water.unwrap_or_default(), |sand, water| sand | water);
+        Some((tile, [tile.rows, loose, rock.unwrap_or_default()]))
+    })
+}
+
 impl<B: AsRef<[u8]> + AsMut<[u8]>> KindMap<B> {
     /// Puts in all the tiles of one frame or more, and counts the squares that they replace. What
     /// lies outside the map is ignored.
     pub fn apply(&mut self, tiles: impl IntoIterator<Item = Tile>) -> usize {
-        let (mut layers, mut count) = ([None::<Tile>; FIRM as usize + 1], 0);
-        for tile in tiles {
-            if let Some(layer) = layers.get_mut(usize::from(tile.y / LAYER)) {
-                *layer = Some(Tile { y: tile.y % LAYER, ..tile });
-            }
-            if tile.y < LAYER {
-                let own = |layer: Option<Tile>| layer.filter(|it| (it.x, it.y) == (tile.x, tile.y));
-                let [_, water, rock, firm] =
-                    core::mem::take(&mut layers).map(|it| Some(own(it)?.rows));
-                let sand = join(tile.rows, firm.unwrap_or(tile.rows), |solid, firm| solid & !firm);
-                let loose = join(sand, water.unwrap_or_default(), |sand, water| sand | water);
-                self.put(tile, [tile.rows, loose, rock.unwrap_or_default()]);
-                count += 1;
-            }
+        let mut count = 0;
+        for (place, planes) in squares(tiles) {
+            self.put(place, planes);
+            count += 1;
         }
         count
     }

@@ -49,6 +49,7 @@ pub use encode::{Counts, Encoder, Sent};
 pub use error::{FrameError, Section};
 pub use items::{Exact, FrameBody, FrameEvent, FrameParticle, Name};
 pub use kind_map::KindMap;
+pub(crate) use kind_map::squares;
 pub use limits::{COUNT_MAX, DEFAULT_BUDGET, NAME_MAX_BYTES, TILE_SIDE, VERSION};
 pub use receiver::{Arrival, Received, Receiver};
 pub use sender::Sender;

@@ -95,7 +95,7 @@ pub struct Tie {
     pub a: u16,
     /// That of the second, or `None` for the world.
     pub b: Option<u16>,
-    /// The first body's point, from its position at angle 0.
+    /// The first body's point, from its position. Turn it by the angle if the body [rotates](Look::rotates).
     pub from: Vec2,
     /// The same of the second, or a point in the world.
     pub to: Vec2,
@@ -212,7 +212,7 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Looks<B> {
         self.lines_revision
     }
 
-    /// The joints of the bodies in view.
+    /// The joints whose bodies are all in the newest frames. A delayed view may still lack one of those.
     pub fn ties(&self) -> impl Iterator<Item = Tie> {
         (self.layout.bodies..self.layout.first_line()).filter_map(|index| self.read(index))
     }

@@ -17,6 +17,9 @@ const THICKEST: i32 = 6;
 
 /// Moves the sand out of the way that each body is about to rise by.
 pub(super) fn lift_loads(world: &mut World<'_>) {
+    if world.memory.header.is_replica {
+        return;
+    }
     let Some(down) =
         Down::of(down(world.forces(), first(world.memory.effects, world.memory.header.effects)))
     else {

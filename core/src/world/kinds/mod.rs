@@ -130,7 +130,7 @@ impl<M: Access> World<'_, M> {
     /// Whether any sand or water may still move. Once none does, the terrain costs a step nothing.
     pub fn is_flowing(&self) -> bool {
         let memory = self.memory.shared();
-        let tiles = memory.header.tiles(memory.kinds);
+        let tiles = memory.header.tiles(memory.kinds).filter(|_| !memory.header.is_replica);
         tiles.is_some_and(|tiles| tiles.next_awake(&mut Walk::default()).is_some())
     }
 }

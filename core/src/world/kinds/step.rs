@@ -16,7 +16,7 @@ pub(super) fn step<const PARTICLES: bool, const SOLIDS: bool>(
     world: &mut World<'_>,
     dropped: &mut Dropped,
 ) {
-    if !world.has_kinds() {
+    if !world.has_kinds() || world.memory.header.is_replica {
         return;
     }
     world.memory.header.count_change();
