@@ -8,7 +8,7 @@ const options = {
   minify: true,
   // The names of `Library`, `Heap` and `Span`, which never leave the script that made them.
   mangleProps:
-    /^(address|addressOf|allocate|attach|block|busy|check|checkIdle|heap|lodge|release|start|wasm|octets)$/,
+    /^(address|addressOf|allocate|attach|block|busy|check|checkIdle|heap|launch|lodge|release|wasm|octets)$/,
   sourcemap: true,
   outdir: "dist",
 };

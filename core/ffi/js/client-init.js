@@ -21,7 +21,7 @@ const core = new Library();
  * @param {Source} [source] @returns {Promise<void>}
  */
 export function init(source = new URL("./client.wasm", import.meta.url)) {
-  return core.start(source);
+  return core.launch(source);
 }
 
 export * from "./values.js";

@@ -105,7 +105,9 @@ const KERNEL =
   /^(world|roster|session|predictor|looks|snapshot|player|connection|sender|inbox|inspect|version|default_(?!playback))/;
 // The module calls these directly, or not at all.
 for (const name in functions) {
-  if (/^(close|last_error|status_text|session_connection)$|_(double|radians|kind_tiles)$/.test(name))
+  if (
+    /^(close|last_error|status_text|session_connection)$|_(double|radians|kind_tiles)$/.test(name)
+  )
     delete functions[name];
 }
 const client = new Set(["status"]);

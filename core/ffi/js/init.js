@@ -28,6 +28,6 @@ export async function init(sources = {}) {
   checkFields(sources, { client: 0, kernel: 0, scene: 0 }, "sources");
   const { client, kernel = new URL("./kernel.wasm", import.meta.url) } = sources;
   later.scene = sources.scene ?? later.scene;
-  await Promise.all([initClient(client), core.start(kernel)]);
+  await Promise.all([initClient(client), core.launch(kernel)]);
   RULES = core.call("version").rules;
 }

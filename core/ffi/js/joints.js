@@ -12,7 +12,9 @@ function scaled(joint, factor) {
   const { limits, motor, angle } = joint;
   return {
     ...joint,
-    ...(limits && { limits: { ...limits, min: (limits.min ?? 0) * factor, max: (limits.max ?? 0) * factor } }),
+    ...(limits && {
+      limits: { ...limits, min: (limits.min ?? 0) * factor, max: (limits.max ?? 0) * factor },
+    }),
     ...(motor && { motor: { ...motor, spin: (motor.spin ?? 0) * factor } }),
     ...(angle && { angle: angle * factor }),
   };

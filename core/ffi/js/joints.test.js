@@ -42,7 +42,13 @@ test("a motor turns a hinge to its limit, in radians", () => {
 
 test("a bridge is listed whole, and a rope that is too weak breaks", () => {
   const world = arena();
-  world.addChain({ from: { x: 20, y: 20 }, to: { x: 180, y: 20 }, links: 40, end: "world", sag: 9 });
+  world.addChain({
+    from: { x: 20, y: 20 },
+    to: { x: 180, y: 20 },
+    links: 40,
+    end: "world",
+    sag: 9,
+  });
   assert.equal(world.joints().length, 41);
   const a = world.spawnBody({ radius: 2, position: { x: 5, y: 50 } });
   const id = world.addJoint({ kind: "distance", a, to: { x: 5, y: 5 }, breakAt: 0.1 });

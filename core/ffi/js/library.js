@@ -92,7 +92,7 @@ export class Library extends Heap {
   }
 
   /** Loads the wasm, once. After a failure it can be tried again. @param {unknown} source */
-  start(source) {
+  launch(source) {
     this.#started ??= compile(source)
       .then(async (module) => {
         this.#exports = (await WebAssembly.instantiate(module, this.#imports)).exports;

@@ -90,8 +90,8 @@ export class Client extends Handle {
   #segments = { revision: 0, list: [] };
 
   /**
-   * The world is the client's own, with the server's set-up, forces, materials and segments, and no
-   * bodies. It gets the player's body and the terrain from frames. By default the rules only steer,
+   * The world is the client's own, with the server's set-up, forces, materials, polygons and segments,
+   * and no bodies. It gets the player's body and the terrain from frames. By default the rules only steer,
    * and the server steps 60 times a second.
    * @param {World} world @param {T.Input<T.Room>} [room] That of the session.
    * @param {{rules?: Rules, rateHz?: number, minDelayMs?: number, maxDelayMs?: number}} [options]
@@ -252,7 +252,11 @@ export class Client extends Handle {
     return this.#segments.list;
   }
 
-  /** The joints of the bodies in view. They name bodies by the low 16 bits of their ids. @returns {T.Tie[]} */
+  /**
+   * The joints between the bodies in view, which they name by the low 16 bits of their ids. They are
+   * not delayed, so pass over one whose body the view lacks.
+   * @returns {T.Tie[]}
+   */
   joints() {
     return this.#all("looks_ties");
   }

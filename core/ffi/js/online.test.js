@@ -5,8 +5,9 @@ import { Client, Playback, Roster, Session, World } from "./bitfall.js";
 const ROOM = { bodies: 32, particles: 8 };
 
 function level() {
-  const limits = { bodies: 32, walkers: 1, particles: 8, segments: 2, spriteBytes: 64 };
-  const world = new World({ width: 600, height: 100, terrain: "blank", limits });
+  const solids = { bodies: 32, walkers: 1, segments: 2, spriteBytes: 64, joints: 2, polygons: 1 };
+  const limits = { ...solids, particles: 8 };
+  const world = new World({ width: 600, height: 100, terrain: "kinds", limits });
   world.addMaterial();
   world.addForce({ kind: "gravity" });
   return world;
@@ -112,6 +113,29 @@ test("labels, shapes, damage and segments reach the client, as far as it looks",
   assert.deepEqual(client.look(wall).mask, world.sprite(wall));
 });
 
+test("so do joints, polygons, sand and water", () => {
+  const { world, client, run } = game();
+  const polygon = world.addPolygon([0, 12, 0].map((x, at) => ({ x, y: at === 2 ? 9 : 0 })));
+  const a = world.spawnBody({ polygon, position: { x: 200, y: 30 } });
+  const [from, to] = [
+    { x: 201, y: 30 },
+    { x: 220, y: 5 },
+  ];
+  const rope = world.addJoint({ kind: "distance", a, from, to, length: { min: 0, max: 40 } });
+  world.fillWith({ center: { x: 300, y: 70 }, radius: 6 }, "sand");
+  world.fillWith({ origin: { x: 400, y: 90 }, size: { x: 20, y: 5 } }, "water");
+  run(200);
+  assert.deepEqual(client.joints(), [{ kind: "rope", a, from: { x: 1, y: 0 }, to }]);
+  assert.deepEqual(
+    [client.look(a).corners, client.look(a).rotates],
+    [world.polygon(polygon), true],
+  );
+  assert.deepEqual([client.world.countKind("water"), client.world.kinds()], [100, world.kinds()]);
+  world.removeJoint(rope);
+  run(9);
+  assert.deepEqual(client.joints(), []);
+});
+
 test("bad input is refused by name", () => {
   const { world, roster, session, client } = game();
   assert.throws(() => session.accept(Uint8Array.of(0xb6, 1)), { code: "truncated" });
@@ -129,15 +153,17 @@ test("a world's columns are what it gives as objects", () => {
   const world = level();
   assert.equal(world.bodyColumns().count, 0);
   for (let x = 10; x < 300; x += 10)
-    world.spawnBody({ radius: 2, position: { x, y: 9 }, flags: x % 7 });
+    world.spawnBody({ radius: 2, position: { x, y: 9 }, flags: x % 7, rotates: x > 99 });
   world.despawnBody(3);
   world.spray({ size: { x: 50, y: 50 }, spread: 1, tag: 5 }, 7);
   world.step();
   const rows = ({ count }, row) => Array.from({ length: count }, (_, at) => row(at));
   const [b, p] = [world.bodyColumns(), world.particleColumns()];
   assert.deepEqual(
-    rows(b, (at) => [b.id[at], b.x[at], b.vy[at], b.width[at], b.flags[at]]),
-    world.bodies().map((it) => [it.id, it.position.x, it.velocity.y, 2 * it.radius, it.flags]),
+    rows(b, (at) => [b.id[at], b.x[at], b.vy[at], b.width[at], b.flags[at], b.rotates[at]]),
+    world
+      .bodies()
+      .map((it) => [it.id, it.position.x, it.velocity.y, 2 * it.radius, it.flags, +it.rotates]),
   );
   assert.deepEqual(
     rows(p, (at) => [p.x[at], p.y[at], p.vx[at], p.alpha[at], p.tag[at]]),

@@ -14,7 +14,9 @@ export function refusal(setup, why) {
   const bytes = bytesFor(setup);
   let [part, most] = ["the terrain", bytes - bytesFor({ ...setup, terrain: "none" })];
   for (const [key, count] of Object.entries(limits)) {
-    const share = bytes - bytesFor({ ...setup, limits: { ...limits, [key]: 0 } });
+    const share =
+      bytes -
+      bytesFor({ ...setup, limits: { ...limits, [key]: typeof count === "boolean" ? false : 0 } });
     if (share > most) [part, most] = [`limits.${key} = ${count}`, share];
   }
   const need = `the world needs ${bytes} bytes of memory, which ${why}`;

@@ -42,7 +42,7 @@ test("a walker crosses a seam into a sensor, in a world that was restored", () =
 test("capsules, stamps and circles are there for casts to meet", () => {
   const world = new World({ width: 16, height: 4, terrain: "blank", limits: { segments: 1 } });
   world.fill({ center: at(2, 1.5), to: at(10, 1.5), radius: 0.75 });
-  world.stamp({ width: 3, height: 1, bytes: Uint8Array.of(0b10100000) }, at(4, 1), false);
+  world.stamp({ width: 3, height: 1, bytes: Uint8Array.of(0b10100000) }, at(4, 1), "free");
   assert.deepEqual([...world.terrain().bytes.slice(2, 4)], [0b01110101, 0b11100000]);
   assert.deepEqual(world.castShape({ size: at(2, 2) }, at(8, -9), at(8, 7)).position, at(8, 0));
   world.addCircle(at(8, 2), 20);

@@ -22,7 +22,8 @@ import { World } from "./world.js";
 /**
  * A scene's colours, such as "#ffb040". Each material and each tag from 1 has those that its
  * particles go through as they fade, or none.
- * @typedef {{background: string, terrain: string, rim: string, materials: string[][], tags: string[][]}} Style
+ * @typedef {Record<"background" | "terrain" | "rim" | "rock" | "sand" | "water", string> &
+ *   {materials: string[][], tags: string[][]}} Style
  */
 
 FUNCTIONS.world_apply = ["status", "handle world world", "list uint8_t bytes"];

@@ -50,6 +50,24 @@ test("a PNG is a level", async () => {
   assert.ok(level.world.info().particles > 0);
 });
 
+test("a scene can be given kinds and rotation that it has no use for", async () => {
+  const options = { paintable: true, spare: { bodies: 1, materials: 1, rotation: true } };
+  for (const scene of [
+    await Scene.load("size = [9, 9]", options),
+    await Scene.builtIn("debris", options),
+  ]) {
+    const [{ world }, center] = [scene, { x: 4, y: 4 }];
+    world.fillWith({ center, radius: 2 }, "water");
+    const id = world.spawnBody({
+      radius: 1,
+      position: center,
+      rotates: true,
+      material: world.addMaterial(),
+    });
+    assert.deepEqual([world.kindAt(center), world.body(id).rotates], ["water", true]);
+  }
+});
+
 test("a bad file or option is refused with its cause", async () => {
   for (const [file, options, cause] of [
     ["size = [64, 64]\ntickz = 3", { name: "a.toml" }, /a\.toml:2.*tickz/],

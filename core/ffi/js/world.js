@@ -1,14 +1,14 @@
 // The world.
 
-import { CONSTANTS, FUNCTIONS } from "./abi.js";
+import { FUNCTIONS } from "./abi.js";
 import { Columns } from "./columns.js";
 import { BitfallError } from "./error.js";
 import { addUserForce, stepWith } from "./forces.js";
-import { Handle } from "./handle.js";
-import { fullJoint, fullMotor, readJoint } from "./joints.js";
+import { fullBody, fullForce, fullMaterial, kinded } from "./given.js";
+import { fullJoint, fullMotor } from "./joints.js";
 import { core, defaults, hex } from "./kernel.js";
 import { merged } from "./library.js";
-import { Span } from "./memory.js";
+import { Queries } from "./queries.js";
 import { bytesFor, inspect, refusal } from "./room.js";
 import { tapes } from "./tape.js";
 
@@ -24,14 +24,21 @@ import { tapes } from "./tape.js";
 
 /**
  * A world's bodies, by index: the first `count` numbers of each array. `shape` is 0 for a box, 1 for
- * a disc, 2 for a sprite and 3 for a polygon. `user` is the four bytes as a little-endian number.
+ * a disc, 2 for a sprite and 3 for a polygon. `user` is the four bytes as a little-endian number. The
+ * angle turns the shape only if `rotates` is 1.
  * @typedef {{count: number} & Record<"x" | "y" | "vx" | "vy" | "angle" | "width" | "height", Float64Array>
- *   & Record<"id" | "shape" | "material" | "flags" | "user" | "resting", Uint32Array>} BodyColumns
+ *   & Record<"id" | "shape" | "material" | "flags" | "user" | "resting" | "rotates" | "polygon", Uint32Array>} BodyColumns
  */
 /**
  * A world's particles: the first `count` numbers of each array.
  * @typedef {{count: number} & Record<"x" | "y" | "vx" | "vy" | "alpha", Float64Array>
  *   & Record<"material" | "tag", Uint32Array>} ParticleColumns
+ */
+/**
+ * A joint as it is given. `at` stands for both of its points, which are otherwise the centres of its
+ * bodies. A number as the `length` holds just that distance.
+ * @typedef {Omit<T.Input<T.Joint>, "length"> &
+ *   {a: number, at?: T.Vec2, length?: number | T.Range | null}} JointInput
  */
 
 FUNCTIONS.world_gravity = [
@@ -41,41 +48,20 @@ FUNCTIONS.world_gravity = [
   "out vec2 acceleration",
   "out scalar terminal",
 ];
-/**
- * A joint as it is given. `at` stands for both of its points, which are otherwise the centres of its
- * bodies. A number as the `length` holds just that distance.
- * @typedef {Omit<T.Input<T.Joint>, "length"> &
- *   {a: number, at?: T.Vec2, length?: number | T.Range | null}} JointInput
- */
-
 FUNCTIONS.world_tick = ["status", "handle world world", "out uint32_t tick"];
 
-/** @param {T.Input<T.Force>} force */
-const fullForce = (force) => merged(core.call("default_force", force.kind), force);
-/** @param {T.Body} old @param {T.Input<T.Body>} changes */
-const fullBody = (old, changes) => {
-  const shape = changes.radius ? "disc" : changes.size && old.shape === "disc" ? "box" : old.shape;
-  const isPolygon = changes.polygon && !changes.radius;
-  return merged({ ...old, shape: isPolygon ? "polygon" : shape }, changes);
-};
-/** C reads no rolling resistance as the default. @param {T.Input<T.Material>} material */
-const fullMaterial = (material) => {
-  const full = merged(defaults("material"), material);
-  return { ...full, rolling: full.rolling === 0 ? 2 ** -31 : full.rolling };
-};
-/** @param {T.Input<T.Region>} region */
-const kinded = (region) =>
-  merged({ kind: region.size ? "rect" : region.to ? "capsule" : "disc" }, region);
-
 /** A simulation. Lengths are in pixels, times in ticks and angles in radians. */
-export class World extends Handle {
+export class World extends Queries {
   /**
    * The functions that `addForce` was given, by slot. No state holds them, so give them to a world
    * that was made by `World.restore`.
    * @type {UserForce[]}
    */
   userForces = [];
-  #bodies = new Columns("x y vx vy angle width height", "id shape material flags user resting");
+  #bodies = new Columns(
+    "x y vx vy angle width height",
+    "id shape material flags user resting rotates polygon",
+  );
   #particles = new Columns("x y vx vy alpha", "material tag");
 
   /** @param {T.Input<T.Setup> & {width: number, height: number}} setup */
@@ -117,11 +103,6 @@ export class World extends Handle {
   /** How many steps it has taken. It wraps. @returns {number} */
   get tick() {
     return this.#call("tick");
-  }
-
-  /** Its size, tick and counts. @returns {T.Info} */
-  info() {
-    return this.#call("info");
   }
 
   /** A hash of all that decides its future, as 16 hex digits. @returns {string} */
@@ -366,12 +347,6 @@ export class World extends Handle {
     return this.#call("add_polygon", points)[0];
   }
 
-  /** A polygon's corners, about its centre of mass. @param {number} id @returns {T.Vec2[]} */
-  polygon(id) {
-    const [points, count] = this.#call("polygon", id, 8);
-    return points.slice(0, count);
-  }
-
   /** Sets a body's spin. @param {number} id @param {number} spin */
   setSpin(id, spin) {
     this.#call("set_spin", id, spin);
@@ -392,7 +367,10 @@ export class World extends Handle {
    * @param {JointInput} joint @returns {number}
    */
   addJoint(joint) {
-    return this.#call("add_joint", fullJoint(joint, (id) => this.body(id).position));
+    return this.#call(
+      "add_joint",
+      fullJoint(joint, (id) => this.body(id).position),
+    );
   }
 
   /** Removes a joint. @param {number} id */
@@ -417,21 +395,6 @@ export class World extends Handle {
       end: chain.endBody === undefined ? undefined : "body",
     };
     return this.#call("add_chain", merged(merged(defaults("chain"), ends), chain));
-  }
-
-  /** One joint. @param {number} id @returns {T.Joint} */
-  joint(id) {
-    return readJoint(this.#call("joint", id));
-  }
-
-  /** All joints. @returns {T.Joint[]} */
-  joints() {
-    const [all, page] = [/** @type {T.Joint[]} */ ([]), 32];
-    for (let first = 0; all.length === first; first += page) {
-      const [joints, count] = this.#call("joints", first, page);
-      all.push(...joints.slice(0, count).map(readJoint));
-    }
-    return all;
   }
 
   /** Moves a body without a sweep. @param {number} id @param {T.Vec2} position */
@@ -475,26 +438,6 @@ export class World extends Handle {
     this.#call("drop_through", id);
   }
 
-  /** How a body walks, and what it stands on. @param {number} id @returns {T.Walker} */
-  walker(id) {
-    return this.#call("walker", id);
-  }
-
-  /** One body. @param {number} id @returns {T.Body} */
-  body(id) {
-    return this.#call("body", id);
-  }
-
-  /** Its bodies, by index. @returns {T.Body[]} */
-  bodies() {
-    return this.#call("bodies", 0, this.info().bodies)[0];
-  }
-
-  /** Its particles. @returns {T.Particle[]} */
-  particles() {
-    return this.#call("particles", 0, this.info().particles)[0];
-  }
-
   /** Its bodies, with no object for each. The next call refills the result. @returns {BodyColumns} */
   bodyColumns() {
     return this.#bodies.read(core.wasm.bf_world_body_columns, core.addressOf(this, "world"));
@@ -503,91 +446,5 @@ export class World extends Handle {
   /** The same for its particles. @returns {ParticleColumns} */
   particleColumns() {
     return this.#particles.read(core.wasm.bf_world_particle_columns, core.addressOf(this, "world"));
-  }
-
-  /** Its segments, by index. @returns {T.Segment[]} */
-  segments() {
-    return this.#call("segments", 0, this.info().segments)[0];
-  }
-
-  /** What happened in the last step. @returns {T.Event[]} */
-  events() {
-    return this.#call("events", 0, this.info().events)[0];
-  }
-
-  /** A copy of its terrain. @returns {T.Mask & {bytes: T.Bytes}} */
-  terrain() {
-    return this.#call("terrain");
-  }
-
-  /**
-   * A byte for each pixel, row by row: 0 free, 1 solid, 2 rock, 3 sand and 4 water.
-   * @returns {T.Bytes}
-   */
-  kinds() {
-    const { width, height } = this.info();
-    return this.#call("kinds", width * height);
-  }
-
-  /** What the pixel at a point is. @param {T.Vec2} point @returns {T.Kind} */
-  kindAt(point) {
-    return this.#call("kind_at", point);
-  }
-
-  /** How many pixels are of a kind. @param {T.Kind} kind @returns {number} */
-  countKind(kind) {
-    return this.#call("count_kind", kind);
-  }
-
-  /** Whether any sand or water may still move. @returns {boolean} */
-  isFlowing() {
-    return this.#call("is_flowing");
-  }
-
-  /** A copy of a sprite's mask. @param {number} id @returns {T.Mask & {bytes: T.Bytes}} */
-  sprite(id) {
-    return this.#call("sprite", id);
-  }
-
-  /** Whether a point is in a solid pixel or polygon. @param {T.Vec2} point @returns {boolean} */
-  isSolid(point) {
-    return this.#call("is_solid", point);
-  }
-
-  /**
-   * Every particle's x and y in turn, exactly. It is far quicker than `particles`.
-   * @returns {Float64Array}
-   */
-  positions() {
-    const count = this.info().particles;
-    const span = core.allocate(count * 2 * Int32Array.BYTES_PER_ELEMENT);
-    this.#call("positions", 0, new Span(span.address, count));
-    const positions = new Float64Array(new Int32Array(core.view.buffer, span.address, count * 2));
-    core.release(span);
-    for (let at = 0; at < positions.length; at += 1) positions[at] /= CONSTANTS.ONE;
-    return positions;
-  }
-
-  /** The ids of the bodies that overlap a region. @param {T.Input<T.Region>} region @returns {number[]} */
-  bodiesIn(region, layers = 0xffff) {
-    const [ids, count] = this.#call("bodies_in", kinded(region), layers, this.info().bodies);
-    return ids.slice(0, count);
-  }
-
-  /** The first solid on a line. @param {T.Vec2} from @param {T.Vec2} to @returns {T.RayHit | undefined} */
-  castRay(from, to, layers = 0xffff) {
-    const hit = this.#call("cast_ray", from, to, layers);
-    return hit.surface.kind === "none" ? undefined : hit;
-  }
-
-  /**
-   * The first solid that a box or a disc meets on a line.
-   * @param {{size: T.Vec2} | {radius: number}} shape @param {T.Vec2} from @param {T.Vec2} to
-   * @returns {T.ShapeHit | undefined}
-   */
-  castShape(shape, from, to, layers = 0xffff) {
-    const [name, size] = "size" in shape ? ["cast_box", shape.size] : ["cast_disc", shape.radius];
-    const hit = this.#call(name, size, from, to, layers);
-    return hit.surface.kind === "none" ? undefined : hit;
   }
 }

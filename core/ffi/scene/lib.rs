@@ -128,6 +128,7 @@ fn read_options(text: &str) -> Result<Options, Box<dyn Error>> {
             "seed" => options.seed = Some(number.parse().map_err(bad)?),
             "ticks" => options.ticks = Some(number.parse().map_err(bad)?),
             "rateHz" => options.rate_hz = Some(number.parse().map_err(bad)?),
+            "rotation" => spare.rotation = number == "true",
             "paintable" => options.paintable = true,
             _ => {
                 let store = Limits::STORES
@@ -150,9 +151,11 @@ fn style(scene: &Scene) -> String {
     let materials =
         list(style.materials.iter().map(|it| ramp(it.as_ref().unwrap_or(&Ramp::new()))).collect());
     let [background, terrain, rim] = [&style.background, &style.terrain, &style.rim].map(color);
+    let [rock, sand, water] = [&style.rock, &style.sand, &style.water].map(color);
+    let kinds = format!(r#""terrain":{terrain},"rock":{rock},"sand":{sand},"water":{water}"#);
     let tags = list(style.tags.iter().map(ramp).collect());
     format!(
-        r#"{{"background":{background},"terrain":{terrain},"rim":{rim},"materials":{materials},"tags":{tags}}}"#
+        r#"{{"background":{background},{kinds},"rim":{rim},"materials":{materials},"tags":{tags}}}"#
     )
 }
 

@@ -24,7 +24,7 @@ pub struct Options {
     pub read_only: bool,
     /// Room for things of your own, on top of the scene's limits.
     pub spare: Option<Limits>,
-    /// Whether the world is to have terrain that you can paint, even if the scene does not.
+    /// Whether its terrain is to take every kind, even if the scene has none.
     pub paintable: bool,
 }
 
@@ -56,8 +56,10 @@ impl Scene {
         let limits = limits::of_run(self, retime, ticks)?;
         let spare = options.spare.unwrap_or(Limits::NONE);
         let limits = Limits::STORES.iter().fold(limits, |sum, &it| sum.plus(it, spare.of(it)));
+        let limits = limits.with_rotation(limits.rotation || spare.rotation);
         let terrain = match self.terrain() {
-            Terrain::None if options.paintable => Terrain::Blank,
+            Terrain::Writable(mask) if options.paintable => Terrain::Kinds(mask),
+            Terrain::None | Terrain::Blank if options.paintable => Terrain::Kinds(Mask::EMPTY),
             terrain => terrain,
         };
         let setup = Setup::new(self.size.0, self.size.1, limits)

@@ -71,10 +71,12 @@ unsafe extern "C" fn bf_world_body_columns(
                     Shape::Sprite { .. } => 2,
                     _ => 3,
                 };
-                let [material, flags, resting] =
-                    [body.material.0, body.flags, body.resting.into()].map(u32::from);
-                let words =
-                    [packed(id), shape, material, flags, u32::from_le_bytes(body.user), resting];
+                let polygon = if let Shape::Polygon(it) = body.shape { it.to_bits() } else { 0 };
+                let [material, flags, resting, rotates] =
+                    [body.material.0, body.flags, body.resting.into(), body.rotates.into()]
+                        .map(u32::from);
+                let user = u32::from_le_bytes(body.user);
+                let words = [packed(id), shape, material, flags, user, resting, rotates, polygon];
                 table.set(row, [x, y, vx, vy, radians(body.angle), width, height], words);
                 row += 1;
             }
