@@ -79,8 +79,8 @@ manual() {
 listing() {
     need_tools >&2
     tsc -p "$ffi/js" --removeComments --outDir "$work/types" >&2
-    local public=(bitfall client client-init error feed handle history init online scene server session
-        values world) name
+    local public=(bitfall client client-init error feed handle history init online queries scene server
+        session values world) name
     echo "# The module's public API. tests/embed.sh generate writes it anew."
     node -p 'Object.keys(require(process.argv[1]).exports).join(" ")' "$ffi/js/package.json"
     for name in "${public[@]}"; do
@@ -235,7 +235,9 @@ part_package() {
 
 part_browser() {
     need_bundle
-    in_chromium link arena
+    # With the features of `cargo test`, so that its build is used.
+    cargo build -q --locked --workspace --exclude bitfall-benches --bin bitfall --test math
+    BITFALL=${CARGO_TARGET_DIR:-$root/target}/debug/bitfall in_chromium playground link arena
 }
 
 # Not a check, so it runs only when it is named.

@@ -34,7 +34,8 @@ export async function visit(address, work, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1060, height: 760 }, ...options });
   /** @type {string[]} */
   const errors = [];
-  page.on("pageerror", (error) => errors.push(error.message));
+  // Closing it ends whatever waits for it.
+  page.on("pageerror", (error) => errors.push(error.message) && page.close());
   page.on("response", (reply) => reply.status() < 400 || errors.push(reply.url()));
   try {
     await page.goto(address);

@@ -16,7 +16,7 @@ const [port = "8080", folder = fileURLToPath(new URL("..", import.meta.url))] =
   process.argv.slice(2);
 
 const server = createServer(async ({ url }, response) => {
-  if (url === "/") return response.writeHead(302, { location: "/page/link/index.html" }).end();
+  if (url === "/") return response.writeHead(302, { location: "/page/index.html" }).end();
   const [, path, ending] = url.match(/^((?:\/[\w-]+)+\.(css|html|js|wasm))(?:\?|$)/) ?? [];
   const body = path && (await readFile(join(folder, path)).catch(() => null));
   if (!body) return response.writeHead(404).end("not found");
