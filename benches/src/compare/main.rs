@@ -9,6 +9,7 @@ mod race;
 mod rapier;
 mod restart;
 mod rows;
+mod sand;
 mod scale;
 mod side;
 

@@ -1,4 +1,5 @@
-//! The comparisons. An item is one thing's tick, or one body saved and restored, or decoded.
+//! The comparisons. An item is one thing's tick, one cell's round, or one body saved and restored,
+//! or decoded.
 
 use std::cell::RefCell;
 use std::hint::black_box;
@@ -9,7 +10,7 @@ use bitfall::executor::Executor;
 use bitfall::frame::{Frame, FrameBody};
 use bitfall::rollback::Snapshot;
 use bitfall::storage::PARTICLE_WORDS;
-use bitfall::{CodePath, Random, Storage, Terrain};
+use bitfall::{CodePath, Kind, Random, Storage, Terrain};
 use bitfall_benches::crowd::{self, BODIES, Fields};
 use bitfall_benches::worlds;
 use bitfall_std::{HeapStorage, Threads};
@@ -17,7 +18,7 @@ use bitfall_std::{HeapStorage, Threads};
 use crate::race::{Race, time};
 use crate::rapier::Rapier;
 use crate::side::{Ours, Side};
-use crate::{debris, pit, restart};
+use crate::{debris, pit, restart, sand};
 
 /// A comparison's name, the least ratio that is aimed at, and the comparison.
 pub(crate) type Row = (&'static str, f64, fn() -> Race);
@@ -30,6 +31,8 @@ pub(crate) const ROWS: &[Row] = &[
     ("threads-vs-one", 1.7, threads_vs_one),
     ("discs-vs-rapier", 8.0, discs_vs_rapier),
     ("pit-vs-box2d", 2.0, pit::vs_box2d),
+    ("sand-vs-bytes", 15.0, || sand::vs_bytes(Kind::Sand)),
+    ("water-vs-bytes", 3.0, || sand::vs_bytes(Kind::Water)),
     ("rollback-vs-rapier", 15.0, rollback_vs_rapier),
     ("decode-vs-postcard", 1.0, decode_vs_postcard),
 ];
