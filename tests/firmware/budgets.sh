@@ -11,7 +11,7 @@ m0=thumbv6m-none-eabi m4=thumbv7em-none-eabihf
 need_qemu
 need_program readelf binutils
 need_targets $m0 $m4
-firmware_cargo build --target $m0 --features extras --bin={budget,empty,manual,forces,bodies,joints,matrix,logging}
+firmware_cargo build --target $m0 --features extras --bin={budget,empty,manual,forces,bodies,joints,sand,matrix,logging}
 firmware_cargo build --target $m4 --bin memory
 library=$("$firmware/../../core/ffi/build.sh" $m0)
 first_program >"$library/first.c"
@@ -92,12 +92,19 @@ hold instructions-joints "${got[body_tick]}" 1 350000
 hold "its worst tick" "${got[worst_tick]}" 1 2000000
 hold "hundredths of a turn that its motor made" "${got[hundredths_of_turns]}" 95 105
 
-upright=(budget manual first forces bodies discs)
+upright=(budget manual first forces bodies discs sand)
 hold "panic, float and allocator symbols" "$(symbols "$unwanted" $m0 "${upright[@]}" joints)" 0 0
 hold "the same on a Cortex-M4" "$(symbols "$unwanted" $m4 memory)" 0 0
 hold "the same in a program that has some" "$(symbols "$unwanted" $m0 logging)" 1 1000
 hold "symbols of rotation where nothing rotates" "$(symbols $rotation $m0 "${upright[@]}" matrix)" 0 0
 hold "the same where something does" "$(symbols $rotation $m0 joints)" 1 1000
+
+measure $m0 sand
+hold flash-sand $(($(flash sand) - $(flash empty))) 1 17664
+hold "sand: RAM for storage and stack, bytes" "${got[ram]}" 1 4096
+hold "sand: instructions a tick, while tilting" $((got[cycles_a_tick] * 125 / 2)) 1 900000
+hold "sand: pixels that it ends with" "${got[sand]}" 768 768
+hold "sand: those on the side that is down" "${got[on_the_left]}" 700 768
 
 measure $m4 memory
 hold "RAM of the default storage with no particles, bytes" "${got[fixed_bytes]}" 1 1472

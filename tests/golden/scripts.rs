@@ -28,6 +28,7 @@ pub(crate) fn all() -> Vec<(&'static str, Script)> {
         ("fireworks", fireworks()),
         ("sand", sand()),
         ("machines", machines()),
+        ("afloat", afloat()),
         ("random-1", Script::random(1, 150)),
         ("random-2", Script::random(2, 150)),
         ("random-3", Script::random(3, 150)),
@@ -249,6 +250,27 @@ fn sand() -> Script {
         .at(0, opening)
         .at(110, [Command::Explode(blast)])
         .at(170, [SetForce(0, tilted.into())])
+}
+
+/// A plank and a wedge tumble into a pond, and sand falls on them.
+fn afloat() -> Script {
+    let limits = Limits::new().with_bodies(2).with_polygons(1);
+    let fill = |kind, origin, size| Command::FillWith(Region::Rect { origin, size }, kind);
+    let body = |shape, x: i32| {
+        let body = Body::new(shape, v(x, 8), FIRST).with_rotates(true);
+        Command::SpawnBody(body.with_angle(Angle::from_raw(9000)))
+    };
+    let opening = [
+        AddForce(Gravity::DEFAULT.into()),
+        AddMaterial(surface(0.1, 0.1).with_density(s(0.4))),
+        fill(Kind::Water, v(0, 20), v(40, 12)),
+        Command::AddPolygon(Polygon::new(&[v(0, 0), v(12, 2), v(0, 6)]).unwrap()),
+        body(Shape::Box(v(14, 3)), 10),
+        body(Shape::Polygon(PolygonId::from_bits(1)), 29),
+    ];
+    Script::new(Setup::new(40, 32, limits).with_terrain(Terrain::Kinds(Mask::EMPTY)), 100)
+        .at(0, opening)
+        .at(50, [fill(Kind::Sand, v(12, 0), v(16, 2))])
 }
 
 /// A motor drags a wedge over hills, to a plank that swings on a spring. A blast then breaks that.

@@ -14,11 +14,11 @@ fn spawn(world: &mut World<'_>, shape: Shape, at: Vec2, density: f64) -> BodyId 
     world.spawn_body(Body::new(shape, at, material)).unwrap()
 }
 
-fn place(world: &World<'_>, id: BodyId) -> [f64; 2] {
+pub(crate) fn place(world: &World<'_>, id: BodyId) -> [f64; 2] {
     world.body(id).unwrap().position.to_f64()
 }
 
-fn watched(world: &mut World<'_>, ticks: u32) {
+pub(crate) fn watched(world: &mut World<'_>, ticks: u32) {
     let mut watch = GrainWatch::new(world);
     for _ in 0..ticks {
         let dropped = world.step().unwrap();

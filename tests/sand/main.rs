@@ -5,6 +5,7 @@ mod keeping;
 mod levels;
 mod link;
 mod particles;
+mod rotation;
 mod sand;
 mod state;
 mod water;
@@ -16,6 +17,8 @@ use bitfall_tests::shorthand::v;
 const LIMITS: Limits = Limits::new()
     .with_particles(2000)
     .with_bodies(8)
+    .with_joints(1)
+    .with_polygons(2)
     .with_walkers(1)
     .with_segments(16)
     .with_events(512);

@@ -26,6 +26,29 @@ fn a_state_and_a_snapshot_go_on_as_the_world_does() {
 }
 
 #[test]
+fn stepping_only_the_terrain_is_a_whole_step_where_nothing_else_can_move() {
+    let toy = Setup::new(64, 64, Limits::NONE).with_terrain(Terrain::Kinds(Mask::EMPTY));
+    let mut storages = [(); 2].map(|()| HeapStorage::new(&toy).unwrap());
+    let [mut whole, mut only] = storages.each_mut().map(|storage| {
+        let mut world = storage.world();
+        world.add_force(Gravity::DEFAULT).unwrap();
+        world.fill_with(rect(20, 0, 20, 10), Kind::Sand).unwrap();
+        world.fill_with(rect(10, 20, 20, 10), Kind::Water).unwrap();
+        world
+    });
+    while whole.is_flowing() {
+        whole.step().unwrap();
+        only.step_terrain().unwrap();
+        assert_eq!(only.digest(), whole.digest());
+    }
+    assert_eq!(only.kinds().at(30, 63), Kind::Sand);
+
+    let mut storage = field(8, 8, |_, _| Kind::Sand);
+    assert_eq!(storage.world().step_terrain(), Err(bitfall::Error::NotOnlyTerrain));
+    assert_eq!(storage.world().tick(), 0);
+}
+
+#[test]
 fn a_difference_names_the_pixel() {
     let [first, second] =
         [Solid, Sand].map(|kind| field(20, 9, |x, y| only(kind, (x, y) == (13, 8))));

@@ -17,7 +17,7 @@ pub(crate) mod surfaces;
 mod tiling;
 pub(crate) mod trace;
 
-pub(crate) use carve::paint;
+pub(crate) use carve::{Span, paint, paint_spans};
 pub use edges::{EachEdge, Edge, Edges, FREE_REACH};
 pub(crate) use ground::Ground;
 pub use mask::Mask;

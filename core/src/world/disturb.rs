@@ -21,13 +21,13 @@ impl World<'_> {
         update_near(columns, area, |row| wake(row, area));
     }
 
-    /// Wakes the bodies in an area, and all that is in its images beyond the seams.
     pub(super) fn wake_kinds(&mut self, area: PixelBox) {
         if let Some(kinds) = self.memory.links.kinds {
-            (kinds.wake)(&mut self.memory, area);
+            (kinds.wake)(&mut self.memory, area, false);
         }
     }
 
+    /// Wakes the bodies in an area, and all that is in its images beyond the seams.
     pub(super) fn wake_solids(&mut self, area: PixelBox) {
         if let Some(solids) = self.memory.links.solids {
             (solids.wake)(self, area);

@@ -76,6 +76,8 @@ pub enum Error {
     BadPolygon(PolygonError),
     /// The joint or chain cannot be made, or cannot do that.
     BadJoint(JointError),
+    /// Only the terrain was to be stepped, but the world's limits allow more that moves.
+    NotOnlyTerrain,
 }
 
 impl fmt::Display for Error {
@@ -100,6 +102,9 @@ impl fmt::Display for Error {
             Self::NoRoomForKinds => {
                 f.write_str("the terrain has kinds, but the storage has no room for them")
             }
+            Self::NotOnlyTerrain => f.write_str(
+                "the world's limits allow particles, emitters or bodies, so it takes a whole step",
+            ),
             Self::BadShape => {
                 write!(f, "each side of a body must be from 1/16 to {MAX_BODY_SIDE} px")
             }

@@ -4,7 +4,7 @@ use super::memory::{Access, Header, MemoryRef, TerrainHome};
 use super::{Error, Setup, Terrain, World};
 use crate::terrain::kinds::Brush;
 use crate::terrain::kinds::tiles::Walk;
-use crate::terrain::{Ground, Mask, PixelBox, Region, SURFACE_SPAN, paint};
+use crate::terrain::{Ground, Mask, PixelBox, Region, SURFACE_SPAN, paint_spans};
 use crate::value::kind::Kind;
 
 impl Header {
@@ -110,14 +110,17 @@ impl World<'_> {
     /// The first half of that. Returns the bounds of what changed.
     pub(super) fn paint_pixels(&mut self, region: &Region, brush: Brush) -> Option<PixelBox> {
         let (size, solid) = (self.size(), brush == Brush::Fill(Kind::Solid));
-        match self.memory.kinds_code() {
-            Some(kinds) => (kinds.paint)(&mut self.memory, region, brush),
-            None => paint(self.memory.terrain, size, region, solid),
-        }
+        paint_spans(size, region, |span| match self.memory.kinds_code() {
+            Some(kinds) => (kinds.paint)(&mut self.memory, span, brush),
+            None => span.paint(self.memory.terrain, size.0, solid),
+        })
     }
 
     /// The second half.
     pub(super) fn note_paint(&mut self, changed: PixelBox) -> PixelBox {
+        if let Some(kinds) = self.memory.links.kinds {
+            (kinds.wake)(&mut self.memory, changed, true);
+        }
         self.memory.header.history.note(changed);
         self.memory.header.mark_stale(changed);
         changed.grown(SURFACE_SPAN)

@@ -80,12 +80,12 @@ impl Links {
     }
 
     pub(crate) const fn with_kinds(self) -> Self {
-        Self { kinds: Some(KindsCode::of(false, false)), ..self }
+        Self { kinds: Some(KindsCode::of(false, false, false)), ..self }
     }
 
     /// With the code by which its parts meet each other, and `particles`.
     pub(crate) const fn joined(self, particles: bool) -> Self {
-        let kinds = KindsCode::of(particles, self.solids.is_some());
+        let kinds = KindsCode::of(particles, self.solids.is_some(), self.rotation.is_some());
         Self { kinds: if self.kinds.is_some() { Some(kinds) } else { None }, ..self }
     }
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use bitfall::{Cause, Dropped, Edge, Event, Kind, Segment, Vec2, World};
+use bitfall::{Body, Cause, Dropped, Edge, Event, Kind, Segment, Shape, Vec2, World};
 
 use super::Tally;
 use crate::drawing::Drawing;
@@ -117,6 +117,46 @@ fn is_in_a_body(world: &World<'_>, x: i32, y: i32) -> bool {
     let region = bitfall::Region::Rect { origin: v(x - 1, y - 1), size: v(3, 3) };
     world.bodies_in(region, u16::MAX).any(|id| {
         let body = world.body(id).unwrap();
-        body.hits_terrain && !body.sensor && gap(&pieces(world, id), &pixel) < -1e-3
+        let gap = match (body.shape, corners(world, &body)) {
+            (Shape::Disc(radius), _) => {
+                let disc =
+                    Piece { radius: radius.to_f64(), ..Piece::point(body.position.to_f64()) };
+                gap(&[disc], &pixel)
+            }
+            (_, Some(corners)) => separation(&corners, center),
+            (_, None) => gap(&pieces(world, id), &pixel),
+        };
+        // A grain is lifted before the body moves, whose skin may then sink into it.
+        body.hits_terrain && !body.sensor && gap < if body.rotates { -0.5 } else { -1e-3 }
     })
+}
+
+/// Of a box or a polygon that rotates.
+pub fn corners(world: &World<'_>, body: &Body) -> Option<Vec<[f64; 2]>> {
+    let own: Vec<_> = match body.shape {
+        Shape::Polygon(id) => {
+            let polygon = world.polygon(id).unwrap();
+            polygon.points().iter().map(|&point| (point - polygon.centroid()).to_f64()).collect()
+        }
+        Shape::Box(size) if body.rotates => {
+            let [x, y] = size.to_f64().map(|side| side / 2.0);
+            vec![[-x, -y], [x, -y], [x, y], [-x, y]]
+        }
+        _ => return None,
+    };
+    let (sin, cos) = (f64::from(body.angle.raw()) / 65536.0 * std::f64::consts::TAU).sin_cos();
+    let [cx, cy] = body.position.to_f64();
+    Some(own.iter().map(|[x, y]| [cx + x * cos - y * sin, cy + x * sin + y * cos]).collect())
+}
+
+/// The widest gap along any axis between a convex polygon and the pixel with this centre.
+fn separation(corners: &[[f64; 2]], [x, y]: [f64; 2]) -> f64 {
+    let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+    let axes = sides.map(|([ax, ay], [bx, by])| [by - ay, ax - bx]);
+    let along = |[nx, ny]: [f64; 2]| {
+        let nearest = corners.iter().map(|[cx, cy]| (x - cx) * nx + (y - cy) * ny);
+        (nearest.fold(f64::INFINITY, f64::min) - (nx.abs() + ny.abs()) / 2.0) / nx.hypot(ny)
+    };
+    let axes = axes.chain([[1.0, 0.0], [0.0, 1.0]]).flat_map(|[x, y]| [[x, y], [-x, -y]]);
+    axes.map(along).fold(f64::NEG_INFINITY, f64::max)
 }

@@ -13,7 +13,7 @@ use std::num::NonZeroUsize;
 use bitfall::executor::Executor;
 use bitfall::{CodePath, Command, Dropped, Error, Event, Outcome, Subject, Vec2, World};
 use bitfall_std::Threads;
-pub use grains::GrainWatch;
+pub use grains::{GrainWatch, corners};
 pub use leaks::Watch;
 use twin::Twin;
 use worlds::Plan;

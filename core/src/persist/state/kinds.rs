@@ -7,8 +7,9 @@ use super::pixels::padding;
 use super::section::{Load, Section};
 use super::writer::Writer;
 use super::{Difference, FormatError, Place, Value};
+use crate::terrain::kinds;
 use crate::terrain::kinds::tiles::{self, WAKEFUL};
-use crate::value::wire::{Input, Wire};
+use crate::value::wire::Wire;
 use crate::{Mask, World, WorldRef};
 
 pub(crate) struct Cells;
@@ -16,6 +17,10 @@ pub(crate) struct Cells;
 /// The bytes of both planes.
 fn planes(width: u16, height: u16) -> u32 {
     2 * Mask::byte_len(width, height) as u32
+}
+
+fn len((width, height): (u16, u16)) -> u32 {
+    planes(width, height) + tiles::count(width, height)
 }
 
 impl Section for Cells {
@@ -26,31 +31,21 @@ impl Section for Cells {
     type Item = u8;
 
     fn count(world: &WorldRef<'_>) -> u32 {
-        *Self::counts(&Head::of(world)).end()
+        if world.has_kinds() { len(world.size()) } else { 0 }
     }
 
     fn get(world: &WorldRef<'_>, index: u32) -> Option<u8> {
-        let (header, kinds) = (world.memory.header, world.memory.kinds);
-        match index.checked_sub(planes(header.width, header.height)) {
-            None => kinds.get(index as usize).copied(),
-            Some(number) => header.tiles(kinds).map(|tiles| tiles.rounds_left(tiles.nth(number))),
-        }
+        world.memory.kinds.get(kinds::saved_byte(world.size(), index)).copied()
     }
 
     fn counts(&Head { width, height, terrain, .. }: &Head) -> RangeInclusive<u32> {
-        let len = planes(width, height) + tiles::count(width, height);
-        if terrain == TerrainKind::Kinds { len..=len } else { 0..=0 }
+        let len = if terrain == TerrainKind::Kinds { len((width, height)) } else { 0 };
+        len..=len
     }
 
     fn store(world: &mut World<'_>, index: u32, byte: u8) {
-        let (header, kinds) = (&*world.memory.header, &mut *world.memory.kinds);
-        match index.checked_sub(planes(header.width, header.height)) {
-            None => kinds.get_mut(index as usize).into_iter().for_each(|to| *to = byte),
-            Some(number) => {
-                let mut flow = header.flow(world.memory.terrain, kinds);
-                flow.tiles.set(flow.tiles.nth(number), byte, flow.now);
-            }
-        }
+        let at = kinds::saved_byte(world.size(), index);
+        world.memory.kinds.get_mut(at).into_iter().for_each(|to| *to = byte);
     }
 
     fn save(world: &WorldRef<'_>, out: &mut Writer<'_>) {
@@ -70,11 +65,14 @@ impl Section for Cells {
                 true => index + 1 < row_end || byte & padding(width) == 0,
                 false => byte <= WAKEFUL,
             };
-            let byte = load.input.take().filter(is_valid).ok_or(Self::invalid(index))?;
+            let byte = (load.byte)(load.input).filter(is_valid).ok_or(Self::invalid(index))?;
             // The world was reset, so all is zero.
             if let (Some(world), 1..) = (&mut load.world, byte) {
                 Self::store(world, index, byte);
             }
+        }
+        if let (Some(world), 1..) = (&mut load.world, count) {
+            world.memory.change_kinds().tiles.sum_up();
         }
         Ok(())
     }

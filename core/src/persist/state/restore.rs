@@ -71,7 +71,8 @@ fn read(
             world.memory.header.mutes_contacts = head.mutes_contacts;
             world.memory.header.drift = head.drift;
         }
-        let mut load = Load { input, seen: Seen::new(head), world, home };
+        let mut load =
+            Load { input, seen: Seen::new(head), world, home, byte: |input| input.take() };
         let mut lead = Lead::default();
         const BAD_SECTION: FormatError = FormatError::invalid("section");
         for (tag, loader) in loaders(linked) {

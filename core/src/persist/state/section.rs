@@ -126,6 +126,8 @@ pub(crate) struct Load<'a, 'source, 'world> {
     /// `None` in a pass that only checks.
     pub(crate) world: Option<&'a mut World<'world>>,
     pub(crate) home: Home,
+    /// Takes a byte. A section that reads only by this links no reader into a firmware that never restores.
+    pub(crate) byte: fn(&mut Reader<'_>) -> Option<u8>,
 }
 
 /// A section's code behind pointers, so that a firmware links only what its storage lists.

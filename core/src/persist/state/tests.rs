@@ -134,7 +134,7 @@ fn a_later_section_asks_for_its_version_only_while_it_has_items() {
             let (count, seen) =
                 (Lead::default().count(input, 99), Seen::new(Head::of(&world.to_ref())));
             (codec.load)(
-                &mut Load { input, seen, world: None, home: Home::Storage },
+                &mut Load { input, seen, world: None, home: Home::Storage, byte: |it| it.take() },
                 count.unwrap(),
             )
         })

@@ -105,6 +105,15 @@ impl Flow<'_> {
 /// The `leaders`, and those of `cells` that are in an unbroken line behind one in the same word.
 #[inline(always)]
 fn with_followers(leaders: u64, cells: u64, step: Step) -> u64 {
+    if cfg!(small_cpu) {
+        // Reversing a word takes such a processor 200 bytes of code.
+        let (mut all, mut last) = (leaders, if step.x == 0 { 0 } else { leaders });
+        while last != 0 {
+            last = if step.x > 0 { last << 1 } else { last >> 1 } & cells & !all;
+            all |= last;
+        }
+        return all;
+    }
     // A carry runs through a line of bits towards the top one.
     let leftwards =
         |leaders: u64, cells: u64| (cells.wrapping_add(leaders) ^ cells) & cells | leaders;

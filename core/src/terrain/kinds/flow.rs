@@ -26,7 +26,8 @@ pub(crate) trait Barriers {
 }
 
 /// The cells of a word that may not take a step: at a segment, or else `sand` at a body.
-#[inline]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
 pub(super) fn barred(barriers: Option<&dyn Barriers>, at: Step, step: Step, sand: u64) -> u64 {
     barriers.map_or(0, |it| it.crossed(at, step) | it.covered(at + step, sand))
 }
@@ -118,7 +119,8 @@ impl<'a> Flow<'a> {
     }
 
     /// The barriers, if any is within a slide of a tile.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn barriers_near(&self, tile: Tile) -> Option<&'a dyn Barriers> {
         self.barriers.filter(|it| it.are_in(tile.pixels().grown(REACH)))
     }

@@ -112,6 +112,21 @@ impl<'a> Kinds<'a> {
         (top..bottom + 1).any(|y| self.still_water(y, left, right).any(|(_, bits)| bits != 0))
     }
 
+    /// Shows `visit` the ends of each stretch of still water along a row, between two raw places.
+    #[inline]
+    pub(crate) fn water_runs(&self, y: i32, from: i32, to: i32, mut visit: impl FnMut(i32, i32)) {
+        for (mut x, mut bits) in self.still_water(y, from >> 16, to >> 16) {
+            while bits != 0 {
+                let dry = bits.leading_zeros();
+                let passed = dry + (bits << dry).leading_ones();
+                let [start, end] =
+                    [dry, passed].map(|it| ((x + it as i32) << 16).max(from).min(to));
+                visit(start, end);
+                (x, bits) = (x + passed as i32, bits.unbounded_shl(passed));
+            }
+        }
+    }
+
     /// The raw length of still water along a row, between two places.
     pub(crate) fn water_along(&self, y: i32, from: Scalar, to: Scalar) -> u32 {
         // Of a byte, up to a place.
@@ -141,6 +156,14 @@ pub(crate) const fn bytes(width: u16, height: u16) -> usize {
     2 * Mask::byte_len(width, height)
         + tiles::records(width, height) * size_of::<Record>()
         + level::scratch_bytes(width, height)
+}
+
+/// Where in that array the byte of this index among those that are saved is: both planes, and then
+/// the rounds left to each tile.
+pub(crate) fn saved_byte((width, height): (u16, u16), index: u32) -> usize {
+    let planes = 2 * Mask::byte_len(width, height);
+    let record = |tile| planes + (tiles::summaries(height) + tile) * size_of::<Record>();
+    (index as usize).checked_sub(planes).map_or(index as usize, record)
 }
 
 impl<'a> Parts<&'a [u8], &'a [Record]> {

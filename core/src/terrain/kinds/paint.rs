@@ -4,7 +4,7 @@ use super::Step;
 use super::flow::Flow;
 use super::planes::{Cells, Planes, WORD, span};
 use super::tiles::{Tile, WAKEFUL};
-use crate::terrain::{PixelBox, Region};
+use crate::terrain::{PixelBox, Span};
 use crate::value::kind::Kind;
 
 /// What is done to the pixels of a region.
@@ -19,33 +19,24 @@ pub(crate) enum Brush {
 }
 
 impl Flow<'_> {
-    /// Returns the bounds of what changed, if anything did.
-    pub(crate) fn paint(&mut self, region: &Region, brush: Brush) -> Option<PixelBox> {
-        let (bounds, mut changed) = (region.bounds().clipped(self.all()), false);
-        for y in bounds.top..bounds.bottom + 1 {
-            let (left, right) = region.span(y);
-            let (left, right) = (left.max(bounds.left), right.min(bounds.right));
-            for column in left >> 6..(right >> 6) + 1 {
-                changed |= self.paint_word(
-                    column,
-                    y,
-                    span(left - column * WORD, right - column * WORD),
-                    brush,
-                );
-            }
+    /// Returns whether any pixel changed.
+    pub(crate) fn paint(&mut self, Span { y, left, right }: Span, brush: Brush) -> bool {
+        let mut changed = false;
+        for column in left >> 6..(right >> 6) + 1 {
+            let old = self.planes.word(column, y);
+            let (spared, kind) = match brush {
+                Brush::Fill(kind) => (0, kind),
+                Brush::Carve => (old.rock(), Kind::Free),
+                Brush::Blast => (old.rock() | old.water(), Kind::Free),
+            };
+            changed |= self.planes.put(
+                column,
+                y,
+                span(left - column * WORD, right - column * WORD) & !spared,
+                kind,
+            );
         }
-        changed.then_some(bounds)
-    }
-
-    /// Paints some cells of a word, all in the world. Returns whether any changed.
-    pub(crate) fn paint_word(&mut self, column: i32, y: i32, cells: u64, brush: Brush) -> bool {
-        let old = self.planes.word(column, y);
-        let (spared, kind) = match brush {
-            Brush::Fill(kind) => (0, kind),
-            Brush::Carve => (old.rock(), Kind::Free),
-            Brush::Blast => (old.rock() | old.water(), Kind::Free),
-        };
-        self.planes.put(column, y, cells & !spared, kind)
+        changed
     }
 
     /// Makes a cell in the world of a kind, within a tick.

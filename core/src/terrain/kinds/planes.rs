@@ -1,5 +1,7 @@
 //! The three planes, read and changed 64 cells at a time.
 
+use core::ops::Range;
+
 use super::{Kinds, Step};
 use crate::terrain::{Edges, PixelBox};
 use crate::value::kind::Kind;
@@ -8,14 +10,16 @@ use crate::value::kind::Kind;
 pub(crate) const WORD: i32 = 64;
 
 /// The bits of the cells from `first` to `last`, counted from a word's left. Either may lie outside it.
-#[inline]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
 pub(crate) fn span(first: i32, last: i32) -> u64 {
     let from = |cell: i32| u64::MAX.unbounded_shr(cell.max(0) as u32);
     from(first) & !from(last.saturating_add(1))
 }
 
 /// Takes the leftmost cell out of a word, and gives its place in that.
-#[inline]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
 pub(crate) fn take_first(cells: &mut u64) -> Option<i32> {
     let first = (*cells != 0).then(|| cells.leading_zeros() as i32)?;
     *cells &= span(first + 1, WORD);
@@ -110,14 +114,18 @@ impl<'a> Planes<'a> {
     }
 
     /// The bytes of a word that are in the world, and its cells that are.
-    #[inline]
-    fn part(&self, column: i32, y: i32) -> (core::ops::Range<usize>, u64) {
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
+    fn part(&self, column: i32, y: i32) -> (Range<usize>, u64) {
         let cells = (self.width - column * WORD).min(WORD);
         if column < 0 || cells <= 0 || y as u32 >= self.height as u32 {
             return (0..0, 0);
         }
         let start = y as usize * self.stride + column as usize * 8;
-        (start..start + (cells as usize).div_ceil(8), span(0, cells - 1))
+        (
+            start..start + (cells as usize).div_ceil(8),
+            if cells == WORD { u64::MAX } else { span(0, cells - 1) },
+        )
     }
 
     /// The cells of row `y` from `WORD * column` on.
@@ -135,13 +143,11 @@ impl<'a> Planes<'a> {
 
     #[inline(never)]
     fn word_at_edge(&self, column: i32, y: i32) -> Cells {
-        let (bytes, _) = self.part(column, y);
-        let read = |plane: &[u8]| {
-            let bytes = plane.get(bytes.clone()).unwrap_or_default();
-            bytes.iter().rfold(0, |word, &byte| word >> 8 | u64::from(byte) << 56)
-        };
+        let (bytes, inside) = self.part(column, y);
+        let read = |plane| read_part(plane, &bytes);
         let (PixelBox { left, right, .. }, x) = (self.open, column * WORD);
-        let walls = !if self.open.contains(0, y) { span(left - x, right - x) } else { 0 };
+        let has_ends = inside != u64::MAX && self.open.contains(0, y);
+        let walls = !if has_ends { span(left - x, right - x) } else { inside };
         Cells { solid: read(self.solid) | walls, loose: read(self.loose), mark: read(self.mark) }
     }
 
@@ -174,12 +180,7 @@ impl<'a> Planes<'a> {
     #[inline(never)]
     fn flip_at_edge(&mut self, column: i32, y: i32, bits: Cells) {
         let (bytes, inside) = self.part(column, y);
-        let flip = |plane: &mut [u8], mut bits: u64| {
-            bits &= inside;
-            for byte in plane.get_mut(bytes.clone()).unwrap_or_default() {
-                (*byte, bits) = (*byte ^ (bits >> 56) as u8, bits << 8);
-            }
-        };
+        let flip = |plane: &mut [u8], bits| flip_part(plane, &bytes, bits & inside);
         flip(self.solid, bits.solid);
         flip(self.loose, bits.loose);
         flip(self.mark, bits.mark);
@@ -199,9 +200,12 @@ impl<'a> Planes<'a> {
     /// One cell's bit in each plane: solid, loose and mark.
     #[cfg_attr(small_cpu, inline(never))]
     pub(crate) fn cell(&self, at: Step) -> [bool; 3] {
-        let Cells { solid, loose, mark } = self.word(at.x >> 6, at.y);
-        let bit = Self::bit(at);
-        [solid & bit != 0, loose & bit != 0, mark & bit != 0]
+        if at.x as u32 >= self.width as u32 || at.y as u32 >= self.height as u32 {
+            return [!self.open.contains(at.x, at.y), false, false];
+        }
+        let index = at.y as usize * self.stride + at.x as usize / 8;
+        let bit = |plane: &[u8]| plane.get(index).is_some_and(|byte| byte << (at.x % 8) >= 0x80);
+        [bit(self.solid), bit(self.loose), bit(self.mark)]
     }
 
     /// A cell's place in its word.
@@ -231,5 +235,22 @@ impl<'a> Planes<'a> {
         let differ = (old.solid ^ new.solid) | (old.loose ^ new.loose) | (old.rock() ^ new.mark);
         self.flip(column, y, old.zip(new, |old, new| (old ^ new) & differ & cells));
         differ & cells != 0
+    }
+}
+
+/// Up to a word's bytes, from its left.
+#[inline(never)]
+fn read_part(plane: &[u8], bytes: &Range<usize>) -> u64 {
+    let bytes = plane.get(bytes.clone()).unwrap_or_default();
+    match bytes.first_chunk() {
+        Some(&whole) => u64::from_be_bytes(whole),
+        None => bytes.iter().rfold(0, |word, &byte| word >> 8 | u64::from(byte) << 56),
+    }
+}
+
+#[inline(never)]
+fn flip_part(plane: &mut [u8], bytes: &Range<usize>, mut bits: u64) {
+    for byte in plane.get_mut(bytes.clone()).filter(|_| bits != 0).unwrap_or_default() {
+        (*byte, bits) = (*byte ^ (bits >> 56) as u8, bits << 8);
     }
 }

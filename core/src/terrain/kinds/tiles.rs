@@ -41,8 +41,13 @@ pub(crate) const fn count(width: u16, height: u16) -> u32 {
     width.div_ceil(WORD as u16) as u32 * height.div_ceil(ROWS as u16) as u32
 }
 
+/// How many records come before those of the tiles.
+pub(super) const fn summaries(height: u16) -> usize {
+    BANDS + height.div_ceil(ROWS as u16) as usize
+}
+
 pub(super) const fn records(width: u16, height: u16) -> usize {
-    BANDS + height.div_ceil(ROWS as u16) as usize + count(width, height) as usize
+    summaries(height) + count(width, height) as usize
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,7 +109,8 @@ impl<R: AsRef<[Record]>> Tiles<R> {
     }
 
     /// Past the records for a tile outside the world.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn index(&self, Tile { column, band }: Tile) -> usize {
         let inside = (column as u32) < self.columns as u32 && (band as u32) < self.bands as u32;
         if inside {
@@ -137,24 +143,20 @@ impl<R: AsRef<[Record]>> Tiles<R> {
         })
     }
 
-    /// The tile of this number in reading order.
-    pub(crate) fn nth(&self, number: u32) -> Tile {
-        let columns = self.columns.max(1) as u32;
-        Tile { column: (number % columns) as i32, band: (number / columns) as i32 }
-    }
-
     /// False only if all sleep.
     #[inline]
     pub(crate) fn any_awake(&self) -> bool {
         self.record(WORLD)[0] != 0
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn rounds_left(&self, tile: Tile) -> u8 {
         self.record(self.index(tile))[0]
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn has(&self, tile: Tile, flag: u8) -> bool {
         self.record(self.index(tile))[1] & flag != 0
     }
@@ -214,7 +216,8 @@ impl Tiles<&mut [Record]> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn set_flags(&mut self, tile: Tile, flags: u8, on: bool) {
         self.change(self.index(tile), |it| it[1] = if on { it[1] | flags } else { it[1] & !flags });
     }
@@ -228,6 +231,11 @@ impl Tiles<&mut [Record]> {
     pub(crate) fn start_anew(&mut self, now: u32) {
         let [a, b, c, d] = now.to_le_bytes();
         self.records.iter_mut().for_each(|record| *record = [record[0], 0, 0, 0, a, b, c, d]);
+    }
+
+    /// Follows a change to the tiles' own records. The next round finds which bands sleep.
+    pub(crate) fn sum_up(&mut self) {
+        self.records.iter_mut().take(BANDS + self.bands as usize).for_each(|record| record[0] = 1);
     }
 
     /// Sets the rounds that are left to a tile, and stamps it.

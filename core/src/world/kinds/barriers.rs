@@ -6,7 +6,7 @@ use crate::dynamics::body::rotor::Outlines;
 use crate::dynamics::body::slot::{BodyScratch, BodySlot};
 use crate::geometry::segment::{SegmentSlot, Segments};
 use crate::geometry::{Bounds, Figure, Ring, Rounded, Segment, cross};
-use crate::math::{Vec2, wide};
+use crate::math::{Angle, Vec2, wide};
 use crate::terrain::PixelBox;
 use crate::terrain::kinds::{Barriers, Flow, REACH, Step, WORD, span, take_first};
 use crate::world::first;
@@ -53,7 +53,8 @@ impl<'a> Solids<'a> {
     pub(super) fn disturb(&self, flow: &mut Flow<'_>) {
         for slot in self.bodies.iter().filter(|slot| slot.course.active && holds_sand(slot)) {
             let way = slot.bounds_between(slot.course.start, slot.body.position);
-            if slot.body.position != slot.course.start {
+            let turns = slot.body.is_turned() && slot.body.spin != Angle::ZERO;
+            if slot.body.position != slot.course.start || turns {
                 flow.wake_sand(way.pixels().grown(REACH));
             }
         }
@@ -76,9 +77,13 @@ impl<'a> Solids<'a> {
         }
     }
 
+    pub(super) fn figure(&self, slot: &BodySlot) -> Figure<'a> {
+        slot.figure(slot.body.position, self.sprites)
+    }
+
     /// Those of some cells of a word that a body reaches into.
     pub(super) fn covered_by(&self, slot: &BodySlot, at: Step, cells: u64) -> u64 {
-        let figure = slot.figure(slot.body.position, self.sprites);
+        let figure = self.figure(slot);
         let PixelBox { left, right, .. } = figure.bounds().pixels();
         let (mut rest, mut covered) = (cells & span(left - at.x, right - at.x), 0);
         while let Some(x) = take_first(&mut rest) {

@@ -15,6 +15,9 @@ use crate::world::{World, first};
 /// The thickest layer that a body lifts, in pixels.
 const THICKEST: i32 = 6;
 
+/// Soft contacts leave a body that rotates less speed than this.
+const TREMOR: Scalar = Scalar::from_ratio(1, 16);
+
 /// Moves the sand out of the way that each body is about to rise by.
 pub(super) fn lift_loads(world: &mut World<'_>) {
     if world.memory.header.is_replica {
@@ -39,7 +42,14 @@ fn lift_load(world: &mut World<'_>, index: usize, up: Step) -> Option<()> {
     let upward = Vec2::from_int(up.x, up.y);
     let jump = slot.walks.then(|| world.walker(slot.id(index)).ok()).flatten();
     let speed = slot.body.velocity.dot(upward).max(jump.map_or(Scalar::ZERO, |it| it.jump));
-    (speed > Scalar::ZERO || slot.body.blocked.contains(Sides::towards(upward))).then_some(())?;
+    let is_held = |side| slot.body.blocked.contains(Sides::towards(side));
+    let rises = if slot.body.rotates {
+        // They also push one that they clamp from both sides.
+        speed > TREMOR || (!slot.body.resting && is_held(upward) && !is_held(-upward))
+    } else {
+        speed > Scalar::ZERO || is_held(upward)
+    };
+    rises.then_some(())?;
 
     let Memory {
         header,
@@ -60,15 +70,20 @@ fn lift_load(world: &mut World<'_>, index: usize, up: Step) -> Option<()> {
         segments,
         links.outlines(header, sprites, polygons),
     );
-    let load = Load { solids: &solids, slot: bodies.get(index)?, up, rise: speed.floor() + 2 };
+    let slot = bodies.get(index)?;
+    let bounds = solids.figure(slot).bounds().pixels();
+    let load = Load { solids: &solids, slot, bounds, up, rise: speed.floor() + 2 };
     let mut flow = header.flow(terrain, kinds);
     flow.barriers = Some(&solids);
     flow.has_sand(load.overhead()).then_some(())?;
     // All of it or none, or a body that stays pinned would stir it for ever.
-    let grains = load.lanes().try_fold(0, |sum, first| Some(sum + load.weigh(&flow, first)?))?;
+    let grains = load
+        .lanes()
+        .filter_map(|top| load.first(&flow, top))
+        .try_fold(0, |sum, first| Some(sum + load.weigh(&flow, first)?))?;
     (grains > 0).then_some(())?;
     flow.now = flow.now.wrapping_add(1);
-    load.lanes().for_each(|first| _ = load.raise(&mut flow, first));
+    load.lanes().for_each(|top| _ = load.raise(&mut flow, top));
     header.count_change();
     bodies.get_mut(index)?.body.resting = false;
     Some(())
@@ -77,36 +92,41 @@ fn lift_load(world: &mut World<'_>, index: usize, up: Step) -> Option<()> {
 struct Load<'a> {
     solids: &'a Solids<'a>,
     slot: &'a BodySlot,
+    bounds: PixelBox,
     up: Step,
     /// How many cells above the body are cleared.
     rise: i32,
 }
 
 impl Load<'_> {
-    fn bounds(&self) -> PixelBox {
-        self.slot.bounds(self.slot.body.position).pixels()
-    }
-
     /// Its bounds, moved up by the rise and stretched back to its middle.
     fn overhead(&self) -> PixelBox {
         let (center, rise) = (self.slot.body.position, self.up * self.rise);
-        let raised = self.slot.bounds(center + Vec2::from_int(rise.x, rise.y));
+        let raised = Bounds::of_pixels(self.bounds).moved(Vec2::from_int(rise.x, rise.y));
         raised.joined(Bounds::between(center, center)).pixels()
     }
 
-    /// The first cell above the body, in each line through it.
-    fn lanes(&self) -> impl Iterator<Item = Step> {
-        let (PixelBox { left, top, right, bottom }, up) = (self.bounds(), self.up);
+    fn size(&self) -> Step {
+        let PixelBox { left, top, right, bottom } = self.bounds;
+        Step { x: right + 1 - left, y: bottom + 1 - top }
+    }
+
+    /// The top cell of each line through its bounds.
+    fn lanes(&self) -> impl Iterator<Item = Step> + use<> {
+        let (PixelBox { left, top, right, bottom }, up) = (self.bounds, self.up);
         let corner =
             Step { x: if up.x > 0 { right } else { left }, y: if up.y > 0 { bottom } else { top } };
-        let (across, size) = (
-            Step { x: up.y.abs(), y: up.x.abs() },
-            Step { x: right + 1 - left, y: bottom + 1 - top },
-        );
-        (0..across.dot(size)).filter_map(move |lane| {
-            let cells = (0..up.dot(size).abs()).map(|depth| corner + across * lane + up * -depth);
-            Some({ cells }.find(|&at| self.solids.covered_by(self.slot, at, 1 << 63) != 0)? + up)
-        })
+        let across = Step { x: up.y.abs(), y: up.x.abs() };
+        (0..across.dot(self.size())).map(move |lane| corner + across * lane)
+    }
+
+    /// The first cell above the body in a lane. That may be a grain which its skin has sunk into.
+    fn first(&self, flow: &Flow<'_>, top: Step) -> Option<Step> {
+        let mut cells = (0..self.up.dot(self.size()).abs()).map(|depth| top + self.up * -depth);
+        let is_body = |&at: &Step| {
+            flow.kind(at) != Kind::Sand && self.solids.covered_by(self.slot, at, 1 << 63) != 0
+        };
+        Some(cells.find(is_body)? + self.up)
     }
 
     /// The grains to move in a lane, or `None` if they are too many or have nowhere to go.
@@ -125,7 +145,8 @@ impl Load<'_> {
         (self.solids.covered(room, 1 << 63) == 0).then_some(room)
     }
 
-    fn raise(&self, flow: &mut Flow<'_>, first: Step) -> Option<()> {
+    fn raise(&self, flow: &mut Flow<'_>, top: Step) -> Option<()> {
+        let first = self.first(flow, top)?;
         for at in (0..self.rise).rev().map(|nth| first + self.up * nth) {
             if flow.kind(at) == Kind::Sand {
                 let room = self.room(flow, first, THICKEST)?;

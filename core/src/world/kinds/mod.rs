@@ -13,7 +13,7 @@ use super::{Dropped, Error, Setup, World};
 use crate::dynamics::body::solver::{Float, buoyancy};
 use crate::terrain::kinds::tiles::{Record, Tiles, Walk};
 use crate::terrain::kinds::{self, Brush, Flow, Kinds, Parts};
-use crate::terrain::{Mask, PixelBox, Region, SURFACE_SPAN};
+use crate::terrain::{Mask, PixelBox, Region, SURFACE_SPAN, Span};
 use crate::value::kind::Kind;
 
 type Lift = fn(&mut World<'_>);
@@ -24,27 +24,31 @@ pub(crate) struct KindsCode {
     pub(super) bytes: fn(&Setup<'_>) -> usize,
     /// Makes all that is solid plain.
     pub(crate) reset: fn(&mut Memory<'_>),
-    /// Returns the bounds of what changed, if anything did.
-    pub(super) paint: fn(&mut Memory<'_>, &Region, Brush) -> Option<PixelBox>,
-    pub(super) wake: fn(&mut Memory<'_>, PixelBox),
+    /// Returns whether any pixel changed.
+    pub(super) paint: fn(&mut Memory<'_>, Span, Brush) -> bool,
+    /// The flag says whether pixels have changed there.
+    pub(super) wake: fn(&mut Memory<'_>, PixelBox, bool),
     pub(super) step: fn(&mut World<'_>, &mut Dropped),
     /// Before the bodies move, and as they do.
     pub(super) bodies: Option<(Lift, &'static Float)>,
 }
 
 impl KindsCode {
-    /// For storage with or without room for particles, and for solids.
-    pub(super) const fn of(particles: bool, solids: bool) -> &'static Self {
-        match (particles, solids) {
-            (false, false) => const { &Self::new::<false, false>() },
-            (false, true) => const { &Self::new::<false, true>() },
-            (true, false) => const { &Self::new::<true, false>() },
-            (true, true) => const { &Self::new::<true, true>() },
+    /// For storage with or without room for particles, for solids and for rotation.
+    pub(super) const fn of(particles: bool, solids: bool, rotation: bool) -> &'static Self {
+        match (particles, solids, rotation) {
+            (false, false, _) => const { &Self::new::<false, false, false>() },
+            (false, true, false) => const { &Self::new::<false, true, false>() },
+            (false, true, true) => const { &Self::new::<false, true, true>() },
+            (true, false, _) => const { &Self::new::<true, false, false>() },
+            (true, true, false) => const { &Self::new::<true, true, false>() },
+            (true, true, true) => const { &Self::new::<true, true, true>() },
         }
     }
 
-    const fn new<const PARTICLES: bool, const SOLIDS: bool>() -> Self {
-        let bodies = if SOLIDS { Some((load::lift_loads as _, &buoyancy::FLOAT)) } else { None };
+    const fn new<const PARTICLES: bool, const SOLIDS: bool, const ROTATION: bool>() -> Self {
+        let float = const { &buoyancy::float::<ROTATION>() };
+        let bodies = if SOLIDS { Some((load::lift_loads as _, float)) } else { None };
         Self {
             bytes: |setup| setup.kind_bytes(),
             reset,
@@ -92,7 +96,7 @@ fn reset(memory: &mut Memory<'_>) {
     let len = kinds::bytes(memory.header.width, memory.header.height);
     // Only read, where it can be: fresh pages of a large world then stay unmapped.
     for page in memory.kinds.get_mut(..len).unwrap_or_default().chunks_mut(4096) {
-        if page.iter().fold(0, |any, byte| any | byte) != 0 {
+        if cfg!(small_cpu) || page.iter().fold(0, |any, byte| any | byte) != 0 {
             page.fill(0);
         }
     }
@@ -100,14 +104,13 @@ fn reset(memory: &mut Memory<'_>) {
     tiles.start(now);
 }
 
-fn paint(memory: &mut Memory<'_>, region: &Region, brush: Brush) -> Option<PixelBox> {
-    let mut flow = memory.change_kinds();
-    flow.paint(region, brush).inspect(|changed| flow.wake(changed.grown(SURFACE_SPAN), true))
+fn paint(memory: &mut Memory<'_>, span: Span, brush: Brush) -> bool {
+    memory.header.flow(memory.terrain, memory.kinds).paint(span, brush)
 }
 
-fn wake(memory: &mut Memory<'_>, area: PixelBox) {
+fn wake(memory: &mut Memory<'_>, area: PixelBox, changed: bool) {
     if memory.header.terrain == TerrainHome::Kinds {
-        memory.change_kinds().wake(area.grown(kinds::REACH), false);
+        memory.change_kinds().wake(area.grown(SURFACE_SPAN), changed);
     }
 }
 
@@ -158,6 +161,24 @@ impl World<'_> {
     pub fn fill_with(&mut self, region: Region, kind: Kind) -> Result<(), Error> {
         self.check_holds(kind)?;
         self.paint(&region, Brush::Fill(kind))
+    }
+
+    /// As [`step`](Self::step), for a world whose limits allow no particles, emitters or bodies. A
+    /// firmware that calls only this links none of their code.
+    ///
+    /// Fails in any other world.
+    pub fn step_terrain(&mut self) -> Result<(), Error> {
+        let header = &mut *self.memory.header;
+        if header.limits.particles | header.limits.emitters | header.limits.bodies != 0 {
+            return Err(Error::NotOnlyTerrain);
+        }
+        header.tick = header.tick.wrapping_add(1);
+        self.memory
+            .links
+            .kinds
+            .into_iter()
+            .for_each(|kinds| (kinds.step)(self, &mut Dropped::default()));
+        Ok(())
     }
 
     /// Whether its terrain can be given pixels of a kind.

@@ -5,8 +5,8 @@
 use super::{Float, Scenery};
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::force::{Driven, Field, MAX_SPEED, MaterialSlot};
-use crate::geometry::Bounds;
-use crate::math::{Scalar, Share, Vec2};
+use crate::geometry::{Bounds, Figure};
+use crate::math::{Scalar, Share, Vec2, wide};
 use crate::terrain::kinds::Kinds;
 use crate::value::kind::Kind;
 
@@ -20,7 +20,22 @@ const MOST_LIFT: Scalar = Scalar::from_int(4);
 /// A floating body sleeps once it moves by less than this share of a tick's gravity.
 const AT_REST: Share = Share::from_ratio(1, 64);
 
-pub(crate) const FLOAT: Float = Float { launch, drive };
+/// For storage with or without room for rotation.
+pub(crate) const fn float<const ROTATION: bool>() -> Float {
+    Float { launch, drive, lift: lift::<ROTATION> }
+}
+
+/// What water does to a body in a tick.
+pub(crate) struct Lift {
+    /// The change of velocity, before drag.
+    pub(super) buoyancy: Vec2,
+    /// From the body's centre to that of the part in water.
+    pub(super) arm: Vec2,
+    /// What drag leaves of its velocity and its spin.
+    pub(super) kept: Share,
+    /// Whether it is light and at the surface, where the water is like a stiff spring.
+    pub(super) bobs: bool,
+}
 
 fn launch(slot: &mut BodySlot, scenery: &Scenery<'_>, field: &Field<'_>) {
     let mut driven = Driven { velocity: slot.body.velocity, pull: slot.course.pull };
@@ -29,9 +44,11 @@ fn launch(slot: &mut BodySlot, scenery: &Scenery<'_>, field: &Field<'_>) {
     }
     let BodySlot { body, course, .. } = slot;
     let before = if course.push == Scalar::ZERO { body.velocity } else { course.spare };
-    let is_slow =
-        driven.velocity.max_abs().max(before.max_abs()) <= field.down().max_abs() * AT_REST;
-    body.velocity = if is_slow && body.steer == Vec2::ZERO { Vec2::ZERO } else { driven.velocity };
+    // What rotates falls asleep with its island.
+    let stops = driven.velocity.max_abs().max(before.max_abs()) <= field.down().max_abs() * AT_REST
+        && body.steer == Vec2::ZERO
+        && !body.rotates;
+    body.velocity = if stops { Vec2::ZERO } else { driven.velocity };
     (course.spare, course.pull) = (before, driven.pull);
     course.push = body.velocity.plus(-before).max_abs();
 }
@@ -43,26 +60,87 @@ fn drive(
     field: &Field<'_>,
     driven: &mut Driven,
 ) -> Option<()> {
-    let water = scenery.water.filter(|_| !slot.body.kinematic && slot.body.hits_terrain)?;
-    let kinds = Kinds::new(scenery.ground.mask, water.kinds);
-    kinds.has_water(slot.bounds(slot.body.position).pixels()).then_some(())?;
-    let wet = Some(wetness(slot, scenery, &kinds)).filter(|&wet| wet > Scalar::ZERO)?;
-    let material = &MaterialSlot::of(scenery.materials, slot.body.material).material;
-    let (gravity, lift) = (field.down(), wet / material.density());
-    let downhill = turned(gravity) * surface_slope(slot, &kinds, gravity);
-    let buoyancy = (downhill - gravity) * lift.min(MOST_LIFT);
-    // Implicit, so it never overshoots. A light body is slowed by the water that it has to move.
-    let drag = material.water_drag().to_scalar() * wet.max(lift);
-    let kept = Share::from_scalar(Scalar::ONE / (Scalar::ONE + drag));
+    let Lift { buoyancy, kept, .. } = (scenery.water?.float.lift)(slot, scenery, field)?;
     driven.velocity = ((driven.velocity + buoyancy) * kept).clamp_axes(MAX_SPEED);
     driven.pull = (driven.pull + buoyancy).clamp_axes(MAX_SPEED);
     Some(())
 }
 
-/// The share of a body that is in water: the mean over a grid of patches, whose shares are exact.
-fn wetness(slot: &BodySlot, scenery: &Scenery<'_>, kinds: &Kinds<'_>) -> Scalar {
-    let (center, half) = (slot.body.position, slot.body.half());
-    let figure = slot.figure(center, scenery.sprites);
+fn lift<const ROTATION: bool>(
+    slot: &BodySlot,
+    scenery: &Scenery<'_>,
+    field: &Field<'_>,
+) -> Option<Lift> {
+    let water = scenery.water.filter(|_| !slot.body.kinematic && slot.body.hits_terrain)?;
+    let (kinds, center) = (Kinds::new(scenery.ground.mask, water.kinds), slot.body.position);
+    kinds.has_water(slot.bounds(center).pixels()).then_some(())?;
+    let (wet, arm) = match slot.figure(center, scenery.sprites) {
+        Figure::Turned(own) if ROTATION => {
+            wet_part(own.code.corners(&own).points(), center, &kinds)
+        }
+        figure => (wetness(&figure, center, slot.body.half(), &kinds), Vec2::ZERO),
+    };
+    (wet > Scalar::ZERO).then_some(())?;
+    let material = &MaterialSlot::of(scenery.materials, slot.body.material).material;
+    let (gravity, lift) = (field.down(), wet / material.density());
+    let downhill = turned(gravity) * surface_slope(slot, &kinds, gravity);
+    // Implicit, so it never overshoots. A light body is slowed by the water that it has to move.
+    let drag = material.water_drag().to_scalar() * wet.max(lift);
+    let kept = Share::from_scalar(Scalar::ONE / (Scalar::ONE + drag));
+    let bobs = wet < Scalar::ONE && material.density() < Scalar::ONE;
+    Some(Lift { buoyancy: (downhill - gravity) * lift.min(MOST_LIFT), arm, kept, bobs })
+}
+
+/// The share of a convex polygon that is in water, and the way from `center` to the middle of that.
+///
+/// It is cut at each row and corner. Two lines through each slice, at Gauss's points, give its area and
+/// its moments: exactly, if the row is all water.
+fn wet_part(corners: &[Vec2], center: Vec2, kinds: &Kinds<'_>) -> (Scalar, Vec2) {
+    const GAUSS: Share = Share::from_f64(0.211_324_865_4);
+    let heights = || corners.iter().map(|corner| corner.y.raw());
+    let (mut top, mut all, mut wet, mut moment) = (heights().min().unwrap_or(0), 0, 0, [0i128; 2]);
+    while let Some(corner) = heights().filter(|&y| y > top).min() {
+        let bottom = corner.min((top | 0xffff) + 1);
+        let (height, inset) = (i64::from(bottom - top), GAUSS.of_round(bottom - top));
+        for y in [top + inset, bottom - inset] {
+            let (left, right) = chord(corners, y);
+            all += height * i64::from(right - left);
+            kinds.water_runs(top >> 16, left, right, |from, to| {
+                let area = height * i64::from(to - from);
+                let twice =
+                    [(from - center.x.raw()) + (to - center.x.raw()), 2 * (y - center.y.raw())];
+                wet += area;
+                moment
+                    .iter_mut()
+                    .zip(twice)
+                    .for_each(|(sum, arm)| *sum += i128::from(area) * i128::from(arm));
+            });
+        }
+        top = bottom;
+    }
+    if wet == all {
+        return (if wet > 0 { Scalar::ONE } else { Scalar::ZERO }, Vec2::ZERO);
+    }
+    let [x, y] = moment.map(|sum| sum.checked_div((2 * wet).into()).unwrap_or(0) as i32);
+    (Share::from_wide_ratio(wet as u64, all as u64).to_scalar(), Vec2::in_range(x, y))
+}
+
+/// Where a level line enters a convex polygon and leaves it. All is in raw units.
+fn chord(corners: &[Vec2], y: i32) -> (i32, i32) {
+    let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+    let mut crossings =
+        sides.filter(|(a, b)| (a.y.raw() <= y) != (b.y.raw() <= y)).map(|(&a, &b)| {
+            // From the upper end, so that a mirror image rounds alike.
+            let (start, side) = if a.y < b.y { (a, b - a) } else { (b, a - b) };
+            let run = i64::from(side.x.raw()) * i64::from(y - start.y.raw());
+            start.x.raw() + wide::div_round(run, side.y.raw().into()) as i32
+        });
+    let first = crossings.next().unwrap_or(0);
+    crossings.fold((first, first), |(left, right), x| (left.min(x), right.max(x)))
+}
+
+/// The share of any other figure that is in water: the mean over a grid of patches, whose shares are exact.
+fn wetness(figure: &Figure<'_>, center: Vec2, half: Vec2, kinds: &Kinds<'_>) -> Scalar {
     let side = (2 * half.max_abs().raw() / PATCHES).max(SMALLEST << 16);
     let count = |half: Scalar| ((2 * half.raw() + side - 1) / side).clamp(1, PATCHES);
     let (columns, rows) = (count(half.x), count(half.y));

@@ -57,6 +57,7 @@ pub(crate) struct Float {
     pub(crate) launch: fn(&mut BodySlot, &Scenery<'_>, &Field<'_>),
     /// Changes any other that they would give it. `None` if it is dry.
     pub(crate) drive: fn(&BodySlot, &Scenery<'_>, &Field<'_>, &mut Driven) -> Option<()>,
+    pub(crate) lift: fn(&BodySlot, &Scenery<'_>, &Field<'_>) -> Option<super::buoyancy::Lift>,
 }
 
 /// The world's array of kinds, and that code.

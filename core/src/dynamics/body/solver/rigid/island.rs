@@ -20,6 +20,9 @@ const RIGID: Marks = Marks::JOINED;
 /// Marks an island that a kinematic body moves.
 pub(super) const CARRIED: Marks = Marks::DRIVEN;
 
+/// Marks a body in water and, at the end of the tick, its island.
+pub(super) const AFLOAT: Marks = Marks::SUPPORTED;
+
 /// The body that stands for an island. Union-find, with path halving.
 fn root(movers: &mut [Mover], mut index: u16) -> u16 {
     // A parent's index is below its child's, so this ends.
@@ -117,6 +120,9 @@ impl Rigid<'_, '_, '_, '_> {
     /// Puts each island to sleep that has long been slow.
     #[inline(never)]
     pub(super) fn sleep_islands(&mut self) {
+        if self.solver.scenery.water.is_some() {
+            self.share(AFLOAT);
+        }
         self.with_claimed(|BodySlot { body, course, node, walks, .. }, rotor, mover| {
             let [_, turn, spin] = mover.outcome();
             // What is wedged may keep a little velocity that takes it nowhere.
@@ -135,7 +141,7 @@ impl Rigid<'_, '_, '_, '_> {
             }
             let speed = speed + mover.arc(spin as i32);
             let is_driven = body.steer != Vec2::ZERO || rotor.torque != Scalar::ZERO;
-            let is_held = mover.marks.has(Marks::ANCHORED);
+            let is_held = mover.marks.has(Marks::ANCHORED.or(AFLOAT));
             let is_slow = speed <= if is_held { node.weight / 32 } else { 0 }
                 && spin <= SLOW_SPIN
                 && (is_held || course.push == Scalar::ZERO)
@@ -159,7 +165,7 @@ impl Rigid<'_, '_, '_, '_> {
                 if body.rotates {
                     (body.spin, rotor.spin) = (Angle::ZERO, 0);
                 }
-                if node.weight > 0 && mover.joints == NO_JOINT {
+                if node.weight > 0 && mover.joints == NO_JOINT && mover.marks.has(Marks::ANCHORED) {
                     body.blocked = body.blocked | Sides::behind(-node.down);
                 }
             }

@@ -1,14 +1,17 @@
 //! The soft steps, and what they leave.
 
+use super::super::Solver;
+use super::super::buoyancy::Lift;
 use super::Rigid;
 use super::contact::{Constraint, Pass};
+use super::island::AFLOAT;
 use super::mover::{FASTEST, FINE_BITS, Mover, NO_JOINT, SUBSTEP_BITS, Twist, mover, with_pair};
 use crate::dynamics::body::Sides;
 use crate::dynamics::body::contact::FIXED;
 use crate::dynamics::body::rotor::Rotor;
 use crate::dynamics::body::slot::Marks;
 use crate::dynamics::event::Contact;
-use crate::geometry::normal_of;
+use crate::geometry::{cross, normal_of};
 use crate::math::{MAX_SPEED, Rotation, Scalar, Share, Vec2, round_off, wide};
 
 #[inline(never)]
@@ -72,7 +75,7 @@ impl Rigid<'_, '_, '_, '_> {
     fn spread_forces(&mut self, index: usize) -> Option<()> {
         let (slot, torque) = (self.solver.slots.get(index)?, self.stores.rotors.get(index)?.torque);
         let mover = self.stores.movers.get_mut(index).filter(|_| !slot.body.kinematic)?;
-        let mut rim = 0;
+        let (Solver { scenery, field, .. }, mut rim) = (&*self.solver, 0);
         if torque != Scalar::ZERO && mover.gyration > 0 {
             let force = wide::div_trunc(i64::from(torque.raw()) << 24, mover.mass.raw().into());
             let gain = wide::div_trunc(
@@ -81,7 +84,22 @@ impl Rigid<'_, '_, '_, '_> {
             );
             rim = gain.clamp((-FASTEST).into(), FASTEST.into()) as i32;
         }
-        if mover.marks.has(Marks::ANCHORED) {
+        let mut spreads = mover.marks.has(Marks::ANCHORED);
+        if let Some(Lift { buoyancy, arm, kept, bobs }) =
+            scenery.water.and_then(|it| (it.float.lift)(slot, scenery, field))
+        {
+            mover.marks.set(AFLOAT, true);
+            // A spring that is spread gains energy.
+            spreads &= !bobs;
+            if mover.gyration > 0 {
+                let gain =
+                    wide::div_round(cross(arm, buoyancy), mover.gyration.into()) << FINE_BITS;
+                let spin = gain + i64::from(rim) + i64::from(mover.velocity.rim);
+                rim = kept.of_trunc(spin.clamp((-FASTEST).into(), FASTEST.into()) as i32)
+                    - mover.velocity.rim;
+            }
+        }
+        if spreads {
             let Twist { x, y, rim } = Twist::of(slot.body.velocity.plus(-slot.course.spare), rim);
             let [x, y, rim] = [x, y, rim].map(|part| part / (1 << SUBSTEP_BITS));
             (mover.gain, mover.velocity) =
