@@ -1,7 +1,7 @@
 //! Steps one world for `benches/count.sh`, and prints how many thing-ticks that was.
 
 use bitfall::{CodePath, Terrain};
-use bitfall_benches::worlds::{debris, discs, pit, run, sky};
+use bitfall_benches::worlds::{chains, debris, discs, pit, pyramids, run, sky};
 use bitfall_std::HeapStorage;
 
 const TICKS: u32 = 30;
@@ -22,7 +22,9 @@ fn main() -> Result<(), &'static str> {
         Some("debris-scalar") => (debris(COUNT), CodePath::Scalar),
         Some("discs") => (discs(COUNT), CodePath::Vector),
         Some("pit") => (pit(COUNT / 4), CodePath::Vector),
-        _ => return Err("name sky, sky-scalar, debris, debris-scalar, discs or pit"),
+        Some("pyramid") => (pyramids(1), CodePath::Vector),
+        Some("chains") => (chains(10), CodePath::Vector),
+        _ => return Err("name one of the works in count.sh"),
     };
     let bodies = storage.world().bodies().count() as u32;
     // The pit is counted once it has landed, and before it sleeps.

@@ -2,7 +2,7 @@
 
 use bitfall::executor::Executor;
 use bitfall::{
-    Air, Body, Error, Gravity, Limits, MAX_SIDE, MAX_SPEED, Material, MaterialId, Random, Scalar,
+    Air, Body, Chain, Error, Gravity, Limits, MAX_SIDE, MAX_SPEED, Material, MaterialId, Random, Scalar,
     Setup, Shape, Share, Spray, Terrain, Vec2, World,
 };
 use bitfall_std::HeapStorage;
@@ -70,8 +70,8 @@ pub fn discs(count: u32) -> HeapStorage {
     })
 }
 
-/// Of the pit, in pixels a tick each tick.
-pub const PIT_GRAVITY: Vec2 = Gravity::DEFAULT.acceleration();
+/// Of the pit, the pyramids and the chains, in pixels a tick each tick.
+pub const GRAVITY_OF_HEAPS: Vec2 = Gravity::DEFAULT.acceleration();
 
 /// Discs with no bounce or friction, about to fall into a heap 50 wide.
 pub fn pit(count: u32) -> HeapStorage {
@@ -81,7 +81,7 @@ pub fn pit(count: u32) -> HeapStorage {
     let setup = Setup::new(100 * RADIUS as u16, height as u16, Limits::new().with_bodies(count));
     build(&setup, |world| {
         world.set_material(FIRST, ELASTIC.with_bounce(Share::ZERO))?;
-        world.add_force(Gravity::new(PIT_GRAVITY, MAX_SPEED))?;
+        world.add_force(Gravity::new(GRAVITY_OF_HEAPS, MAX_SPEED))?;
         (0..count as i32).try_for_each(|index| {
             let (column, row) = (index % COLUMNS, index / COLUMNS);
             let place = Vec2::from_int(
@@ -92,6 +92,52 @@ pub fn pit(count: u32) -> HeapStorage {
             world
                 .spawn_body(Body::new(Shape::Disc(Scalar::from_int(RADIUS)), place + jitter, FIRST))
                 .map(drop)
+        })
+    })
+}
+
+/// A walled world for bodies that rotate, with one material and [`GRAVITY_OF_HEAPS`].
+pub fn yard(
+    (width, height): (u16, u16),
+    limits: Limits,
+    material: Material,
+    fill: impl FnOnce(&mut World<'_>) -> Result<(), Error>,
+) -> HeapStorage {
+    build(&Setup::new(width, height, limits.with_rotation(true)), |world| {
+        world.set_material(FIRST, material)?;
+        world.add_force(Gravity::new(GRAVITY_OF_HEAPS, MAX_SPEED))?;
+        fill(world)
+    })
+}
+
+/// Pyramids of 20 rows of rotating 8 px boxes, side by side.
+pub fn pyramids(count: u32) -> HeapStorage {
+    const ROWS: i32 = 20;
+    let limits = Limits::new().with_bodies(210 * count);
+    yard((200 * count as u16, 200), limits, Material::new(), |world| {
+        for (left, row) in (0..count as i32).flat_map(|at| (0..ROWS).map(move |row| (at, row))) {
+            for column in 0..ROWS - row {
+                let place = Vec2::from_int(200 * left + 24 + 8 * column + 4 * row, 196 - 8 * row);
+                let block = Body::new(Shape::Box(Vec2::from_int(8, 8)), place, FIRST);
+                world.spawn_body(block.with_rotates(true))?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Each is 8 px long.
+pub const CHAIN_LINKS: u16 = 20;
+
+/// Chains whose last link is ten times as heavy, let go level. None reaches another.
+pub fn chains(count: u32) -> HeapStorage {
+    let links = u32::from(CHAIN_LINKS) * count;
+    let limits = Limits::new().with_bodies(links).with_joints(links);
+    yard((400 * count as u16, 300), limits, Material::new(), |world| {
+        (0..count as i32).try_for_each(|at| {
+            let [from, to] = [200, 360].map(|x| Vec2::from_int(400 * at + x, 60));
+            let last = world.add_chain(Chain::new(from, to, CHAIN_LINKS, FIRST))?;
+            world.set_body(last, world.body(last)?.with_mass(Some(Scalar::from_int(10))))
         })
     })
 }

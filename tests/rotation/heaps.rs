@@ -7,13 +7,8 @@ use super::*;
 
 #[test]
 fn heaps_settle() {
-    let all: Vec<_> = seeds(24).map(|seed| (seed, tumble::play(seed))).collect();
-    let mut ticks: Vec<_> = all.iter().filter_map(|it| it.1.clone().ok()).collect();
-    ticks.sort();
-    println!("median {} worst {:?}", ticks[ticks.len() / 2], ticks.last());
-    let faults: Vec<_> =
-        all.iter().filter(|it| it.1.is_err()).inspect(|it| println!("{it:?}")).collect();
-    assert!(faults.is_empty());
+    let faults: Vec<_> = seeds(24).filter_map(|seed| Some((seed, tumble::play(seed).err()?))).collect();
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]

@@ -4,7 +4,8 @@ mod box2d;
 mod chart;
 mod debris;
 mod float;
-mod pit;
+mod heaps;
+mod outcomes;
 mod race;
 mod rapier;
 mod restart;
@@ -20,7 +21,8 @@ use rows::ROWS;
 
 const USAGE: &str = "usage: compare [NAME...]       all comparisons, or the named ones
        compare --chart F.svg   all of them, then a table in Markdown, and a chart
-       compare --scale         time and memory by the count of things";
+       compare --scale         time and memory by the count of things
+       compare --outcomes      what stands and what falls in random scenes, here and in Box2D";
 
 /// Returns each name, with the ratio aimed at and the outcome.
 fn compare(names: &[&str]) -> Vec<(&'static str, f64, Race)> {
@@ -37,6 +39,8 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["--scale"] => scale::print(),
+        ["--outcomes"] if outcomes::agree() => {}
+        ["--outcomes"] => return ExitCode::FAILURE,
         ["--chart", path] => {
             let races = compare(&[]);
             println!("\n{}", race::table(&races));

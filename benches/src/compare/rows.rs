@@ -18,7 +18,7 @@ use bitfall_std::{HeapStorage, Threads};
 use crate::race::{Race, time};
 use crate::rapier::Rapier;
 use crate::side::{Ours, Side};
-use crate::{debris, pit, restart, sand};
+use crate::{debris, heaps, restart, sand};
 
 /// A comparison's name, the least ratio that is aimed at, and the comparison.
 pub(crate) type Row = (&'static str, f64, fn() -> Race);
@@ -30,7 +30,9 @@ pub(crate) const ROWS: &[Row] = &[
     ("vector-vs-scalar", 2.0, vector_vs_scalar),
     ("threads-vs-one", 1.7, threads_vs_one),
     ("discs-vs-rapier", 8.0, discs_vs_rapier),
-    ("pit-vs-box2d", 2.0, pit::vs_box2d),
+    ("pit-vs-box2d", 2.0, heaps::pit),
+    ("pyramid-vs-box2d", 1.0, heaps::pyramid),
+    ("chains-vs-box2d", 1.0, heaps::chains),
     ("sand-vs-bytes", 15.0, || sand::vs_bytes(Kind::Sand)),
     ("water-vs-bytes", 3.0, || sand::vs_bytes(Kind::Water)),
     ("rollback-vs-rapier", 15.0, rollback_vs_rapier),
