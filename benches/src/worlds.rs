@@ -2,8 +2,8 @@
 
 use bitfall::executor::Executor;
 use bitfall::{
-    Air, Body, Chain, Error, Gravity, Limits, MAX_SIDE, MAX_SPEED, Material, MaterialId, Random, Scalar,
-    Setup, Shape, Share, Spray, Terrain, Vec2, World,
+    Air, Body, Chain, Error, Gravity, Limits, MAX_SIDE, MAX_SPEED, Material, MaterialId, Random,
+    Scalar, Setup, Shape, Share, Spray, Terrain, Vec2, World,
 };
 use bitfall_std::HeapStorage;
 

@@ -1,20 +1,35 @@
 //! A sample world, and blocks with right checksums around any bytes.
 
-use bitfall::{
-    Air, Attractor, Body, BodyId, Burst, Command, Debris, Emitter, Explosion, Gravity, Limits,
-    Material, MaterialId, Particle, Region, Scalar, Segment, Setup, Shape, Share, Spray,
-    StaticStorage, Terrain, Vec2, Wind, World,
-};
+use bitfall::*;
 
-pub type Storage = StaticStorage<16, 128, 4, 16, 2>;
+const LIMITS: Limits = Limits::new()
+    .with_particles(16)
+    .with_bodies(8)
+    .with_sprite_bytes(16)
+    .with_segments(2)
+    .with_walkers(1)
+    .with_overlaps(4)
+    .with_effects(2)
+    .with_joints(6)
+    .with_polygons(2);
+
+const SETUP: Setup = Setup::new(29, 24, LIMITS).with_terrain(Terrain::Kinds(Mask::EMPTY));
+
+pub type Storage = storage_for!(SETUP);
 
 /// A world with something in every section, and the commands that made it.
-pub fn sample() -> (Storage, [Command; 19]) {
+pub fn sample() -> (Storage, Vec<Command>) {
     let (at, id, three) = (Vec2::from_int(5, 5), MaterialId(0), Scalar::from_int(3));
     let spray = Spray::new(at, id).with_size(at).with_spread(three);
     let body = |shape, x| Command::SpawnBody(Body::new(shape, Vec2::from_int(x, 9), id));
     let first = BodyId::default();
-    let commands = [
+    let [own, other] = [3, 4].map(|index| BodyId { index, ..first });
+    let (pin, joint) = (Vec2::from_int(20, 9), JointId::default());
+    let spring = Spring { period: three, damping: three };
+    let motor = Some(Motor { spin: Scalar::from_ratio(1, 50), torque: three });
+    let rotor = |shape, x| Body::new(shape, Vec2::from_int(x, 9), id).with_rotates(true);
+    let triangle = Polygon::new(&[Vec2::ZERO, at, Vec2::from_int(0, 4)]).unwrap();
+    let mut commands = vec![
         Command::AddMaterial(Material::new().with_life(9, 9)),
         Command::AddForce(Air::DEFAULT.into()),
         Command::AddForce(Gravity::DEFAULT.into()),
@@ -34,15 +49,31 @@ pub fn sample() -> (Storage, [Command; 19]) {
         Command::Teleport(first, at),
         Command::AddSegment(Segment::new(Vec2::ZERO, at)),
         Command::Explode(Explosion::new(at, Scalar::ONE).with_debris(Debris::new(id, three))),
+        Command::FillWith(Region::Disc { center: pin + at, radius: three }, Kind::Sand),
+        Command::FillWith(Region::Rect { origin: Vec2::from_int(9, 18), size: at }, Kind::Water),
+        Command::SetWalk(first, Some(Walk::new(Scalar::ONE))),
+        Command::Jump(first, three),
+        Command::AddPolygon(triangle),
+        Command::SpawnBody(rotor(Shape::Box(at), 18)),
+        Command::SpawnBody(rotor(Shape::Disc(three), 23)),
+        Command::AddJoint(Joint::hinge(own, Some(other), pin).with_break_at(Some(three))),
+        Command::AddJoint(Joint::drag(other, pin, spring)),
+        Command::AddJoint(Joint::weld(own, None, pin)),
+        Command::AddChain(Chain::new(at, pin, 2, id)),
+        Command::SetMotor(joint, motor),
+        Command::SetTorque(own, three),
+        Command::ImpulseAt(other, at, pin),
     ];
     let mut storage = Storage::new();
-    let limits =
-        Limits::new().with_particles(16).with_bodies(4).with_sprite_bytes(16).with_segments(2);
-    let setup = Setup::new(13, 12, limits).with_terrain(Terrain::Blank);
-    let mut world = World::create(&mut storage, &setup).unwrap();
-    for command in commands {
+    let mut world = World::create(&mut storage, &SETUP).unwrap();
+    for &command in &commands {
         world.apply(command).unwrap();
     }
+    let shape = world.add_polygon(triangle).unwrap();
+    commands.push(Command::SpawnBody(rotor(shape, 14)));
+    world.spawn_body(rotor(shape, 14)).unwrap();
+    // For contacts that last.
+    world.step().unwrap();
     (storage, commands)
 }
 

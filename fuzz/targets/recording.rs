@@ -3,15 +3,20 @@
 #![no_main]
 
 use bitfall::World;
-use bitfall::record::{self, Player, RULES, Recorder, ReplayError};
+use bitfall::record::{self, Player, Recorder, ReplayError};
 use bitfall::state::{self, SliceSource};
 use bitfall_fuzz::saved::{Storage, sample, seal, state_of};
 use bitfall_fuzz::{join, seed, split};
 
 /// The sample world's recording, up to its first entry.
 fn opening() -> Vec<u8> {
-    let state = state_of(&World::open(&mut sample().0));
-    [seal(b"BFRC\x01\x00", 0, &RULES.to_le_bytes()), state].concat()
+    static BYTES: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
+        let mut bytes = Vec::new();
+        let write = |piece: &[u8]| std::io::Write::write_all(&mut bytes, piece);
+        _ = Recorder::start(&World::open(&mut sample().0), write).unwrap();
+        bytes
+    });
+    BYTES.clone()
 }
 
 fn seeds() -> [Vec<u8>; 2] {

@@ -48,6 +48,37 @@ start_emitter = "e"
 set_force = { index = 0, type = "air" }
 "##;
 
+const MACHINES: &str = r##"size = [48, 32]
+edges = { left = "wrap", right = "wrap", top = "free" }
+limits = { particles = 99, overlaps = 4 }
+force = [
+  { type = "gravity" }, { type = "vortex", center = [9, 9], radius = 9, materials = ["a"] },
+  { type = "turbulence", size = 4, period = 9, area = [0, 0, 20, 20] },
+]
+material.a = { density = 0.5, rolling = 0.1, settles = "sand", life = [2, 9] }
+material.b = { on_hit = "die", on_death = { count = 2, material = "a" }, trail = { material = "a" } }
+cloud = [{ count = 3, material = "b", cone = { angle = 0.75, width = 0.1, speed = [2, 3] } }]
+shape = [{ circle = { center = [24, 16], radius = 15 } }]
+body = [
+  { name = "b", box = [6, 2], position = [20, 9], rotates = true, spin = 0.1, material = "a" },
+  { polygon = [[0, 0], [6, 0], [0, 4]], position = [24, 9] },
+  { disc = 2, position = [20, 20], steer = [1, 0], walk = { speed = 1, max_slope = 1, snap = 4 } },
+]
+joint = [
+  { type = "hinge", a = 0, b = 1, at = [23, 9], limits = [0, 0.2], motor = { spin = 0.1, torque = 2 } },
+  { type = "distance", name = "j", a = 1, to = [9, 2], length = [0, 9], spring = { period = 9 } },
+  { type = "weld", a = "b", at = [20, 9], break_at = 3, collides = true },
+]
+chain = [{ from = [30, 4], to = [20, 9], links = 3, end = "b", sag = 2, thickness = 1 }]
+[[event]]
+tick = 1
+fill = { area = [0, 20, 48, 4], kind = "water" }
+jump = { body = 2, speed = 3 }
+set_torque = { body = 0, torque = 9 }
+set_target = { joint = "j", position = [30, 2] }
+impulse = { body = 1, amount = [1, 0], at = [24, 9] }
+"##;
+
 const TERRAIN: &str = r##"[terrain]
 image = "a.png"
 solid = "key"
@@ -61,10 +92,12 @@ fn is_small(text: &str) -> bool {
     text.starts_with("size = [48, 32]\n") && text.contains("\nlimits = { particles = 99,")
 }
 
-fn seeds() -> [&'static str; 3] {
-    assert!(is_small(EVERY_KEY));
-    Scene::parse(EVERY_KEY).unwrap();
-    [EVERY_KEY, TERRAIN, "\u{feff}size = [9, 9]\r\n[[cloud]]\r\ncount = 1\r\n"]
+fn seeds() -> [&'static str; 4] {
+    for text in [EVERY_KEY, MACHINES] {
+        assert!(is_small(text));
+        Scene::parse(text).unwrap();
+    }
+    [EVERY_KEY, MACHINES, TERRAIN, "\u{feff}size = [9, 9]\r\n[[cloud]]\r\ncount = 1\r\n"]
 }
 
 libfuzzer_sys::fuzz_target!(init: seed(seeds()), |input: &[u8]| {

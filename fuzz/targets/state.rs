@@ -13,8 +13,8 @@ fn seeds() -> [Vec<u8>; 2] {
 }
 
 libfuzzer_sys::fuzz_target!(init: seed(seeds()), |input: &[u8]| {
-    // As it is, and as the contents of a block, which gets a fuzzer past the checksum.
-    for bytes in [input, &seal(b"BFST\x01\x00", 0, input)] {
+    // As it is, and as the contents of a block of each version, which gets a fuzzer past the checksum.
+    for bytes in [input, &seal(b"BFST\x01\x00", 0, input), &seal(b"BFST\x02\x00", 0, input)] {
         let mut storage = Storage::new();
         let mut world = World::open(&mut storage);
         let before = world.digest();
@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(init: seed(seeds()), |input: &[u8]| {
             assert!(matches!(error, FormatError::Refused(_)) || state::inspect(bytes) == Err(error));
             continue;
         }
-        assert!(bytes.starts_with(&state_of(&world)));
+        assert!(bytes[4] == 1 || bytes.starts_with(&state_of(&world)));
         assert_eq!(world.diff_saved(bytes), Ok(None));
         for _ in 0..4 {
             let _ = world.step();

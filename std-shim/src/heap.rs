@@ -26,6 +26,7 @@ pub struct HeapStorage {
     arrays: Allocated<Heap>,
     clearance: Box<[u8]>,
     surfaces: Box<[SurfaceSlot]>,
+    batches: Box<[i32]>,
 }
 
 #[derive(Debug)]
@@ -100,6 +101,7 @@ impl HeapStorage {
             arrays: Allocated::new(&mut Heap, setup).ok_or(need.refusal(false))?,
             clearance: vec![0; setup.clearance_bytes()].into(),
             surfaces: vec![SurfaceSlot::default(); setup.surface_slots()].into(),
+            batches: vec![0; setup.batch_words()].into(),
         })
     }
 }
@@ -116,7 +118,11 @@ impl Need {
     fn of(setup: &Setup<'_>) -> Self {
         let scratch = setup.clearance_bytes() + setup.surface_slots() * size_of::<SurfaceSlot>();
         let bytes_of = |store| {
-            let extra = if store == Store::Terrain { scratch } else { 0 };
+            let extra = match store {
+                Store::Terrain => scratch,
+                Store::Bodies => setup.batch_words() * size_of::<i32>(),
+                _ => 0,
+            };
             setup.room(store) as u64 * slot_bytes(store) as u64 + extra as u64
         };
         let stores = Limits::STORES.iter().copied();
@@ -143,6 +149,7 @@ impl Storage for HeapStorage {
     fn lend(&mut self) -> Memory<'_> {
         let mut memory = self.arrays.lend();
         memory.add_scratch(&mut self.clearance, &mut self.surfaces);
+        memory.add_batches(&mut self.batches);
         memory
     }
 

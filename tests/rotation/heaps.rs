@@ -7,7 +7,8 @@ use super::*;
 
 #[test]
 fn heaps_settle() {
-    let faults: Vec<_> = seeds(24).filter_map(|seed| Some((seed, tumble::play(seed).err()?))).collect();
+    let faults: Vec<_> =
+        seeds(24).filter_map(|seed| Some((seed, tumble::play(seed).err()?))).collect();
     assert!(faults.is_empty(), "{faults:#?}");
 }
 

@@ -1,5 +1,6 @@
 //! Rotating bodies and joints, against closed forms and float geometry.
 
+mod batches;
 mod heaps;
 mod joints;
 mod mixed;

@@ -18,6 +18,7 @@ fn a_pyramid_of_20_rows_stands_and_sleeps() {
         .map(|&(id, start)| norm(get(&world, id).position - start))
         .fold(0.0, f64::max);
     assert!(tick.is_some() && moved <= 0.7, "{tick:?}, {moved}");
+    assert!(world.saved_len() <= 400 * starts.len());
     let still: Vec<_> = world.bodies().collect();
     run(&mut world, 50);
     assert!(world.bodies().eq(still));

@@ -19,6 +19,9 @@ const PIXELS_A_METRE: f32 = 8.0;
 const SUBSTEPS: i32 = 8;
 const CONTACT_HERTZ: f32 = 60.0;
 
+/// Its joints get the most that it allows, a quarter of the rate of its substeps.
+const JOINT_HERTZ: f32 = f32::MAX;
+
 const UNTURNED: b2Rot = b2Rot { c: 1.0, s: 0.0 };
 
 pub(crate) struct Box2d {
@@ -26,6 +29,9 @@ pub(crate) struct Box2d {
     ground: b2BodyId,
     bodies: Vec<(BodyId, b2BodyId)>,
     joints: Vec<b2JointId>,
+    /// How many steps it takes for a tick, and how many substeps in each.
+    pub(crate) steps: u8,
+    pub(crate) substeps: i32,
 }
 
 fn metres(vector: Vec2) -> b2Vec2 {
@@ -72,7 +78,14 @@ impl Box2d {
                 let line = b2Segment { point1: metres(segment.from), point2: metres(segment.to) };
                 b2CreateSegmentShape(ground, &surface, &line);
             }
-            Self { world, ground, bodies: Vec::new(), joints: Vec::new() }
+            Self {
+                world,
+                ground,
+                bodies: Vec::new(),
+                joints: Vec::new(),
+                steps: 1,
+                substeps: SUBSTEPS,
+            }
         };
         for ((id, body), figure) in ours.bodies().zip(draw::bodies(ours)) {
             let mass = body.mass.unwrap_or(material.mass()).to_f32();
@@ -118,6 +131,7 @@ impl Box2d {
         // SAFETY: as in `of`.
         unsafe {
             let mut hinge = b2DefaultRevoluteJointDef();
+            hinge.base.constraintHertz = JOINT_HERTZ;
             (hinge.base.bodyIdA, hinge.base.bodyIdB) = (a, b);
             hinge.base.localFrameA.p = b2Body_GetLocalPoint(a, metres(at));
             hinge.base.localFrameB.p = b2Body_GetLocalPoint(b, metres(at));
@@ -139,8 +153,10 @@ impl Box2d {
 
 impl Side for Box2d {
     fn step(&mut self) {
-        // SAFETY: the world lives until `drop`.
-        unsafe { b2World_Step(self.world, 1.0 / RATE, SUBSTEPS) }
+        for _ in 0..self.steps {
+            // SAFETY: the world lives until `drop`.
+            unsafe { b2World_Step(self.world, 1.0 / (RATE * f32::from(self.steps)), self.substeps) }
+        }
     }
 
     fn things(&mut self) -> Vec<Thing> {

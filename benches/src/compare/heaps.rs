@@ -63,21 +63,28 @@ pub(crate) fn pyramid() -> Race {
     settled(storage, |things| format!("the top sunk {:.2} px", things[things.len() - 1][1] - top))
 }
 
-pub(crate) fn chains() -> Race {
-    const CHAINS: u32 = 10;
-    let (mut ours, mut theirs) = sides(worlds::chains(CHAINS));
-    let race = Race::run(|| ours.time(27), || theirs.time(27));
-
-    let (mut ours, mut theirs) = sides(worlds::chains(1));
-    let mut worst = [0.0f32; 2];
+/// The worst stretch of a chain in 600 ticks, in percent: ours, and that of Box2D with so many substeps.
+fn stretch(substeps: i32) -> [f32; 2] {
+    let ((mut ours, mut theirs), mut worst) = (sides(worlds::chains(1)), [0.0f32; 2]);
+    theirs.substeps = substeps;
     for _ in 0..600 {
         (_, _) = (ours.step(), theirs.step());
         let world = ours.0.0.world();
         let apart = world.joints().map(|(_, it)| (it.joint.from - it.joint.to).length().to_f32());
         worst = [worst[0].max(apart.sum()), worst[1].max(theirs.separations().sum())];
     }
-    let [ours, theirs] = worst.map(|it| 100.0 * it / f32::from(8 * CHAIN_LINKS));
+    worst.map(|it| 100.0 * it / f32::from(8 * CHAIN_LINKS))
+}
+
+pub(crate) fn chains() -> Race {
+    const CHAINS: u32 = 10;
+    let (mut ours, mut theirs) = sides(worlds::chains(CHAINS));
+    // It gets the fewest that keep its stretch to 6.7%, rounded.
+    let substeps = (4..64).find(|&it| stretch(it)[1] < 6.75).expect("enough substeps");
+    theirs.substeps = substeps;
+    let race = Race::run(|| ours.time(27), || theirs.time(27));
+    let [ours, theirs] = stretch(substeps);
     race.with_evidence(format!(
-        "{CHAINS} chains; ours stretch {ours:.1}% at worst, and theirs {theirs:.1}%"
+        "{CHAINS} chains; ours stretch {ours:.1}% at worst, and theirs {theirs:.1}% with {substeps} substeps"
     ))
 }

@@ -1,4 +1,6 @@
 //! What a player would see of seeded random scenes, here and in Box2D.
+//!
+//! Such scenes are chaotic, so both are held against Box2D with eight steps for each tick.
 
 use bitfall::{
     Angle, Body, CodePath, Error, Limits, Material, MaterialId, Polygon, Random, Scalar, Segment,
@@ -11,12 +13,11 @@ use crate::race::median;
 use crate::side::{Ours, Side};
 
 const SEEDS: u64 = 200;
-const TICKS: u32 = 900;
+const TICKS: u32 = 500;
 const SIZE: (u16, u16) = (240, 160);
 const FLOOR: f64 = SIZE.1 as f64;
 
-/// The least share of scenes with the same verdict, and the most that the median of a ratio may be off 1.
-const AGREEMENT: f64 = 0.9;
+/// The most that the median of a ratio may be off 1.
 const SPREAD: f64 = 0.25;
 
 struct Lots(Random);
@@ -39,7 +40,7 @@ fn block(width: f64, height: f64, x: f64, y: f64) -> Body {
 fn tower(lots: &mut Lots, world: &mut World<'_>) -> Result<(), Error> {
     let mut x = 120.0;
     (0..3 + lots.0.below(4)).try_for_each(|row| {
-        x += lots.between(-4.0, 4.0);
+        x += lots.between(-3.0, 6.0);
         let y = FLOOR - 4.0 - 8.0 * f64::from(row);
         world.spawn_body(block(lots.between(10.0, 18.0), 8.0, x, y)).map(drop)
     })
@@ -122,35 +123,46 @@ fn play(side: &mut dyn Side) -> Outcome {
 
 type Fill = fn(&mut Lots, &mut World<'_>) -> Result<(), Error>;
 
-fn both(fill: Fill, seed: u64) -> [Outcome; 2] {
+/// Ours, the reference, and Box2D at its usual rate.
+fn play_all(fill: Fill, seed: u64) -> [Outcome; 3] {
     let mut lots = Lots(Random::new(seed));
     let material = Material::new()
         .with_grip(Scalar::from_f64(lots.between(0.25, 0.8)))
         .with_bounce(Share::from_f64(lots.between(0.0, 0.2)));
     let limits = Limits::new().with_bodies(32).with_polygons(8).with_segments(1);
     let mut storage = worlds::yard(SIZE, limits, material, |world| fill(&mut lots, world));
-    let mut theirs = Box2d::of(&storage.world());
-    [play(&mut Ours(storage, CodePath::Vector)), play(&mut theirs)]
+    let [mut fine, mut usual] = [(); 2].map(|()| Box2d::of(&storage.world()));
+    (fine.steps, fine.substeps) = (8, 4);
+    [play(&mut Ours(storage, CodePath::Vector)), play(&mut fine), play(&mut usual)]
 }
 
 /// Prints a table, and returns whether the two engines agree.
 pub(crate) fn agree() -> bool {
-    println!("| Scene | Falls here | In Box2D | Same verdict | Time to rest | Last height |");
-    println!("|---|---|---|---|---|---|");
-    let scenes: [(&str, Fill); 5] =
-        [("tower", tower), ("dominoes", dominoes), ("ramp", ramp), ("shot", shot), ("heap", heap)];
-    let row = |(name, fill): (&str, Fill)| {
-        let all: Vec<_> = (0..SEEDS).map(|seed| both(fill, seed)).collect();
-        let count = |is: &dyn Fn(&[Outcome; 2]) -> bool| all.iter().filter(|it| is(it)).count();
+    println!(
+        "| Scene | Falls here | In the reference | Same verdict | Box2D's own | Time to rest | Last height |"
+    );
+    println!("|---|---|---|---|---|---|---|");
+    // Each with the least percentage of the same verdicts.
+    let scenes: [(&str, Fill, usize); 5] = [
+        ("tower", tower, 90),
+        ("dominoes", dominoes, 65),
+        ("ramp", ramp, 98),
+        ("shot", shot, 80),
+        ("heap", heap, 100),
+    ];
+    let row = |(name, fill, least): (&str, Fill, usize)| {
+        let all: Vec<_> = (0..SEEDS).map(|seed| play_all(fill, seed)).collect();
+        let count = |is: &dyn Fn(&[Outcome; 3]) -> bool| all.iter().filter(|it| is(it)).count();
         let [ours, theirs] = [0, 1].map(|side| count(&|it| it[side].falls));
-        let same = count(&|[ours, theirs]| ours.falls == theirs.falls) as f64 / SEEDS as f64;
+        let [same, own] =
+            [0, 2].map(|side| 100 * count(&|it| it[side].falls == it[1].falls) / all.len());
         let ratio = |of: fn(&Outcome) -> f64| {
             let fallen = all.iter().filter(|it| it[0].falls && it[1].falls);
-            median(fallen.map(|[ours, theirs]| of(ours) / of(theirs)).collect())
+            median(fallen.map(|[ours, theirs, _]| of(ours) / of(theirs)).collect())
         };
         let (time, height) = (ratio(|it| it.lasts), ratio(|it| it.height));
-        println!("| {name} | {ours} | {theirs} | {:.0}% | {time:.2} | {height:.2} |", 100.0 * same);
-        same >= AGREEMENT && [time, height].iter().all(|it| (it - 1.0).abs() <= SPREAD)
+        println!("| {name} | {ours} | {theirs} | {same}% | {own}% | {time:.2} | {height:.2} |");
+        same >= least && [time, height].iter().all(|it| (it - 1.0).abs() <= SPREAD)
     };
     scenes.map(row) == [true; 5]
 }

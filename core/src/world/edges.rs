@@ -2,8 +2,7 @@
 //! it through its links.
 
 use super::memory::Memory;
-use super::solids::Execute;
-use super::stage::Stage;
+use super::stage::{Execute, Stage};
 use super::{Dropped, World};
 use crate::dynamics::body::solver::{SEAMS, Seams};
 use crate::dynamics::event::EventQueue;

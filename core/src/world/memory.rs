@@ -123,6 +123,8 @@ macro_rules! declare_memory {
             pub(crate) clearance: &'a mut [u8],
             #[cfg(feature = "simd")]
             pub(crate) surfaces: &'a mut [SurfaceSlot],
+            #[cfg(wide_solver)]
+            pub(crate) batches: &'a mut [i32],
         }
 
         /// The arrays of a [`Storage`], lent to be read.
@@ -165,6 +167,15 @@ impl<'a> Memory<'a> {
         #[cfg(feature = "simd")]
         {
             (self.clearance, self.surfaces) = (clearance, surfaces);
+        }
+    }
+
+    /// Adds the scratch of the contact solver's vector path, of [`Setup::batch_words`](crate::Setup::batch_words).
+    #[cfg_attr(not(wide_solver), allow(unused_variables, reason = "there is no vector path"))]
+    pub fn add_batches(&mut self, words: &'a mut [i32]) {
+        #[cfg(wide_solver)]
+        {
+            self.batches = words;
         }
     }
 

@@ -118,6 +118,18 @@ impl<'a> Setup<'a> {
         0
     }
 
+    /// The words of optional scratch in which the vector path solves contacts.
+    #[doc(hidden)]
+    pub const fn batch_words(&self) -> usize {
+        // Three contacts a body, in batches that are two thirds full.
+        let each = if self.limits.allows_rotation() { 176 } else { 64 };
+        if cfg!(wide_solver) && self.limits.bodies >= 16 {
+            each * self.limits.bodies as usize
+        } else {
+            0
+        }
+    }
+
     /// The slots of optional scratch in which the vector path keeps normals: at most 256 KiB.
     #[doc(hidden)]
     pub fn surface_slots(&self) -> usize {

@@ -1,13 +1,12 @@
 //! The code for bodies and segments, as the rest of a world reaches it through its links.
 
 use super::edges::SolidEdgeCode;
-use super::stage::Stage;
+use super::stage::{Execute, Stage};
 use super::{Command, Dropped, Error, Explosion, Outcome, World};
 use crate::dynamics::body::agenda::Agenda;
 use crate::dynamics::body::broad_phase::Grid;
 use crate::dynamics::body::listing::Listing;
 use crate::dynamics::body::solver::{Scenery, Solver, Water};
-use crate::dynamics::event::EventQueue;
 use crate::dynamics::force::UserForce;
 use crate::dynamics::particle::flight::Flight;
 use crate::dynamics::particle::obstacles::Surroundings;
@@ -15,9 +14,6 @@ use crate::dynamics::particle::store::ColumnsMut;
 use crate::dynamics::particle::{Batch, Burst};
 use crate::math::Share;
 use crate::terrain::PixelBox;
-
-/// Moves particles through their tick.
-pub(super) type Execute<'a> = dyn FnMut(Batch<'_>, &mut EventQueue<'_>) + 'a;
 
 #[derive(Debug)]
 pub(crate) struct Solids {
@@ -75,6 +71,8 @@ fn step(
         mut rigid,
         segments,
         kinds,
+        #[cfg(wide_solver)]
+        batches,
     } = Stage::of(&mut world.memory, user);
     events.mutes_contacts = header.mutes_contacts;
     let water = float.map(|float| Water { kinds, float });
@@ -96,6 +94,8 @@ fn step(
         grid: Grid::new(grid),
         watch: links.watch.filter(|_| !overlaps.slots.is_empty()),
         overlaps,
+        #[cfg(wide_solver)]
+        batches,
         agenda: Agenda::new(agenda),
         contacts,
         scenery,

@@ -12,10 +12,14 @@ use crate::dynamics::body::walker::WalkerSlot;
 use crate::dynamics::effect::Effect;
 use crate::dynamics::event::EventQueue;
 use crate::dynamics::force::{Field, MaterialSlot, Scopes, UserForce};
+use crate::dynamics::particle::Batch;
 use crate::dynamics::particle::flight::Flight;
 use crate::dynamics::particle::store::ColumnsMut;
 use crate::geometry::polygon::PolygonSlot;
 use crate::geometry::segment::Segments;
+
+/// Moves particles through their tick.
+pub(super) type Execute<'a> = dyn FnMut(Batch<'_>, &mut EventQueue<'_>) + 'a;
 
 /// What did not fit within the world's limits in a step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -57,6 +61,8 @@ pub(super) struct Stage<'a> {
     pub(super) rigid: Stores<'a>,
     pub(super) segments: Segments<'a>,
     pub(super) kinds: &'a [u8],
+    #[cfg(wide_solver)]
+    pub(super) batches: &'a mut [i32],
 }
 
 impl<'a> Stage<'a> {
@@ -113,6 +119,8 @@ impl<'a> Stage<'a> {
             },
             segments: Segments(first(memory.segments, header.segments)),
             kinds: memory.kinds,
+            #[cfg(wide_solver)]
+            batches: memory.batches,
         }
     }
 }

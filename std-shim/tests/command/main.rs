@@ -6,6 +6,7 @@ mod endings;
 mod files;
 mod golden;
 mod help;
+mod joints;
 mod kinds;
 #[cfg(all(feature = "import-pcx", feature = "import-tiled", feature = "import-svg"))]
 mod levels;

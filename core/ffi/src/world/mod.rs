@@ -91,6 +91,8 @@ pub struct bf_world {
     arrays: Allocated<Rest>,
     clearance: &'static mut [u8],
     surfaces: &'static mut [SurfaceSlot],
+    #[cfg(target_arch = "x86_64")]
+    batches: &'static mut [i32],
     journal: Journal,
 }
 
@@ -154,14 +156,32 @@ impl Room {
                 0 => &mut [],
                 count => rest.take(count, SurfaceSlot::default())?,
             },
+            #[cfg(target_arch = "x86_64")]
+            batches: match stepped.map_or(0, batch_words).min(rest.room_for::<i32>()) {
+                0 => &mut [],
+                count => rest.take(count, 0)?,
+            },
         })
     }
+}
+
+fn terrain_scratch(setup: &Setup<'_>) -> usize {
+    setup.clearance_bytes() + setup.surface_slots() * size_of::<SurfaceSlot>()
+}
+
+/// As many as [`BF_SCRATCH_BYTES`] leaves.
+fn batch_words(setup: &Setup<'_>) -> usize {
+    setup
+        .batch_words()
+        .min(BF_SCRATCH_BYTES.saturating_sub(terrain_scratch(setup)) / size_of::<i32>())
 }
 
 impl Storage for bf_world {
     fn lend(&mut self) -> Memory<'_> {
         let mut memory = self.arrays.lend();
         memory.add_scratch(self.clearance, self.surfaces);
+        #[cfg(target_arch = "x86_64")]
+        memory.add_batches(self.batches);
         memory
     }
 
@@ -263,7 +283,7 @@ pub unsafe extern "C" fn bf_world_scratch_bytes(
     // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {
         let (bytes, setup) = (Out::required(bytes)?, read(setup)?.to_core(&[])?);
-        bytes.give(setup.clearance_bytes() + setup.surface_slots() * size_of::<SurfaceSlot>())
+        bytes.give(terrain_scratch(&setup) + batch_words(&setup) * size_of::<i32>())
     })
 }
 

@@ -54,6 +54,9 @@ pub(crate) struct Impulses {
     pub(crate) rolling: i32,
 }
 
+// What a snapshot copies for a body in a pile.
+const _: () = assert!(size_of::<(BodySlot, Rotor, [Impulses; MANIFOLDS_PER_BODY])>() <= 400);
+
 impl Impulses {
     pub(crate) const EMPTY: Self =
         Self { body: 0, other: 0, features: [0; 2], normal: [0; 2], tangent: 0, rolling: 0 };

@@ -139,15 +139,24 @@ impl Convex {
     /// The side that `other` is farthest out of, and how far, in raw units.
     #[inline]
     pub(super) fn best_side(&self, other: &Self) -> (usize, i32) {
-        let mut best = (0, i64::MIN);
-        for (index, &Side { from, normal }) in self.sides().iter().enumerate() {
-            let lowest =
-                other.sides().iter().fold(i64::MAX, |it, side| it.min(normal.across(side.from)));
-            let height = lowest - normal.across(from);
-            if height > best.1 && self.len > 1 {
-                best = (index, height);
+        #[inline(always)]
+        fn search(own: &[Side], other: &[Side]) -> (usize, i64) {
+            let mut best = (0, i64::MIN);
+            for (index, &Side { from, normal }) in own.iter().enumerate() {
+                let lowest =
+                    other.iter().fold(i64::MAX, |it, side| it.min(normal.across(side.from)));
+                let height = lowest - normal.across(from);
+                if height > best.1 && own.len() > 1 {
+                    best = (index, height);
+                }
             }
+            best
         }
+        let best = match (self.sides(), other.sides()) {
+            // Unrolled for boxes.
+            (own @ [_, _, _, _], other @ [_, _, _, _]) if !cfg!(small_cpu) => search(own, other),
+            (own, other) => search(own, other),
+        };
         (best.0, wide::saturate(best.1 / (1 << UNIT_BITS)))
     }
 

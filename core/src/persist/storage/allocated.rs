@@ -75,6 +75,8 @@ macro_rules! declare_allocated {
                     clearance: &mut [],
                     #[cfg(feature = "simd")]
                     surfaces: &mut [],
+                    #[cfg(wide_solver)]
+                    batches: &mut [],
                 }
             }
 

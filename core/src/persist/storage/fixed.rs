@@ -76,6 +76,8 @@ macro_rules! declare_static_storage {
                     clearance: &mut [],
                     #[cfg(feature = "simd")]
                     surfaces: &mut [],
+                    #[cfg(wide_solver)]
+                    batches: &mut [],
                 }
             }
 

@@ -4,6 +4,8 @@
 //! moves in straight lines from impact to impact, and those are dealt with in the order in which they
 //! happen. So nothing tunnels, however fast it goes, and a body in free flight costs the solver nothing.
 
+#[cfg(wide_solver)]
+mod batch;
 pub(crate) mod buoyancy;
 mod candidates;
 mod climb;
@@ -49,6 +51,9 @@ pub(crate) struct Solver<'a, 'events> {
     pub(crate) agenda: Agenda<'a>,
     pub(crate) contacts: Contacts<'a>,
     pub(crate) overlaps: Overlaps<'a>,
+    /// Scratch for the vector path. It may be empty.
+    #[cfg(wide_solver)]
+    pub(crate) batches: &'a mut [i32],
     /// `None` in a world with no room for those.
     pub(crate) watch: Option<&'static Watch>,
     pub(crate) scenery: Scenery<'a>,
@@ -66,6 +71,19 @@ pub(crate) struct Solver<'a, 'events> {
 }
 
 impl Solver<'_, '_> {
+    /// Lends `work` the scratch for batches.
+    #[inline(always)]
+    fn with_batches(&mut self, work: impl FnOnce(&mut Self, &mut [i32])) {
+        #[cfg(wide_solver)]
+        {
+            let scratch = core::mem::take(&mut self.batches);
+            work(self, scratch);
+            self.batches = scratch;
+        }
+        #[cfg(not(wide_solver))]
+        work(self, &mut []);
+    }
+
     /// Moves the bodies that [`start`](Self::start) has launched, of which so many are `free`.
     ///
     /// Each stage is a call of its own, so that their frames do not add up on a chip's stack.
@@ -111,7 +129,7 @@ impl Solver<'_, '_> {
         self.collide();
         self.find_islands();
         self.prepare_contacts();
-        self.solve_contacts();
+        self.with_batches(Self::solve_contacts);
         self.depenetrate();
         self.propagate_shock();
         self.agenda.rebuild();

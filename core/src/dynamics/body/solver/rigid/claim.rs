@@ -97,7 +97,7 @@ impl Rigid<'_, '_, '_, '_> {
         (mover.is_claimed, mover.parent) = (true, index as u16);
         if !slot.course.active {
             slot.launch(&self.solver.field, &self.solver.scenery);
-            (mover.velocity.x, mover.velocity.y) = {
+            (mover.motion.velocity.x, mover.motion.velocity.y) = {
                 let launched = super::mover::Twist::of(slot.body.velocity, 0);
                 (launched.x, launched.y)
             };

@@ -82,7 +82,7 @@ impl Constraint {
         if walks || !bodies.iter().any(|body| body.rotates) {
             self.rolling.impulse = 0;
             // The upright solver's substeps are twice as long.
-            let normal_impulse = bounded(2 * self.load());
+            let normal_impulse = bounded(2 * i64::from(self.load()));
             let mut upright =
                 ContactSlot { normal: self.normal, normal_impulse, ..ContactSlot::EMPTY };
             upright.rub(own.0, other.0, materials);
@@ -127,9 +127,9 @@ impl Constraint {
         let state = |slot: Option<&BodySlot>, mover: &Mover| match slot {
             Some(BodySlot { body, course, .. }) if !body.kinematic => {
                 let pull = if course.braced == Sides::NONE { course.pull } else { Vec2::ZERO };
-                (Twist::of(course.spare, mover.velocity.rim), pull)
+                (Twist::of(course.spare, mover.motion.velocity.rim), pull)
             }
-            _ => (mover.velocity, Vec2::ZERO),
+            _ => (mover.motion.velocity, Vec2::ZERO),
         };
         let ((first, own_pull), (second, pull)) =
             (state(Some(own.0), own.1), state(other.0, other.1));
@@ -249,7 +249,7 @@ impl Rigid<'_, '_, '_, '_> {
             let slot = self.solver.slots.get_mut(index)?;
             slot.swamp();
             let mover = self.stores.movers.get_mut(index)?;
-            mover.velocity = Twist::of(slot.body.velocity, mover.velocity.rim);
+            mover.motion.velocity = Twist::of(slot.body.velocity, mover.motion.velocity.rim);
         }
         Some(())
     }

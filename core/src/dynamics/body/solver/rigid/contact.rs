@@ -3,8 +3,11 @@
 //! Its two points are solved as a block, so neither end is favoured and a flat landing stays flat. They
 //! lie on one line, so they share one row of friction.
 
+use core::hint::select_unpredictable as select;
+
 use super::mover::{
-    FINE_BITS, LEVER_BITS, MAX_IMPULSE, Mover, SHARE_BITS, SUBSTEP_BITS, Twist, bounded, scaled,
+    FINE_BITS, LEVER_BITS, MAX_IMPULSE, Mover, SHARE_BITS, SUBSTEP_BITS, Twist, bounded, narrowed,
+    scaled,
 };
 use crate::dynamics::body::rotor::Impulses;
 use crate::geometry::polygon::{Patch, Point};
@@ -13,10 +16,14 @@ use crate::math::{Normal, Share, Vec2, round_off, wide};
 
 /// An overlap opens at this share of its depth in a tick, with 8 fraction bits. With any more than the
 /// leak allows, 1, a tall pile would swing ever wider.
-const BIAS: i64 = 160;
+const BIAS: i32 = 160;
 
 /// But no faster than this, 2 px a tick.
-const PARTING_SPEED: i64 = 2 << (16 + FINE_BITS);
+const PARTING_SPEED: i32 = 2 << (16 + FINE_BITS);
+
+/// A gap counts as no wider than the fastest body moves, and no deeper than where it parts fastest.
+const WIDEST: i64 = (1 << (31 - SUBSTEP_BITS)) - 1;
+const DEEPEST: i64 = 5 * PARTING_SPEED as i64;
 
 /// A soft contact lets go of 2^-this of its impulse in each substep, which damps a pile.
 const LEAK_BITS: u32 = 4;
@@ -43,6 +50,24 @@ pub(super) fn coupling(shares: [i32; 2], first: [i32; 2], second: [i32; 2]) -> i
     part(shares[0], first[0], second[0]) + part(shares[1], first[1], second[1])
 }
 
+// Nothing here loops or calls `map`, so that the vector path's loop over lanes is the innermost. That path is
+// `WIDE`: it takes no short cuts, which change no result.
+
+#[inline(always)]
+fn sum(a: [i64; 2], b: [i64; 2]) -> [i64; 2] {
+    [a[0] + b[0], a[1] + b[1]]
+}
+
+#[inline(always)]
+fn along(Normal { x, y }: Normal, impulse: i32) -> [i64; 2] {
+    [wide::mul_short(impulse, x), wide::mul_short(impulse, y)]
+}
+
+#[inline(always)]
+fn pick<const AT: usize, T: Copy>([first, second]: [T; 2]) -> T {
+    if AT == 0 { first } else { second }
+}
+
 impl Row {
     pub(super) const EMPTY: Self = Self { levers: [0; 2], mass: 0, impulse: 0 };
 
@@ -55,13 +80,27 @@ impl Row {
         Self { levers, mass, impulse }
     }
 
+    /// At the ends of two arms, whose levers are their parts along `across`.
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
+    fn at(shares: [i32; 2], [own, other]: [&Mover; 2], arms: [Vec2; 2], across: Normal) -> Self {
+        let lever = |mover: &Mover, arm: Vec2| mover.lever(across.of(arm), LONGEST_LEVER);
+        Self::new(shares, [lever(own, arms[0]), lever(other, arms[1])], 0)
+    }
+
+    #[inline(always)]
+    fn moments(&self, impulse: i32) -> [i64; 2] {
+        let [own, theirs] = self.levers;
+        [i64::from(impulse) * i64::from(own), i64::from(impulse) * i64::from(theirs)]
+    }
+
     /// Corrects its impulse for a speed, within a limit either way. Returns the change.
     #[inline(always)]
-    fn resist(&mut self, speed: i64, limit: i64) -> i64 {
-        let old = i64::from(self.impulse);
-        let new = (old - scaled(speed, self.mass, SHARE_BITS)).min(limit).max(-limit);
-        self.impulse = new as i32;
-        new - old
+    fn resist(&mut self, speed: i64, limit: i32) -> i32 {
+        let (old, limit) = (self.impulse, i64::from(limit));
+        let new = i64::from(old) - scaled(narrowed(speed).into(), self.mass, SHARE_BITS);
+        self.impulse = new.min(limit).max(-limit) as i32;
+        self.impulse - old
     }
 }
 
@@ -87,6 +126,8 @@ pub(crate) struct Constraint {
     pub(super) points: [Row; 2],
     /// At the start, with 20 fraction bits.
     pub(super) gaps: [i32; 2],
+    /// After the last substep.
+    pub(super) open: [i32; 2],
     /// The block's inverse, and what joins its two rows.
     pub(super) inverse: [i32; 3],
     pub(super) joining: i32,
@@ -128,6 +169,7 @@ impl Constraint {
         shares: [0; 2],
         points: [Row::EMPTY; 2],
         gaps: [0; 2],
+        open: [0; 2],
         inverse: [0; 3],
         joining: 0,
         tangent: Row::EMPTY,
@@ -154,18 +196,16 @@ impl Constraint {
     #[inline]
     pub(super) fn fit(&mut self, patch: &Patch, [own, other]: [&Mover; 2], centers: [Vec2; 2]) {
         let (normal, shares) = (patch.normal, own.shares(other));
-        let levers = |across: Normal, point: &Point| {
-            let near = point.at + normal.times(point.gap);
-            [
-                own.lever(across.of(near - centers[0]), LONGEST_LEVER),
-                other.lever(across.of(point.at - centers[1]), LONGEST_LEVER),
-            ]
+        // From each centre to its own surface.
+        let arms = |point: &Point| {
+            [point.at.plus(normal.times(point.gap)).plus(-centers[0]), point.at.plus(-centers[1])]
         };
-        let row = |point: &Point| Row::new(shares, levers(-normal.tangent(), point), 0);
+        let row = |point: &Point| Row::at(shares, [own, other], arms(point), -normal.tangent());
         let (first, second) = (patch.first, patch.second.unwrap_or(patch.first));
         (self.normal, self.shares, self.is_double) = (normal, shares, patch.second.is_some());
         self.points = [row(&first), if self.is_double { row(&second) } else { Row::EMPTY }];
         self.gaps = [first.gap, second.gap].map(|gap| gap.clamp(-1 << 25, 1 << 25) << FINE_BITS);
+        self.open = self.gaps.map(|gap| i64::from(gap).clamp(-DEEPEST, WIDEST) as i32);
         self.features = [first.feature, second.feature];
         let nearest = match first.gap - second.gap {
             ..-1024 => first,
@@ -176,35 +216,36 @@ impl Constraint {
                 ..first
             },
         };
-        (self.tangent, self.point) = (Row::new(shares, levers(normal, &nearest), 0), nearest.at);
+        (self.tangent, self.point) =
+            (Row::at(shares, [own, other], arms(&nearest), normal), nearest.at);
         let mut mass = self.points[0].mass >> (SHARE_BITS - INVERSE_BITS);
         if self.is_double {
             self.invert();
             mass = (self.inverse[0] + self.inverse[2]) / 2 + self.inverse[1];
         }
         self.skin = own.skin.min(other.skin) << FINE_BITS;
-        self.leak = scaled(self.knee() + self.knee() / 16, mass, INVERSE_BITS) as i32;
+        self.leak = scaled((self.knee() + self.knee() / 16).into(), mass, INVERSE_BITS) as i32;
     }
 
     /// The bias at a depth of a quarter of the skin.
     #[inline(always)]
-    fn knee(&self) -> i64 {
-        (i64::from(self.skin) * BIAS) >> 10
+    fn knee(&self) -> i32 {
+        (self.skin * BIAS) >> 10
     }
 
     /// The speed at which an overlap opens. Where the leak no longer grows with the load, nor may this: it would
     /// feed the swing of what is heavy. An overlap of more than the skin comes from no load.
     #[inline(always)]
-    fn bias(&self, depth: i64) -> i64 {
-        let loaded =
-            ((depth * BIAS) >> 8).min(self.knee() + ((depth - i64::from(self.skin / 4)) >> 4));
-        loaded.max((depth - i64::from(self.skin)) >> 2).min(PARTING_SPEED)
+    fn bias(&self, depth: i32) -> i32 {
+        let loaded = ((depth * BIAS) >> 8).min(self.knee() + ((depth - (self.skin >> 2)) >> 4));
+        loaded.max((depth - self.skin) >> 2).min(PARTING_SPEED)
     }
 
     fn invert(&mut self) {
-        let [first, second] = self.points.map(|row| row.levers);
-        let [mut a, joining, mut d] = [(first, first), (first, second), (second, second)]
-            .map(|(one, other)| (1 << LEVER_BITS) + coupling(self.shares, one, other));
+        let (first, second) = (self.points[0].levers, self.points[1].levers);
+        let entry = |one, other| (1 << LEVER_BITS) + coupling(self.shares, one, other);
+        let (mut a, joining, mut d) =
+            (entry(first, first), entry(first, second), entry(second, second));
         // Rows that are nearly the same are held apart. That slows them, and leads to the same end.
         if (a * d - joining * joining) >> LEVER_BITS < (a * d) >> (LEVER_BITS + 6) {
             (a, d) = (a + (a >> 7), d + (d >> 7));
@@ -253,161 +294,155 @@ impl Constraint {
 
     /// Its normal impulses together.
     #[inline(always)]
-    pub(super) fn load(&self) -> i64 {
-        i64::from(self.points[0].impulse) + i64::from(self.points[1].impulse)
+    pub(super) fn load(&self) -> i32 {
+        self.points[0].impulse + self.points[1].impulse
     }
 
     /// Gives both bodies a linear impulse, with 14 more fraction bits, and each a moment.
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline(always))]
-    fn apply(&self, [a, b]: &mut [Twist; 2], linear: [i64; 2], moments: [i64; 2]) {
-        let [x, y] = linear.map(|part| round_off(part, 14));
-        let own = [x, y, round_off(moments[0], LEVER_BITS)]
-            .map(|it| round_off(it.wrapping_mul(self.shares[0].into()), SHARE_BITS));
-        a.add(own);
-        if self.shares[1] != 0 {
-            let moment = round_off(moments[1], LEVER_BITS).wrapping_mul(self.shares[1].into());
+    fn apply<const WIDE: bool>(
+        &self,
+        [a, b]: &mut [Twist; 2],
+        [x, y]: [i64; 2],
+        [first, second]: [i64; 2],
+    ) {
+        let (x, y) = (round_off(x, 14) as i32, round_off(y, 14) as i32);
+        let part = |whole: i64, share: i32| round_off(whole.wrapping_mul(share.into()), SHARE_BITS);
+        let own = [part(x.into(), self.shares[0]), part(y.into(), self.shares[0])];
+        a.add([own[0], own[1], part(round_off(first, LEVER_BITS), self.shares[0])]);
+        if WIDE || self.shares[1] != 0 {
+            let rim = part(round_off(second, LEVER_BITS), self.shares[1]);
             // The other takes what is left, so that the relative velocity is exact.
-            b.add([own[0] - x, own[1] - y, -round_off(moment, SHARE_BITS)]);
+            b.add([own[0] - i64::from(x), own[1] - i64::from(y), -rim]);
         }
     }
 
     #[inline(always)]
-    fn moments(&self, [first, second]: [i64; 2]) -> [i64; 2] {
-        let [one, other] = self.points.map(|row| row.levers.map(i64::from));
-        [first * one[0] + second * other[0], first * one[1] + second * other[1]]
-    }
-
-    #[inline(always)]
-    pub(super) fn warm_start(&self, twists: &mut [Twist; 2]) {
-        let (load, slide) = (self.load(), i64::from(self.tangent.impulse));
-        if load | slide == 0 {
+    pub(super) fn warm_start<const WIDE: bool>(&self, twists: &mut [Twist; 2]) {
+        let (load, slide) = (self.load(), self.tangent.impulse);
+        if !WIDE && load | slide | self.rolling.impulse == 0 {
             return;
         }
-        let [x, y] = [self.normal.x, self.normal.y].map(i64::from);
-        let mut moments = self.moments(self.points.map(|row| row.impulse.into()));
-        for (moment, (tangent, rolling)) in
-            moments.iter_mut().zip(self.tangent.levers.into_iter().zip(self.rolling.levers))
-        {
-            *moment +=
-                slide * i64::from(tangent) + i64::from(self.rolling.impulse) * i64::from(rolling);
-        }
-        self.apply(twists, [load * x - slide * y, load * y + slide * x], moments);
+        let [load, slide] = [i64::from(load), i64::from(slide)];
+        let (x, y) = (i64::from(self.normal.x), i64::from(self.normal.y));
+        let each = |row: &Row| row.moments(row.impulse);
+        let moments = sum(
+            sum(each(&self.points[0]), each(&self.points[1])),
+            sum(each(&self.tangent), each(&self.rolling)),
+        );
+        self.apply::<WIDE>(twists, [load * x - slide * y, load * y + slide * x], moments);
     }
 
     /// The impulses that leave neither point with a speed below zero, given what they have now.
     #[inline(always)]
-    fn wanted(&self, [e1, e2]: [i64; 2]) -> [i64; 2] {
+    fn wanted<const WIDE: bool>(&self, [e1, e2]: [i64; 2]) -> [i64; 2] {
         let [first, second] = self.points;
         let (old1, old2) = (i64::from(first.impulse), i64::from(second.impulse));
-        if !self.is_double {
-            return [(old1 - scaled(e1, first.mass, SHARE_BITS)).max(0), 0];
-        }
-        let [a, b, d] = self.inverse.map(i64::from);
-        let both = [
-            old1 - round_off(a * e1 + b * e2, INVERSE_BITS),
-            old2 - round_off(b * e1 + d * e2, INVERSE_BITS),
-        ];
-        if both[0] | both[1] >= 0 {
-            return both;
-        }
         let alone = |row: Row, speed: i64, other: i64| {
-            let speed = bounded(speed - scaled(other, self.joining, LEVER_BITS));
+            let speed = narrowed(speed - scaled(other, self.joining, LEVER_BITS));
             (i64::from(row.impulse) - scaled(speed.into(), row.mass, SHARE_BITS)).max(0)
         };
-        // Of two that could each act alone, the one that the block wants more.
-        match [alone(first, e1, old2), alone(second, e2, old1)] {
-            [one, other] if other == 0 || (one > 0 && both[0] > both[1]) => [one, 0],
-            [_, other] => [0, other],
+        let [a, b, d] = self.inverse;
+        let both = [
+            old1 - round_off(i64::from(a) * e1 + i64::from(b) * e2, INVERSE_BITS),
+            old2 - round_off(i64::from(b) * e1 + i64::from(d) * e2, INVERSE_BITS),
+        ];
+        let is_block = self.is_double & (both[0] | both[1] >= 0);
+        if !WIDE && is_block {
+            return both;
         }
+        // Of two that could each act alone, the one that the block wants more. An empty row wants nothing.
+        let [one, other] = [alone(first, e1, old2), alone(second, e2, old1)];
+        let is_first = (other == 0) | ((one > 0) & (both[0] > both[1]));
+        [
+            select(is_block, both[0], select(is_first, one, 0)),
+            select(is_block, both[1], select(is_first, 0, other)),
+        ]
+    }
+
+    /// Sets its gaps from how far its bodies have moved.
+    #[inline(always)]
+    pub(super) fn follow(&mut self, [own, other]: [Twist; 2]) {
+        let shift = own.against(other, self.normal);
+        let gap = |row: &Row, gap: i32| {
+            (i64::from(gap) + shift + own.turning(other, row.levers)).clamp(-DEEPEST, WIDEST) as i32
+        };
+        self.open = [gap(&self.points[0], self.gaps[0]), gap(&self.points[1], self.gaps[1])];
+    }
+
+    /// By how much a point is faster than it must be, given the speed of the centres.
+    #[inline(always)]
+    fn slack<const AT: usize>(&self, [a, b]: &[Twist; 2], speed: i64, pass: Pass) -> i64 {
+        let (gap, rebound) = (pick::<AT, _>(self.open), pick::<AT, _>(self.rebounds));
+        let bias = match pass {
+            Pass::Bounce if rebound > 0 => -rebound,
+            Pass::Stop if rebound > 0 => 0,
+            Pass::Push => select(gap > 0, gap << SUBSTEP_BITS, -self.bias(-gap.min(0))),
+            _ => gap.max(0) << SUBSTEP_BITS,
+        };
+        narrowed(speed + a.turning(*b, pick::<AT, _>(self.points).levers) + i64::from(bias)).into()
+    }
+
+    /// What a point gets of the impulse that it wants.
+    #[inline(always)]
+    fn granted<const AT: usize>(&self, wanted: i64, pass: Pass) -> i32 {
+        let wanted = wanted.min(2 * MAX_IMPULSE) as i32;
+        let is_soft = pass == Pass::Push && pick::<AT, _>(self.open) <= 0;
+        let new = wanted - select(is_soft, (wanted >> LEAK_BITS).min(self.leak), 0);
+        // Newton's law alone makes energy where impacts meet, and Poisson's bounds it.
+        let most = match pass {
+            Pass::Bounce => self.bounce.of_round(pick::<AT, _>(self.borne)) + self.pull,
+            _ => i32::MAX,
+        };
+        new.min(most).min(MAX_IMPULSE as i32)
     }
 
     /// Corrects its normal impulses, so that each point closes by no more than its gap.
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline(always))]
-    pub(super) fn press(&mut self, twists: &mut [Twist; 2], [own, other]: [Twist; 2], pass: Pass) {
-        let (speed, shift) =
-            (twists[0].against(twists[1], self.normal), own.against(other, self.normal));
-        let error = |row: &Row, gap: i32, rebound: i32| {
-            let gap = i64::from(gap) + shift + own.turning(other, row.levers);
-            let bias = match pass {
-                Pass::Bounce if rebound > 0 => -i64::from(rebound),
-                Pass::Stop if rebound > 0 => 0,
-                _ if gap > 0 => (gap << SUBSTEP_BITS).min(4 * MAX_IMPULSE),
-                Pass::Push => -self.bias(-gap),
-                _ => 0,
-            };
-            (
-                (speed + twists[0].turning(twists[1], row.levers) + bias).clamp(-1 << 31, 1 << 31),
-                gap <= 0,
-            )
-        };
-        let first = error(&self.points[0], self.gaps[0], self.rebounds[0]);
-        let second = if self.is_double {
-            error(&self.points[1], self.gaps[1], self.rebounds[1])
-        } else {
-            (0, false)
-        };
-        if self.load() == 0 && first.0 | second.0 >= 0 {
+    pub(super) fn press<const WIDE: bool>(&mut self, twists: &mut [Twist; 2], pass: Pass) {
+        let speed = twists[0].against(twists[1], self.normal);
+        let first = self.slack::<0>(twists, speed, pass);
+        let second = if WIDE || self.is_double { self.slack::<1>(twists, speed, pass) } else { 0 };
+        if !WIDE && self.load() == 0 && first | second >= 0 {
             return;
         }
-        let wanted = self.wanted([first.0, second.0]);
-        let mut changes = [0; 2];
-        let wishes = wanted.into_iter().zip([first.1, second.1]).zip(self.borne);
-        for ((row, change), ((wanted, is_soft), borne)) in
-            self.points.iter_mut().zip(&mut changes).zip(wishes)
-        {
-            let leak = if is_soft && pass == Pass::Push {
-                (wanted >> LEAK_BITS).min(self.leak.into())
-            } else {
-                0
-            };
-            // Newton's law alone makes energy where impacts meet, and Poisson's bounds it.
-            let most = if pass == Pass::Bounce {
-                i64::from(self.bounce.of_round(borne)) + i64::from(self.pull)
-            } else {
-                MAX_IMPULSE
-            };
-            let new = (wanted - leak).min(most).min(MAX_IMPULSE);
-            (*change, row.impulse) = (new - i64::from(row.impulse), new as i32);
-        }
-        let sum = changes[0] + changes[1];
-        self.apply(
-            twists,
-            [self.normal.x, self.normal.y].map(|part| sum * i64::from(part)),
-            self.moments(changes),
-        );
+        let wanted = self.wanted::<WIDE>([first, second]);
+        let new = [self.granted::<0>(wanted[0], pass), self.granted::<1>(wanted[1], pass)];
+        let [one, other] = &mut self.points;
+        let changes = [new[0] - one.impulse, new[1] - other.impulse];
+        [one.impulse, other.impulse] = new;
+        let moments = sum(one.moments(changes[0]), other.moments(changes[1]));
+        self.apply::<WIDE>(twists, along(self.normal, changes[0] + changes[1]), moments);
     }
 
     /// Ends a substep.
     #[inline(always)]
     pub(super) fn tally(&mut self) {
-        for (borne, row) in self.borne.iter_mut().zip(self.points) {
-            *borne = (*borne + row.impulse).min(MAX_IMPULSE as i32);
-        }
+        let add = |borne: i32, row: Row| (borne + row.impulse).min(MAX_IMPULSE as i32);
+        self.borne = [add(self.borne[0], self.points[0]), add(self.borne[1], self.points[1])];
     }
 
     /// Corrects its friction and its resistance to rolling.
     #[inline(always)]
-    pub(super) fn rub(&mut self, twists: &mut [Twist; 2]) {
+    pub(super) fn rub<const WIDE: bool>(&mut self, twists: &mut [Twist; 2]) {
         let (load, tangent) = (self.load(), self.normal.tangent());
-        if load == 0 && self.tangent.impulse | self.rolling.impulse == 0 {
+        if !WIDE && load == 0 && self.tangent.impulse | self.rolling.impulse == 0 {
             return;
         }
-        let limit =
-            |coefficient: i32| ((load * i64::from(coefficient)) >> 16).min(self.most.into());
+        let limit = |coefficient: i32| {
+            ((i64::from(load) * i64::from(coefficient)) >> 16).min(self.most.into()) as i32
+        };
         let (most_slide, most_roll) = (limit(self.friction), limit(self.resistance));
         if self.resistance > 0 {
-            let change = self.rolling.resist(
-                bounded(twists[0].turning(twists[1], self.rolling.levers)).into(),
-                most_roll,
-            );
-            self.apply(twists, [0; 2], self.rolling.levers.map(|lever| change * i64::from(lever)));
+            let spin = twists[0].turning(twists[1], self.rolling.levers);
+            let change = self.rolling.resist(spin, most_roll);
+            self.apply::<WIDE>(twists, [0; 2], self.rolling.moments(change));
         }
         let slip = twists[0].against(twists[1], tangent)
             + twists[0].turning(twists[1], self.tangent.levers);
-        let change = self.tangent.resist(slip.clamp(-1 << 31, 1 << 31), most_slide);
-        let linear = [tangent.x, tangent.y].map(|part| change * i64::from(part));
-        self.apply(twists, linear, self.tangent.levers.map(|lever| change * i64::from(lever)));
+        let change = self.tangent.resist(slip, most_slide);
+        self.apply::<WIDE>(twists, along(tangent, change), self.tangent.moments(change));
     }
 }

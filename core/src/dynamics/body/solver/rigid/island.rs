@@ -44,7 +44,7 @@ pub(super) fn join(movers: &mut [Mover], bodies: [u16; 2], anchors: bool) -> Opt
         return Some(());
     }
     let firm = mover(movers, other);
-    let (moves, rotates) = (firm.velocity != super::mover::Twist::ZERO, firm.gyration > 0);
+    let (moves, rotates) = (firm.motion.velocity != super::mover::Twist::ZERO, firm.gyration > 0);
     let marks = &mut movers.get_mut(usize::from(own))?.marks;
     for (mark, on) in
         [(Marks::ANCHORED, anchors), (Marks::RESTLESS.or(CARRIED), moves), (RIGID, rotates)]

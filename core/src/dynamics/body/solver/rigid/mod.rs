@@ -54,7 +54,10 @@ pub(crate) fn step(solver: &mut Solver<'_, '_>, stores: &mut Stores<'_>, free: u
         rigid.collide();
         rigid.couple();
         rigid.find_islands();
-        rigid.run_substeps();
+        let Rigid { claimed, len, .. } = rigid;
+        rigid.solver.with_batches(|solver, scratch| {
+            Rigid { solver, stores: rigid.stores, claimed, len }.run_substeps(scratch);
+        });
         rigid.report();
         rigid.keep_impulses();
         rigid.set_courses();

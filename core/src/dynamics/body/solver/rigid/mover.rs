@@ -43,8 +43,14 @@ pub(super) fn bounded(impulse: i64) -> i32 {
     impulse.clamp(-MAX_IMPULSE, MAX_IMPULSE) as i32
 }
 
+#[inline(always)]
+pub(super) fn narrowed(value: i64) -> i32 {
+    value.clamp((-i32::MAX).into(), i32::MAX.into()) as i32
+}
+
 /// A velocity and a spin, or how far those have led.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub(super) struct Twist {
     pub(super) x: i32,
     pub(super) y: i32,
@@ -91,11 +97,18 @@ impl Twist {
     }
 }
 
+/// In this order, so that a vector loads either in one go.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(super) struct Motion {
+    pub(super) velocity: Twist,
+    pub(super) moved: Twist,
+}
+
 /// Scratch room for one body. It is set anew in each step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mover {
-    pub(super) velocity: Twist,
-    pub(super) moved: Twist,
+    pub(super) motion: Motion,
     /// What each substep adds to its velocity.
     pub(super) gain: Twist,
     /// Its fastest spin, and the one that it started with.
@@ -161,8 +174,7 @@ pub(crate) fn spin_of_moment(arm: Vec2, velocity: Vec2, gyration: i32) -> i64 {
 impl Mover {
     /// Unused, and all zero.
     pub(crate) const EMPTY: Self = Self {
-        velocity: Twist::ZERO,
-        moved: Twist::ZERO,
+        motion: Motion { velocity: Twist::ZERO, moved: Twist::ZERO },
         gain: Twist::ZERO,
         top_rim: 0,
         first_rim: 0,
@@ -250,7 +262,8 @@ impl Mover {
             self.swing = self.arc(self.spin);
         }
         self.skin = (inner / 4).min(slot.skin());
-        (self.velocity, self.moved) = (Twist::of(body.velocity, self.first_rim), Twist::ZERO);
+        (self.motion.velocity, self.motion.moved) =
+            (Twist::of(body.velocity, self.first_rim), Twist::ZERO);
         (self.gain, self.is_ready) = (Twist::ZERO, true);
     }
 
@@ -272,15 +285,15 @@ impl Mover {
     /// Its angle now, in 2^-32 of a turn.
     #[inline]
     pub(super) fn angle_now(&self) -> i32 {
-        self.angle.wrapping_add(self.turn_of(self.moved.rim))
+        self.angle.wrapping_add(self.turn_of(self.motion.moved.rim))
     }
 
     /// Its first angle, how far it has turned in the tick, and its last spin. Only changes are
     /// converted, so a free spin stays exact.
     pub(super) fn outcome(&self) -> [i32; 3] {
         let free = (round_off(self.first_rim.into(), SUBSTEP_BITS) as i32) << SUBSTEP_BITS;
-        let last = self.velocity.rim.max(-self.top_rim).min(self.top_rim);
-        let [turn, spin] = [self.moved.rim - free, last - self.first_rim].map(|change| {
+        let last = self.motion.velocity.rim.max(-self.top_rim).min(self.top_rim);
+        let [turn, spin] = [self.motion.moved.rim - free, last - self.first_rim].map(|change| {
             wide::saturate(i64::from(self.spin) + round_off(i64::from(change) * self.per_rim, 30))
         });
         [self.angle, turn, spin]
@@ -321,11 +334,11 @@ pub(super) fn with_pair(
     change: impl FnOnce(&mut [Twist; 2], [Twist; 2]),
 ) {
     let [a, b] = [mover(movers, bodies[0]), mover(movers, bodies[1])];
-    let mut velocities = [a.velocity, b.velocity];
-    change(&mut velocities, [a.moved, b.moved]);
+    let mut velocities = [a.motion.velocity, b.motion.velocity];
+    change(&mut velocities, [a.motion.moved, b.motion.moved]);
     for (index, velocity) in bodies.into_iter().zip(velocities) {
         if let Some(mover) = movers.get_mut(usize::from(index)) {
-            mover.velocity = velocity;
+            mover.motion.velocity = velocity;
         }
     }
 }

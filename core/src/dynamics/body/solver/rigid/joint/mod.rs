@@ -7,8 +7,7 @@ use self::hinge::Axle;
 use self::softness::{CLOSING_SPEED, Softness};
 use super::contact::{Pass, Row, coupling};
 use super::mover::{
-    FINE_BITS, LEVER_BITS, MAX_IMPULSE, Mover, NO_JOINT, SHARE_BITS, Twist, bounded, mover, scaled,
-    with_pair,
+    FINE_BITS, LEVER_BITS, Mover, NO_JOINT, SHARE_BITS, Twist, bounded, mover, scaled, with_pair,
 };
 use super::{Rigid, Stores};
 use crate::dynamics::body::joint::{JointKind, Tie};
@@ -33,13 +32,15 @@ pub(crate) struct Coupling {
     pub(super) mass: i32,
     /// The load at which it breaks, as a sum of impulses.
     most: i64,
+    /// The most impulse in a substep. One that breaks cannot stop what breaks it.
+    limit: i32,
     /// From the second's centre to the first's, at the start.
     offset: Vec2,
     /// For impulses along x and along y. A distance has only the first, along its axis.
     pub(super) levers: [[i32; 2]; 2],
     pub(super) inverse: [i32; 3],
     axis: Normal,
-    /// From the second point to the first, or their distance, with 20 fraction bits.
+    /// For a pin, the speed at which it is to close. Otherwise its points' distance. With 20 fraction bits.
     error: [i64; 2],
     /// This tick's impulses so far.
     sum: [i64; 2],
@@ -58,6 +59,7 @@ impl Coupling {
         shares: [0; 2],
         mass: 0,
         most: 0,
+        limit: 0,
         offset: Vec2::ZERO,
         levers: [[0; 2]; 2],
         inverse: [0; 3],
@@ -92,6 +94,7 @@ impl Coupling {
             shares,
             mass,
             most,
+            limit: bounded(most.saturating_add(most / 8 + 1)),
             offset,
             ..Self::EMPTY
         };
@@ -110,8 +113,10 @@ impl Coupling {
                 [self.offset, own, theirs].map(|it| i64::from(part(it).raw()));
             ((offset + own - theirs) << FINE_BITS) + i64::from(moved)
         };
-        self.error =
-            [apart(|it| it.x, a.moved.x - b.moved.x), apart(|it| it.y, a.moved.y - b.moved.y)];
+        self.error = [
+            apart(|it| it.x, a.motion.moved.x - b.motion.moved.x),
+            apart(|it| it.y, a.motion.moved.y - b.motion.moved.y),
+        ];
         if !self.is_pin {
             let [x, y] =
                 self.error.map(|part| round_off(part, FINE_BITS).clamp(-1 << 30, 1 << 30) as i32);
@@ -129,14 +134,19 @@ impl Coupling {
             [a.lever(-own.y.raw(), 64), b.lever(-theirs.y.raw(), 64)],
             [a.lever(own.x.raw(), 64), b.lever(theirs.x.raw(), 64)],
         ];
-        let [x, y] = self.levers;
+        let ([x, y], shares) = (self.levers, self.shares);
         // With 16 fraction bits.
-        let [xx, xy, yy] = [(x, x), (x, y), (y, y)]
-            .map(|(one, other)| round_off(coupling(self.shares, one, other), LEVER_BITS - 16));
-        let (xx, yy) = (xx + (1 << 16), yy + (1 << 16));
+        let entry = |one, other| round_off(coupling(shares, one, other), LEVER_BITS - 16);
+        let (xx, xy, yy) = (entry(x, x) + (1 << 16), entry(x, y), entry(y, y) + (1 << 16));
         let scale = wide::div_trunc(1 << 60, ((xx * yy - xy * xy) >> 16).max(1 << 16));
-        self.inverse = [yy, -xy, xx]
-            .map(|part| round_off(part.saturating_mul(scale).min(1 << 60), 60 - SHARE_BITS) as i32);
+        let inverse =
+            |part: i64| round_off(part.saturating_mul(scale).min(1 << 60), 60 - SHARE_BITS) as i32;
+        self.inverse = [inverse(yy), inverse(-xy), inverse(xx)];
+        let bias = |error: i64| match self.is_spring {
+            true => self.softness.bias(error.clamp(-1 << 34, 1 << 34)),
+            false => Softness::STIFF.bias(error.clamp(-CLOSING_SPEED, CLOSING_SPEED)),
+        };
+        self.error = [bias(self.error[0]), bias(self.error[1])];
         if self.axle.acts {
             self.follow_axle(tie, [a, b]);
         }
@@ -175,13 +185,11 @@ impl Coupling {
     #[cfg_attr(not(small_cpu), inline(always))]
     fn solve(&mut self, tie: &mut Tie, twists: &mut [Twist; 2], pass: Pass) {
         let ([a, b], [x, y, ..]) = (*twists, tie.impulses.map(i64::from));
-        let softness = if self.is_spring { self.softness } else { self.softness.during(pass) };
+        // A spring is never relaxed.
+        let softness = self.softness.during(pass);
         let new = if self.is_pin {
-            let speed = |linear: i32, levers: [i32; 2], error: i64| {
-                let bias = softness.bias(error.clamp(-1 << 34, 1 << 34));
-                let bias =
-                    if self.is_spring { bias } else { bias.clamp(-CLOSING_SPEED, CLOSING_SPEED) };
-                i64::from(linear) + a.turning(b, levers) + bias
+            let speed = |linear: i32, levers: [i32; 2], bias: i64| {
+                i64::from(linear) + a.turning(b, levers) + if pass == Pass::Push { bias } else { 0 }
             };
             let lack = self.impulse_for([
                 speed(a.x.wrapping_sub(b.x), self.levers[0], self.error[0]),
@@ -209,8 +217,7 @@ impl Coupling {
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline(always))]
     pub(super) fn replace(&self, tie: &mut Tie, twists: &mut [Twist; 2], new: [i64; 2]) {
-        // One that breaks cannot stop what breaks it.
-        let most = self.most.saturating_add(self.most / 8 + 1).min(MAX_IMPULSE);
+        let most = i64::from(self.limit);
         let ([x, y, ..], new) =
             (tie.impulses.map(i64::from), new.map(|part| part.min(most).max(-most)));
         self.apply(twists, [new[0] - x, new[1] - y]);

@@ -20,8 +20,8 @@ impl Rigid<'_, '_, '_, '_> {
             let shift = it.normal.of(first.course.motion.plus(-second.course.motion));
             let depth = i64::from(first.skin().min(second.skin())) << FINE_BITS;
             let sinks = it.points.iter().zip(it.gaps).any(|(row, gap)| {
-                let opening =
-                    (i64::from(shift) << FINE_BITS) + own.moved.turning(other.moved, row.levers);
+                let opening = (i64::from(shift) << FINE_BITS)
+                    + own.motion.moved.turning(other.motion.moved, row.levers);
                 row.impulse > 0 && opening < 0 && i64::from(gap) + opening < -depth
             });
             if sinks && own.marks.has(CARRIED) && !(first.body.one_way || second.body.one_way) {

@@ -26,15 +26,16 @@ fn track(solver: &Solver<'_, '_>, constraint: &Constraint) -> Option<(Vec2, i32)
 
 impl Mover {
     fn veer(&mut self, rotation: Rotation) {
-        let [x, y] = [self.velocity.x, self.velocity.y].map(|it| it.clamp(-FASTEST, FASTEST));
+        let [x, y] =
+            [self.motion.velocity.x, self.motion.velocity.y].map(|it| it.clamp(-FASTEST, FASTEST));
         let turned = rotation.apply(Vec2::in_range(x, y));
-        (self.velocity.x, self.velocity.y) = (turned.x.raw(), turned.y.raw());
+        (self.motion.velocity.x, self.motion.velocity.y) = (turned.x.raw(), turned.y.raw());
     }
 }
 
 impl Constraint {
     fn enter_rim(&mut self, mover: &mut Mover, radius: i32) -> Option<()> {
-        let velocity = mover.velocity.linear();
+        let velocity = mover.motion.velocity.linear();
         // A chord spans a quarter of the circle at most.
         let most = radius + radius / 3;
         let along = self.normal.tangent().of(velocity).clamp(-most, most);
@@ -88,7 +89,7 @@ impl Rigid<'_, '_, '_, '_> {
             if let Some((inward, _)) = track(self.solver, it)
                 && let Some(mover) = self.stores.movers.get_mut(usize::from(it.bodies[0]))
             {
-                mover.veer(turn(it.normal, inward - mover.moved.linear()));
+                mover.veer(turn(it.normal, inward - mover.motion.moved.linear()));
             }
         }
     }

@@ -20,11 +20,13 @@ impl Constraint {
         let share = *self.shares.get(side).filter(|_| is_ground)?;
         let weight = i64::from(walker.node.weight) << (SHARE_BITS + FINE_BITS - SUBSTEP_BITS);
         let most = wide::div_trunc(weight, share.into());
-        let along =
-            wide::div_trunc(self.load() * i64::from(up.tangent().of(down)), up.of(down).into());
+        let along = wide::div_trunc(
+            i64::from(self.load()) * i64::from(up.tangent().of(down)),
+            up.of(down).into(),
+        );
         let tangent = Row { impulse: bounded(along.clamp(-most, most)), ..self.tangent };
         let mut twists = [Twist::ZERO; 2];
-        Self { points: [Row::EMPTY; 2], tangent, ..*self }.warm_start(&mut twists);
+        Self { points: [Row::EMPTY; 2], tangent, ..*self }.warm_start::<false>(&mut twists);
         twists.get(1 - side).copied()
     }
 }

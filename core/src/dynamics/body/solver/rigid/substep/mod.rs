@@ -2,6 +2,10 @@
 
 use super::super::Solver;
 use super::super::buoyancy::Lift;
+#[cfg_attr(not(wide_solver), path = "no_vector.rs")]
+mod vector;
+
+use self::vector::Packed;
 use super::Rigid;
 use super::contact::{Constraint, Pass};
 use super::island::AFLOAT;
@@ -14,30 +18,28 @@ use crate::dynamics::event::Contact;
 use crate::geometry::{cross, normal_of};
 use crate::math::{MAX_SPEED, Rotation, Scalar, Share, Vec2, round_off, wide};
 
-#[inline(never)]
-fn warm_start(constraints: &[Constraint], movers: &mut [Mover]) {
-    for constraint in constraints {
-        with_pair(movers, constraint.bodies, |twists, _| constraint.warm_start(twists));
-    }
-}
+/// What is done to every constraint in turn, in each substep.
+const WARM_START: u8 = 0;
+const PUSH: u8 = 1;
+const RELAX: u8 = 2;
 
-#[inline(never)]
-fn push(constraints: &mut [Constraint], movers: &mut [Mover]) {
-    for constraint in constraints {
-        with_pair(movers, constraint.bodies, |twists, moved| {
-            constraint.press(twists, moved, Pass::Push);
-        });
-    }
-}
-
-#[inline(never)]
-fn relax(constraints: &mut [Constraint], movers: &mut [Mover]) {
-    for constraint in constraints {
-        with_pair(movers, constraint.bodies, |twists, moved| {
-            constraint.press(twists, moved, Pass::Relax);
-            constraint.rub(twists);
-            constraint.tally();
-        });
+impl Constraint {
+    #[inline(always)]
+    fn solve<const STAGE: u8, const WIDE: bool>(
+        &mut self,
+        twists: &mut [Twist; 2],
+        moved: [Twist; 2],
+    ) {
+        match STAGE {
+            WARM_START => self.warm_start::<WIDE>(twists),
+            PUSH => self.press::<WIDE>(twists, Pass::Push),
+            _ => {
+                self.follow(moved);
+                self.press::<WIDE>(twists, Pass::Relax);
+                self.rub::<WIDE>(twists);
+                self.tally();
+            }
+        }
     }
 }
 
@@ -53,7 +55,7 @@ fn bounce(constraints: &[Constraint], movers: &mut [Mover]) {
         }
         if bounce.rebounds != [0; 2] {
             for pass in [Pass::Stop, Pass::Bounce] {
-                with_pair(movers, bounce.bodies, |twists, moved| bounce.press(twists, moved, pass));
+                with_pair(movers, bounce.bodies, |twists, _| bounce.press::<false>(twists, pass));
                 bounce.tally();
                 bounce.points.iter_mut().for_each(|row| row.impulse = 0);
             }
@@ -94,51 +96,62 @@ impl Rigid<'_, '_, '_, '_> {
             if mover.gyration > 0 {
                 let gain =
                     wide::div_round(cross(arm, buoyancy), mover.gyration.into()) << FINE_BITS;
-                let spin = gain + i64::from(rim) + i64::from(mover.velocity.rim);
+                let spin = gain + i64::from(rim) + i64::from(mover.motion.velocity.rim);
                 rim = kept.of_trunc(spin.clamp((-FASTEST).into(), FASTEST.into()) as i32)
-                    - mover.velocity.rim;
+                    - mover.motion.velocity.rim;
             }
         }
         if spreads {
             let Twist { x, y, rim } = Twist::of(slot.body.velocity.plus(-slot.course.spare), rim);
             let [x, y, rim] = [x, y, rim].map(|part| part / (1 << SUBSTEP_BITS));
-            (mover.gain, mover.velocity) =
-                (Twist { x, y, rim }, Twist::of(slot.course.spare, mover.velocity.rim));
+            (mover.gain, mover.motion.velocity) =
+                (Twist { x, y, rim }, Twist::of(slot.course.spare, mover.motion.velocity.rim));
         } else {
-            mover.velocity.rim += rim;
+            mover.motion.velocity.rim += rim;
         }
         Some(())
     }
 
     #[inline(never)]
-    pub(super) fn run_substeps(&mut self) {
+    fn sweep<const STAGE: u8>(&mut self, packed: &mut Packed<'_>) {
+        let done = packed.sweep::<STAGE>(self.stores.movers);
+        for constraint in self.stores.constraints.get_mut(done..self.len).unwrap_or_default() {
+            with_pair(self.stores.movers, constraint.bodies, |twists, moved| {
+                constraint.solve::<STAGE, false>(twists, moved);
+            });
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn run_substeps(&mut self, scratch: &mut [i32]) {
         (0..self.claimed).for_each(|place| _ = self.spread_forces(self.listed(place)));
         self.bear_walkers();
         self.enter_rims();
-        let len = self.len;
+        let mut packed = Packed::new(scratch, self.stores, self.len);
         for _ in 0..1 << SUBSTEP_BITS {
             self.each_mover(|it| {
-                it.velocity.add([it.gain.x, it.gain.y, it.gain.rim].map(i64::from))
+                it.motion.velocity.add([it.gain.x, it.gain.y, it.gain.rim].map(i64::from))
             });
             self.warm_start_joints();
-            warm_start(self.stores.constraints.get(..len).unwrap_or_default(), self.stores.movers);
+            self.sweep::<WARM_START>(&mut packed);
             self.solve_joints(Pass::Push);
-            push(self.stores.constraints.get_mut(..len).unwrap_or_default(), self.stores.movers);
+            self.sweep::<PUSH>(&mut packed);
             self.each_mover(|it| {
-                let Twist { x, y, rim } = it.velocity;
+                let Twist { x, y, rim } = it.motion.velocity;
                 let [x, y, rim] = [x, y, rim].map(|part| part.clamp(-FASTEST, FASTEST));
-                it.velocity = Twist { x, y, rim };
+                it.motion.velocity = Twist { x, y, rim };
                 // A spin that is cut short here would wind a joint up.
                 let rim = rim.min(it.top_rim).max(-it.top_rim);
-                it.moved.add([x, y, rim].map(|part| round_off(part.into(), SUBSTEP_BITS)));
+                it.motion.moved.add([x, y, rim].map(|part| round_off(part.into(), SUBSTEP_BITS)));
                 if it.joints != NO_JOINT && it.gyration > 0 {
                     it.rotation = Rotation::of(it.angle_now());
                 }
             });
             self.solve_joints(Pass::Relax);
-            relax(self.stores.constraints.get_mut(..len).unwrap_or_default(), self.stores.movers);
+            self.sweep::<RELAX>(&mut packed);
         }
-        bounce(self.stores.constraints.get(..len).unwrap_or_default(), self.stores.movers);
+        packed.unpack(self.stores.constraints);
+        bounce(self.stores.constraints.get(..self.len).unwrap_or_default(), self.stores.movers);
         self.leave_rims();
     }
 
@@ -209,12 +222,12 @@ impl Rigid<'_, '_, '_, '_> {
         let (mover, rotor) = (self.stores.movers.get(index)?, self.stores.rotors.get_mut(index)?);
         let slot =
             self.solver.slots.get_mut(index).filter(|it| it.body.rotates || !it.body.kinematic)?;
-        let mut way = mover.moved.linear();
+        let mut way = mover.motion.moved.linear();
         if slot.course.swamped {
             way = (way + slot.drift(index, self.solver.field.tick)).clamp_axes(MAX_SPEED);
         }
         (slot.body.velocity, slot.body.lasting) =
-            (mover.velocity.linear(), slot.body.lasting.max(1));
+            (mover.motion.velocity.linear(), slot.body.lasting.max(1));
         slot.course.halted = false;
         if slot.body.rotates {
             let [angle, mut turn, mut spin] = mover.outcome();

@@ -4,6 +4,10 @@
 //! substeps (Macklin and others, "Small Steps in Physics Simulation", 2019). Substeps change only
 //! velocities. A body then moves by its last velocity, so it falls exactly as a particle does.
 
+#[cfg_attr(not(wide_solver), path = "no_vector.rs")]
+mod vector;
+
+use self::vector::Packed;
 use super::Solver;
 use crate::dynamics::body::contact::ContactSlot;
 use crate::dynamics::body::slot::{BodySlot, Marks};
@@ -24,17 +28,26 @@ pub(super) const MAX_IMPULSE: i32 = MAX_SPEED.raw() << FINE_BITS;
 pub(super) struct Lanes<'a>(pub(super) &'a mut [u64]);
 
 impl Lanes<'_> {
-    /// Zero for what is fixed.
-    #[inline]
-    pub(super) fn get(&self, index: u16) -> Vec2 {
-        let word = self.0.get(usize::from(index)).copied().unwrap_or(0);
+    #[inline(always)]
+    fn vector(word: u64) -> Vec2 {
         Vec2::from_raw(word as i32, (word >> 32) as i32)
     }
 
+    #[inline(always)]
+    fn word(Vec2 { x, y }: Vec2) -> u64 {
+        u64::from(x.raw() as u32) | u64::from(y.raw() as u32) << 32
+    }
+
+    /// Zero for what is fixed.
     #[inline]
-    pub(super) fn set(&mut self, index: u16, Vec2 { x, y }: Vec2) {
+    pub(super) fn get(&self, index: u16) -> Vec2 {
+        Self::vector(self.0.get(usize::from(index)).copied().unwrap_or(0))
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, index: u16, vector: Vec2) {
         if let Some(word) = self.0.get_mut(usize::from(index)) {
-            *word = u64::from(x.raw() as u32) | u64::from(y.raw() as u32) << 32;
+            *word = Self::word(vector);
         }
     }
 
@@ -44,16 +57,17 @@ impl Lanes<'_> {
         wrapping(self.get(contact.body), self.get(contact.other), i32::wrapping_sub)
     }
 
-    /// Changes that by `change`. The other takes what the body leaves, so that it is exact.
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
+    fn solve(&mut self, contact: &mut ContactSlot) {
+        let change = contact.solve(self.relative(contact));
+        self.apply(contact, change);
+    }
+
+    /// Changes their relative vector by `change`.
     #[inline(always)]
     pub(super) fn apply(&mut self, contact: &ContactSlot, change: Vec2) {
-        let (body, other) = (contact.body, contact.other);
-        let share = |part: Scalar| {
-            let product = i64::from(part.raw()) * i64::from(contact.share.raw());
-            ((product + (1 << 30) + (product >> 63)) >> 31) as i32
-        };
-        let own = Vec2::from_raw(share(change.x), share(change.y));
-        let rest = wrapping(change, own, i32::wrapping_sub);
+        let (body, other, [own, rest]) = (contact.body, contact.other, contact.split(change));
         self.set(body, wrapping(self.get(body), own, i32::wrapping_add));
         self.set(other, wrapping(self.get(other), rest, i32::wrapping_sub));
     }
@@ -90,12 +104,21 @@ impl ContactSlot {
         self.normal.times(normal).plus(self.normal.tangent().times(tangent))
     }
 
+    /// Each body's part of a change. The other takes what the body leaves, so that it is exact.
+    #[inline(always)]
+    fn split(&self, change: Vec2) -> [Vec2; 2] {
+        let share = |part: Scalar| {
+            let product = i64::from(part.raw()) * i64::from(self.share.raw());
+            ((product + (1 << 30) + (product >> 63)) >> 31) as i32
+        };
+        let own = Vec2::from_raw(share(change.x), share(change.y));
+        [own, wrapping(change, own, i32::wrapping_sub)]
+    }
+
     /// Corrects its impulses, so that the two close by no more than the gap and slide as friction
-    /// allows.
-    #[cfg_attr(small_cpu, inline(never))]
-    #[cfg_attr(not(small_cpu), inline(always))]
-    fn solve(&mut self, lanes: &mut Lanes<'_>) {
-        let velocity = lanes.relative(self);
+    /// allows. Returns the change of their relative `velocity`.
+    #[inline(always)]
+    fn solve(&mut self, velocity: Vec2) -> Vec2 {
         let slack =
             i64::from(self.normal.of(velocity)) + (i64::from(self.allowance()) << FINE_BITS);
         let normal = (i64::from(self.normal_impulse) - slack).clamp(0, MAX_IMPULSE.into());
@@ -109,18 +132,20 @@ impl ContactSlot {
             change = change.plus(self.normal.tangent().times(tangent - self.tangent_impulse));
             self.tangent_impulse = tangent;
         }
-        lanes.apply(self, change);
+        change
     }
 }
 
 /// Solves each contact twice, to and fro. One way alone, the warm start would feed waves that grow.
 #[inline(never)]
-fn sweep(contacts: &mut [ContactSlot], mut lanes: Lanes<'_>) {
-    for contact in contacts.iter_mut().rev() {
-        contact.solve(&mut lanes);
+fn sweep(contacts: &mut [ContactSlot], packed: &mut Packed<'_>, mut lanes: Lanes<'_>) {
+    let rest = contacts.get_mut(packed.len()..).unwrap_or_default();
+    for contact in rest.iter_mut().rev() {
+        lanes.solve(contact);
     }
-    for contact in contacts {
-        contact.solve(&mut lanes);
+    packed.sweep(lanes.0);
+    for contact in rest {
+        lanes.solve(contact);
     }
 }
 
@@ -136,7 +161,7 @@ impl BodySlot {
 impl Solver<'_, '_> {
     /// Gives each pressed body the velocity that its contacts allow.
     #[inline(never)]
-    pub(super) fn solve_contacts(&mut self) {
+    pub(super) fn solve_contacts(&mut self, scratch: &mut [i32]) {
         let (mut lanes, contacts) = (Lanes(self.agenda.lend()), self.contacts.all_mut());
         // The first substep's share of the forces, and the warm start.
         for (index, slot) in self.slots.iter_mut().enumerate() {
@@ -155,8 +180,9 @@ impl Solver<'_, '_> {
             lanes.apply(contact, contact.impulse(contact.normal_impulse, contact.tangent_impulse));
         }
 
+        let mut packed = Packed::new(scratch, self.slots, contacts);
         for substep in 1..=1 << SUBSTEP_BITS {
-            sweep(contacts, Lanes(lanes.0));
+            sweep(contacts, &mut packed, Lanes(lanes.0));
             for (index, slot) in self.slots.iter_mut().enumerate().filter(|(_, it)| it.is_solved())
             {
                 let now = lanes.get(index as u16);
@@ -172,5 +198,6 @@ impl Solver<'_, '_> {
                 slot.course.spare = now;
             }
         }
+        packed.unpack(contacts);
     }
 }
