@@ -154,6 +154,22 @@ fn a_motor_speeds_up_by_its_torque_and_stops_at_a_limit() {
 }
 
 #[test]
+fn a_brake_holds_an_arm_up_to_its_torque_and_a_motor_lifts_it_at_its_spin() {
+    // The arm's weight has a moment of 2.5.
+    for (torque, spin, turned) in [(2.6, 0.0, 0.0), (50.0, 0.0, 0.0), (9.0, -1.0 / 2048.0, -0.92)] {
+        let mut storage = arena(100, 100, Material::new(), [0.0, G]);
+        let mut world = storage.world();
+        let arm = add(&mut world, plank(20, 4, 60, 50));
+        let motor = Some(Motor { spin: s(spin), torque: s(torque) });
+        let hinge = Joint::hinge(arm, None, v(50, 50));
+        world.add_joint(hinge.with_kind(JointKind::Hinge { limits: None, motor })).unwrap();
+        run(&mut world, 300);
+        assert_near(radians(get(&world, arm).angle), turned, 0.01);
+        assert_eq!(get(&world, arm).resting, spin == 0.0);
+    }
+}
+
+#[test]
 fn a_welded_beam_holds_itself_out() {
     let mut storage = arena(100, 100, Material::new(), [0.0, G]);
     let (mut world, mut last) = (storage.world(), None);
@@ -275,6 +291,6 @@ fn a_jointed_figure_that_is_dropped_holds_together_and_gains_no_energy() {
         (braked, still) =
             (braked + u32::from(seed % 2 == 0), still + u32::from(seed % 2 == 0 && rests));
     }
-    // A limp one may swing on, and a brake may creep.
+    // A limp one may swing on.
     assert!(10 * still >= 8 * braked, "{still} of {braked} rest");
 }

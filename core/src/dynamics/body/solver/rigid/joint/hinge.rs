@@ -158,6 +158,15 @@ impl Coupling {
                 tie.impulses[3] = Softness::STIFF.keep(limit) as i32;
                 self.axle.apply(twists, i64::from(tie.impulses[3]) - limit);
             }
+            if self.axle.torque > 0 {
+                // What gave way must not turn it. A motor has no angle to return to, so a brake would creep.
+                let (Axle { levers, torque, speed, .. }, old) =
+                    (self.axle, i64::from(tie.impulses[2]));
+                let slip = twists[0].turning(twists[1], levers) - i64::from(speed);
+                let new = (old - slip).min(torque.into()).max((-torque).into());
+                tie.impulses[2] = new as i32;
+                self.axle.apply(twists, new - old);
+            }
         }
     }
 
