@@ -162,8 +162,10 @@ part_c() {
     local lib=${CARGO_TARGET_DIR:-$root/target}/debug arm lld released
     local static=("$lib/libbitfall_ffi.a" -lpthread -ldl -lm "-Wl,--gc-sections,--strip-debug")
     local shared=(-L "$lib" -lbitfall_ffi "-Wl,-rpath,$lib")
-    local valgrind=(valgrind -q --error-exitcode=1 --leak-check=full)
+    local valgrind=(valgrind -q --error-exitcode=1 --leak-check=full --suppressions="$root/tests/embed/valgrind.supp")
 
+    # A program of release 0.1 names none of the fields that have taken reserved words since.
+    local strict=("${strict[@]}" -Wno-missing-field-initializers)
     for file in tests/embed/{abi,firmware,additions,rotation}.c; do
         cc -std=c99 "${strict[@]}" "$file" "${static[@]}" -o "$work/abi"
         "${valgrind[@]}" "$work/abi"

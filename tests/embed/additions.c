@@ -9,8 +9,7 @@ static void listed_limits_size_a_world_as_fields_do(void) {
         {BF_STORE_EMITTERS, 7}, {BF_STORE_EVENTS, 11}, {BF_STORE_BODIES, 13},
         {BF_STORE_SEGMENTS, 19}, {BF_STORE_SPRITE_BYTES, 17},
     };
-    const bf_limits fields = {.particles = 3, .materials = 5, .emitters = 7, .events = 11,
-                              .bodies = 13, .sprite_bytes = 17, .segments = 19};
+    const bf_limits fields = {3, 5, 7, 11, 13, 17, 19};
     bf_setup setup = bf_default_setup(64, 64, 1000), inspected;
     bf_world *world = NULL;
     void *block = malloc(expected);

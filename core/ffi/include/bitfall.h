@@ -424,7 +424,7 @@ typedef struct bf_setup {
     bf_terrain terrain;
     // Of the world's size, for terrain that starts from a mask.
     struct bf_mask mask;
-    // For `BF_EDGES_EACH`.
+    // For `BF_EDGES_EACH`, and else zero.
     struct bf_each_edge each_edge;
     // Zero.
     uint32_t reserved[4];

@@ -153,7 +153,7 @@
  * @property {Edges} edges What its sides are.
  * @property {Terrain} terrain Its kind of terrain.
  * @property {Mask} mask Of the world's size, for terrain that starts from a mask.
- * @property {EachEdge} eachEdge For `BF_EDGES_EACH`.
+ * @property {EachEdge} eachEdge For `BF_EDGES_EACH`, and else zero.
  */
 /**
  * One limit, of any store.

@@ -69,7 +69,7 @@ pub struct bf_setup {
     pub terrain: bf_terrain,
     /// Of the world's size, for terrain that starts from a mask.
     pub mask: bf_mask,
-    /// For `BF_EDGES_EACH`.
+    /// For `BF_EDGES_EACH`, and else zero.
     pub each_edge: bf_each_edge,
     /// Zero.
     pub reserved: [u32; 4],
@@ -87,6 +87,7 @@ impl bf_setup {
         let bf_each_edge { left, right, top, bottom } = self.each_edge;
         setup.edges = match self.edges {
             BF_EDGES_EACH => Edges::new(edge(left)?, edge(right)?, edge(top)?, edge(bottom)?),
+            _ if left | right | top | bottom != 0 => return Err(Fault::Range("each_edge")),
             all => Edges::all(edge(all)?),
         };
         // SAFETY: the caller vouches for the mask, and for a read-only one as long as the world.
