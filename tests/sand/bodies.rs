@@ -104,6 +104,25 @@ fn a_disc_floats_as_deep_as_its_segment_says_under_any_gravity() {
 }
 
 #[test]
+fn no_wall_draws_a_floating_body_but_a_slope_of_water_does() {
+    // The pond ends at x = 40: at an edge, a thin wall, a segment, or nothing.
+    for wall in 0..4 {
+        let mut storage = field(if wall == 0 { 40 } else { 200 }, 60, |x, y| match x {
+            40 => only(Rock, wall == 1),
+            _ => only(Water, x < 40 && y >= 30),
+        });
+        let mut world = storage.world();
+        if wall == 2 {
+            world.add_segment(bitfall::Segment::new(v(40, 0), v(40, 60))).unwrap();
+        }
+        let id = spawn(&mut world, Shape::Box(v(8, 8)), v(35.5, 30), 0.5);
+        run(&mut world, 100);
+        let drift = place(&world, id)[0] - 35.5;
+        assert!(if wall < 3 { drift == 0.0 } else { drift > 1.0 }, "wall {wall}: {drift}");
+    }
+}
+
+#[test]
 fn a_dense_body_sinks_at_the_same_slow_pace_at_any_tick_rate() {
     for rate in [30, 60, 240] {
         let mut storage = field(20, 300, |_, _| Water);

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use bitfall::{Body, Cause, Dropped, Edge, Event, Kind, Segment, Shape, Vec2, World};
+use bitfall::{Body, BodyId, Cause, Dropped, Edge, Event, Kind, Segment, Shape, Vec2, World};
 
 use super::Tally;
 use crate::drawing::Drawing;
@@ -18,6 +18,7 @@ pub struct GrainWatch {
     /// Of each pixel, in reading order.
     rooms: Vec<Room>,
     kinds: Vec<Kind>,
+    bodies: Vec<(BodyId, Body)>,
     fence: Vec<Segment>,
     width: i32,
 }
@@ -54,7 +55,13 @@ impl GrainWatch {
         let fence: Vec<_> = world.segments().filter(|side| side.encloses).collect();
         let rooms =
             pixels(world).map(|(x, y)| (room(x, y), is_inside(&fence, v(x, y) + v(0.5, 0.5))));
-        Self { rooms: rooms.collect(), kinds: kinds(world), fence, width: width.into() }
+        Self {
+            rooms: rooms.collect(),
+            kinds: kinds(world),
+            bodies: world.bodies().collect(),
+            fence,
+            width: width.into(),
+        }
     }
 
     /// Must follow each step.
@@ -65,6 +72,7 @@ impl GrainWatch {
         tally: &mut Tally,
     ) -> Result<(), String> {
         let before = std::mem::replace(&mut self.kinds, kinds(world));
+        let bodies = std::mem::replace(&mut self.bodies, world.bodies().collect());
         let mut gains = BTreeMap::<(Room, u8), i32>::new();
         for (((x, y), &room), (&old, &new)) in
             pixels(world).zip(&self.rooms).zip(before.iter().zip(&self.kinds))
@@ -78,8 +86,10 @@ impl GrainWatch {
             }
             *gains.entry((room, old as u8)).or_default() -= 1;
             *gains.entry((room, new as u8)).or_default() += 1;
-            if new == Kind::Sand && is_in_a_body(world, x, y) {
-                return Err(format!("sand entered a body at ({x}, {y})"));
+            if new == Kind::Sand
+                && let Some(body) = body_at(world, &bodies, x, y)
+            {
+                return Err(format!("sand entered a body at ({x}, {y}): {body:?}"));
             }
         }
         tally.particle_ticks += world.particles().len() as u64;
@@ -111,23 +121,28 @@ impl GrainWatch {
     }
 }
 
-fn is_in_a_body(world: &World<'_>, x: i32, y: i32) -> bool {
-    let center = [x, y].map(|corner| f64::from(corner) + 0.5);
-    let pixel = [Piece { half: [0.5; 2], ..Piece::point(center) }];
+/// A body that a new grain is in. Grains are lifted before bodies move, and one that rotates or is
+/// kinematic may then enter them. So such a body counts only if it was there `before`, too.
+fn body_at(world: &World<'_>, before: &[(BodyId, Body)], x: i32, y: i32) -> Option<Body> {
     let region = bitfall::Region::Rect { origin: v(x - 1, y - 1), size: v(3, 3) };
-    world.bodies_in(region, u16::MAX).any(|id| {
+    world.bodies_in(region, u16::MAX).find_map(|id| {
         let body = world.body(id).unwrap();
-        let gap = match (body.shape, corners(world, &body)) {
-            (Shape::Disc(radius), _) => {
-                let disc =
-                    Piece { radius: radius.to_f64(), ..Piece::point(body.position.to_f64()) };
-                gap(&[disc], &pixel)
-            }
-            (_, Some(corners)) => separation(&corners, center),
-            (_, None) => gap(&pieces(world, id), &pixel),
+        let covers = |then: &Body| {
+            let center = v(x, y) + v(0.5, 0.5);
+            let pixel = |at: Vec2| [Piece { half: [0.5; 2], ..Piece::point(at.to_f64()) }];
+            let gap = match (then.shape, corners(world, then)) {
+                (Shape::Disc(radius), _) => {
+                    let middle = Piece::point(then.position.to_f64());
+                    gap(&[Piece { radius: radius.to_f64(), ..middle }], &pixel(center))
+                }
+                (_, Some(corners)) => separation(&corners, center.to_f64()),
+                _ => gap(&pieces(world, id), &pixel(center + body.position - then.position)),
+            };
+            gap < -1e-3
         };
-        // A grain is lifted before the body moves, whose skin may then sink into it.
-        body.hits_terrain && !body.sensor && gap < if body.rotates { -0.5 } else { -1e-3 }
+        let has_entered = (body.rotates || body.kinematic)
+            && before.iter().any(|(old, then)| *old == id && !covers(then));
+        (body.hits_terrain && !body.sensor && covers(&body) && !has_entered).then_some(body)
     })
 }
 

@@ -7,6 +7,7 @@ use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::force::{Driven, Field, MAX_SPEED, MaterialSlot};
 use crate::geometry::{Bounds, Figure};
 use crate::math::{Scalar, Share, Vec2, wide};
+use crate::terrain::Ground;
 use crate::terrain::kinds::Kinds;
 use crate::value::kind::Kind;
 
@@ -83,7 +84,7 @@ fn lift<const ROTATION: bool>(
     (wet > Scalar::ZERO).then_some(())?;
     let material = &MaterialSlot::of(scenery.materials, slot.body.material).material;
     let (gravity, lift) = (field.down(), wet / material.density());
-    let downhill = turned(gravity) * surface_slope(slot, &kinds, gravity);
+    let downhill = turned(gravity) * surface_slope(slot, scenery, &kinds, gravity);
     // Implicit, so it never overshoots. A light body is slowed by the water that it has to move.
     let drag = material.water_drag().to_scalar() * wet.max(lift);
     let kept = Share::from_scalar(Scalar::ONE / (Scalar::ONE + drag));
@@ -172,17 +173,33 @@ fn share_in_water(kinds: &Kinds<'_>, Bounds { min, max }: Bounds) -> i32 {
 
 /// How steeply the surface falls across a body, towards a quarter turn on from gravity: up to 1. A
 /// level pool can have a step of a pixel, so that does not count.
-fn surface_slope(slot: &BodySlot, kinds: &Kinds<'_>, gravity: Vec2) -> Scalar {
+fn surface_slope(
+    slot: &BodySlot,
+    scenery: &Scenery<'_>,
+    kinds: &Kinds<'_>,
+    gravity: Vec2,
+) -> Scalar {
     let (down, reach) = (gravity.with_length(Scalar::ONE), slot.body.half().max_abs().floor() + 2);
-    let aside = turned(down) * Scalar::from_int(reach);
-    let mut fall = 0i32;
+    let aside = |pixels: i32| turned(down) * Scalar::from_int(pixels);
+    let (Ground { mask, width, height, edges }, mut fall) = (scenery.ground, 0i32);
+    let is_open = |at: Vec2| {
+        let (x, y) = (at.x.floor(), at.y.floor());
+        !mask.is_solid(x, y) && edges.holding((width, height)).contains(x, y)
+    };
     for depth in -reach..reach + 1 {
         let at = slot.body.position + down * Scalar::from_int(depth);
-        fall += match [at - aside, at + aside].map(|at| kinds.at(at.x.floor(), at.y.floor())) {
+        let [from, to] = [at - aside(reach), at + aside(reach)];
+        let way = match [from, to].map(|at| kinds.at(at.x.floor(), at.y.floor())) {
             [Kind::Water, Kind::Free] => 1,
             [Kind::Free, Kind::Water] => -1,
-            _ => 0,
+            _ => continue,
         };
+        // The air behind a wall draws nothing.
+        if (-reach..reach + 1).all(|pixels| is_open(at + aside(pixels)))
+            && scenery.segments.cross(from, to - from).is_none()
+        {
+            fall += way;
+        }
     }
     Scalar::from_ratio(fall - fall.signum(), 2 * reach)
 }

@@ -173,9 +173,9 @@ impl Rigid<'_, '_, '_, '_> {
                 Contact { body, other, point, normal, velocity, time, solid: true }
             });
             let is_firm = it.shares[1] == 0;
-            if it.load() > 0
-                && (is_firm || mover(self.stores.movers, it.bodies[0]).marks.has(Marks::ANCHORED))
-            {
+            let marks = mover(self.stores.movers, it.bodies[0]).marks;
+            // What bobs takes all of its push in the first substep.
+            if (it.load() > 0 || marks.has(AFLOAT)) && (is_firm || marks.has(Marks::ANCHORED)) {
                 for (index, normal) in it.bodies.into_iter().zip([it.normal, -it.normal]) {
                     // Another body that yields holds it only from below.
                     if let Some(slot) = self.solver.slots.get_mut(usize::from(index))
