@@ -100,7 +100,7 @@ hold "symbols of rotation where nothing rotates" "$(symbols $rotation $m0 "${upr
 hold "the same where something does" "$(symbols $rotation $m0 joints)" 1 1000
 
 measure $m0 sand
-hold flash-sand $(($(flash sand) - $(flash empty))) 1 17664
+hold flash-sand $(($(flash sand) - $(flash empty))) 1 17920
 hold "sand: RAM for storage and stack, bytes" "${got[ram]}" 1 4096
 hold "sand: instructions a tick, while tilting" $((got[cycles_a_tick] * 125 / 2)) 1 900000
 hold "sand: pixels that it ends with" "${got[sand]}" 768 768

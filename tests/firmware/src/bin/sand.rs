@@ -27,7 +27,8 @@ fn play(storage: &mut Storage) -> Result<(), Error> {
     // Hidden from the optimiser, so that no code is dropped for being unused by this scene.
     let mut world = World::create(storage, black_box(&SETUP))?;
     for &([x, y, width, height], kind) in black_box(&FILLS) {
-        let (origin, size) = (Vec2::from_int(x.into(), y.into()), Vec2::from_int(width.into(), height.into()));
+        let (origin, size) =
+            (Vec2::from_int(x.into(), y.into()), Vec2::from_int(width.into(), height.into()));
         world.fill_with(Region::Rect { origin, size }, kind)?;
     }
     let gravity = world.add_force(Gravity::DEFAULT)?;
