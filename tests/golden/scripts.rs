@@ -29,6 +29,7 @@ pub(crate) fn all() -> Vec<(&'static str, Script)> {
         ("sand", sand()),
         ("machines", machines()),
         ("afloat", afloat()),
+        ("yard", yard()),
         ("random-1", Script::random(1, 150)),
         ("random-2", Script::random(2, 150)),
         ("random-3", Script::random(3, 150)),
@@ -314,4 +315,27 @@ fn machines() -> Script {
             100,
             [Command::SetMotor(JointId::default(), Some(Motor { spin: s(-0.03), torque: s(6) }))],
         )
+}
+
+/// A walker crosses a seesaw and pushes a crate under a press, and a ball runs round a circle.
+fn yard() -> Script {
+    let limits = Limits::new().with_bodies(4).with_joints(1).with_segments(1);
+    let id = |index| BodyId { index, generation: 0 };
+    let body = |shape, x: i32, y: i32| Body::new(shape, v(x, y), FIRST).with_rotates(true);
+    let walker = body(Shape::Box(v(4, 7)), 8, 52).with_rotates(false).with_steer(v(1, 0));
+    let opening = [
+        AddForce(FREE_FALL.into()),
+        AddMaterial(surface(0.3, 0.1)),
+        Command::AddSegment(Segment::circle(v(18, 20), s(15))),
+        Command::SpawnBody(walker.with_step_height(s(2))),
+        Command::SpawnBody(body(Shape::Box(v(30, 2)), 20, 59)),
+        Command::SpawnBody(body(Shape::Box(v(6, 6)), 45, 61)),
+        Command::SpawnBody(body(Shape::Disc(s(2)), 18, 33).with_velocity(v(7, 0))),
+        Command::AddJoint(Joint::hinge(id(1), None, v(20, 59))),
+        Command::SetWalk(id(0), Some(Walk::new(s(0.6)))),
+    ];
+    let press = body(Shape::Box(v(20, 2)), 54, 50).with_kinematic(true).with_velocity(v(0, 0.3));
+    Script::new(Setup::new(64, 64, limits.with_walkers(1).with_overlaps(2)), 130)
+        .at(0, opening)
+        .at(95, [Command::SetBody(id(3), press)])
 }

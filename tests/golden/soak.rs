@@ -37,6 +37,14 @@ fn random_worlds_neither_panic_nor_leak_nor_differ() {
     assert!(failed.is_empty(), "seeds {failed:?} failed");
 }
 
+/// In the first, two discs that had touched met again a period further on, and passed into each other.
+#[test]
+fn worlds_that_once_failed_pass() {
+    for seed in [8326, 5306, 9090] {
+        assert_eq!(soak::play(seed, &mut Tally::default()), Ok(()), "seed {seed}");
+    }
+}
+
 /// Leaves the first particle where it is.
 struct Forgetful;
 

@@ -102,7 +102,8 @@ impl Watch {
         self.judge_bodies(world, &shapes, tally)?;
         self.note_bodies(world, &shapes);
         // One body a tick, in turn.
-        let Some(shape) = shapes.get(world.tick() as usize % shapes.len().max(1)) else {
+        let shape = shapes.get(world.tick() as usize % shapes.len().max(1));
+        let Some(shape) = shape.filter(|_| !breeds(world)) else {
             return Ok(());
         };
         let Shaped { body, pieces, bounds, .. } = shape;
@@ -125,9 +126,7 @@ impl Watch {
         let (census, moving) = self.count(world);
         tally.particle_ticks += world.particles().len() as u64;
         tally.moving_ticks += moving;
-        // Sparks and trails are new, yet have their parents' tags.
-        let breeds = |it: &Effect| matches!(it, Effect::OnDeath { .. } | Effect::Trail { .. });
-        if world.effects().iter().any(breeds) {
+        if breeds(world) {
             return Ok(census);
         }
         let before = |room| self.census.get(&room).copied().unwrap_or(0);
@@ -173,7 +172,9 @@ impl Watch {
             let room = |axis: usize| size[axis] / 2.0 - bounds.half[axis];
             let out = |axis: usize| room(axis) - (bounds.center[axis] - size[axis] / 2.0).abs();
             // One that is larger than the world has no place within the walls.
-            if walled && (0..2).any(|axis| room(axis) >= 0.0 && out(axis) < TOUCHING) {
+            let span = if body.rotates { crate::shorthand::norm(body.shape.size()) } else { 0.0 };
+            let fits = span <= size[0].min(size[1]);
+            if walled && fits && (0..2).any(|axis| room(axis) >= 0.0 && out(axis) < TOUCHING) {
                 return Err(format!("{id:?} is in a wall: {body:?}"));
             }
             tally.body_ticks += 1;
@@ -244,6 +245,11 @@ impl Watch {
     fn room_of(&self, shape: &Shaped) -> Option<Room> {
         shape.pieces.first().and_then(|piece| self.room_within(v(piece.center[0], piece.center[1])))
     }
+}
+
+/// Sparks and trails are new, and first leave a body in the next tick, yet have their parents' tags.
+fn breeds(world: &World<'_>) -> bool {
+    world.effects().iter().any(|it| matches!(it, Effect::OnDeath { .. } | Effect::Trail { .. }))
 }
 
 struct Shaped {

@@ -289,12 +289,14 @@ impl<'a> Scenery<'a> {
         &self,
         own: &BodySlot,
         other: &BodySlot,
-        time: Share,
+        (time, touch): (Share, &Touch),
         sweep: &Sweep,
         depth: i32,
     ) -> bool {
-        let ([own, other], mut sinks) =
-            (self.figures([own, other].map(|it| (it, it.position_at(time)))), false);
+        let (center, mut sinks) = (own.position_at(time), false);
+        // The image that it touches need not be the one that is nearest now.
+        let image = self.nearest(other.position_at(time), center + sweep.velocity.part(touch.time));
+        let (own, other) = (own.figure(center, self.sprites), other.figure(image, self.sprites));
         own.parts(other.bounds().swept(-sweep.path()), |part| {
             sinks =
                 sinks || Figure::Convex(part.shrunk(depth)).sweep(&other, sweep) != Found::Nothing;

@@ -129,8 +129,8 @@ impl Scenery<'_> {
         }
         let is_firm = own.body.kinematic || other.body.kinematic;
         match is_firm || own.bounces_off(Some(other), touch.outward, self.materials) {
-            true => is_firm || self.sinks(own, other, now, sweep, SEAM.min(skin)),
-            false => closing > skin / 2 && self.sinks(own, other, now, sweep, skin / 2),
+            true => is_firm || self.sinks(own, other, (now, touch), sweep, SEAM.min(skin)),
+            false => closing > skin / 2 && self.sinks(own, other, (now, touch), sweep, skin / 2),
         }
     }
 }
