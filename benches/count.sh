@@ -22,6 +22,8 @@ while read -r work most; do
 done <<'BOUNDS'
 sky 11
 sky-scalar 163
+tilted 15
+attractor 85
 debris 104
 debris-scalar 402
 discs 585

@@ -1,7 +1,9 @@
 //! Steps one world for `benches/count.sh`, and prints how many thing-ticks that was.
 
 use bitfall::{CodePath, Terrain};
-use bitfall_benches::worlds::{chains, debris, discs, pit, pyramids, run, sky};
+use bitfall_benches::worlds::{
+    attracted_sky, chains, debris, discs, pit, pyramids, run, sky, tilted_sky,
+};
 use bitfall_std::HeapStorage;
 
 const TICKS: u32 = 30;
@@ -18,6 +20,8 @@ fn main() -> Result<(), &'static str> {
     let (mut storage, mut path) = match std::env::args().nth(1).as_deref() {
         Some("sky") => (sky(COUNT, Terrain::None), CodePath::Vector),
         Some("sky-scalar") => (sky(COUNT, Terrain::None), CodePath::Scalar),
+        Some("tilted") => (tilted_sky(COUNT), CodePath::Vector),
+        Some("attractor") => (attracted_sky(COUNT), CodePath::Vector),
         Some("debris") => (debris(COUNT), CodePath::Vector),
         Some("debris-scalar") => (debris(COUNT), CodePath::Scalar),
         Some("discs") => (discs(COUNT), CodePath::Vector),

@@ -2,8 +2,8 @@
 
 use bitfall::executor::Executor;
 use bitfall::{
-    Air, Body, Chain, Error, Gravity, Limits, MAX_SIDE, MAX_SPEED, Material, MaterialId, Random,
-    Scalar, Setup, Shape, Share, Spray, Terrain, Vec2, World,
+    Air, Attractor, Body, Chain, Error, Gravity, Limits, MAX_SIDE, MAX_SPEED, Material, MaterialId,
+    Random, Scalar, Setup, Shape, Share, Spray, Terrain, Vec2, World,
 };
 use bitfall_std::HeapStorage;
 
@@ -52,6 +52,23 @@ pub fn sky(count: u32, terrain: Terrain<'_>) -> HeapStorage {
             world.spray(high.with_spread(Scalar::from_int(4)), count).map(drop)
         },
     )
+}
+
+/// The [`sky`] under a gravity that is tilted by 16 degrees.
+pub fn tilted_sky(count: u32) -> HeapStorage {
+    let mut storage = sky(count, Terrain::None);
+    let tilted = Gravity::new(Vec2::from_f64(0.07, 0.24), Gravity::DEFAULT.terminal());
+    storage.world().set_force(1, tilted).expect("the sky's gravity");
+    storage
+}
+
+/// The [`sky`] with an attractor in its middle that is as strong as gravity, and reaches all of it.
+pub fn attracted_sky(count: u32) -> HeapStorage {
+    let (mut storage, side) = (sky(count, Terrain::None), i32::from(MAX_SIDE));
+    let center = Vec2::from_int(side / 2, side / 2);
+    let attractor = Attractor::new(center, Scalar::from_ratio(1, 4), Scalar::from_int(side));
+    storage.world().add_force(attractor).expect("room for a force");
+    storage
 }
 
 /// Elastic discs in a square box, a fifth of which they cover, at up to 2 px a tick on each axis.

@@ -6,6 +6,7 @@ use bitfall::{
     Air, Attractor, CodePath, Command, Edges, Force, Gravity, Limits, MaterialId, Random, Region,
     Segment, Setup, Share, Spray, Subject, Terrain, Vec2, Wind, World,
 };
+use bitfall::{Edge, Effect, Material, Particle, Turbulence, Vortex};
 use bitfall_std::{HeapStorage, Threads};
 use bitfall_tests::drawing::Drawing;
 use bitfall_tests::seeded;
@@ -66,6 +67,91 @@ proptest! {
             prop_assert!(others.iter().all(|other| *other == scalar), "tick {}", tick);
         }
     }
+}
+
+/// Any size from a raw unit to `most` is as likely as twice that.
+fn any_size(random: &mut Random, most: f64) -> f64 {
+    let size = (most * 65_536.0).powf(random.share().to_f64()) / 65_536.0;
+    if random.below(2) == 0 { size } else { -size }
+}
+
+#[test]
+fn each_force_has_the_same_bits_in_vectors_at_any_scale_scope_and_mix_of_materials() {
+    let seeds = std::env::var("PROPTEST_CASES").map_or(240, |cases| cases.parse().unwrap());
+    for seed in 0..seeds {
+        let (random, edges) = (&mut Random::new(seed), Edges::all(Edge::Free));
+        let limits = Limits::new().with_particles(256).with_materials(40).with_effects(8);
+        let mut storage =
+            HeapStorage::new(&Setup::new(16_384, 16_384, limits).with_edges(edges)).unwrap();
+        let (mut world, materials) = (storage.world(), [1, 3, 40][random.below(3) as usize]);
+        for _ in 0..materials {
+            world
+                .add_material(Material::new().with_mass(s(any_size(random, 99.0).abs() + 0.01)))
+                .unwrap();
+        }
+        let middle = [v(8192, 8192), v(0.5, 0.5)][usize::from(seed % 5 == 0)];
+        let vector = |random: &mut Random, most| v(any_size(random, most), any_size(random, most));
+        for index in 0..=random.below(3) {
+            let center = middle + vector(random, if seed % 7 == 0 { 99_000.0 } else { 1.0 });
+            let (strength, radius) = (s(any_size(random, 256.0)), s(any_size(random, 1e9).abs()));
+            let force: Force = match (seed + u64::from(index * random.below(6))) % 6 {
+                0 => Air::new(random.share()).into(),
+                1 => Wind::new(vector(random, 256.0), random.share()).into(),
+                2 => Gravity::new(vector(random, 256.0), s(any_size(random, 9999.0).abs())).into(),
+                3 => Attractor::new(center, strength, radius).into(),
+                4 => Vortex::new(center, strength, radius).into(),
+                _ => Turbulence::new(strength, radius, random.below(9) as u16).into(),
+            };
+            let force = world.add_force(force).map(|_| index as u8).unwrap();
+            let (origin, material) =
+                (middle + vector(random, 9.0), MaterialId(random.below(materials) as u8));
+            let size = vector(random, 99.0);
+            let size = Vec2::new(size.x.abs(), size.y.abs()) + v(1, 1);
+            for effect in [
+                Effect::ForceArea { force, origin, size },
+                Effect::ForceMaterial { force, material },
+            ] {
+                if random.below(5) == 0 {
+                    world.add_effect(effect).unwrap();
+                }
+            }
+        }
+        while world.particles().len() < 256 {
+            // Most are within a few octaves of each other on both axes, as in a real scene.
+            let around = |random: &mut Random, most| {
+                let size = s(any_size(random, most).abs() * 64.0);
+                Vec2::new(random.spread(size), random.spread(size))
+            };
+            let (position, velocity) = (middle + around(random, 128.0), around(random, 4.0));
+            _ = world.spawn(Particle::new(
+                position,
+                velocity,
+                MaterialId(random.below(materials) as u8),
+            ));
+        }
+        let mut twin = storage.clone();
+        let [world, twin] = &mut [storage.world(), twin.world()];
+        for _ in 0..4 {
+            world.step_with(&[], &mut CodePath::Scalar).unwrap();
+            twin.step_with(&[], &mut CodePath::Vector).unwrap();
+            assert_eq!(world.diff(twin), None, "seed {seed}: {:?}", world.forces());
+        }
+    }
+}
+
+/// A crowd's vectors start on a cache line, wherever its arrays do.
+#[test]
+fn a_crowd_gives_one_result_and_one_order_of_events() {
+    let limits = Limits::new().with_particles(33_001).with_events(9000);
+    let mut storage = HeapStorage::new(&Setup::new(99, 99, limits)).unwrap();
+    let spray = Spray::new(Vec2::ZERO, storage.world().add_material(Material::new()).unwrap());
+    storage.world().spray(spray.with_size(v(99, 99)).with_spread(s(9)), 33_001).unwrap();
+    let [scalar, vector] = [CodePath::Scalar, CodePath::Vector].map(|mut path| {
+        let mut storage = storage.clone();
+        let mut world = storage.world();
+        (world.step_with(&[], &mut path), world.digest(), world.events().to_vec())
+    });
+    assert!(scalar == vector && scalar.2.len() > 1000);
 }
 
 /// The vector path keeps a map and normals between ticks, and the scalar path reads neither.

@@ -4,6 +4,7 @@ mod box2d;
 mod chart;
 mod debris;
 mod float;
+mod forces;
 mod heaps;
 mod outcomes;
 mod race;

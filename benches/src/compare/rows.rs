@@ -1,7 +1,6 @@
 //! The comparisons. An item is one thing's tick, one cell's round, or one body saved and restored,
 //! or decoded.
 
-use std::cell::RefCell;
 use std::hint::black_box;
 use std::sync::Mutex;
 use std::thread;
@@ -9,12 +8,12 @@ use std::thread;
 use bitfall::executor::Executor;
 use bitfall::frame::{Frame, FrameBody};
 use bitfall::rollback::Snapshot;
-use bitfall::storage::PARTICLE_WORDS;
-use bitfall::{CodePath, Kind, Random, Storage, Terrain};
+use bitfall::{CodePath, Kind, Random, Terrain};
 use bitfall_benches::crowd::{self, BODIES, Fields};
 use bitfall_benches::worlds;
 use bitfall_std::{HeapStorage, Threads};
 
+use crate::forces::{self, MILLION};
 use crate::race::{Race, time};
 use crate::rapier::Rapier;
 use crate::side::{Ours, Side};
@@ -24,9 +23,11 @@ use crate::{debris, heaps, restart, sand};
 pub(crate) type Row = (&'static str, f64, fn() -> Race);
 
 pub(crate) const ROWS: &[Row] = &[
-    ("debris-vs-rapier", 60.0, debris::vs_rapier),
+    ("debris-vs-rapier", 150.0, debris::vs_rapier),
     ("debris-vs-float", 5.0, debris::vs_float),
-    ("sky-vs-limit", 0.33, sky_vs_limit),
+    ("sky-vs-limit", 0.6, forces::sky_vs_limit),
+    ("tilted-vs-upright", 0.7, forces::tilted_vs_upright),
+    ("attractor-vs-upright", 0.25, forces::attractor_vs_upright),
     ("vector-vs-scalar", 2.0, vector_vs_scalar),
     ("threads-vs-one", 1.7, threads_vs_one),
     ("discs-vs-rapier", 8.0, discs_vs_rapier),
@@ -38,28 +39,6 @@ pub(crate) const ROWS: &[Row] = &[
     ("rollback-vs-rapier", 15.0, rollback_vs_rapier),
     ("decode-vs-postcard", 1.0, decode_vs_postcard),
 ];
-
-const MILLION: u32 = 1_000_000;
-
-/// Adds each velocity to its position, `sign` times.
-fn only_move(storage: &mut HeapStorage, sign: i32) {
-    let words = storage.lend().into_raw().0;
-    let (positions, rest) = words.split_at_mut(words.len() / PARTICLE_WORDS * 2);
-    let pairs = positions.iter_mut().zip(&*rest);
-    fearless_simd::dispatch!(fearless_simd::Level::new(), _ => pairs.for_each(|(at, speed)| *at += sign * speed));
-}
-
-fn sky_vs_limit() -> Race {
-    let ours = RefCell::new(Ours(worlds::sky(MILLION, Terrain::None), CodePath::Vector));
-    // There and back again, which leaves the world as it was.
-    let bare = || {
-        time(20 * MILLION, || {
-            (0..20).for_each(|pass| only_move(&mut ours.borrow_mut().0, 1 - pass % 2 * 2))
-        })
-    };
-    Race::run(|| ours.borrow_mut().time(20), bare)
-        .with_evidence(format!("{} live", ours.borrow_mut().things().len()))
-}
 
 /// Races two ways to run one world, which must end the same.
 fn against_itself<A: Executor, B: Executor>(world: HeapStorage, ours: A, theirs: B) -> Race {

@@ -2,6 +2,8 @@
 
 mod angle;
 mod assign;
+#[cfg(feature = "simd")]
+pub(crate) mod lanes;
 pub(crate) mod list;
 mod normal;
 mod random;

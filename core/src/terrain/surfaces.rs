@@ -22,6 +22,7 @@ impl Clone for SurfaceSlot {
 /// An entry's low bits are the normal, half for each axis. The others are those bits of the face's
 /// hash that its pair of slots does not tell.
 const NORMAL_BITS: u32 = 12;
+const HALF: u32 = NORMAL_BITS / 2;
 
 /// With fewer, an entry could not name its face.
 pub(crate) const MIN_SLOTS: usize = 2 << NORMAL_BITS;
@@ -48,31 +49,37 @@ impl<'a> Surfaces<'a> {
     fn find(&self, Crossing { x, y, face }: Crossing) -> Option<(&[SurfaceSlot; 2], u32)> {
         // -2, -1, 1 or 2, which three bits tell apart.
         let side = (face.x + 2 * face.y) as u32 & 7;
-        // An odd factor loses nothing.
-        let hash = (x as u32 | (y as u32) << 14 | side << 28).wrapping_mul(0x9e37_79b9);
-        let pair = self.0.get(((u64::from(hash) * self.0.len() as u64) >> 32) as usize)?;
-        Some((pair, hash << NORMAL_BITS))
+        // An odd factor loses nothing. Eight faces in a row share a cache line.
+        let (run, place) = (x as u32 & !7 | (y as u32) << 14 | side << 28, x as u32 & 7);
+        let hash = run.wrapping_mul(0x9e37_79b9);
+        let index = ((u64::from(hash) * self.0.len() as u64) >> 32) as u32 ^ place;
+        Some((self.0.get(index as usize)?, (hash | place) << NORMAL_BITS))
     }
 
     /// As [`Mask::surface`]. A normal that was not known is kept only if it `lasts`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(
         &self,
         mask: &Mask<'_>,
         hit: Crossing,
         lasts: impl FnOnce() -> bool,
     ) -> Normal {
-        const HALF: u32 = NORMAL_BITS / 2;
-        let Some(([newer, older], name)) = self.find(hit) else { return mask.surface(hit) };
-        let last = newer.0.load(Relaxed);
-        let known = (last ^ name).min(older.0.load(Relaxed) ^ name);
-        if (1..1 << NORMAL_BITS).contains(&known) {
-            let signed = |bits: u32| ((bits << (32 - HALF)) as i32 >> (32 - HALF)) as i16;
-            return Normal { x: signed(known), y: signed(known >> HALF) };
+        if let Some(([newer, older], name)) = self.find(hit) {
+            let known = (newer.0.load(Relaxed) ^ name).min(older.0.load(Relaxed) ^ name);
+            if (1..1 << NORMAL_BITS).contains(&known) {
+                let signed = |bits: u32| ((bits << (32 - HALF)) as i32 >> (32 - HALF)) as i16;
+                return Normal { x: signed(known), y: signed(known >> HALF) };
+            }
         }
+        self.learn(mask, hit, lasts())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn learn(&self, mask: &Mask<'_>, hit: Crossing, lasts: bool) -> Normal {
         let (normal, bits) = (mask.surface(hit), |part: i16| part as u32 % (1 << HALF));
-        if lasts() {
-            older.0.store(last, Relaxed);
+        if let Some(([newer, older], name)) = self.find(hit).filter(|_| lasts) {
+            older.0.store(newer.0.load(Relaxed), Relaxed);
             newer.0.store(name | bits(normal.y) << HALF | bits(normal.x), Relaxed);
         }
         normal

@@ -13,7 +13,7 @@ use crate::terrain::kinds::Parts;
 use crate::terrain::surfaces::{SurfaceSlot, Surfaces};
 
 /// Fewer particles do not fill a block of vectors, so nothing would read the scratch.
-pub(super) const FEWEST_PARTICLES: u32 = crate::dynamics::particle::vector::BLOCK as u32;
+pub(super) const FEWEST_PARTICLES: u32 = crate::math::lanes::BLOCK as u32;
 
 impl World<'_> {
     /// Brings the scratch up to date, if that pays.

@@ -3,7 +3,14 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
+#[cfg(feature = "simd")]
+use fearless_simd::prelude::*;
+
 use super::{Driven, Law, MAX_SPEED, Site};
+#[cfg(feature = "simd")]
+use super::{block::Groups, reach::Reaches};
+#[cfg(feature = "simd")]
+use crate::math::lanes::{self, GROUPS, Lanes, Sizes, mul_unit, push_group, scale_size};
 use crate::math::{Retime, Scalar, Share, Vec2, wide};
 use crate::value::wire::wire;
 
@@ -53,6 +60,47 @@ impl Law for Attractor {
     #[inline]
     fn apply(&self, site: Site<'_>, driven: &mut Driven) {
         driven.accelerate(self.pull.0(self, site.position, driven.velocity));
+    }
+
+    #[cfg(feature = "simd")]
+    #[inline(always)]
+    fn apply_to_block<S: Simd>(&self, groups: &mut Groups<S>, _: u32) -> u64 {
+        let Some(reaches) = Reaches::of(groups, self.center, self.strength, self.radius) else {
+            return 0;
+        };
+        // As `acceleration`, but for what is within four steps and not clear of the centre.
+        let (strength, mut rest) = (self.strength.raw().unsigned_abs(), 0);
+        let mut firsts = [(reaches[0].way, reaches[0].size); GROUPS];
+        for ((first, group), reach) in firsts.iter_mut().zip(&*groups).zip(&reaches) {
+            let ([vx, vy], [x, y]) = (group.velocity, reach.way);
+            let across = lanes::size(mul_unit(vy, x) - mul_unit(vx, y));
+            *first = (reach.times(reach.size, self.strength), across);
+        }
+        for ((group, reach), &(mut pull, across)) in groups.iter_mut().zip(&reaches).zip(&firsts) {
+            let is_far = (reach.distance >> 2).simd_gt(group.speed() + strength);
+            // Below this share of the distance, the series takes off less than a raw unit.
+            let slight = reach.distance >> ((strength | 1).ilog2() / 2 + 1);
+            let is_plain = is_far & across.simd_lt(slight);
+            let (mut is_left, is_open) = (reach.is_central, reach.is_within & !is_plain);
+            if is_open.any_true() {
+                let [vx, vy] = group.velocity;
+                let spare: Lanes<S> = ((across >> 1) - strength - reach.size).bitcast();
+                let terms =
+                    [[reach.distance.bitcast(), spare], [-vx, vx + pull[0]], [-vy, vy + pull[1]]];
+                let is_close = spare.simd_lt(0) | lanes::sum_is_negative(terms);
+                let is_close = is_open & is_close & reach.distance.simd_lt(1 << 30);
+                is_left |= is_close & !is_far;
+                if (is_close & is_far).any_true() {
+                    let (simd, turn) = (vx.simd, reach.divisor.fraction(across));
+                    let cut = scale_size(scale_size(Sizes::splat(simd, strength / 2), turn), turn);
+                    let size = is_close.select(reach.size - cut.min(reach.size), reach.size);
+                    pull = reach.times(size, self.strength);
+                }
+            }
+            group.accelerate(reach.is_within & !is_left, pull);
+            rest = push_group(rest, is_left.to_bitmask());
+        }
+        rest
     }
 
     fn retimed(self, retime: &Retime) -> Self {

@@ -1,6 +1,13 @@
 //! Air and wind.
 
+#[cfg(feature = "simd")]
+use fearless_simd::prelude::*;
+
+#[cfg(feature = "simd")]
+use super::block::Groups;
 use super::{Driven, Law, MAX_SPEED, Site};
+#[cfg(feature = "simd")]
+use crate::math::lanes::scale;
 use crate::math::{Retime, Scalar, Share, Vec2, wide};
 use crate::value::wire::wire;
 
@@ -27,6 +34,16 @@ impl Law for Air {
     #[inline]
     fn apply(&self, site: Site<'_>, driven: &mut Driven) {
         driven.velocity *= site.kept;
+    }
+
+    #[cfg(feature = "simd")]
+    #[inline(always)]
+    fn apply_to_block<S: Simd>(&self, groups: &mut Groups<S>, _: u32) -> u64 {
+        for group in groups {
+            let [vx, vy] = group.velocity;
+            group.velocity = [scale(vx, group.kept), scale(vy, group.kept)];
+        }
+        0
     }
 
     fn retimed(self, retime: &Retime) -> Self {
@@ -77,6 +94,17 @@ impl Law for Wind {
     #[inline]
     fn apply(&self, site: Site<'_>, driven: &mut Driven) {
         driven.velocity = self.carry(driven.velocity, site.kept);
+    }
+
+    #[cfg(feature = "simd")]
+    #[inline(always)]
+    fn apply_to_block<S: Simd>(&self, groups: &mut Groups<S>, _: u32) -> u64 {
+        for group in groups {
+            for (speed, wind) in group.velocity.iter_mut().zip([self.velocity.x, self.velocity.y]) {
+                *speed = scale(*speed - wind.raw(), group.kept) + wind.raw();
+            }
+        }
+        0
     }
 
     fn retimed(self, retime: &Retime) -> Self {

@@ -1,6 +1,13 @@
 //! A steady pull, with a terminal speed.
 
+#[cfg(feature = "simd")]
+use fearless_simd::prelude::*;
+
+#[cfg(feature = "simd")]
+use super::block::Groups;
 use super::{Driven, Law, MAX_SPEED, Site};
+#[cfg(feature = "simd")]
+use crate::math::lanes::{Lanes, Sizes, mul_unit_size};
 use crate::math::{Retime, Scalar, Vec2, wide};
 use crate::value::wire::wire;
 
@@ -29,6 +36,18 @@ impl Law for Gravity {
             Some(capped) => driven.velocity = capped,
             None => driven.accelerate(self.acceleration),
         }
+    }
+
+    #[cfg(feature = "simd")]
+    #[inline(always)]
+    fn apply_to_block<S: Simd>(&self, groups: &mut Groups<S>, _: u32) -> u64 {
+        for group in groups {
+            group.velocity = match self.is_upright() {
+                true => [group.velocity[0], self.fall(group.velocity[1])],
+                false => self.fall_aslant(group.velocity),
+            };
+        }
+        0
     }
 
     fn retimed(self, retime: &Retime) -> Self {
@@ -130,6 +149,34 @@ impl Gravity {
         let drift = drift + new.acceleration.plus(-self.acceleration);
         let slack = new.acceleration.max_abs().raw() >> 4;
         (drift.max_abs().raw() <= slack && new.terminal == self.terminal).then_some(drift)
+    }
+}
+
+#[cfg(feature = "simd")]
+impl Gravity {
+    /// The speeds along y after a tick, if it [is upright](Self::is_upright).
+    #[inline(always)]
+    pub(crate) fn fall<S: Simd>(&self, vy: Lanes<S>) -> Lanes<S> {
+        let pull = self.acceleration.y.raw();
+        (vy + pull).min(self.terminal.raw()).max(vy + (pull - self.brake()))
+    }
+
+    /// The velocities after a tick, if it is not.
+    #[inline(always)]
+    pub(crate) fn fall_aslant<S: Simd>(&self, [vx, vy]: [Lanes<S>; 2]) -> [Lanes<S>; 2] {
+        #[inline(always)]
+        fn less<S: Simd>(speed: Lanes<S>, excess: Sizes<S>, way: i32) -> Lanes<S> {
+            let part: Lanes<S> =
+                mul_unit_size(excess, Sizes::splat(speed.simd, way.unsigned_abs())).bitcast();
+            speed - ((part ^ (way >> 31)) - (way >> 31))
+        }
+        let (x, y) = (vx + self.acceleration.x.raw(), vy + self.acceleration.y.raw());
+        let (way_x, way_y) = (self.direction.x.raw(), self.direction.y.raw());
+        let fine = (x & 0x3fff) * way_x + (y & 0x3fff) * way_y;
+        let fall = ((x >> 14) * way_x + (y >> 14) * way_y + (fine >> 14)) >> 2;
+        let brake = if self.terminal == MAX_SPEED { 0 } else { self.brake() };
+        let excess = (fall - self.terminal.raw()).min(brake).max(0).bitcast();
+        [less(x, excess, way_x), less(y, excess, way_y)]
     }
 }
 

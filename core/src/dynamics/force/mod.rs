@@ -3,8 +3,12 @@
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod attractor;
+#[cfg(feature = "simd")]
+pub(crate) mod block;
 mod drag;
 mod gravity;
+#[cfg(feature = "simd")]
+mod reach;
 mod scope;
 mod turbulence;
 mod user;
@@ -34,6 +38,14 @@ trait Law: Copy {
 
     /// Changes a velocity for one tick, by at most [`MAX_SPEED`] on each axis.
     fn apply(&self, site: Site<'_>, driven: &mut Driven);
+
+    /// The same for a block of things, with the same bits. Returns a bit for each that it leaves to
+    /// [`apply`](Self::apply).
+    #[cfg(feature = "simd")]
+    #[inline(always)]
+    fn apply_to_block<S: fearless_simd::Simd>(&self, _: &mut block::Groups<S>, _tick: u32) -> u64 {
+        u64::MAX
+    }
 
     /// The same force at another tick rate.
     fn retimed(self, retime: &Retime) -> Self;
@@ -65,6 +77,13 @@ macro_rules! forces {
                 match self {
                     $(Self::$kind($law) => if EFFECTS || !<$type>::IS_EFFECT { $law.apply(site, driven) })*
                 }
+            }
+
+            /// As [`Law::apply_to_block`].
+            #[cfg(feature = "simd")]
+            #[inline(always)]
+            fn apply_to_block<S: fearless_simd::Simd>(&self, groups: &mut block::Groups<S>, tick: u32) -> u64 {
+                match self { $(Self::$kind($law) => $law.apply_to_block(groups, tick),)* }
             }
 
             /// As [`Law::IS_EFFECT`].

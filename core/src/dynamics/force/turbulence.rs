@@ -1,6 +1,13 @@
 //! Eddies that come and go.
 
+#[cfg(feature = "simd")]
+use fearless_simd::prelude::*;
+
+#[cfg(feature = "simd")]
+use super::block::Groups;
 use super::{Driven, Law, MAX_SPEED, Site};
+#[cfg(feature = "simd")]
+use crate::math::lanes::{self, Lanes, Sizes};
 use crate::math::{Retime, Scalar, Share, Vec2, wide};
 use crate::value::wire::wire;
 
@@ -34,8 +41,7 @@ impl Law for Turbulence {
             ((at >> 16) as u32, (at & 0xffff) >> 1)
         };
         let ((column, x), (row, y)) = (place(site.position.x), place(site.position.y));
-        let time = wide::mul(site.field.tick, self.per_tick.raw());
-        let (epoch, later) = ((time >> 31) as u32, eased((time >> 16) as i32 & (ONE - 1)));
+        let (epoch, later) = self.time(site.field.tick);
         let [top_left, top_right, bottom_left, bottom_right] = [0, 1, 2, 3].map(|corner| {
             let height = |epoch| {
                 self.noise(column.wrapping_add(corner & 1), row.wrapping_add(corner >> 1), epoch)
@@ -50,6 +56,33 @@ impl Law for Turbulence {
             push(between(bottom_left - top_left, bottom_right - top_right, eased(x)), y),
             push(between(top_left - top_right, bottom_left - bottom_right, eased(y)), x),
         ));
+    }
+
+    #[cfg(feature = "simd")]
+    #[inline(always)]
+    fn apply_to_block<S: Simd>(&self, groups: &mut Groups<S>, tick: u32) -> u64 {
+        use each::{between, eased, noise, push};
+        let (epoch, later) = self.time(tick);
+        for group in groups {
+            let [x, y] = group.position;
+            let (per_pixel, later) =
+                (Sizes::splat(x.simd, self.per_pixel.raw()), Lanes::splat(x.simd, later));
+            let (x, y) = (lanes::scale(x, per_pixel), lanes::scale(y, per_pixel));
+            let (now, next) = (self.salt(epoch), self.salt(epoch.wrapping_add(1)));
+            let mut heights = [later; 4];
+            for (corner, height) in (0..).zip(&mut heights) {
+                let cell =
+                    (((x >> 16) + (corner & 1)) ^ (((y >> 16) + (corner >> 1)) << 16)).bitcast();
+                *height = between(noise(cell, now), noise(cell, next), later);
+            }
+            let [top_left, top_right, bottom_left, bottom_right] = heights;
+            let (x, y) = ((x & 0xffff) >> 1, (y & 0xffff) >> 1);
+            let down = between(bottom_left - top_left, bottom_right - top_right, eased(x));
+            let back = between(top_left - top_right, bottom_left - bottom_right, eased(y));
+            group.velocity[0] += push(self.strength, down, y);
+            group.velocity[1] += push(self.strength, back, x);
+        }
+        0
     }
 
     fn retimed(self, retime: &Retime) -> Self {
@@ -110,11 +143,57 @@ impl Turbulence {
         self.seed
     }
 
+    /// The epoch of a tick, and how far the next has taken over.
+    fn time(&self, tick: u32) -> (u32, i32) {
+        let time = wide::mul(tick, self.per_tick.raw());
+        ((time >> 31) as u32, eased((time >> 16) as i32 & (ONE - 1)))
+    }
+
+    fn salt(&self, epoch: u32) -> u32 {
+        stir(epoch.wrapping_add(u32::from(self.seed) << 16) ^ 0x5bd1_e995)
+    }
+
     /// A height below [`ONE`].
     fn noise(&self, column: u32, row: u32, epoch: u32) -> i32 {
-        let stir = |bits: u32| (bits ^ bits >> 15).wrapping_mul(0x9e37_79b1);
-        let when = stir(epoch.wrapping_add(u32::from(self.seed) << 16) ^ 0x5bd1_e995);
-        (stir(stir(stir(when ^ column ^ row << 16))) >> 17) as i32
+        (stir(stir(stir(self.salt(epoch) ^ column ^ row << 16))) >> 17) as i32
+    }
+}
+
+const STIRRER: u32 = 0x9e37_79b1;
+
+#[inline(always)]
+fn stir(bits: u32) -> u32 {
+    (bits ^ bits >> 15).wrapping_mul(STIRRER)
+}
+
+/// The same steps in vectors.
+#[cfg(feature = "simd")]
+mod each {
+    use super::*;
+
+    #[inline(always)]
+    pub(super) fn noise<S: Simd>(cell: Sizes<S>, salt: u32) -> Lanes<S> {
+        let mut bits = cell ^ salt;
+        for _ in 0..3 {
+            bits = (bits ^ (bits >> 15)) * STIRRER;
+        }
+        (bits >> 17).bitcast()
+    }
+
+    #[inline(always)]
+    pub(super) fn eased<S: Simd>(share: Lanes<S>) -> Lanes<S> {
+        (((share * share) >> 15) * (-share + 3 * ONE / 2)) >> 14
+    }
+
+    #[inline(always)]
+    pub(super) fn between<S: Simd>(from: Lanes<S>, to: Lanes<S>, share: Lanes<S>) -> Lanes<S> {
+        lanes::shrink((from << 15) + (to - from) * share, 15)
+    }
+
+    #[inline(always)]
+    pub(super) fn push<S: Simd>(strength: Scalar, rise: Lanes<S>, share: Lanes<S>) -> Lanes<S> {
+        let slope = (share * (-share + ONE)) >> 13;
+        lanes::mul_unit(Lanes::splat(rise.simd, strength.raw()), lanes::shrink(rise * slope, 14))
     }
 }
 

@@ -1,7 +1,14 @@
 //! A push round a point.
 
+#[cfg(feature = "simd")]
+use fearless_simd::prelude::*;
+
 use super::attractor::Reach;
 use super::{Driven, Law, MAX_SPEED, Site};
+#[cfg(feature = "simd")]
+use super::{block::Groups, reach::Reaches};
+#[cfg(feature = "simd")]
+use crate::math::lanes::push_group;
 use crate::math::{Retime, Scalar, Vec2};
 use crate::value::wire::wire;
 
@@ -29,6 +36,21 @@ impl Law for Vortex {
             let inwards = reach.way.times(reach.size * self.strength.raw().signum());
             driven.accelerate(Vec2::new(inwards.y, -inwards.x));
         }
+    }
+
+    #[cfg(feature = "simd")]
+    #[inline(always)]
+    fn apply_to_block<S: Simd>(&self, groups: &mut Groups<S>, _: u32) -> u64 {
+        let Some(reaches) = Reaches::of(groups, self.center, self.strength, self.radius) else {
+            return 0;
+        };
+        let mut rest = 0;
+        for (group, reach) in groups.iter_mut().zip(&reaches) {
+            let [x, y] = reach.times(reach.size, self.strength);
+            group.accelerate(reach.is_within, [y, -x]);
+            rest = push_group(rest, reach.is_central.to_bitmask());
+        }
+        rest
     }
 
     fn retimed(self, retime: &Retime) -> Self {

@@ -13,7 +13,7 @@ mod forces;
 pub(crate) mod within;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i32x16 as Lanes, mask32x16};
+use fearless_simd::{Level, dispatch, mask32x16};
 
 use self::broad_phase::Candidates;
 use self::forces::{Plain, drive};
@@ -21,16 +21,12 @@ use super::flight::Flight;
 use super::store::{ColumnsMut, Status};
 use crate::dynamics::event::EventQueue;
 use crate::math::Vec2;
+use crate::math::lanes::{BLOCK, Column, LANES, Lanes, push_group};
 use crate::terrain::cache::TerrainCache;
 use crate::terrain::{Ground, Mask};
 
-const LANES: usize = 16;
-
-/// Particles that go through each stage together: one for each bit of a word.
-pub(crate) const BLOCK: usize = 64;
-
-/// One field of a block's particles.
-type Column = [[i32; LANES]; BLOCK / LANES];
+/// So many particles make up for a block that is left to the scalar code.
+const CROWD: usize = 1 << 15;
 
 struct Block<'a> {
     x: &'a mut Column,
@@ -54,6 +50,9 @@ pub(super) fn advance(
     // Blank terrain is as good as none, which the scalar code need not walk through.
     let mask = if cache.map.is_empty() { Mask::EMPTY } else { flight.ground.mask };
     let flight = &Flight { ground: Ground { mask, ..flight.ground }, ..*flight };
+    // A vector that straddles two cache lines costs two loads. In a crowd it pays to start on one.
+    let skew = columns.x.as_ptr().addr().wrapping_neg() / size_of::<i32>() % LANES;
+    flight.advance_all(columns.take_front(if columns.len() >= CROWD { skew } else { 0 }), events);
     let whole = columns.take_front(columns.len() / BLOCK * BLOCK);
     let level = Level::try_detect().unwrap_or(Level::baseline());
     dispatch!(level, simd => advance_blocks(simd, flight, cache, whole, events));
@@ -63,12 +62,6 @@ pub(super) fn advance(
 #[inline]
 fn blocks(column: &mut [i32]) -> core::slice::IterMut<'_, Column> {
     column.as_chunks_mut().0.as_chunks_mut().0.iter_mut()
-}
-
-/// Adds the bits of a block's next group.
-#[inline]
-fn push_group(bits: u64, group: u64) -> u64 {
-    bits >> LANES | group << (BLOCK - LANES)
 }
 
 #[inline(always)]
@@ -83,21 +76,24 @@ fn advance_blocks<S: Simd>(
         blocks(columns.x).zip(blocks(columns.y)).zip(blocks(columns.vx).zip(blocks(columns.vy)));
     let in_the_open = cache.map.is_empty() && flight.obstacles.is_none_or(|it| it.are_edges());
     let coarse = !cache.exact && flight.obstacles.is_none();
-    let (plain, mut driven) = (Plain::of(flight).filter(|_| in_the_open), Velocities::default());
+    let (plain, mut driven) = (Plain::of(flight), Velocities::default());
     for (((x, y), (vx, vy)), status) in motion.zip(blocks(columns.status)) {
         let mut block = Block { x, y, vx, vy, status };
         let (some, all) = block.status_bits(simd);
         let ages = some.0 & (Status::TICKS | Status::RESTING) != 0;
         let one_material = ((some.0 ^ all.0) & Status::MATERIAL == 0).then_some(all);
-        let (left_over, driven) = if let (Some(plain), Some(status)) = (plain, one_material) {
-            let drive = Drive::Plain(plain.on(flight, status));
+        let plain = plain.zip(one_material).map(|(plain, status)| plain.on(flight, status));
+        let (left_over, driven) = if let Some(plain) = plain.filter(|_| in_the_open) {
+            let drive = Drive::Plain(plain);
             match ages {
                 true => (fly::<S, true>(simd, flight, &mut block, drive), None),
                 false => (fly::<S, false>(simd, flight, &mut block, drive), None),
             }
         } else {
-            if !all.is_resting() {
-                drive(simd, flight, &block, one_material, &mut driven.0);
+            match plain {
+                _ if all.is_resting() => {}
+                Some(plain) => plain.drive(simd, &block, &mut driven.0),
+                None => drive(simd, flight, &block, [all, some], &mut driven.0),
             }
             let candidates = Candidates::of(simd, flight, cache, &block, &driven.0, all);
             let (drive, driven) = (Drive::Done(&driven.0, candidates), coarse.then_some(&driven.0));
