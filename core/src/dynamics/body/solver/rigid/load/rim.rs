@@ -38,7 +38,7 @@ impl Constraint {
         let velocity = mover.motion.velocity.linear();
         // A chord spans a quarter of the circle at most.
         let most = radius + radius / 3;
-        let along = self.normal.tangent().of(velocity).clamp(-most, most);
+        let along = self.normal.tangent().of(velocity).max(-most).min(most);
         let (square, half) = (i64::from(along).pow(2), along / 2);
         let pressure = wide::div_trunc(square, radius.into()) as i32;
         let clearance =

@@ -24,7 +24,7 @@ impl Constraint {
             i64::from(self.load()) * i64::from(up.tangent().of(down)),
             up.of(down).into(),
         );
-        let tangent = Row { impulse: bounded(along.clamp(-most, most)), ..self.tangent };
+        let tangent = Row { impulse: bounded(along.max(-most).min(most)), ..self.tangent };
         let mut twists = [Twist::ZERO; 2];
         Self { points: [Row::EMPTY; 2], tangent, ..*self }.warm_start::<false>(&mut twists);
         twists.get(1 - side).copied()
