@@ -27,5 +27,8 @@ attractor 85
 debris 104
 debris-scalar 402
 discs 585
+pit 15000
+pyramid 27500
+chains 18500
 BOUNDS
 exit $result

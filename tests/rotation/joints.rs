@@ -69,7 +69,8 @@ fn a_chain_with_a_heavy_end_barely_stretches() {
 
 #[test]
 fn a_spring_has_its_period_and_its_damping() {
-    for (period, damping) in [(40.0, 0.0), (100.0, 0.1), (15.0, 0.05f64)] {
+    for (period, damping) in [(40.0, 0.0), (100.0, 0.1), (15.0, 0.05f64), (12.0, 0.0), (900.0, 0.0)]
+    {
         let mut storage = arena(200, 100, Material::new(), [0.0; 2]);
         let mut world = storage.world();
         let id = add(&mut world, block(110, 50).with_mass(Some(s(7))));
@@ -82,9 +83,7 @@ fn a_spring_has_its_period_and_its_damping() {
             period / (1.0 - damping * damping).sqrt(),
             0.02 * period,
         );
-        // A backward step damps a little by itself.
-        let own = TAU / period / 16.0;
-        assert_near(found[1].1 / found[0].1, (-TAU * (damping + own)).exp(), 0.03);
+        assert_near(found[1].1 / found[0].1, (-TAU * damping).exp(), 0.03);
     }
 }
 
@@ -166,6 +165,68 @@ fn a_brake_holds_an_arm_up_to_its_torque_and_a_motor_lifts_it_at_its_spin() {
         run(&mut world, 300);
         assert_near(radians(get(&world, arm).angle), turned, 0.01);
         assert_eq!(get(&world, arm).resting, spin == 0.0);
+    }
+}
+
+#[test]
+fn no_motor_pushes_through_its_limit() {
+    for (torque, spin) in [(50, 0.05), (5000, -0.05), (30_000, 0.12f64)] {
+        let mut storage = arena(100, 100, Material::new(), [0.0, G]);
+        let mut world = storage.world();
+        let flipper = add(&mut world, plank(32, 3, 65, 50));
+        let (limits, motor) =
+            (Some([s(-0.15), s(0.15)]), Some(Motor { spin: s(spin), torque: s(torque) }));
+        let hinge = Joint::hinge(flipper, None, v(50, 50));
+        world.add_joint(hinge.with_kind(JointKind::Hinge { limits, motor })).unwrap();
+        let angles: Vec<_> = (0..60)
+            .map(|_| world.step().map(|_| radians(get(&world, flipper).angle)).unwrap())
+            .collect();
+        let farthest = angles.iter().fold(0.0, |most, it| it.abs().max(most));
+        assert_near(farthest, 0.15 * TAU, 0.03);
+        assert_near(angles[59], 0.15 * TAU * spin.signum(), 0.005);
+    }
+}
+
+#[test]
+fn a_limp_doll_that_has_fallen_stays_where_it_lies() {
+    // Each part's size, place and holder, and its hinge's place and limits.
+    let parts = [
+        ([6, 14], [0, 0], 0, [0, 0], [0.0, 0.0]),
+        ([5, 5], [0, -10], 0, [0, -7], [-0.1, 0.1]),
+        ([2, 8], [-4, -2], 0, [-4, -6], [0.0, 0.4]),
+        ([2, 8], [4, -2], 0, [4, -6], [-0.4, 0.0]),
+        ([2, 8], [-2, 11], 0, [-2, 7], [-0.3, 0.3]),
+        ([2, 8], [2, 11], 0, [2, 7], [-0.3, 0.3]),
+        ([2, 8], [-2, 19], 4, [-2, 15], [0.0, 0.35]),
+        ([2, 8], [2, 19], 5, [2, 15], [0.0, 0.35]),
+    ];
+    for seed in seeds(40) {
+        let mut lots = Lots(bitfall::Random::new(seed));
+        let mut storage = arena(300, 100, Material::new(), [0.0, G]);
+        let (mut world, mut ids) = (storage.world(), Vec::new());
+        for ([width, height], [x, y], holder, at, limits) in parts {
+            let part = plank(width, height, 150 + x, 50 + y).with_mass(Some(s(if width == 6 {
+                4
+            } else {
+                1
+            })));
+            let id =
+                add(&mut world, part.with_velocity(v(lots.between(-3.0, 3.0), 0)).with_mask(0));
+            if let Some(&holder) = ids.get(holder) {
+                let kind = JointKind::Hinge { limits: Some(limits.map(s)), motor: None };
+                world
+                    .add_joint(
+                        Joint::hinge(id, Some(holder), v(150 + at[0], 50 + at[1])).with_kind(kind),
+                    )
+                    .unwrap();
+            }
+            ids.push(id);
+        }
+        let [first, second] = [400, 300].map(|ticks| {
+            run(&mut world, ticks);
+            place(&world, ids[0])[0]
+        });
+        assert!((second - first).abs() < 0.2, "seed {seed}: from {first} to {second}");
     }
 }
 

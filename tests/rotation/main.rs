@@ -1,6 +1,7 @@
 //! Rotating bodies and joints, against closed forms and float geometry.
 
 mod batches;
+mod bounces;
 mod heaps;
 mod joints;
 mod mixed;

@@ -168,7 +168,8 @@ fn a_crate_and_a_polygon_stand_on_sand_and_sink_with_it() {
 
 #[test]
 fn sand_that_is_poured_on_tumbling_bodies_enters_none_and_comes_to_rest() {
-    for seed in 0..4 {
+    // The last ones wedge a body.
+    for seed in [0, 1, 8, 17, 24, 44] {
         let mut random = Random::new(seed);
         let mut storage = field(64, 90, |_, y| match y {
             ..20 => only(Sand, random.below(4) == 0),
@@ -186,6 +187,7 @@ fn sand_that_is_poured_on_tumbling_bodies_enters_none_and_comes_to_rest() {
         run(&mut world, 25);
         assert_eq!(places(&world, Sand), still, "seed {seed}");
         assert_eq!(world.kinds().count(Sand), grains);
+        assert!(world.bodies().all(|(_, body)| body.resting), "seed {seed}");
     }
 }
 
@@ -245,33 +247,4 @@ fn a_plank_rises_with_the_water_and_the_sand_on_its_deck() {
     rest(&mut world, 600);
     assert_near(place(&world, id)[1], 50.0, 0.5);
     assert_eq!(world.kinds().count(Sand), 12);
-}
-
-#[test]
-fn zz() {
-    //DBG
-    for seed in 0..80 {
-        let mut random = Random::new(seed);
-        let mut storage = field(64, 90, |_, y| match y {
-            ..20 => only(Sand, random.below(4) == 0),
-            _ => only(Water, y >= 70 && seed % 2 == 1),
-        });
-        let mut world = storage.world();
-        let shape = wedge(&mut world);
-        for (shape, x) in [(Shape::Box(v(14, 5)), 9), (shape, 32), (Shape::Disc(s(5)), 55)] {
-            let id = spawn(&mut world, shape, v(x, 45), f64::from(random.below(100)) / 100.0, 0.5);
-            world.set_spin(id, Angle::from_raw(random.below(1000) as u16)).unwrap();
-        }
-        run(&mut world, 1500);
-        if world.is_flowing() || world.bodies().any(|it| !it.1.resting) {
-            println!("AWAKE {seed}");
-            for _ in 0..3 {
-                world.step().unwrap();
-                for (_, b) in world.bodies() {
-                    print!("{:?} {:?} {} {:?} | ", b.position, b.velocity, b.resting, b.blocked);
-                }
-                println!();
-            }
-        }
-    }
 }

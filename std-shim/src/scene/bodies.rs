@@ -165,7 +165,19 @@ impl<'a> Cast<'a> {
             _ => return Ok(None),
         };
         let table = action.table(&["body", key])?;
-        Ok(Some((self.number(table.need("body")?)?, read(&table, things)?)))
+        let number = self.number(table.need("body")?)?;
+        if key == "torque" {
+            self.need_rotation(table.need(key)?, [Some(number), None])?;
+        }
+        Ok(Some((number, read(&table, things)?)))
+    }
+
+    /// Refuses a value that only acts on rotation, unless one of these bodies rotates.
+    pub(super) fn need_rotation(&self, value: Value<'_>, bodies: [Option<usize>; 2]) -> Result<()> {
+        match bodies.into_iter().flatten().any(|number| self.actors[number].body.rotates) {
+            true => Ok(()),
+            false => Err(value.fault("cannot turn an upright body; give that `rotates = true`")),
+        }
     }
 
     /// Reads a body, and returns its number.

@@ -139,6 +139,9 @@ impl Rigging {
         if bodies.1 == Some(bodies.0) {
             return Err(table.need("b")?.fault(JointError::SameBody));
         }
+        for value in ["motor", "limits"].into_iter().filter_map(|key| table.get(key)) {
+            cast.need_rotation(value, [Some(bodies.0), bodies.1])?;
+        }
         let mut point = |key| table.read(key, |value| things.places.point(value));
         let points =
             if word == "distance" { [point("from")?, point("to")?] } else { [point("at")?; 2] };

@@ -52,6 +52,16 @@ fn a_bad_polygon_or_joint_is_refused_by_its_cause() {
         (hinge, "a = 'bob'\nb = 0", "itself"),
         (hinge, "a = 'bob'\nb = 'rob'", "rob"),
         (hinge, "a = 7", "7"),
+        (
+            hinge,
+            "a = 1\nmotor = { spin = 0, torque = 1 }\n[[body]]\ndisc = 2\nposition = [9, 9]",
+            "rotates = true",
+        ),
+        (
+            body,
+            "disc = 2\n[[event]]\ntick = 1\nset_torque = { body = 1, torque = 1 }",
+            "rotates = true",
+        ),
         (hinge, "a = 0\nlimits = [0.2, 0.1]", "order"),
         ("[[joint]]\ntype = 'distance'", "a = 0\nto = [9, 9]\nlength = [9, 2]", "order"),
     ] {

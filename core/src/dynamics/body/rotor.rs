@@ -22,10 +22,13 @@ pub(crate) struct Rotor {
     pub(crate) torque: Scalar,
     /// Whether it has a joint, or shared an island with one that has or that rotates.
     pub(crate) tied: bool,
+    /// A running mean of its slight moves along x and y and of its turns, for its sleep. Each is signed.
+    pub(crate) creep: [u8; 3],
 }
 
 impl Rotor {
-    pub(crate) const EMPTY: Self = Self { angle: 0, spin: 0, torque: Scalar::ZERO, tied: false };
+    pub(crate) const EMPTY: Self =
+        Self { angle: 0, spin: 0, torque: Scalar::ZERO, tied: false, creep: [0; 3] };
 
     /// An angle with what it leaves over, in 2^-32 of a turn.
     pub(crate) fn fine(coarse: Angle, rest: i16) -> i32 {

@@ -24,7 +24,7 @@ wire! {
     struct Spring { period, damping }
     struct Joint { kind, a, b, from, to, break_at, collides }
     struct Chain { from, to, start, end, links, thickness, sag, material, mass, break_at, layers, mask }
-    struct Rotor { angle, spin, torque, tied }
+    struct Rotor { angle, spin, torque, tied, creep }
     struct Impulses { body, other, features, normal, tangent, rolling }
     struct Tie { kind, bodies, anchors, break_at, collides, reference, angle, load, impulses }
     struct JointPlace { generation, joint }

@@ -2,7 +2,7 @@
 //!
 //! A body displaces no pixels. It feels those of still water that lie within its outline.
 
-use super::{Float, Scenery};
+use super::scenery::{Float, Lift, Scenery};
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::force::{Driven, Field, MAX_SPEED, MaterialSlot};
 use crate::geometry::{Bounds, Figure};
@@ -24,18 +24,6 @@ const AT_REST: Share = Share::from_ratio(1, 64);
 /// For storage with or without room for rotation.
 pub(crate) const fn float<const ROTATION: bool>() -> Float {
     Float { launch, drive, lift: lift::<ROTATION> }
-}
-
-/// What water does to a body in a tick.
-pub(crate) struct Lift {
-    /// The change of velocity, before drag.
-    pub(super) buoyancy: Vec2,
-    /// From the body's centre to that of the part in water.
-    pub(super) arm: Vec2,
-    /// What drag leaves of its velocity and its spin.
-    pub(super) kept: Share,
-    /// Whether it is light and at the surface, where the water is like a stiff spring.
-    pub(super) bobs: bool,
 }
 
 fn launch(slot: &mut BodySlot, scenery: &Scenery<'_>, field: &Field<'_>) {

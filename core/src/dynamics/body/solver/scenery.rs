@@ -57,7 +57,19 @@ pub(crate) struct Float {
     pub(crate) launch: fn(&mut BodySlot, &Scenery<'_>, &Field<'_>),
     /// Changes any other that they would give it. `None` if it is dry.
     pub(crate) drive: fn(&BodySlot, &Scenery<'_>, &Field<'_>, &mut Driven) -> Option<()>,
-    pub(crate) lift: fn(&BodySlot, &Scenery<'_>, &Field<'_>) -> Option<super::buoyancy::Lift>,
+    pub(crate) lift: fn(&BodySlot, &Scenery<'_>, &Field<'_>) -> Option<Lift>,
+}
+
+/// What water does to a body in a tick.
+pub(crate) struct Lift {
+    /// The change of velocity, before drag.
+    pub(super) buoyancy: Vec2,
+    /// From the body's centre to that of the part in water.
+    pub(super) arm: Vec2,
+    /// What drag leaves of its velocity and its spin.
+    pub(super) kept: Share,
+    /// Whether it is light and at the surface, where the water is like a stiff spring.
+    pub(super) bobs: bool,
 }
 
 /// The world's array of kinds, and that code.

@@ -3,20 +3,19 @@
 //! They are speculative: one stands for a gap that could close in this tick, and acts once it has.
 
 use super::super::Scenery;
-use super::super::impact::is_bouncy;
 use super::super::swamp::OVERLAPS;
 use super::Rigid;
 use super::contact::{Constraint, Row};
-use super::mover::{FINE_BITS, LEVER_BITS, MAX_IMPULSE, Mover, NO_JOINT, Twist, bounded, mover};
+use super::mover::{LEVER_BITS, MAX_IMPULSE, Mover, NO_JOINT, Twist, bounded, mover};
 use super::pair::Pair;
+use crate::dynamics::body::Shape;
 use crate::dynamics::body::contact::{ContactSlot, FIXED};
 use crate::dynamics::body::rotor::Impulses;
 use crate::dynamics::body::slot::{BodySlot, Marks};
-use crate::dynamics::body::{Shape, Sides};
 use crate::dynamics::force::MaterialSlot;
 use crate::geometry::polygon::Patch;
 use crate::handle::Surface;
-use crate::math::{Share, Vec2, wide};
+use crate::math::{Vec2, wide};
 
 /// Makes the constraints that one body keeps.
 pub(super) struct Keeper<'a> {
@@ -52,21 +51,27 @@ impl Keeper<'_> {
         let Some(made) = self.room.get_mut(self.len) else { return self.dropped += 1 };
         self.len += 1;
         *made = Constraint { bodies: [self.index, index], surface, velocity, ..Constraint::EMPTY };
-        made.fit(
-            patch,
-            [self.mover, theirs],
-            [own.body.position, other.map_or(Vec2::ZERO, |it| it.3)],
-        );
+        let center = other.map_or(Vec2::ZERO, |it| match it.1.body.shape {
+            // Where it will be, as they meet.
+            Shape::Disc(radius) if patch.second.is_none() => {
+                patch.first.at.plus(patch.normal.times(-radius.raw()))
+            }
+            _ => it.3,
+        });
+        made.fit(patch, [self.mover, theirs], [own.body.position, center]);
         made.inherit(self.olds);
-        made.lasts = made.load() > 0 || patch.gap() <= skin;
+        made.is_jointed =
+            self.mover.joints != NO_JOINT || (slot.is_some() && theirs.joints != NO_JOINT);
         if other.is_none() && !own.body.rotates {
             // Its sweep will not let it sink.
             made.leak = 0;
         }
         made.set_friction((own, self.mover), (slot, theirs), self.materials);
-        if made.load() == 0 {
-            made.set_rebounds((own, self.mover), (slot, theirs), self.materials);
-        }
+        let strikes = made.set_bounce((own, self.mover), (slot, theirs), self.materials);
+        // What bounces is in free flight. To spread its forces over the substeps would lift it.
+        let touches = !strikes && patch.gap().max(patch.normal.of(velocity)) <= skin / 8;
+        made.lasts = made.load() > 0 || touches;
+        made.is_near = !made.lasts && patch.gap() <= skin;
     }
 }
 
@@ -111,43 +116,6 @@ impl Constraint {
         }
         if self.resistance == 0 {
             self.rolling.impulse = 0;
-        }
-    }
-
-    /// A point leaves at the end of the tick, with its share of the speed at which it would arrive.
-    fn set_rebounds(
-        &mut self,
-        own: (&BodySlot, &Mover),
-        other: (Option<&BodySlot>, &Mover),
-        materials: &[MaterialSlot],
-    ) {
-        let (bounce, push) = own.0.bounce_with(other.0, materials);
-        self.bounce = bounce;
-        // The velocity before this tick's forces, and what those add unless something bears them.
-        let state = |slot: Option<&BodySlot>, mover: &Mover| match slot {
-            Some(BodySlot { body, course, .. }) if !body.kinematic => {
-                let pull = if course.braced == Sides::NONE { course.pull } else { Vec2::ZERO };
-                (Twist::of(course.spare, mover.motion.velocity.rim), pull)
-            }
-            _ => (mover.motion.velocity, Vec2::ZERO),
-        };
-        let ((first, own_pull), (second, pull)) =
-            (state(Some(own.0), own.1), state(other.0, other.1));
-        let pull = -i64::from(self.normal.of(own_pull.plus(-pull)));
-        self.pull = bounded(pull.max(0) << FINE_BITS);
-        let rows = self.points.iter().zip(self.gaps).take(1 + usize::from(self.is_double));
-        for (rebound, (row, gap)) in self.rebounds.iter_mut().zip(rows) {
-            let closing = -(first.against(second, self.normal) + first.turning(second, row.levers))
-                >> FINE_BITS;
-            if bounce > Share::ZERO && closing > 0 {
-                // A stored velocity lags the true one by half a tick.
-                let (speed, gap) = (closing.min(1 << 26) + pull / 2, i64::from(gap >> FINE_BITS));
-                let arrival = wide::root((speed * speed + 2 * pull * gap).max(0) as u64) as i32;
-                if is_bouncy(arrival, bounce, push) {
-                    *rebound =
-                        bounded((i64::from(bounce.of_trunc(arrival)) + pull / 2) << FINE_BITS);
-                }
-            }
         }
     }
 }

@@ -142,17 +142,22 @@ pub(crate) struct Constraint {
     pub(super) leak: i32,
     /// With 20 fraction bits.
     pub(super) skin: i32,
-    /// What this tick's forces may add to a bounce.
+    /// What this tick's forces may add to a bounce. If it `knocks`, the larger push, in raw units.
     pub(super) pull: i32,
     /// The speed at which each point is to leave, if it is struck.
     pub(super) rebounds: [i32; 2],
     pub(super) features: [u16; 2],
     pub(super) is_double: bool,
+    /// Whether either body has a joint.
+    pub(super) is_jointed: bool,
+    pub(super) knocks: bool,
+    pub(super) has_knocked: bool,
     /// Each point's impulses in the substeps so far, and the share of those that a bounce may give back.
     pub(super) borne: [i32; 2],
     pub(super) bounce: Share,
-    /// Whether it touches or bore a load, at the start.
+    /// Whether it touches or bore a load, at the start. If not, whether it is within the skin.
     pub(super) lasts: bool,
+    pub(super) is_near: bool,
     /// Whether its disc runs along the inside of a circle in this tick.
     pub(super) is_curved: bool,
     // For its event.
@@ -183,9 +188,13 @@ impl Constraint {
         rebounds: [0; 2],
         features: [0; 2],
         is_double: false,
+        is_jointed: false,
+        knocks: false,
+        has_knocked: false,
         borne: [0; 2],
         bounce: Share::ZERO,
         lasts: false,
+        is_near: false,
         is_curved: false,
         surface: Surface::Terrain,
         point: Vec2::ZERO,
@@ -375,13 +384,18 @@ impl Constraint {
     #[inline(always)]
     fn slack<const AT: usize>(&self, [a, b]: &[Twist; 2], speed: i64, pass: Pass) -> i64 {
         let (gap, rebound) = (pick::<AT, _>(self.open), pick::<AT, _>(self.rebounds));
+        let row = pick::<AT, _>(self.points);
         let bias = match pass {
             Pass::Bounce if rebound > 0 => -rebound,
             Pass::Stop if rebound > 0 => 0,
             Pass::Push => select(gap > 0, gap << SUBSTEP_BITS, -self.bias(-gap.min(0))),
+            // What has not touched yet keeps its speed, to bounce with.
+            Pass::Relax => {
+                select((gap > 0) & (row.impulse == 0), i32::MAX, gap.max(0) << SUBSTEP_BITS)
+            }
             _ => gap.max(0) << SUBSTEP_BITS,
         };
-        narrowed(speed + a.turning(*b, pick::<AT, _>(self.points).levers) + i64::from(bias)).into()
+        narrowed(speed + a.turning(*b, row.levers) + i64::from(bias)).into()
     }
 
     /// What a point gets of the impulse that it wants.

@@ -5,7 +5,7 @@ use super::mover::{Mover, NO_JOINT, mover};
 use crate::dynamics::body::Sides;
 use crate::dynamics::body::rotor::Rotor;
 use crate::dynamics::body::slot::{BodySlot, Marks};
-use crate::math::{Angle, Scalar, Vec2};
+use crate::math::{Angle, Scalar, Vec2, wide};
 
 /// An island sleeps once all of it has been slow for so many ticks: in a tick, no point has moved by
 /// more than 1/32 of what the forces would give it.
@@ -13,6 +13,27 @@ const SLOW_TICKS: u8 = 24;
 
 /// And no body has turned by more than this, 1/4096 of a turn.
 const SLOW_SPIN: u32 = 1 << 20;
+
+/// A heap may tremble for ever, as a contact comes and goes. A body that is up to this many times too fast counts as
+/// slow if it gets nowhere in the mean.
+const TREMOR: i32 = 4;
+
+/// In that mean, the speed that is just slow.
+const CREEP: i32 = 30;
+
+/// Adds a tick's way, and its turn with the arc of that, to the mean.
+fn creep(mean: [u8; 3], way: Vec2, (turn, arc): (i32, i32), slow: i32) -> [u8; 3] {
+    let part = |raw: i32| wide::div_trunc((raw * CREEP).into(), slow.into()) as i32;
+    let turned =
+        part(arc).max((turn.unsigned_abs() * CREEP as u32 / SLOW_SPIN) as i32) * turn.signum();
+    let follow =
+        |old: u8, new: i32| (i32::from(old as i8) + (new - i32::from(old as i8)) / 8) as u8;
+    [
+        follow(mean[0], part(way.x.raw())),
+        follow(mean[1], part(way.y.raw())),
+        follow(mean[2], turned),
+    ]
+}
 
 /// Marks an island in which something rotates or has a joint.
 const RIGID: Marks = Marks::JOINED;
@@ -65,10 +86,6 @@ impl Rigid<'_, '_, '_, '_> {
             let anchors =
                 constraint.load() > 0 || constraint.normal.across(pull.unwrap_or_default()) < 0;
             join(self.stores.movers, constraint.bodies, anchors);
-            if constraint.gaps[0].min(constraint.gaps[1]) < -constraint.skin {
-                let own = self.stores.movers.get_mut(usize::from(constraint.bodies[0]));
-                own.into_iter().for_each(|it| it.marks.set(Marks::RESTLESS, true));
-            }
         }
         for place in 0..self.claimed {
             let index = self.listed(place);
@@ -82,6 +99,11 @@ impl Rigid<'_, '_, '_, '_> {
             }
         }
         self.share(Marks::ANCHORED.or(RIGID).or(CARRIED));
+        // Neighbours wake each other, so they must sleep as one.
+        let near = self.stores.constraints.iter().take(self.len).filter(|it| it.is_near);
+        if near.fold(false, |any, it| any | join(self.stores.movers, it.bodies, false).is_some()) {
+            self.share(RIGID.or(CARRIED));
+        }
     }
 
     /// Gives each claimed body those of `marks` that any body of its island has.
@@ -142,8 +164,16 @@ impl Rigid<'_, '_, '_, '_> {
             let speed = speed + mover.arc(spin as i32);
             let is_driven = body.steer != Vec2::ZERO || rotor.torque != Scalar::ZERO;
             let is_held = mover.marks.has(Marks::ANCHORED.or(AFLOAT));
-            let is_slow = speed <= if is_held { node.weight / 32 } else { 0 }
-                && spin <= SLOW_SPIN
+            let most = if is_held { node.weight / 32 } else { 0 };
+            let is_slight = most > 0 && speed <= TREMOR * most && spin <= TREMOR as u32 * SLOW_SPIN;
+            let way = body.position.plus(-course.start);
+            rotor.creep = match is_slight {
+                true => creep(rotor.creep, way, (turn, mover.arc(turn)), most),
+                false => [0; 3],
+            };
+            let [x, y, turned] = rotor.creep.map(|it| i32::from(it as i8).abs());
+            let is_slow = ((speed <= most && spin <= SLOW_SPIN)
+                || (is_slight && x.max(y) + turned <= CREEP))
                 && (is_held || course.push == Scalar::ZERO)
                 && !(is_driven || course.buried || course.marks.has(Marks::RESTLESS));
             body.lasting = if is_slow { body.lasting.clamp(1, SLOW_TICKS) + 1 } else { 1 };

@@ -5,6 +5,7 @@
 //! the solver then moves all other bodies, and sweeps the upright ones among these against what is fixed.
 
 mod backstop;
+mod bounce;
 mod claim;
 mod collide;
 mod contact;

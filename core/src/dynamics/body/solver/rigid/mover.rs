@@ -267,6 +267,13 @@ impl Mover {
         (self.gain, self.is_ready) = (Twist::ZERO, true);
     }
 
+    /// Takes back its tick, since something fixed holds it.
+    pub(super) fn stop(&mut self) {
+        self.motion = Motion { velocity: Twist::ZERO, moved: Twist::ZERO };
+        (self.spin, self.first_rim) = (0, 0);
+        self.marks.set(Marks::ANCHORED, true);
+    }
+
     /// At least how far a turn by `angle` moves any of it, in raw units.
     pub(super) fn arc(&self, angle: i32) -> i32 {
         let radians = (i64::from(angle).abs() * QUARTER_TURN) >> 30;

@@ -6,7 +6,7 @@ use super::Rigid;
 use super::mover::Mover;
 use crate::dynamics::body::Shape;
 use crate::dynamics::body::slot::BodySlot;
-use crate::geometry::manifold::Manifold;
+use crate::geometry::manifold::{Manifold, unit_normal};
 use crate::geometry::polygon::{Approach, Convex, Footing, Patch, Point};
 use crate::geometry::{Figure, Found, Rounded, Sweep, is_on_top};
 use crate::handle::Surface;
@@ -56,6 +56,22 @@ pub(super) fn patch_of(
     let feature = (normal.x >> 13) as u16 & 7 | ((normal.y >> 13) as u16 & 7) << 3;
     (gap <= approach.reach(normal) && !(is_whole && passes()))
         .then_some(Patch::single(normal, Point { at, gap, feature }))
+}
+
+/// Turns the patch of two discs to where they will meet, so that a glancing shot leaves at its true angle.
+fn aimed(patch: Patch, [own, other]: [&Rounded; 2], approach: &Approach) -> Patch {
+    let sweep = Sweep { velocity: approach.path, span: Share::ONE, flush: false };
+    let is_near =
+        patch.first.gap <= approach.skin / 8 || -patch.normal.of(approach.path) <= patch.first.gap;
+    let (normal, gap) = match (!is_near).then(|| own.sweep(other, &sweep)) {
+        Some(Found::Touch(touch)) => {
+            let normal = unit_normal(touch.outward).0;
+            (normal, normal.of(own.center - other.center) - own.radius.raw() - other.radius.raw())
+        }
+        _ => (patch.normal, patch.first.gap),
+    };
+    let at = own.center - normal.times(own.radius.raw() + gap);
+    Patch::single(normal, Point { at, gap, feature: 0 })
 }
 
 impl<'a> Pair<'a> {
@@ -143,7 +159,7 @@ impl<'a> Pair<'a> {
                     own.manifold(&other, &crate::geometry::manifold::Reach { gap, graze: 0, tie });
                 found
                     .and_then(|found| patch_of(&own, &found, approach, true))
-                    .map(|it| Patch { first: Point { feature: 0, ..it.first }, ..it })
+                    .map(|it| aimed(it, [&own, &other], approach))
             }
             _ if !is_turned => return self.upright_patches(scenery, approach, &mut offer),
             (Shape::Sprite { .. }, _) => {

@@ -95,6 +95,16 @@ impl Axle {
         axle
     }
 
+    /// The motor's speed. It stops at a limit, or a strong one would push far through it.
+    fn target(&self, tie: &Tie, pass: Pass) -> i64 {
+        let most = |room: i64| match room {
+            _ if matches!(tie.kind, JointKind::Hinge { limits: None, .. }) => FASTEST.into(),
+            ..0 => Softness::STIFF.during(pass).bias(room),
+            _ => room << SUBSTEP_BITS,
+        };
+        i64::from(self.speed).min(most(self.room[1])).max(-most(self.room[0]))
+    }
+
     /// Of an angle in 2^-32 of a turn.
     fn arc(&self, angle: i64) -> i64 {
         round_off(angle.saturating_mul(self.per_turn).clamp(-1 << 62, 1 << 62), 30)
@@ -160,9 +170,8 @@ impl Coupling {
             }
             if self.axle.torque > 0 {
                 // What gave way must not turn it. A motor has no angle to return to, so a brake would creep.
-                let (Axle { levers, torque, speed, .. }, old) =
-                    (self.axle, i64::from(tie.impulses[2]));
-                let slip = twists[0].turning(twists[1], levers) - i64::from(speed);
+                let (Axle { levers, torque, .. }, old) = (self.axle, i64::from(tie.impulses[2]));
+                let slip = twists[0].turning(twists[1], levers) - self.axle.target(tie, pass);
                 let new = (old - slip).min(torque.into()).max((-torque).into());
                 tie.impulses[2] = new as i32;
                 self.axle.apply(twists, new - old);
@@ -171,7 +180,7 @@ impl Coupling {
     }
 
     fn solve_axle(&self, tie: &mut Tie, twists: &mut [Twist; 2], pass: Pass) {
-        let Axle { levers, mass, torque, speed, room, .. } = self.axle;
+        let Axle { levers, mass, torque, room, .. } = self.axle;
         let stop = |twists: &[Twist; 2], old: i32, bias: i64| {
             i64::from(old)
                 - scaled(
@@ -182,7 +191,9 @@ impl Coupling {
         };
         let [_, _, motor, limit] = tie.impulses;
         if torque | motor != 0 {
-            let new = stop(twists, motor, (-speed).into()).max((-torque).into()).min(torque.into());
+            let new = stop(twists, motor, -self.axle.target(tie, pass))
+                .max((-torque).into())
+                .min(torque.into());
             tie.impulses[2] = new as i32;
             self.turn(tie, twists, new - i64::from(motor));
         }

@@ -143,7 +143,7 @@ impl Coupling {
             |part: i64| round_off(part.saturating_mul(scale).min(1 << 60), 60 - SHARE_BITS) as i32;
         self.inverse = [inverse(yy), inverse(-xy), inverse(xx)];
         let bias = |error: i64| match self.is_spring {
-            true => self.softness.bias(error.clamp(-1 << 34, 1 << 34)),
+            true => self.softness.bias(error),
             false => Softness::STIFF.bias(error.clamp(-CLOSING_SPEED, CLOSING_SPEED)),
         };
         self.error = [bias(self.error[0]), bias(self.error[1])];
@@ -189,7 +189,9 @@ impl Coupling {
         let softness = self.softness.during(pass);
         let new = if self.is_pin {
             let speed = |linear: i32, levers: [i32; 2], bias: i64| {
-                i64::from(linear) + a.turning(b, levers) + if pass == Pass::Push { bias } else { 0 }
+                i64::from(linear)
+                    + a.turning(b, levers)
+                    + if pass == Pass::Push && !self.is_spring { bias } else { 0 }
             };
             let lack = self.impulse_for([
                 speed(a.x.wrapping_sub(b.x), self.levers[0], self.error[0]),
@@ -198,7 +200,8 @@ impl Coupling {
             if self.axle.acts {
                 return self.solve_with_axle(tie, twists, lack, pass);
             }
-            [softness.keep(x - lack[0]), softness.keep(y - lack[1])]
+            let pull = if self.is_spring { self.impulse_for(self.error) } else { [0; 2] };
+            [softness.keep(x - lack[0]) - pull[0], softness.keep(y - lack[1]) - pull[1]]
         } else {
             let JointKind::Distance { length: Some(range), .. } = tie.kind else { return };
             let [least, most] = range.map(|it| i64::from(it.raw()) << FINE_BITS);

@@ -8,10 +8,12 @@ use crate::math::{QUARTER_TURN, wide};
 /// A joint's error closes no faster than this, 32 px a tick.
 pub(super) const CLOSING_SPEED: i64 = 32 << (16 + FINE_BITS);
 
+const RATE_BITS: u32 = 28;
+
 /// How a constraint gives way (Catto, "Soft Constraints", 2011).
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Softness {
-    /// The share of its error that it closes in a tick, with 24 fraction bits.
+    /// The speed that it adds in a substep for each unit of error. A stiff one's is before what leaks.
     rate: i32,
     /// The share of its impulse that it keeps.
     kept: i32,
@@ -19,7 +21,7 @@ pub(super) struct Softness {
 
 impl Softness {
     /// It is near the stiffest that does not feed the swings of a weight on a long chain.
-    pub(super) const STIFF: Self = Self { rate: 1 << 24, kept: 61 << (SHARE_BITS - 6) };
+    pub(super) const STIFF: Self = Self { rate: 1 << RATE_BITS, kept: 61 << (SHARE_BITS - 6) };
     /// Unused storage, which is all zero.
     pub(super) const EMPTY: Self = Self { rate: 0, kept: 0 };
     const NONE: Self = Self { rate: 0, kept: 1 << SHARE_BITS };
@@ -28,11 +30,13 @@ impl Softness {
         // The radians of its swing in a substep, with 24 fraction bits, and at most 2.
         let swing = wide::div_trunc(QUARTER_TURN << (12 - SUBSTEP_BITS), period.raw().into())
             .clamp(1, 2 << 24);
-        let sum = (i64::from(damping.raw().min(64 << 16)) << 9) + swing;
-        let stiffness = (swing * sum) >> (48 - SHARE_BITS);
-        let kept = (1 << SHARE_BITS)
-            - wide::div_round(1 << (2 * SHARE_BITS), (1 << SHARE_BITS) + stiffness);
-        Self { rate: wide::div_trunc(swing << (24 + SUBSTEP_BITS), sum) as i32, kept: kept as i32 }
+        let square = (swing * swing) >> (48 - SHARE_BITS);
+        // A backward step damps by the square. Only a spring that is nearly too fast needs all of that.
+        let least = (square * (2 * swing).min(1 << 24)) >> 24;
+        let damping = ((i64::from(damping.raw().min(64 << 16)) << 9) * swing) >> (48 - SHARE_BITS);
+        let lost = wide::div_round(1 << (2 * SHARE_BITS), (1 << SHARE_BITS) + damping.max(least));
+        let rate = (square * lost) >> (2 * SHARE_BITS - SUBSTEP_BITS - RATE_BITS);
+        Self { rate: rate as i32, kept: ((1 << SHARE_BITS) - lost) as i32 }
     }
 
     /// With no leak.
@@ -48,7 +52,7 @@ impl Softness {
 
     #[inline(always)]
     pub(super) fn bias(self, error: i64) -> i64 {
-        scaled(error, self.rate, 24)
+        scaled(error.clamp(-1 << 32, 1 << 32), self.rate, RATE_BITS)
     }
 
     #[inline(always)]
@@ -66,19 +70,16 @@ impl Softness {
         is_spring: bool,
         stop: impl Fn(i64) -> i64,
     ) -> i64 {
-        let bias = |error: i64| {
-            if is_spring {
-                self.bias(error)
-            } else {
-                self.bias(error).clamp(-CLOSING_SPEED, CLOSING_SPEED)
-            }
+        let pull = |error: i64| match is_spring {
+            true => self.keep(stop(0)) + stop(self.bias(error)) - stop(0),
+            false => self.keep(stop(self.bias(error).clamp(-CLOSING_SPEED, CLOSING_SPEED))),
         };
         if above + below == 0 {
-            return self.keep(stop(bias(above)));
+            return pull(above);
         }
         // `room` is how far it is within a limit, which pushes along `sign`.
         let limit = |room: i64, sign: i64| match room {
-            ..=0 => self.keep(sign * stop(sign * bias(room))).max(0),
+            ..=0 => (sign * pull(sign * room)).max(0),
             _ if is_spring => 0,
             _ => (sign * stop(sign * (room << SUBSTEP_BITS))).max(0),
         };

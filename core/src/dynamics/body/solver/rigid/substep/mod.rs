@@ -1,12 +1,13 @@
 //! The soft steps, and what they leave.
 
 use super::super::Solver;
-use super::super::buoyancy::Lift;
+use super::super::scenery::Lift;
 #[cfg_attr(not(wide_solver), path = "no_vector.rs")]
 mod vector;
 
 use self::vector::Packed;
 use super::Rigid;
+use super::bounce::{knock, rebound};
 use super::contact::{Constraint, Pass};
 use super::island::AFLOAT;
 use super::mover::{FASTEST, FINE_BITS, Mover, NO_JOINT, SUBSTEP_BITS, Twist, mover, with_pair};
@@ -32,32 +33,18 @@ impl Constraint {
     ) {
         match STAGE {
             WARM_START => self.warm_start::<WIDE>(twists),
-            PUSH => self.press::<WIDE>(twists, Pass::Push),
+            PUSH => {
+                self.press::<WIDE>(twists, Pass::Push);
+                // Joints that close their errors would make a figure crawl.
+                if self.is_jointed {
+                    self.rub::<WIDE>(twists);
+                }
+            }
             _ => {
                 self.follow(moved);
                 self.press::<WIDE>(twists, Pass::Relax);
                 self.rub::<WIDE>(twists);
                 self.tally();
-            }
-        }
-    }
-}
-
-#[inline(never)]
-fn bounce(constraints: &[Constraint], movers: &mut [Mover]) {
-    for constraint in constraints.iter().filter(|it| it.rebounds != [0; 2]) {
-        // A copy, since a bounce is no load to start the next tick with.
-        let mut bounce = *constraint;
-        for ((row, rebound), borne) in
-            bounce.points.iter_mut().zip(&mut bounce.rebounds).zip(bounce.borne)
-        {
-            (row.impulse, *rebound) = (0, if borne > 0 { *rebound } else { 0 });
-        }
-        if bounce.rebounds != [0; 2] {
-            for pass in [Pass::Stop, Pass::Bounce] {
-                with_pair(movers, bounce.bodies, |twists, _| bounce.press::<false>(twists, pass));
-                bounce.tally();
-                bounce.points.iter_mut().for_each(|row| row.impulse = 0);
             }
         }
     }
@@ -128,7 +115,14 @@ impl Rigid<'_, '_, '_, '_> {
         self.bear_walkers();
         self.enter_rims();
         let mut packed = Packed::new(scratch, self.stores, self.len);
+        let any_knock = self.stores.constraints.iter().take(self.len).any(|it| it.knocks);
         for _ in 0..1 << SUBSTEP_BITS {
+            if any_knock {
+                knock(
+                    self.stores.constraints.get_mut(..self.len).unwrap_or_default(),
+                    self.stores.movers,
+                );
+            }
             self.each_mover(|it| {
                 it.motion.velocity.add([it.gain.x, it.gain.y, it.gain.rim].map(i64::from))
             });
@@ -151,14 +145,23 @@ impl Rigid<'_, '_, '_, '_> {
             self.sweep::<RELAX>(&mut packed);
         }
         packed.unpack(self.stores.constraints);
-        bounce(self.stores.constraints.get(..self.len).unwrap_or_default(), self.stores.movers);
+        rebound(
+            self.stores.constraints.get_mut(..self.len).unwrap_or_default(),
+            self.stores.movers,
+        );
         self.leave_rims();
     }
 
     /// Tells of the contacts that pushed and the joints that broke, and sets the sides that are held.
     #[inline(never)]
     pub(super) fn report(&mut self) {
-        for it in self.stores.constraints.iter().take(self.len).filter(|it| it.borne != [0; 2]) {
+        for it in self
+            .stores
+            .constraints
+            .iter()
+            .take(self.len)
+            .filter(|it| it.borne != [0; 2] || it.has_knocked)
+        {
             let Some(body) = self
                 .solver
                 .slots
@@ -219,7 +222,8 @@ impl Rigid<'_, '_, '_, '_> {
     }
 
     fn set_course(&mut self, index: usize) -> Option<()> {
-        let (mover, rotor) = (self.stores.movers.get(index)?, self.stores.rotors.get_mut(index)?);
+        let (mover, rotor) =
+            (self.stores.movers.get_mut(index)?, self.stores.rotors.get_mut(index)?);
         let slot =
             self.solver.slots.get_mut(index).filter(|it| it.body.rotates || !it.body.kinematic)?;
         let mut way = mover.motion.moved.linear();
@@ -232,6 +236,11 @@ impl Rigid<'_, '_, '_, '_> {
         if slot.body.rotates {
             let [angle, mut turn, mut spin] = mover.outcome();
             match self.solver.scenery.clear_way(slot, mover, way, turn) {
+                // It is wedged where it has no contact, which must not gather speed.
+                Some((clear, 0)) if clear == Vec2::ZERO && way != clear && !slot.body.kinematic => {
+                    (way, turn, spin, slot.body.velocity) = (Vec2::ZERO, 0, 0, Vec2::ZERO);
+                    mover.stop();
+                }
                 Some(clear) => (way, turn) = clear,
                 None => {
                     (way, turn, spin, slot.body.velocity, slot.course.buried) =

@@ -7,7 +7,7 @@ use fearless_simd::{i32x4, i32x8};
 
 use super::super::mover::{Motion, Mover, Twist, mover};
 use super::super::{Constraint, Stores};
-use super::{RELAX, WARM_START};
+use super::{PUSH, RELAX, WARM_START};
 use crate::dynamics::body::solver::batch::{Batch, Batches, LANES, Row, vectorized};
 use crate::math::Scalar;
 
@@ -29,7 +29,8 @@ macro_rules! fields {
 const CHANGING: usize = 8;
 const RESISTANCE: usize = 29;
 const NORMAL: usize = 33;
-const ROWS: usize = NORMAL + 2;
+const IS_JOINTED: usize = NORMAL + 2;
+const ROWS: usize = IS_JOINTED + 1;
 
 type Rows = [Row; ROWS];
 
@@ -97,8 +98,9 @@ fn scatter<S: Simd>(simd: S, movers: &mut [Mover], bodies: &Row, rows: [Row; 4])
     }
 }
 
+/// What is not `FULL` leaves out rolling resistance, and friction while it pushes.
 #[inline(always)]
-fn solve<const STAGE: u8, const ROLLS: bool>(
+fn solve<const STAGE: u8, const FULL: bool>(
     rows: &mut Rows,
     [a, b]: &mut [[Row; 4]; 2],
     [own, other]: &[[Row; 4]; 2],
@@ -113,7 +115,8 @@ fn solve<const STAGE: u8, const ROLLS: bool>(
         load(rows, lane, &mut it, NORMAL);
         (it.normal.x, it.normal.y) = (rows[NORMAL][lane] as i16, rows[NORMAL + 1][lane] as i16);
         it.is_double = it.inverse[0] != 0;
-        if !ROLLS {
+        it.is_jointed = FULL && rows[IS_JOINTED][lane] != 0;
+        if !FULL && STAGE == RELAX {
             (it.resistance, it.rolling.impulse) = (0, 0);
         }
         let mut twists = [twist(a, 0), twist(b, 0)];
@@ -124,8 +127,8 @@ fn solve<const STAGE: u8, const ROLLS: bool>(
             &it,
             match STAGE {
                 WARM_START => 0,
-                RELAX => CHANGING,
-                _ => 2,
+                PUSH if !FULL => 2,
+                _ => CHANGING,
             },
         );
         (a[0][lane], a[1][lane], a[2][lane]) = (twists[0].x, twists[0].y, twists[0].rim);
@@ -141,7 +144,9 @@ fn sweep<S: Simd, const STAGE: u8>(simd: S, batch: Batch<'_, ROWS>, movers: &mut
         RELAX => [gather(simd, movers, a, moved), gather(simd, movers, b, moved)],
         _ => Default::default(),
     };
-    match STAGE == RELAX && rows[RESISTANCE] == [0; LANES] {
+    match STAGE == WARM_START
+        || rows[if STAGE == PUSH { IS_JOINTED } else { RESISTANCE }] == [0; LANES]
+    {
         true => solve::<STAGE, false>(rows, &mut twists, &moved),
         false => solve::<STAGE, true>(rows, &mut twists, &moved),
     }
@@ -162,6 +167,7 @@ impl<'a> Packed<'a> {
         batches.each_lane(|rows, lane, at| {
             if let Some(it) = constraints.get(at) {
                 store(rows, lane, it, NORMAL);
+                rows[IS_JOINTED][lane] = it.is_jointed.into();
                 (rows[NORMAL][lane], rows[NORMAL + 1][lane]) =
                     (it.normal.x.into(), it.normal.y.into());
             }

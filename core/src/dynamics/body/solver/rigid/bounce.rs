@@ -1,0 +1,135 @@
+//! Restitution.
+//!
+//! The substeps end an impact with no bounce, which then comes at the end of the tick. That shares a blow among all
+//! that touches. Discs hand it on instead, as in a cradle or on a pool table: they *knock*, a pair at a time.
+
+use super::super::impact::is_bouncy;
+use super::contact::{Constraint, Pass};
+use super::mover::{FINE_BITS, Mover, SUBSTEP_BITS, Twist, bounded, with_pair};
+use crate::dynamics::body::slot::BodySlot;
+use crate::dynamics::body::{Shape, Sides};
+use crate::dynamics::force::MaterialSlot;
+use crate::math::{Scalar, Share, Vec2, wide};
+
+/// The most sweeps over the knocks of a substep. What still closes after them does not bounce.
+const SWEEPS: usize = 12;
+
+impl Constraint {
+    /// Chooses how it bounces. Returns whether it is about to.
+    pub(super) fn set_bounce(
+        &mut self,
+        own: (&BodySlot, &Mover),
+        other: (Option<&BodySlot>, &Mover),
+        materials: &[MaterialSlot],
+    ) -> bool {
+        let push;
+        (self.bounce, push) = own.0.bounce_with(other.0, materials);
+        if self.load() == 0 {
+            self.set_rebounds(own, other, push);
+        }
+        let (is_disc, strikes) =
+            (|it: &BodySlot| matches!(it.body.shape, Shape::Disc(_)), self.rebounds != [0; 2]);
+        // What is fixed answers a blow that was handed on.
+        let knocks = is_disc(own.0) && other.0.map_or(own.0.body.rotates && !strikes, is_disc);
+        if knocks && self.bounce > Share::ZERO {
+            (self.knocks, self.rebounds, self.pull) = (true, [0; 2], push.raw());
+        }
+        strikes
+    }
+
+    /// A point leaves at the end of the tick, with its share of the speed at which it would arrive.
+    fn set_rebounds(
+        &mut self,
+        own: (&BodySlot, &Mover),
+        other: (Option<&BodySlot>, &Mover),
+        push: Scalar,
+    ) {
+        let bounce = self.bounce;
+        // The velocity before this tick's forces, and what those add unless something bears them.
+        let state = |slot: Option<&BodySlot>, mover: &Mover| match slot {
+            Some(BodySlot { body, course, .. }) if !body.kinematic => {
+                let pull = if course.braced == Sides::NONE { course.pull } else { Vec2::ZERO };
+                (Twist::of(course.spare, mover.motion.velocity.rim), pull)
+            }
+            _ => (mover.motion.velocity, Vec2::ZERO),
+        };
+        let ((first, own_pull), (second, pull)) =
+            (state(Some(own.0), own.1), state(other.0, other.1));
+        let pull = -i64::from(self.normal.of(own_pull.plus(-pull)));
+        self.pull = bounded(pull.max(0) << FINE_BITS);
+        let rows = self.points.iter().zip(self.gaps).take(1 + usize::from(self.is_double));
+        for (rebound, (row, gap)) in self.rebounds.iter_mut().zip(rows) {
+            let closing = -(first.against(second, self.normal) + first.turning(second, row.levers))
+                >> FINE_BITS;
+            if bounce > Share::ZERO && closing + pull > 0 {
+                // A stored velocity lags the true one by half a tick.
+                let (speed, gap) = (closing.min(1 << 26) + pull / 2, i64::from(gap >> FINE_BITS));
+                let arrival = wide::root((speed * speed + 2 * pull * gap).max(0) as u64) as i32;
+                if is_bouncy(arrival, bounce, push) {
+                    *rebound =
+                        bounded((i64::from(bounce.of_trunc(arrival)) + pull / 2) << FINE_BITS);
+                }
+            }
+        }
+    }
+
+    /// Bounces, if its gap would close fast in the next substep. Returns whether it did.
+    fn knock(&self, twists: &mut [Twist; 2], moved: [Twist; 2]) -> bool {
+        let closing = bounded(-twists[0].against(twists[1], self.normal));
+        if !is_bouncy((closing >> FINE_BITS) - 1, self.bounce, Scalar::in_range(self.pull)) {
+            return false;
+        }
+        // A copy, since a bounce is no load.
+        let mut blow = *self;
+        blow.follow(moved);
+        if blow.open[0] > closing >> SUBSTEP_BITS {
+            return false;
+        }
+        (blow.points[0].impulse, blow.tangent.impulse, blow.rolling.impulse) = (0, 0, 0);
+        (blow.rebounds[0], blow.borne[0], blow.pull) = (self.bounce.of_trunc(closing), 0, i32::MAX);
+        blow.press::<false>(twists, Pass::Bounce);
+        blow.rub::<false>(twists);
+        true
+    }
+}
+
+/// To and fro, until no disc strikes another.
+#[inline(never)]
+pub(super) fn knock(constraints: &mut [Constraint], movers: &mut [Mover]) {
+    for sweep in 0..SWEEPS {
+        let mut any = false;
+        for at in 0..constraints.len() {
+            let at = if sweep % 2 == 0 { at } else { constraints.len() - 1 - at };
+            if let Some(it) = constraints.get_mut(at).filter(|it| it.knocks && !it.is_curved) {
+                let mut struck = false;
+                with_pair(movers, it.bodies, |twists, moved| struck = it.knock(twists, moved));
+                (it.has_knocked, any) = (it.has_knocked | struck, any | struck);
+            }
+        }
+        if !any {
+            break;
+        }
+    }
+}
+
+/// At the end of the tick.
+#[inline(never)]
+pub(super) fn rebound(constraints: &mut [Constraint], movers: &mut [Mover]) {
+    for constraint in constraints.iter_mut().filter(|it| it.rebounds != [0; 2]) {
+        // An impact is no load to start the next tick with.
+        let mut bounce = *constraint;
+        for ((row, rebound), borne) in
+            bounce.points.iter_mut().zip(&mut bounce.rebounds).zip(bounce.borne)
+        {
+            (row.impulse, *rebound) = (0, if borne > 0 { *rebound } else { 0 });
+        }
+        if bounce.rebounds != [0; 2] {
+            constraint.points.iter_mut().for_each(|row| row.impulse = 0);
+            for pass in [Pass::Stop, Pass::Bounce] {
+                with_pair(movers, bounce.bodies, |twists, _| bounce.press::<false>(twists, pass));
+                bounce.tally();
+                bounce.points.iter_mut().for_each(|row| row.impulse = 0);
+            }
+        }
+    }
+}
