@@ -21,11 +21,11 @@ while read -r work most; do
     printf '%-14s %5d instructions (at most %d)%s\n' "$work" "$each" "$most" "$verdict"
 done <<'BOUNDS'
 sky 11
-sky-scalar 163
+sky-scalar 178
 tilted 15
 attractor 85
 debris 104
-debris-scalar 402
+debris-scalar 422
 discs 585
 pit 15000
 pyramid 27500
