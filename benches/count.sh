@@ -27,7 +27,7 @@ attractor 85
 debris 104
 debris-scalar 422
 discs 585
-pit 15000
+pit 14400
 pyramid 27500
 chains 18500
 BOUNDS

@@ -17,7 +17,8 @@ fn counted(storage: &mut HeapStorage, mut path: CodePath) {
 
 fn main() -> Result<(), &'static str> {
     const COUNT: u32 = 4096;
-    let (mut storage, mut path) = match std::env::args().nth(1).as_deref() {
+    let work = std::env::args().nth(1);
+    let (mut storage, mut path) = match work.as_deref() {
         Some("sky") => (sky(COUNT, Terrain::None), CodePath::Vector),
         Some("sky-scalar") => (sky(COUNT, Terrain::None), CodePath::Scalar),
         Some("tilted") => (tilted_sky(COUNT), CodePath::Vector),
@@ -31,9 +32,17 @@ fn main() -> Result<(), &'static str> {
         _ => return Err("name one of the works in count.sh"),
     };
     let bodies = storage.world().bodies().count() as u32;
-    // The pit is counted once it has landed, and before it sleeps.
-    run(&mut storage, &mut path, if bodies == COUNT / 4 { 2 * TICKS } else { TICKS });
+    // A pile is counted once it has landed, and before it sleeps.
+    let warm_up = match work.as_deref() {
+        Some("pit") => 2 * TICKS,
+        Some("pyramid") => 3,
+        _ => TICKS,
+    };
+    run(&mut storage, &mut path, warm_up);
     counted(&mut storage, path);
+    if storage.world().bodies().any(|(_, body)| body.resting) {
+        return Err("a body fell asleep while it was counted");
+    }
     println!("{}", if bodies > 0 { bodies } else { COUNT } * TICKS);
     Ok(())
 }
