@@ -27,6 +27,8 @@ flags=(--cfg fuzzing -Cdebug-assertions -Cpasses=sancov-module
     -Cllvm-args=-sanitizer-coverage-{level=4,inline-8bit-counters,pc-table,trace-compares}
     -Cllvm-args=-simplifycfg-branch-fold-threshold=0)
 options=(--locked --release --target "$(rustc --print host-tuple)" --bin "$target")
+# A few seconds do not repay a full optimisation.
+[ "$seconds" -ge 30 ] || options+=(--config=profile.release.package.bitfall{,-fuzz}.opt-level=1)
 
 # The target writes its seeds here as it starts.
 export BITFALL_CORPUS="$PWD/corpus/$target"
