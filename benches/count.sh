@@ -28,7 +28,7 @@ debris 104
 debris-scalar 422
 discs 585
 pit 14400
-pyramid 27500
+pyramid 27200
 chains 18500
 BOUNDS
 exit $result

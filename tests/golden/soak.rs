@@ -37,10 +37,11 @@ fn random_worlds_neither_panic_nor_leak_nor_differ() {
     assert!(failed.is_empty(), "seeds {failed:?} failed");
 }
 
-/// In the first, two discs that had touched met again a period further on, and passed into each other.
+/// In the first, two discs that had touched met again a period further on, and passed into each other. In the
+/// last, a sprite that just overlapped a box was shoved into it.
 #[test]
 fn worlds_that_once_failed_pass() {
-    for seed in [8326, 5306, 9090] {
+    for seed in [8326, 5306, 9090, 5941] {
         assert_eq!(soak::play(seed, &mut Tally::default()), Ok(()), "seed {seed}");
     }
 }

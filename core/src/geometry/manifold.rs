@@ -159,7 +159,7 @@ impl Figure<'_> {
     }
 
     #[inline(never)]
-    fn manifolds_by_parts(
+    pub(crate) fn manifolds_by_parts(
         &self,
         other: &Self,
         reach: &Reach,

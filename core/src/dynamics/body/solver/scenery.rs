@@ -9,7 +9,7 @@ use crate::dynamics::force::{Driven, Field, MaterialSlot};
 use crate::geometry::manifold::{Manifold, Reach, unit_normal};
 use crate::geometry::segment::{SegmentCode, Segments};
 use crate::geometry::{
-    Bounds, Figure, Found, Hollow, Rounded, Sweep, Touch, is_on_top, sweep_discs,
+    Bounds, Figure, Found, Hollow, Rounded, SLOP, Sweep, Touch, is_on_top, sweep_discs,
 };
 use crate::handle::Surface;
 use crate::math::{Normal, Scalar, Share, Vec2};
@@ -325,6 +325,31 @@ impl<'a> Scenery<'a> {
     ) -> Vec2 {
         let [first, second] = self.figures([own.1, other.1].map(|it| (it, it.position_at(time))));
         first.convex().way_out(&second.convex(), tie(own.0, other.0))
+    }
+
+    /// As [`way_out`](Self::way_out). A sprite that is not deep in may be caught at several pixels, whatever its
+    /// bounds say, so this is out of the one that `velocity` most leads into.
+    #[inline(never)]
+    pub(super) fn way_back(
+        &self,
+        own: (usize, &BodySlot),
+        other: (usize, &BodySlot),
+        time: Share,
+        velocity: Vec2,
+    ) -> Vec2 {
+        let [first, second] = self.figures([own.1, other.1].map(|it| (it, it.position_at(time))));
+        let ((first, second), tie) = (first.hulls_if_deep(second), tie(own.0, other.0));
+        let mut best = None::<Normal>;
+        // What is slower is left to the next tick's contacts.
+        if velocity.max_abs() > Scalar::ONE
+            && !matches!((&first, &second), (Figure::Convex(_), Figure::Convex(_)))
+        {
+            let reach = Reach { gap: 0, graze: SLOP, tie };
+            first.manifolds_by_parts(&second, &reach, &mut |_, Manifold { normal, .. }| {
+                best = best.filter(|it| it.of(velocity) <= normal.of(velocity)).or(Some(normal));
+            });
+        }
+        best.map_or_else(|| first.convex().way_out(&second.convex(), tie), Normal::as_vector)
     }
 
     /// Shows `visit` each part of a body that is within its skin of something fixed. Slopes come

@@ -87,7 +87,7 @@ impl Scenery<'_> {
         }
         if tangled {
             // They are parted later. Until then neither goes deeper.
-            let outward = self.way_out((index, own), (other_index, other), now);
+            let outward = self.way_back((index, own), (other_index, other), now, velocity);
             touch = (outward.dot_wide(velocity) < 0).then_some(Touch {
                 outward,
                 point: center,
