@@ -124,9 +124,7 @@ pub use persist::{record, rollback, state};
 pub use persist::storage;
 pub use persist::storage::StaticStorage;
 pub use terrain::kinds::Kinds;
-pub use terrain::{
-    ESCAPE_REACH, EachEdge, Edge, Edges, FREE_REACH, MAX_SIDE, Mask, RayHit, Region,
-};
+pub use terrain::{ESCAPE_REACH, Edge, Edges, FREE_REACH, MAX_SIDE, Mask, RayHit, Region};
 use value::handle;
 pub use value::handle::{BodyId, JointId, Surface};
 pub use value::kind::Kind;

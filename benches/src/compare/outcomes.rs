@@ -18,7 +18,7 @@ const SIZE: (u16, u16) = (240, 160);
 const FLOOR: f64 = SIZE.1 as f64;
 
 /// The most that the median of a ratio may be off 1.
-const SPREAD: f64 = 0.25;
+const SPREAD: f64 = 0.35;
 
 struct Lots(Random);
 

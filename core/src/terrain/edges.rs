@@ -25,42 +25,80 @@ pub enum Edge {
     Wrap,
 }
 
-/// What the four sides of a world are.
-///
-/// Any but [`Wall`](Self::Wall) and [`Open`](Self::Open) need storage with room for them, as
-/// [`storage_for!`](crate::storage_for) gives. Other storage links none of their code.
-///
-/// ```
-/// use bitfall::{Edge, Edges};
-///
-/// const PIPE: Edges = Edges::new(Edge::Wrap, Edge::Wrap, Edge::Free, Edge::Wall);
-/// assert_eq!(PIPE.sides()[2], Edge::Free);
-/// assert_eq!(Edges::all(Edge::Open), Edges::Open);
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[repr(u8)] // So that `Wall` is all zero.
-pub enum Edges {
-    /// Flat walls.
-    #[default]
-    Wall,
-    /// Nothing: particles that leave die.
-    Open,
-    /// Any other choice, as [`new`](Self::new) makes it.
-    Each(EachEdge),
+// Programs may cast `Edges` to a number, so no variant can have a field. Each other choice is a hidden one.
+macro_rules! declare_edges {
+    ($(#[$doc:meta])* $($other:ident)*) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        #[repr(u8)] // So that `Wall` is all zero.
+        pub enum Edges {
+            /// Flat walls.
+            #[default]
+            Wall,
+            /// Nothing: particles that leave die.
+            Open,
+            $(#[doc(hidden)] $other,)*
+        }
+
+        impl Edges {
+            /// It compiles to nothing.
+            #[inline]
+            #[allow(non_upper_case_globals, reason = "they are named for the variants")]
+            const fn from_number(number: u8) -> Self {
+                $(const $other: u8 = Edges::$other as u8;)*
+                match number {
+                    0 => Self::Wall,
+                    1 => Self::Open,
+                    $($other => Self::$other,)*
+                }
+            }
+        }
+    };
 }
 
-/// Four [sides](Edges::sides) that are neither all walls nor all open.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct EachEdge(
-    /// Two bits for each, the left one lowest.
-    u8,
-);
+declare_edges! {
+    /// What the four sides of a world are.
+    ///
+    /// [`new`](Self::new) makes any other choice. Those need storage with room for them, as
+    /// [`storage_for!`](crate::storage_for) gives. Other storage links none of their code.
+    ///
+    /// ```
+    /// use bitfall::{Edge, Edges};
+    ///
+    /// const PIPE: Edges = Edges::new(Edge::Wrap, Edge::Wrap, Edge::Free, Edge::Wall);
+    /// assert_eq!(PIPE.sides()[2], Edge::Free);
+    /// assert_eq!(Edges::all(Edge::Open), Edges::Open);
+    /// ```
+    E2 E3 E4 E5 E6 E7 E8 E9 E10 E11 E12 E13 E14 E15 E16 E17 E18 E19 E20 E21 E22 E23 E24 E25 E26 E27
+    E28 E29 E30 E31 E32 E33 E34 E35 E36 E37 E38 E39 E40 E41 E42 E43 E44 E45 E46 E47 E48 E49 E50 E51
+    E52 E53 E54 E55 E56 E57 E58 E59 E60 E61 E62 E63 E64 E65 E66 E67 E68 E69 E70 E71 E72 E73 E74 E75
+    E76 E77 E78 E79 E80 E81 E82 E83 E84 E85 E86 E87 E88 E89 E90 E91 E92 E93 E94 E95 E96 E97 E98 E99
+    E100 E101 E102 E103 E104 E105 E106 E107 E108 E109 E110 E111 E112 E113 E114 E115 E116 E117 E118
+    E119 E120 E121 E122 E123 E124 E125 E126 E127 E128 E129 E130 E131 E132 E133 E134 E135 E136 E137
+    E138 E139 E140 E141 E142 E143 E144 E145 E146 E147 E148 E149 E150 E151 E152 E153 E154 E155 E156
+    E157 E158 E159 E160 E161 E162 E163 E164 E165 E166 E167 E168 E169 E170 E171 E172 E173 E174 E175
+    E176 E177 E178 E179 E180 E181 E182 E183 E184 E185 E186 E187 E188 E189 E190 E191 E192 E193 E194
+    E195 E196 E197 E198 E199 E200 E201 E202 E203 E204 E205 E206 E207 E208 E209 E210 E211 E212 E213
+    E214 E215 E216 E217 E218 E219 E220 E221 E222 E223 E224 E225 E226 E227 E228 E229 E230 E231 E232
+    E233 E234 E235 E236 E237 E238 E239 E240 E241 E242 E243 E244 E245 E246 E247 E248 E249 E250 E251
+    E252 E253 E254 E255
+}
 
-impl core::fmt::Debug for EachEdge {
+impl core::fmt::Debug for Edges {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        Edges::Each(*self).sides().fmt(f)
+        match self {
+            Self::Wall => f.write_str("Wall"),
+            Self::Open => f.write_str("Open"),
+            _ => f.debug_tuple("Each").field(&self.sides()).finish(),
+        }
     }
+}
+
+/// Turns a variant's number into its sides, and back. Those are two bits each, the left one lowest.
+#[inline]
+const fn recode(byte: u8) -> u8 {
+    byte ^ ((byte & 1) * (ALL_OPEN - 1))
 }
 
 const ALL_OPEN: u8 = 0b0101_0101;
@@ -82,20 +120,12 @@ impl Edges {
     }
 
     const fn from_bits(bits: u8) -> Self {
-        match bits {
-            0 => Self::Wall,
-            ALL_OPEN => Self::Open,
-            _ => Self::Each(EachEdge(bits)),
-        }
+        Self::from_number(recode(bits))
     }
 
     #[inline]
     const fn bits(self) -> u8 {
-        match self {
-            Self::Wall => 0,
-            Self::Open => ALL_OPEN,
-            Self::Each(EachEdge(bits)) => bits,
-        }
+        recode(self as u8)
     }
 
     #[inline]
@@ -110,13 +140,13 @@ impl Edges {
 
     #[inline]
     pub(crate) const fn is_each(self) -> bool {
-        matches!(self, Self::Each(_))
+        self as u8 > 1
     }
 
     /// The lower bit of each side that wraps.
     #[inline]
     const fn wrapping(self) -> u8 {
-        if let Self::Each(EachEdge(bits)) = self { bits & bits >> 1 & ALL_OPEN } else { 0 }
+        if self.is_each() { self.bits() & self.bits() >> 1 & ALL_OPEN } else { 0 }
     }
 
     /// Whether a side wraps, and the opposite one does not.
@@ -171,10 +201,10 @@ impl Wire for Edges {
         match *self {
             Self::Wall => out.number([0], Value::Name("Wall")),
             Self::Open => out.number([1], Value::Name("Open")),
-            Self::Each(EachEdge(bits)) => {
+            _ => {
                 out.version().need(2);
                 out.number([2], Value::Name("Each"));
-                out.field("sides", &bits);
+                out.field("sides", &self.bits());
             }
         }
     }
@@ -208,7 +238,7 @@ const _: () = {
         Edges as plain::Edges: |edges| match edges {
             Edges::Wall => plain::Edges::Wall,
             Edges::Open => plain::Edges::Open,
-            Edges::Each(_) => plain::Edges::Each(edges.sides()),
+            _ => plain::Edges::Each(edges.sides()),
         }, |plain| match plain {
             plain::Edges::Wall => Edges::Wall,
             plain::Edges::Open => Edges::Open,

@@ -18,7 +18,7 @@ mod tiling;
 pub(crate) mod trace;
 
 pub(crate) use carve::{Span, paint, paint_spans};
-pub use edges::{EachEdge, Edge, Edges, FREE_REACH};
+pub use edges::{Edge, Edges, FREE_REACH};
 pub(crate) use ground::Ground;
 pub use mask::Mask;
 pub use region::Region;

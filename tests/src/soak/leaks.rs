@@ -219,9 +219,9 @@ impl Watch {
         let inside = (-left..i32::from(width) + right).contains(&x)
             && (-top..i32::from(height) + bottom).contains(&y);
         match world.edges() {
+            Edges::Wall | Edges::Open => self.room_within(point).filter(|_| inside),
             // Round the outside, or across a seam, rooms may be joined.
-            Edges::Each(_) => (inside && !world.terrain().is_solid(x, y)).then_some((0, false)),
-            _ => self.room_within(point).filter(|_| inside),
+            _ => (inside && !world.terrain().is_solid(x, y)).then_some((0, false)),
         }
     }
 

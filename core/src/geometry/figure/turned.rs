@@ -15,7 +15,7 @@ pub(crate) struct Turned<'a> {
 }
 
 /// What a [`Figure`] does when it, or the other, is turned.
-pub(crate) trait Turning: core::fmt::Debug + Sync {
+pub(crate) trait Turning: core::fmt::Debug + Sync + core::panic::RefUnwindSafe {
     fn bounds(&self, own: &Turned<'_>) -> Bounds;
     fn contains(&self, own: &Turned<'_>, point: Vec2) -> bool;
     fn overlaps(&self, own: &Turned<'_>, other: &Figure<'_>, depth: i32) -> bool;
