@@ -42,7 +42,7 @@ for group in "$@"; do
     hull) files='terrain/{hull,contour}' program=particles tests=(hulls::) only=(--exclude-re is_level) ;;
     level) files=terrain/hull package=bitfall program= tests=(hull::) only=(--re is_level) ;;
     solver)
-        files='dynamics/body/solver/{collide,contact_solver,depenetration,friction,island,shock}'
+        files='dynamics/body/solver/{collide,contact_solver/mod,depenetration,friction,island,shock}'
         program=bodies tests=(--skip heap_of_)
         ;;
     frame)
@@ -53,7 +53,8 @@ for group in "$@"; do
         ;;
     steer) files=client/steer program=client tests=(steering::) only=(--re 'Steer::parse|Inbox::|clamp') ;;
     state)
-        files='persist/state/{head,pixels,reader,restore,section,solids,source,stores,wire}' program=state
+        files='{persist/state,value}/{basic,head,pixels,reader,restore,section,solids,source,types,wire}'
+        program=state
         tests=(--skip nothing_cut_or_damaged_is_played --skip samples::)
         only=(--exclude-re '(>|Section)::(count|get|put|explain)\b|\bsave\b|Visitor|Head::of')
         ;;
