@@ -60,16 +60,6 @@ fn disc(radius: impl Into<f64>, x: impl Into<f64>, y: impl Into<f64>) -> Body {
     Body::new(Shape::Disc(s(radius)), v(x, y), STUFF)
 }
 
-#[track_caller]
-fn add(world: &mut World<'_>, body: Body) -> BodyId {
-    world.spawn_body(body).unwrap()
-}
-
-#[track_caller]
-fn get(world: &World<'_>, id: BodyId) -> Body {
-    world.body(id).unwrap()
-}
-
 /// A box, a disc and a sprite, each 8 px across, at one place.
 fn each_shape(x: impl Into<f64> + Copy, y: impl Into<f64> + Copy) -> [Body; 3] {
     let sprite = Body::new(Shape::Sprite { width: 8, height: 8 }, v(x, y), STUFF);

@@ -81,16 +81,6 @@ fn radians(angle: Angle) -> f64 {
     Angle::ZERO.turns_to(angle).to_f64() * TAU
 }
 
-#[track_caller]
-fn add(world: &mut World<'_>, body: Body) -> BodyId {
-    world.spawn_body(body).unwrap()
-}
-
-#[track_caller]
-fn get(world: &World<'_>, id: BodyId) -> Body {
-    world.body(id).unwrap()
-}
-
 fn place(world: &World<'_>, id: BodyId) -> [f64; 2] {
     get(world, id).position.to_f64()
 }

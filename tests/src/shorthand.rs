@@ -1,6 +1,6 @@
 //! Short ways to write the numbers and things of a physics test.
 
-use bitfall::{Gravity, MAX_SPEED, Material, Scalar, Share, Vec2, World};
+use bitfall::{Body, BodyId, Gravity, MAX_SPEED, Material, Scalar, Share, Vec2, World};
 
 /// A scalar.
 pub fn s(value: impl Into<f64>) -> Scalar {
@@ -36,4 +36,16 @@ pub fn norm(vector: Vec2) -> f64 {
 #[track_caller]
 pub fn assert_near(value: f64, wanted: f64, tolerance: f64) {
     assert!((value - wanted).abs() <= tolerance, "{value} is not within {tolerance} of {wanted}");
+}
+
+/// Spawns a body.
+#[track_caller]
+pub fn add(world: &mut World<'_>, body: Body) -> BodyId {
+    world.spawn_body(body).unwrap()
+}
+
+/// A body that is alive.
+#[track_caller]
+pub fn get(world: &World<'_>, id: BodyId) -> Body {
+    world.body(id).unwrap()
 }
