@@ -8,7 +8,7 @@
 //! | `scene` | `scene`, which reads a scene file into a world and a script of commands. |
 //! | `import` | All formats of [`import`]: `import-png`, `import-pcx`, `import-tiled`, `import-ldtk` and `import-svg`. |
 //! | `picture` | `picture`, which draws a world as PNG or GIF. |
-//! | `threads` | `Threads`, which shares the particles of a step between threads. |
+//! | `threads` | `Threads`, which shares the work of a step between threads. |
 //! | `command` | The `bitfall` program. |
 
 #![warn(missing_debug_implementations, unnameable_types, clippy::return_self_not_must_use)]

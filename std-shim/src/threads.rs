@@ -19,7 +19,7 @@ const MIN_WORK: Duration = Duration::from_micros(40);
 /// The smallest part, and what all are multiples of: whole blocks of vectors.
 const GRAIN: usize = 512;
 
-/// Shares a step's particles between the calling thread and a pool. Results and events are those
+/// Shares a step's particles, sand and water between the calling thread and a pool. Results and events are those
 /// of one thread. A step that is too short to gain stays on the calling thread.
 ///
 /// ```
@@ -38,8 +38,8 @@ pub struct Threads {
     path: CodePath,
     /// Room for the events of each part, made when it first needs any.
     events: Vec<Vec<Event>>,
-    /// About how long the last step with enough particles would have taken one thread.
-    last_work: Duration,
+    /// For each kind of work, about how long its last long batch would have taken one thread.
+    last_work: Vec<Duration>,
 }
 
 impl Threads {
@@ -49,7 +49,7 @@ impl Threads {
             .then(|| rayon::ThreadPoolBuilder::new().num_threads(count.get() - 1).build())
             .transpose()
             .map_err(io::Error::other)?;
-        Ok(Self { pool, path, events: Vec::new(), last_work: MIN_WORK })
+        Ok(Self { pool, path, events: Vec::new(), last_work: Vec::new() })
     }
 }
 
@@ -59,10 +59,12 @@ impl Executor for Threads {
         let Some(pool) = self.pool.as_ref().filter(|_| batch.len() >= 2 * MIN_SHARE) else {
             return batch.run(path, events);
         };
-        if self.last_work < MIN_WORK {
+        self.last_work.resize(self.last_work.len().max(batch.kind() + 1), MIN_WORK);
+        let last_work = &mut self.last_work[batch.kind()];
+        if *last_work < MIN_WORK {
             let start = Instant::now();
             batch.run(path, events);
-            self.last_work = start.elapsed();
+            *last_work = start.elapsed();
             return;
         }
         let threads = (pool.current_num_threads() + 1).min(batch.len() / MIN_SHARE);
@@ -94,7 +96,7 @@ impl Executor for Threads {
             }
             let start = Instant::now();
             work(0);
-            self.last_work = start.elapsed() * threads as u32;
+            *last_work = start.elapsed() * threads as u32;
             linger(busy);
         });
         drop(shares);

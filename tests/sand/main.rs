@@ -8,6 +8,7 @@ mod particles;
 mod rotation;
 mod sand;
 mod state;
+mod threads;
 mod water;
 
 use bitfall::{Edges, Gravity, Kind, Limits, Mask, Random, Region, Setup, Terrain, World};
@@ -50,14 +51,18 @@ fn field_within(
     storage
 }
 
-/// Blocks of 5 x 5 px of these kinds, with one pixel in eight of any other of them.
 fn patchwork(seed: u64, width: u16, height: u16, kinds: &[Kind]) -> HeapStorage {
+    field(width, height, patches(seed, kinds))
+}
+
+/// Blocks of 5 x 5 px of these kinds, with one pixel in eight of any other of them.
+fn patches(seed: u64, kinds: &[Kind]) -> impl FnMut(i32, i32) -> Kind {
     let mut specks = Random::new(seed);
-    field(width, height, |x, y| {
+    move |x, y| {
         let mut block = Random::new(seed << 32 | (y / 5 * 4096 + x / 5) as u64);
         let random = if specks.below(8) == 0 { &mut specks } else { &mut block };
         kinds[random.below(kinds.len() as u32) as usize]
-    })
+    }
 }
 
 fn only(kind: Kind, here: bool) -> Kind {

@@ -3,6 +3,7 @@
 pub mod bytes;
 mod dice;
 pub mod drawing;
+pub mod executors;
 pub mod heaps;
 pub mod invariants;
 #[cfg(doctest)]

@@ -36,6 +36,7 @@ pub(crate) const ROWS: &[Row] = &[
     ("chains-vs-box2d", 1.0, heaps::chains),
     ("sand-vs-bytes", 15.0, || sand::vs_bytes(Kind::Sand)),
     ("water-vs-bytes", 3.0, || sand::vs_bytes(Kind::Water)),
+    ("sand-threads-vs-one", 1.5, sand::threads_vs_one),
     ("rollback-vs-rapier", 15.0, rollback_vs_rapier),
     ("decode-vs-postcard", 1.0, decode_vs_postcard),
 ];

@@ -1,7 +1,8 @@
 //! Sand and water, beside a plain loop over a byte a cell.
 
-use bitfall::{Gravity, Kind, Limits, Mask, Random, Region, Setup, Terrain, Vec2};
-use bitfall_std::HeapStorage;
+use bitfall::{CodePath, Gravity, Kind, Limits, Mask, Random, Region, Setup, Terrain, Vec2};
+use bitfall_benches::worlds;
+use bitfall_std::{HeapStorage, Threads};
 
 use crate::race::{Race, time};
 
@@ -16,8 +17,11 @@ const TICKS: u32 = 3;
 /// One pixel in so many is solid, so that sand slides and water levels all over the field.
 const PEGS: u32 = 512;
 
+/// The cells of a turn's rounds. The default gravity takes two in a tick.
+const CELLS: u32 = 2 * TICKS * (SIDE as u32).pow(2);
+
 /// Half of the pixels, at random, fall through a field of pegs.
-pub(crate) fn vs_bytes(kind: Kind) -> Race {
+fn field(kind: Kind) -> HeapStorage {
     let setup = Setup::new(SIDE, SIDE, Limits::NONE).with_terrain(Terrain::Kinds(Mask::EMPTY));
     let mut storage = HeapStorage::new(&setup).expect("it is small");
     let (mut world, mut random) = (storage.world(), Random::new(1));
@@ -30,14 +34,32 @@ pub(crate) fn vs_bytes(kind: Kind) -> Race {
         world.fill(peg).expect("it is writable");
     }
     world.add_force(Gravity::DEFAULT).expect("it has no other");
-    let (mut theirs, count) = (bytes::Bytes::new(&world, [0, 1]), world.kinds().count(kind));
+    storage
+}
 
-    // The default gravity takes two rounds a tick.
-    let cells = 2 * TICKS * u32::from(SIDE).pow(2);
+pub(crate) fn vs_bytes(kind: Kind) -> Race {
+    let mut storage = field(kind);
+    let mut world = storage.world();
+    let (mut theirs, count) = (bytes::Bytes::new(&world, [0, 1]), world.kinds().count(kind));
     let race = Race::run(
-        || time(cells, || (0..TICKS).for_each(|_| _ = world.step())),
-        || time(cells, || (0..2 * TICKS).for_each(|_| theirs.round())),
+        || time(CELLS, || (0..TICKS).for_each(|_| _ = world.step())),
+        || time(CELLS, || (0..2 * TICKS).for_each(|_| theirs.round())),
     );
     assert_eq!(theirs.differs(&world), None);
     race.with_evidence(format!("{count} px of {kind} end in the same places"))
+}
+
+pub(crate) fn threads_vs_one() -> Race {
+    let (mut ours, mut theirs) = (field(Kind::Sand), field(Kind::Sand));
+    let mut two =
+        Threads::new(2.try_into().expect("not zero"), CodePath::Vector).expect("a second thread");
+    let race = Race::run(
+        || time(CELLS, || worlds::run(&mut ours, &mut two, TICKS)),
+        || time(CELLS, || worlds::run(&mut theirs, &mut CodePath::Vector, TICKS)),
+    );
+    assert_eq!(ours.world().digest(), theirs.world().digest());
+    race.with_evidence(format!(
+        "{} px of sand, and one digest",
+        ours.world().kinds().count(Kind::Sand)
+    ))
 }

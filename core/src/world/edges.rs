@@ -11,6 +11,7 @@ use crate::dynamics::particle::Batch;
 use crate::dynamics::particle::flight::Flight;
 use crate::dynamics::particle::obstacles::Surroundings;
 use crate::dynamics::particle::roaming::Roaming;
+use crate::dynamics::particle::store::ColumnsMut;
 use crate::geometry::{Bounds, Period};
 use crate::math::Vec2;
 use crate::terrain::PixelBox;
@@ -25,11 +26,13 @@ pub(crate) struct EdgeCode {
     pub(super) solids: Option<&'static SolidEdgeCode>,
 }
 
+type Particles<'a> = (&'a Flight<'a>, ColumnsMut<'a>);
+
 #[derive(Debug)]
 pub(super) struct SolidEdgeCode {
     pub(super) seams: &'static Seams,
     /// Moves particles among the solids.
-    pub(super) execute: fn(&Surroundings<'_>, Batch<'_>, &mut EventQueue<'_>, &mut Execute<'_>),
+    pub(super) execute: fn(&Surroundings<'_>, Particles<'_>, &mut EventQueue<'_>, &mut Execute<'_>),
     /// Puts the bodies that have crossed a seam back into the world.
     pub(super) fold: fn(&mut World<'_>),
 }
@@ -56,7 +59,7 @@ fn step(
     let Stage { flight, columns, mut events, .. } = Stage::of(&mut world.memory, user);
     let roaming = Roaming::bare(&flight.ground);
     execute(
-        Batch { flight: &Flight { obstacles: Some(&roaming), ..flight }, columns },
+        Batch::particles(&Flight { obstacles: Some(&roaming), ..flight }, columns),
         &mut events,
     );
     let (len, deaths) = (events.len() as u32, events.deaths);
@@ -66,13 +69,13 @@ fn step(
 
 fn execute(
     solids: &Surroundings<'_>,
-    Batch { flight, mut columns }: Batch<'_>,
+    (flight, columns): Particles<'_>,
     events: &mut EventQueue<'_>,
     execute: &mut Execute<'_>,
 ) {
     let roaming = Roaming::among(solids, &flight.ground);
     let flight = &Flight { obstacles: Some(&roaming), ..*flight };
-    execute(Batch { flight, columns: columns.take_front(columns.len()) }, events);
+    execute(Batch::particles(flight, columns), events);
 }
 
 fn wake(world: &mut World<'_>, area: PixelBox) {

@@ -1,6 +1,6 @@
-//! Moving a step's particles on threads or jobs of your own.
+//! Running a step on threads or jobs of your own.
 //!
-//! Particles do not affect each other, so a [`Batch`] can be split anywhere with the same result.
+//! A [`Batch`] can be split anywhere, and its parts run in any order, with the same result.
 //! `Threads` of the `bitfall-std` crate is an [`Executor`] that is ready to use.
 //!
 //! ```

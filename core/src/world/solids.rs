@@ -155,9 +155,8 @@ fn move_particles(
 ) {
     let surroundings = Surroundings::new(solver.slots, &solver.grid, solver.scenery);
     let flight = Flight { obstacles: Some(&surroundings), ..*flight };
-    let batch = Batch { flight: &flight, columns };
     match edges {
-        Some(edges) => (edges.execute)(&surroundings, batch, solver.events, execute),
-        None => execute(batch, solver.events),
+        Some(edges) => (edges.execute)(&surroundings, (&flight, columns), solver.events, execute),
+        None => execute(Batch::particles(&flight, columns), solver.events),
     }
 }

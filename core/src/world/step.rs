@@ -1,6 +1,7 @@
 //! One tick.
 
 use super::effects::UNLINKED;
+use super::kinds::Helpers;
 use super::stage::{Dropped, Stage};
 use super::{Error, World};
 use crate::dynamics::event::EventQueue;
@@ -46,7 +47,7 @@ impl World<'_> {
             None => {
                 let Stage { flight, columns, mut events, .. } =
                     Stage::of(&mut self.memory, user_forces);
-                executor.execute(Batch { flight: &flight, columns }, &mut events);
+                executor.execute(Batch::particles(&flight, columns), &mut events);
                 let (len, deaths) = (events.len() as u32, events.deaths);
                 (dropped.events, self.memory.header.events) = (events.dropped, len);
                 deaths
@@ -66,7 +67,15 @@ impl World<'_> {
             (solids.sweep)(self);
         }
         if let Some(kinds) = self.memory.links.kinds {
-            (kinds.step)(self, &mut dropped);
+            #[cfg(feature = "std")]
+            let execute = &mut |batch: Batch<'_>, events: &mut EventQueue<'_>| {
+                executor.execute(batch, events)
+            };
+            #[cfg(feature = "std")]
+            let helpers = Helpers::new(execute);
+            #[cfg(not(feature = "std"))]
+            let helpers = Helpers::NONE;
+            (kinds.step)(self, &mut dropped, helpers);
         }
         Ok(Dropped { particles: self.run_emitters(dropped.particles), ..dropped })
     }

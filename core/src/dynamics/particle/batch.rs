@@ -1,8 +1,10 @@
-//! Handing a step's particles to vectors and threads.
+//! Handing a step's work to vectors and threads.
 
 use super::flight::Flight;
 use super::store::ColumnsMut;
 use crate::dynamics::event::EventQueue;
+#[cfg(feature = "std")]
+use crate::terrain::kinds::strip::Strip;
 
 /// Which code moves particles. Both give the same bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -15,16 +17,39 @@ pub enum CodePath {
     Vector,
 }
 
-/// A run of particles that still have to be moved in this step.
-pub struct Batch<'a> {
-    pub(crate) flight: &'a Flight<'a>,
-    pub(crate) columns: ColumnsMut<'a>,
+/// Work that is still to be done in this step: a run of particles or, with the `std` feature, of rows
+/// of sand and water.
+pub struct Batch<'a>(pub(crate) Work<'a>);
+
+pub(crate) enum Work<'a> {
+    Particles(&'a Flight<'a>, ColumnsMut<'a>),
+    #[cfg(feature = "std")]
+    Terrain(Strip<'a>),
 }
 
-impl Batch<'_> {
-    /// How many particles it holds.
+impl<'a> Batch<'a> {
+    #[inline(always)]
+    pub(crate) fn particles(flight: &'a Flight<'a>, columns: ColumnsMut<'a>) -> Self {
+        Self(Work::Particles(flight, columns))
+    }
+
+    /// How many particles it holds. Other work counts as about so many as would take as long.
     pub fn len(&self) -> usize {
-        self.columns.len()
+        match &self.0 {
+            Work::Particles(_, columns) => columns.len(),
+            #[cfg(feature = "std")]
+            Work::Terrain(strip) => strip.len(),
+        }
+    }
+
+    /// A number for its kind of work, so that `bitfall-std` can time each kind apart.
+    #[doc(hidden)]
+    pub fn kind(&self) -> usize {
+        match self.0 {
+            Work::Particles(..) => 0,
+            #[cfg(feature = "std")]
+            Work::Terrain(_) => 1,
+        }
     }
 
     /// Whether it holds none.
@@ -32,17 +57,25 @@ impl Batch<'_> {
         self.len() == 0
     }
 
-    /// Takes up to `count` particles off the front, as a batch that any thread may run.
+    /// Takes up to `count` of its [length](Self::len) off the front, as a batch that any thread may run.
     #[must_use]
     pub fn take_front(&mut self, count: usize) -> Self {
-        Self { flight: self.flight, columns: self.columns.take_front(count) }
+        Self(match &mut self.0 {
+            Work::Particles(flight, columns) => Work::Particles(flight, columns.take_front(count)),
+            #[cfg(feature = "std")]
+            Work::Terrain(strip) => Work::Terrain(strip.take_front(count)),
+        })
     }
 
-    /// Moves its particles through the tick.
+    /// Does its work.
     #[cfg_attr(small_cpu, inline)]
     pub fn run(self, path: CodePath, events: &mut EventQueue<'_>) {
         #[allow(unused_mut, reason = "only the path for small processors borrows them")]
-        let Self { flight, mut columns } = self;
+        let (flight, mut columns) = match self.0 {
+            Work::Particles(flight, columns) => (flight, columns),
+            #[cfg(feature = "std")]
+            Work::Terrain(strip) => return strip.run(),
+        };
         match path {
             #[cfg(feature = "simd")]
             CodePath::Vector => super::vector::advance(flight, columns, events),
@@ -62,10 +95,10 @@ impl core::fmt::Debug for Batch<'_> {
     }
 }
 
-/// Decides how a step's particles are run: the place to bring in a thread pool or job system.
+/// Decides how a step's work is run: the place to bring in a thread pool or job system.
 pub trait Executor {
-    /// Runs every particle of `batch` once. Parts run elsewhere need queues of their own, which
-    /// are then [appended](EventQueue::append) to `events` in the order of the parts.
+    /// Runs all of `batch` once. Parts run elsewhere need queues of their own, which are then
+    /// [appended](EventQueue::append) to `events` in the order of the parts. A step may call it many times.
     fn execute(&mut self, batch: Batch<'_>, events: &mut EventQueue<'_>);
 }
 

@@ -20,6 +20,8 @@ mod uncover;
 #[cfg(feature = "simd")]
 pub(crate) mod vector;
 
+#[cfg(any(test, feature = "std"))]
+pub(crate) use batch::Work;
 pub use batch::{Batch, CodePath, Executor};
 pub use source::{Burst, Emitter, Spray};
 pub use store::Columns;

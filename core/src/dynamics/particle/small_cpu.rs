@@ -158,7 +158,7 @@ fn slowed(velocity: Vec2, kept: Share) -> Vec2 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dynamics::particle::{Batch, Executor};
+    use crate::dynamics::particle::{Batch, Executor, Work};
     use crate::math::Random;
     use crate::{
         Air, Attractor, Body, CodePath, Force, Limits, Mask, Material, MaterialId, Segment, Setup,
@@ -168,8 +168,12 @@ mod tests {
     struct SmallCpu;
 
     impl Executor for SmallCpu {
-        fn execute(&mut self, mut batch: Batch<'_>, events: &mut EventQueue<'_>) {
-            advance(batch.flight, &mut batch.columns, events);
+        fn execute(&mut self, batch: Batch<'_>, events: &mut EventQueue<'_>) {
+            match batch.0 {
+                Work::Particles(flight, mut columns) => advance(flight, &mut columns, events),
+                #[cfg(feature = "std")]
+                other => Batch(other).run(CodePath::Scalar, events),
+            }
         }
     }
 

@@ -86,7 +86,7 @@ pub(crate) struct Down {
 
 /// How sand slides to one side: along the line on the grid that is nearest to its angle of repose.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Slide {
+pub(crate) struct Slide {
     pub(super) long: Step,
     pub(super) short: Step,
     /// Twice the long steps that go with a short one. If it is odd, odd lines take the one more.

@@ -3,7 +3,7 @@
 use super::Step;
 use super::flow::{Barriers, Flow, barred, start};
 use super::planes::Cells;
-use super::tiles::{NO_SAND, NO_WATER, ROWS, Tile, Walk};
+use super::tiles::{NO_WATER, ROWS, SAND, Tile, UNSETTLED, Walk};
 
 impl Flow<'_> {
     /// Moves each loose cell a step on into a free one, and sand into water, which takes its place.
@@ -37,7 +37,7 @@ impl Flow<'_> {
         for nth in 0..ROWS {
             let (column, y) = (tile.column, tile.row(nth, step.is_onward()));
             let here = self.planes.word(column, y);
-            let mut loose = if still_too { here.loose } else { here.falling() };
+            let mut loose = here.movable(still_too);
             if loose == 0 {
                 continue;
             }
@@ -61,6 +61,7 @@ impl Flow<'_> {
 
     /// Stills what falls onto something still, and opens the cells that slides have closed. The
     /// hindmost go first, so a column comes to a stop one cell a round, and a stream keeps running.
+    /// It wakes no tile, so that which of them it looks at does not depend on their order.
     pub(super) fn land(&mut self, step: Step) {
         let mut walk = Walk::new(!step.is_onward());
         while let Some(tile) = self.tiles.next_awake(&mut walk) {
@@ -80,9 +81,8 @@ impl Flow<'_> {
             let mut mark = here.mark & here.free();
             if here.falling() != 0 {
                 let ahead = self.planes.beside(column, y, step);
-                let firm = (ahead.solid | ahead.loose & !here.solid) & !ahead.falling();
                 let barred = barred(barriers, start(column, y), step, here.sand() & here.mark);
-                mark |= here.falling() & (firm | barred);
+                mark |= here.landing_on(ahead) | here.falling() & barred;
             }
             if mark != 0 {
                 self.planes.flip(column, y, Cells { mark, ..Cells::default() });
@@ -94,11 +94,19 @@ impl Flow<'_> {
                 water | still & !here.solid,
             );
         }
-        if any != 0 {
-            self.tiles.stir(tile, self.now);
+        let flag = |is: bool, flag: u8| if is { flag } else { 0 };
+        let flags = flag(any != 0, UNSETTLED) | flag(sand != 0, SAND) | flag(water == 0, NO_WATER);
+        self.tiles.set_flags(tile, flags, true);
+    }
+
+    /// Follows the landing.
+    pub(super) fn stir_unsettled(&mut self) {
+        let mut walk = Walk::default();
+        while let Some(tile) = self.tiles.next_awake(&mut walk) {
+            if self.tiles.has(tile, UNSETTLED) {
+                self.tiles.stir(tile, self.now);
+            }
         }
-        let lacks = |cells: u64, flag: u8| if cells == 0 { flag } else { 0 };
-        self.tiles.set_flags(tile, lacks(sand, NO_SAND) | lacks(water, NO_WATER), true);
     }
 }
 

@@ -1,8 +1,6 @@
 //! One round of sand and water.
-//!
-//! No stage but the levelling of water depends on the order of its work, so threads could split them:
-//! a fall and a landing by the lines along their step, and a slide anywhere.
 
+use super::down::Slide;
 use super::planes::{Planes, WORD};
 use super::tiles::{Record, Tile, Tiles};
 use super::{Down, Parts, REACH, Step};
@@ -11,7 +9,7 @@ use crate::terrain::{Edges, PixelBox};
 use crate::value::kind::Kind;
 
 /// Segments and bodies, as the grid sees them. A word's cells start at `at`.
-pub(crate) trait Barriers {
+pub(crate) trait Barriers: Sync {
     /// False only if none is in an area.
     fn are_in(&self, area: PixelBox) -> bool;
 
@@ -30,6 +28,14 @@ pub(crate) trait Barriers {
 #[cfg_attr(not(small_cpu), inline)]
 pub(super) fn barred(barriers: Option<&dyn Barriers>, at: Step, step: Step, sand: u64) -> u64 {
     barriers.map_or(0, |it| it.crossed(at, step) | it.covered(at + step, sand))
+}
+
+/// One walk over the tiles that are awake. A round is some of these, and the levelling of water.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Pass {
+    Fall { step: Step, still_too: bool },
+    Land(Step),
+    Slide(Slide),
 }
 
 /// Terrain with kinds, lent to be changed.
@@ -98,21 +104,32 @@ impl<'a> Flow<'a> {
         None
     }
 
-    pub(crate) fn round(&mut self, down: &Down, round: u32) {
+    #[inline(always)]
+    pub(crate) fn run(&mut self, pass: Pass) {
+        match pass {
+            Pass::Fall { step, still_too } => self.fall(step, still_too),
+            Pass::Land(step) => self.land(step),
+            Pass::Slide(slide) => self.slide(&slide),
+        }
+    }
+
+    /// `run` does as [`run`](Self::run) does.
+    pub(crate) fn round(&mut self, down: &Down, round: u32, mut run: impl FnMut(&mut Self, Pass)) {
         if !self.tiles.any_awake() {
             return;
         }
         // The Thue-Morse sequence takes turns, and falls into step with no rhythm.
         let mirrored = round.count_ones() % 2 == 1;
-        self.fall(down.fall(round), true);
+        run(self, Pass::Fall { step: down.fall(round), still_too: true });
         if let Some((step, is_steep)) = down.drift(round) {
-            self.fall(step, is_steep);
+            run(self, Pass::Fall { step, still_too: is_steep });
         }
-        self.land(down.fall(round));
+        run(self, Pass::Land(down.fall(round)));
+        self.stir_unsettled();
         self.level(down, round, mirrored);
         for side in if mirrored { [-1, 1] } else { [1, -1] } {
             if let Some(slide) = down.slide(side) {
-                self.slide(&slide);
+                run(self, Pass::Slide(slide));
             }
         }
         self.tiles.end_round(self.now);

@@ -15,10 +15,12 @@ mod paint;
 mod planes;
 mod ranking;
 mod slide;
+#[cfg(feature = "std")]
+pub(crate) mod strip;
 pub(crate) mod tiles;
 
 pub(crate) use down::{Down, Step};
-pub(crate) use flow::{Barriers, Flow};
+pub(crate) use flow::{Barriers, Flow, Pass};
 pub(crate) use paint::Brush;
 pub(crate) use planes::{WORD, span, take_first};
 
@@ -172,7 +174,8 @@ impl<'a> Parts<&'a [u8], &'a [Record]> {
         let mut take = |len| array.split_off(..len).unwrap_or_default();
         let (loose, mark) =
             (take(Mask::byte_len(width, height)), take(Mask::byte_len(width, height)));
-        let records = take(tiles::records(width, height) * size_of::<Record>()).as_chunks().0;
+        let mut take = |count| take(count * size_of::<Record>()).as_chunks().0;
+        let records = [take(tiles::summaries(height)), take(tiles::count(width, height) as usize)];
         Self { loose, mark, tiles: Tiles::new(records, width, height), scratch: &[] }
     }
 }
@@ -184,7 +187,9 @@ impl<'a> Parts<&'a mut [u8], &'a mut [Record]> {
         let mut take = |len| array.split_off_mut(..len).unwrap_or_default();
         let (loose, mark) =
             (take(Mask::byte_len(width, height)), take(Mask::byte_len(width, height)));
-        let records = take(tiles::records(width, height) * size_of::<Record>()).as_chunks_mut().0;
+        let mut records = |count| take(count * size_of::<Record>()).as_chunks_mut().0;
+        let records =
+            [records(tiles::summaries(height)), records(tiles::count(width, height) as usize)];
         let scratch = take(level::scratch_bytes(width, height));
         Self { loose, mark, tiles: Tiles::new(records, width, height), scratch }
     }

@@ -73,6 +73,18 @@ impl Cells {
     pub(super) fn falling(self) -> u64 {
         self.loose & self.mark
     }
+
+    /// Those that fall, if they have room.
+    #[inline(always)]
+    pub(super) fn movable(self, still_too: bool) -> u64 {
+        if still_too { self.loose } else { self.falling() }
+    }
+
+    /// Those that stop by falling onto what is `ahead`.
+    #[inline(always)]
+    pub(super) fn landing_on(self, ahead: Self) -> u64 {
+        self.falling() & (ahead.solid | ahead.loose & !self.solid) & !ahead.falling()
+    }
 }
 
 /// A world's planes, each laid out as a [`Mask`](crate::Mask). Outside them all is free where the
@@ -252,5 +264,24 @@ fn read_part(plane: &[u8], bytes: &Range<usize>) -> u64 {
 fn flip_part(plane: &mut [u8], bytes: &Range<usize>, mut bits: u64) {
     for byte in plane.get_mut(bytes.clone()).filter(|_| bits != 0).unwrap_or_default() {
         (*byte, bits) = (*byte ^ (bits >> 56) as u8, bits << 8);
+    }
+}
+
+#[cfg(feature = "std")]
+impl Planes<'_> {
+    pub(super) fn lend(&mut self) -> Planes<'_> {
+        Planes { solid: self.solid, loose: self.loose, mark: self.mark, ..*self }
+    }
+
+    /// Takes some rows off the top. Both parts count theirs from 0, and find a wall at the cut if it
+    /// is `sealed`, or else free cells.
+    pub(super) fn take_top(&mut self, rows: i32, sealed: bool) -> Self {
+        let (open, beyond, len) = (self.open, i32::from(!sealed), rows as usize * self.stride);
+        let [solid, loose, mark] = [&mut self.solid, &mut self.loose, &mut self.mark]
+            .map(|plane| plane.split_off_mut(..len).unwrap_or_default());
+        self.height -= rows;
+        self.open = PixelBox { top: -beyond, bottom: open.bottom - rows, ..open };
+        let open = PixelBox { bottom: rows - 1 + beyond, ..open };
+        Self { solid, loose, mark, height: rows, open, ..*self }
     }
 }

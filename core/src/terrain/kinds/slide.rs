@@ -4,11 +4,13 @@
 //! The cell that it leaves stays closed, and the one that it reaches can still be passed, so no slide
 //! changes what another finds. Each leads downhill, so a heap comes to rest.
 
+use core::ops::Range;
+
 use super::Step;
 use super::down::Slide;
 use super::flow::{Barriers, Flow, barred, start};
 use super::planes::{Cells, WORD};
-use super::tiles::{NO_SAND, ROWS, Tile, Walk};
+use super::tiles::{ROWS, SAND, Tile, Walk};
 
 /// The grains of one word on their way.
 struct Grains<'a> {
@@ -24,26 +26,32 @@ impl Flow<'_> {
     pub(super) fn slide(&mut self, slide: &Slide) {
         let mut walk = Walk::new(false);
         while let Some(tile) = self.tiles.next_awake(&mut walk) {
-            if self.tiles.has(tile, NO_SAND) {
-                continue;
+            self.slide_in(tile, 0..ROWS, slide);
+        }
+    }
+
+    /// In some of a tile's rows, if it was awake for this round's landing.
+    #[inline(always)]
+    pub(super) fn slide_in(&mut self, tile: Tile, rows: Range<i32>, slide: &Slide) {
+        if !self.tiles.has(tile, SAND) {
+            return;
+        }
+        let (barriers, mut any) = (self.barriers_near(tile), 0);
+        for y in rows.map(|nth| tile.row(nth, false)) {
+            let here = self.planes.word(tile.column, y);
+            let cells = here.sand() & !here.mark;
+            if cells != 0 {
+                let grains = Grains { column: tile.column, y, cells, by: Step::NONE, barriers };
+                any |= self.slide_word(grains, slide);
             }
-            let (barriers, mut any) = (self.barriers_near(tile), 0);
-            for y in (0..ROWS).map(|nth| tile.row(nth, false)) {
-                let here = self.planes.word(tile.column, y);
-                let cells = here.sand() & !here.mark;
-                if cells != 0 {
-                    let grains = Grains { column: tile.column, y, cells, by: Step::NONE, barriers };
-                    any |= self.slide_word(grains, slide);
-                }
-            }
-            if any != 0 {
-                self.tiles.stir(tile, self.now);
-            }
+        }
+        if any != 0 {
+            self.tiles.stir(tile, self.now);
         }
     }
 
     /// Returns those that moved.
-    #[inline]
+    #[inline(always)]
     fn slide_word(&mut self, mut grains: Grains<'_>, slide: &Slide) -> u64 {
         let &Slide { long, short, halves, runs } = slide;
         let odd = if short.x != 0 { u64::MAX / 3 } else { (-(grains.y & 1)) as u64 };

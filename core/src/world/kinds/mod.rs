@@ -5,6 +5,7 @@ mod barriers;
 #[cfg(feature = "simd")]
 pub(super) mod cache;
 mod grains;
+mod helpers;
 mod load;
 mod step;
 
@@ -15,6 +16,7 @@ use crate::terrain::kinds::tiles::{Record, Tiles, Walk};
 use crate::terrain::kinds::{self, Brush, Flow, Kinds, Parts};
 use crate::terrain::{Mask, PixelBox, Region, SURFACE_SPAN, Span};
 use crate::value::kind::Kind;
+pub(super) use helpers::Helpers;
 
 type Lift = fn(&mut World<'_>);
 
@@ -28,7 +30,7 @@ pub(crate) struct KindsCode {
     pub(super) paint: fn(&mut Memory<'_>, Span, Brush) -> bool,
     /// The flag says whether pixels have changed there.
     pub(super) wake: fn(&mut Memory<'_>, PixelBox, bool),
-    pub(super) step: fn(&mut World<'_>, &mut Dropped),
+    pub(super) step: fn(&mut World<'_>, &mut Dropped, Helpers<'_>),
     /// Before the bodies move, and as they do.
     pub(super) bodies: Option<(Lift, &'static Float)>,
 }
@@ -177,7 +179,7 @@ impl World<'_> {
             .links
             .kinds
             .into_iter()
-            .for_each(|kinds| (kinds.step)(self, &mut Dropped::default()));
+            .for_each(|kinds| (kinds.step)(self, &mut Dropped::default(), Helpers::NONE));
         Ok(())
     }
 

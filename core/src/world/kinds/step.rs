@@ -2,6 +2,7 @@
 
 use super::barriers::Solids;
 use super::grains::Grains;
+use super::helpers::Helpers;
 use crate::dynamics::event::EventQueue;
 use crate::dynamics::force::down;
 use crate::dynamics::particle::store::ColumnsMut;
@@ -15,12 +16,13 @@ use crate::world::{Dropped, World, first, first_mut};
 pub(super) fn step<const PARTICLES: bool, const SOLIDS: bool>(
     world: &mut World<'_>,
     dropped: &mut Dropped,
+    helpers: Helpers<'_>,
 ) {
     if !world.has_kinds() || world.memory.header.is_replica {
         return;
     }
     world.memory.header.count_change();
-    flow::<PARTICLES, SOLIDS>(&mut world.memory, dropped);
+    flow::<PARTICLES, SOLIDS>(&mut world.memory, dropped, helpers);
     let mut walk = Walk::default();
     loop {
         let mut flow = world.memory.header.flow(world.memory.terrain, world.memory.kinds);
@@ -31,7 +33,11 @@ pub(super) fn step<const PARTICLES: bool, const SOLIDS: bool>(
     }
 }
 
-fn flow<const PARTICLES: bool, const SOLIDS: bool>(memory: &mut Memory<'_>, dropped: &mut Dropped) {
+fn flow<const PARTICLES: bool, const SOLIDS: bool>(
+    memory: &mut Memory<'_>,
+    dropped: &mut Dropped,
+    mut helpers: Helpers<'_>,
+) {
     let header = &*memory.header;
     let mut flow = header.flow(memory.terrain, memory.kinds);
     let solids = Solids::new(
@@ -51,7 +57,14 @@ fn flow<const PARTICLES: bool, const SOLIDS: bool>(memory: &mut Memory<'_>, drop
     }
     let down = Down::of(down(&header.forces, first(memory.effects, header.effects)));
     if let Some(down) = &down {
-        down.rounds(header.tick.wrapping_sub(1)).for_each(|round| flow.round(down, round));
+        for round in down.rounds(header.tick.wrapping_sub(1)) {
+            flow.round(
+                down,
+                round,
+                #[inline(always)]
+                |flow, pass| helpers.run(flow, pass),
+            );
+        }
     }
     if has_particles {
         let room = first_mut(memory.events, header.limits.events);
