@@ -25,8 +25,8 @@ pub fn sample() -> (Storage, Vec<Command>) {
     let first = BodyId::default();
     let [own, other] = [3, 4].map(|index| BodyId { index, ..first });
     let (pin, joint) = (Vec2::from_int(20, 9), JointId::default());
-    let spring = Spring { period: three, damping: three };
-    let motor = Some(Motor { spin: Scalar::from_ratio(1, 50), torque: three });
+    let spring = Spring::new(three, three);
+    let motor = Some(Motor::new(Scalar::from_ratio(1, 50), three));
     let rotor = |shape, x| Body::new(shape, Vec2::from_int(x, 9), id).with_rotates(true);
     let triangle = Polygon::new(&[Vec2::ZERO, at, Vec2::from_int(0, 4)]).unwrap();
     let mut commands = vec![

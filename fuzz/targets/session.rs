@@ -40,7 +40,7 @@ fn serve(world: &mut World<'_>, walks: bool) -> Session<Frames, Vec<u8>> {
     world
         .fill_with(Region::Disc { center: Vec2::from_int(40, 4), radius: Scalar::ONE }, Kind::Water)
         .unwrap();
-    let connection = Connection::new(Frames::new(), vec![0; kinds_bytes(48, 48)]);
+    let connection = Connection::new(Frames::new(), vec![0; terrain_bytes_with_kinds(48, 48)]);
     let mut session = Session::new(connection, vec![0; session_bytes(&LIMITS)]);
     session.connection.body = Some(own);
     session.connection.settings.budget = 255;
@@ -91,7 +91,7 @@ libfuzzer_sys::fuzz_target!(init: seed([false, true].map(traffic)), |input: &[u8
         for body in (0..4).map(|id| FrameBody::new(id, Vec2::ZERO)) {
             assert!(looks.sprite(&body, &mut [0; 200]).is_none() || looks.body(&body).is_some());
         }
-        assert!(looks.lines().count() + looks.ties().count() <= looks_bytes(&LIMITS) / 23);
+        assert!(looks.segments().count() + looks.joints().count() <= looks_bytes(&LIMITS) / 23);
 
         if let Ok(packet) = frame::Packet::parse(bytes, None) {
             predict::apply_tiles(&mut own, packet.tiles()).unwrap();

@@ -143,7 +143,7 @@ static void a_client_predicts_its_ship_and_is_sent_what_is_near(void) {
     given.vector.x = BF_ONE;
     for (uint32_t tick = 0; tick < 20; tick++) {
         OK(bf_predictor_push(predictor, &given));
-        while (bf_predictor_next(predictor, here, &turn) == BF_OK && turn.due) {
+        while (bf_predictor_next_turn(predictor, here, &turn) == BF_OK && turn.due) {
             OK(bf_world_steer(here, turn.body, turn.controls.vector));
             OK(bf_world_step(here, NULL));
         }
@@ -164,7 +164,7 @@ static void a_client_predicts_its_ship_and_is_sent_what_is_near(void) {
     CHECK(prediction.position.x == BF_SCALAR(30 + 20 * 21 / 8.0) && prediction.corrections == 0);
     OK(bf_world_body(there, ship, &body));
     CHECK(body.position.x == BF_SCALAR(30 + 16 * 17 / 8.0));
-    OK(bf_looks_body(looks, prediction.body, &look));
+    OK(bf_looks_body(looks, prediction.server_body, &look));
     CHECK(look.outline == BF_OUTLINE_DISC && look.radius == 3 * BF_ONE && look.data[7] == 42);
     FAILS(bf_looks_body(looks, far, &look), UNKNOWN_ID);
     FAILS(bf_session_accept(session, bytes, sent.length), UNKNOWN_FORMAT);

@@ -36,7 +36,7 @@ static void a_rocket_bursts_and_lights_a_serpentine_matrix(void) {
     FAILS(bf_world_remove_particle(world, 2), UNKNOWN_ID);
 
     leds.width = 4, leds.height = 2, leds.wiring = BF_WIRING_SERPENTINE;
-    leds.materials = colors, leds.material_count = 1;
+    leds.materials = colors, leds.materials_length = 1;
     FAILS(bf_leds_draw(world, &leds, rgb, 23), SHORT_BUFFER);
     OK(bf_leds_draw(world, &leds, rgb, sizeof rgb));
     OK(bf_leds_paint_terrain(world, &leds, 0xffffff, rgb, sizeof rgb));

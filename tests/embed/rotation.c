@@ -4,7 +4,7 @@
 
 #define NEAR(value, wanted, within) CHECK(abs((value) - BF_SCALAR(wanted)) <= BF_SCALAR(within))
 
-static BF_DECLARE_BLOCK(block, BF_WORLD_BYTES(0, 4, 2, 16, 6, 0, 0, 0) + 6 * (BF_ROTOR_BYTES + BF_JOINT_BYTES) +
+static BF_DECLARE_BLOCK(block, BF_WORLD_BYTES(0, 4, 2, 16, 6, 0, 0, 0) + 6 * (BF_ROTATION_BYTES + BF_JOINT_BYTES) +
                                    BF_POLYGON_BYTES);
 
 // With gravity 0.25 if it is `heavy`, and one material of mass 1.
@@ -139,11 +139,26 @@ static void a_chain_hangs_at_its_length(void) {
     NEAR(after(world, 100, last).position.y, 45, 0.5);
 }
 
+static void a_rod_lights_the_leds_between_its_points(void) {
+    bf_world *world = make_world(0);
+    uint8_t rgb[16 * 3] = {0};
+    bf_joint rod;
+    bf_leds strip;
+    ZERO(rod), ZERO(strip);
+
+    rod.kind = BF_JOINT_DISTANCE, rod.a = add_wheel(world, 10, 50), rod.from = at(10, 50), rod.to = at(3, 50);
+    strip.width = 16, strip.height = 1, strip.top = 50;
+    OK(bf_world_add_joint(world, &rod, NULL));
+    OK(bf_leds_paint_joints(world, &strip, 0x090000, rgb, sizeof rgb));
+    for (int led = 0; led < 16; led++) CHECK(rgb[3 * led] == (led >= 3 && led <= 10 ? 9 : 0));
+}
+
 int main(void) {
     a_wheel_is_spun_in_three_ways();
     a_polygon_is_kept_about_its_centre_of_mass();
     a_rod_bears_a_weight_and_a_weak_one_breaks();
     a_motor_turns_a_hinge_to_its_limit();
     a_chain_hangs_at_its_length();
+    a_rod_lights_the_leds_between_its_points();
     return failures != 0;
 }

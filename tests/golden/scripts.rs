@@ -287,12 +287,8 @@ fn machines() -> Script {
     let body = |shape, x: i32, y: i32| {
         Command::SpawnBody(Body::new(shape, v(x, y), FIRST).with_rotates(true))
     };
-    let motor =
-        JointKind::Hinge { limits: None, motor: Some(Motor { spin: s(0.02), torque: s(6) }) };
-    let spring = JointKind::Distance {
-        length: None,
-        spring: Some(Spring { period: s(30), damping: s(0.2) }),
-    };
+    let motor = JointKind::hinge(None, Some(Motor::new(s(0.02), s(6))));
+    let spring = JointKind::distance(None, Some(Spring::new(s(30), s(0.2))));
     let opening = [
         AddForce(Gravity::DEFAULT.into()),
         AddMaterial(surface(0.3, 0.1).with_grip(s(0.8))),
@@ -311,10 +307,7 @@ fn machines() -> Script {
     Script::new(Setup::new(64, 64, limits).with_terrain(Terrain::Writable(hills)), 150)
         .at(0, opening)
         .at(70, [Command::Explode(Explosion::new(v(36, 52), s(5)).with_push(s(30), s(9)))])
-        .at(
-            100,
-            [Command::SetMotor(JointId::default(), Some(Motor { spin: s(-0.03), torque: s(6) }))],
-        )
+        .at(100, [Command::SetMotor(JointId::default(), Some(Motor::new(s(-0.03), s(6))))])
 }
 
 /// A walker crosses a seesaw and pushes a crate under a press, and a ball runs round a circle.

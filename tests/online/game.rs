@@ -6,7 +6,7 @@ use bitfall::looks::Looks;
 use bitfall::playback::Playback;
 use bitfall::predict::{self, Predictor};
 use bitfall::server::{Connection, Roster, RosterSlot, Session};
-use bitfall::server::{kinds_bytes, looks_bytes, session_bytes};
+use bitfall::server::{looks_bytes, session_bytes, terrain_bytes_with_kinds};
 use bitfall::{BodyId, Scalar, World};
 use bitfall_std::link::{Conditions, Link};
 use bitfall_std::{HeapFrames, HeapStorage};
@@ -50,7 +50,8 @@ impl Game {
         let mut there = level.clone();
         let (limits, (width, height)) = (there.world().limits(), there.world().size());
         let frames = || HeapFrames::new(16).with_bodies(limits.bodies as usize).with_particles(32);
-        let connection = Connection::new(frames(), vec![0; kinds_bytes(width, height)]);
+        let connection =
+            Connection::new(frames(), vec![0; terrain_bytes_with_kinds(width, height)]);
         Self {
             there,
             here: level,

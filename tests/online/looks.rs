@@ -1,7 +1,7 @@
 //! Shapes, sprites, segments, joints and labels on the client, against the server's world.
 
 use bitfall::frame::{FrameError, Name, Section};
-use bitfall::looks::{Looks, Outline, TieKind};
+use bitfall::looks::{JointLookKind, Looks, Outline};
 use bitfall::server::{Focus, Interest, Label};
 use bitfall::*;
 use bitfall_std::HeapStorage;
@@ -61,7 +61,7 @@ fn assert_same(game: &mut Game) -> usize {
         assert_eq!(game.looks.sprite(body, &mut [0; 200]), mask);
         damaged += usize::from(mask.is_some_and(|bytes| bytes.iter().any(|&byte| byte != 0xff)));
     }
-    let lines = game.looks.lines().map(|line| (line.from, line.to));
+    let lines = game.looks.segments().map(|line| (line.from, line.to));
     assert!(lines.eq(world.segments().map(|segment| (segment.from, segment.to))));
     damaged
 }
@@ -86,7 +86,7 @@ fn the_client_comes_to_have_every_look_over_a_lossy_link() {
 }
 
 /// The client's joints, placed by its own frame, are the server's between the bodies in that frame.
-fn assert_same_joints(game: &mut Game) -> Vec<TieKind> {
+fn assert_same_joints(game: &mut Game) -> Vec<JointLookKind> {
     let (world, frame) = (game.there.world(), game.playback.receiver().newest().unwrap());
     let find = |id: u16| frame.bodies.iter().find(|body| body.id == id);
     let place = |id: Option<u16>, point: Vec2| {
@@ -99,8 +99,8 @@ fn assert_same_joints(game: &mut Game) -> Vec<TieKind> {
     };
     let mut joints: Vec<_> = world.joints().map(|(_, state)| state.joint).collect();
     joints.retain(|it| [Some(it.a), it.b].iter().flatten().all(|id| find(id.index).is_some()));
-    assert_eq!(game.looks.ties().count(), joints.len());
-    for (tie, joint) in game.looks.ties().zip(joints) {
+    assert_eq!(game.looks.joints().count(), joints.len());
+    for (tie, joint) in game.looks.joints().zip(joints) {
         assert_eq!((tie.a, tie.b), (joint.a.index, joint.b.map(|id| id.index)));
         for (got, wanted) in
             [(place(Some(tie.a), tie.from), joint.from), (place(tie.b, tie.to), joint.to)]
@@ -109,12 +109,12 @@ fn assert_same_joints(game: &mut Game) -> Vec<TieKind> {
             assert!((got[0] - x).hypot(got[1] - y) < 0.5, "{got:?} is not at {wanted:?}");
         }
     }
-    game.looks.ties().map(|tie| tie.kind).collect()
+    game.looks.joints().map(|tie| tie.kind).collect()
 }
 
 #[test]
 fn joints_come_and_go_with_their_bodies_over_a_lossy_link() {
-    use TieKind::{Hinge, Rod, Rope, Spring as Soft, Weld};
+    use JointLookKind::{Hinge, Rod, Rope, Spring as Soft, Weld};
     let limits = Limits::new().with_bodies(8).with_joints(8).with_polygons(1);
     let mut level = HeapStorage::new(&Setup::new(400, 200, limits)).unwrap();
     let material = level.world().add_material(Material::new()).unwrap();
@@ -133,10 +133,10 @@ fn joints_come_and_go_with_their_bodies_over_a_lossy_link() {
         Joint::hinge(b, Some(c), v(75, 45)),
         Joint::rod(c, v(92, 50), Some(far), v(300, 51)),
         Joint::rope(a, v(28, 50), None, v(30, 5), s(90)),
-        Joint::drag(far, v(301, 50), Spring { period: s(12), damping: s(1) }),
+        Joint::drag(far, v(301, 50), Spring::new(s(12), s(1))),
     ]
     .map(|joint| world.add_joint(joint).unwrap());
-    let mut settle = |change: &dyn Fn(&mut Game), wanted: &[TieKind]| {
+    let mut settle = |change: &dyn Fn(&mut Game), wanted: &[JointLookKind]| {
         change(&mut game);
         game.idle(200);
         assert_eq!((&*assert_same_joints(&mut game), game.session.pending_looks()), (wanted, 0));

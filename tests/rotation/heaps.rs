@@ -168,7 +168,7 @@ fn absurd_masses_motors_and_springs_stay_in_the_world() {
                 (lots.0.below(3) > 0).then_some(b),
                 JointId { index: lots.0.below(4) as u16, generation: 0 },
             );
-            let motor = Some(Motor { spin: signed(&mut lots), torque: size(&mut lots) });
+            let motor = Some(Motor::new(signed(&mut lots), size(&mut lots)));
             let (from, to) = (point(&mut lots), point(&mut lots));
             let command = match lots.0.below(10) {
                 0..3 => {
@@ -182,11 +182,11 @@ fn absurd_masses_motors_and_springs_stay_in_the_world() {
                     let range =
                         (lots.0.below(2) == 0).then(|| [signed(&mut lots), size(&mut lots)]);
                     let spring = (lots.0.below(2) == 0)
-                        .then(|| Spring { period: size(&mut lots), damping: size(&mut lots) });
+                        .then(|| Spring::new(size(&mut lots), size(&mut lots)));
                     let kinds = [
                         JointKind::Weld,
-                        JointKind::Hinge { limits: range, motor },
-                        JointKind::Distance { length: range, spring },
+                        JointKind::hinge(range, motor),
+                        JointKind::distance(range, spring),
                     ];
                     let joint = Joint::new(
                         kinds[lots.0.below(3) as usize],

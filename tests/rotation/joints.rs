@@ -74,8 +74,8 @@ fn a_spring_has_its_period_and_its_damping() {
         let mut storage = arena(200, 100, Material::new(), [0.0; 2]);
         let mut world = storage.world();
         let id = add(&mut world, block(110, 50).with_mass(Some(s(7))));
-        let spring = Some(Spring { period: s(period), damping: s(damping) });
-        let kind = JointKind::Distance { length: Some([s(50); 2]), spring };
+        let spring = Some(Spring::new(s(period), s(damping)));
+        let kind = JointKind::distance(Some([s(50); 2]), spring);
         world.add_joint(Joint::new(kind, id, v(110, 50), None, v(50, 50))).unwrap();
         let found = swings(&mut world, (2.3 * period) as u32, |world| place(world, id)[0] - 100.0);
         assert_near(
@@ -138,8 +138,8 @@ fn a_motor_speeds_up_by_its_torque_and_stops_at_a_limit() {
     let mut storage = arena(100, 100, Material::new(), [0.0; 2]);
     let mut world = storage.world();
     let id = add(&mut world, plank(24, 6, 50, 50).with_mass(Some(s(2))));
-    let motor = Some(Motor { spin: s(0.01), torque: s(0.3) });
-    let kind = JointKind::Hinge { limits: Some([s(-0.1), s(1.25)]), motor };
+    let motor = Some(Motor::new(s(0.01), s(0.3)));
+    let kind = JointKind::hinge(Some([s(-0.1), s(1.25)]), motor);
     let hinge = world.add_joint(Joint::hinge(id, None, v(44, 50)).with_kind(kind)).unwrap();
     run(&mut world, 20);
     assert_near(radians(get(&world, id).spin), 20.0 * 0.3 / (2.0 * (51.0 + 36.0)), 0.001);
@@ -147,7 +147,7 @@ fn a_motor_speeds_up_by_its_torque_and_stops_at_a_limit() {
     assert_near(radians(get(&world, id).spin), 0.01 * TAU, 0.001);
     run(&mut world, 200);
     assert_near(world.joint(hinge).unwrap().angle.to_f64(), 1.25, 0.002);
-    world.set_motor(hinge, Some(Motor { spin: s(-0.02), torque: s(50) })).unwrap();
+    world.set_motor(hinge, Some(Motor::new(s(-0.02), s(50)))).unwrap();
     run(&mut world, 100);
     assert_near(radians(get(&world, id).angle), -0.1 * TAU, 0.02);
 }
@@ -159,9 +159,9 @@ fn a_brake_holds_an_arm_up_to_its_torque_and_a_motor_lifts_it_at_its_spin() {
         let mut storage = arena(100, 100, Material::new(), [0.0, G]);
         let mut world = storage.world();
         let arm = add(&mut world, plank(20, 4, 60, 50));
-        let motor = Some(Motor { spin: s(spin), torque: s(torque) });
+        let motor = Some(Motor::new(s(spin), s(torque)));
         let hinge = Joint::hinge(arm, None, v(50, 50));
-        world.add_joint(hinge.with_kind(JointKind::Hinge { limits: None, motor })).unwrap();
+        world.add_joint(hinge.with_kind(JointKind::hinge(None, motor))).unwrap();
         run(&mut world, 300);
         assert_near(radians(get(&world, arm).angle), turned, 0.01);
         assert_eq!(get(&world, arm).resting, spin == 0.0);
@@ -174,10 +174,9 @@ fn no_motor_pushes_through_its_limit() {
         let mut storage = arena(100, 100, Material::new(), [0.0, G]);
         let mut world = storage.world();
         let flipper = add(&mut world, plank(32, 3, 65, 50));
-        let (limits, motor) =
-            (Some([s(-0.15), s(0.15)]), Some(Motor { spin: s(spin), torque: s(torque) }));
+        let (limits, motor) = (Some([s(-0.15), s(0.15)]), Some(Motor::new(s(spin), s(torque))));
         let hinge = Joint::hinge(flipper, None, v(50, 50));
-        world.add_joint(hinge.with_kind(JointKind::Hinge { limits, motor })).unwrap();
+        world.add_joint(hinge.with_kind(JointKind::hinge(limits, motor))).unwrap();
         let angles: Vec<_> = (0..60)
             .map(|_| world.step().map(|_| radians(get(&world, flipper).angle)).unwrap())
             .collect();
@@ -213,7 +212,7 @@ fn a_limp_doll_that_has_fallen_stays_where_it_lies() {
             let id =
                 add(&mut world, part.with_velocity(v(lots.between(-3.0, 3.0), 0)).with_mask(0));
             if let Some(&holder) = ids.get(holder) {
-                let kind = JointKind::Hinge { limits: Some(limits.map(s)), motor: None };
+                let kind = JointKind::hinge(Some(limits.map(s)), None);
                 world
                     .add_joint(
                         Joint::hinge(id, Some(holder), v(150 + at[0], 50 + at[1])).with_kind(kind),
@@ -248,9 +247,7 @@ fn a_spring_to_a_target_drags_a_body() {
     let mut storage = arena(200, 200, Material::new(), [0.0, G]);
     let mut world = storage.world();
     let id = add(&mut world, block(50, 196).with_mass(Some(s(40))));
-    let hand = world
-        .add_joint(Joint::drag(id, v(50, 196), Spring { period: s(12), damping: s(0.7) }))
-        .unwrap();
+    let hand = world.add_joint(Joint::drag(id, v(50, 196), Spring::new(s(12), s(0.7)))).unwrap();
     for target in [v(150, 60), v(20, 100)] {
         world.set_target(hand, target).unwrap();
         assert!(settle(&mut world, 200).is_some());
@@ -323,15 +320,15 @@ fn a_jointed_figure_that_is_dropped_holds_together_and_gains_no_energy() {
             let from = holder.map_or(v(100, 50), |id| get(&world, id).position);
             body.position = from + v(lots.between(-9.0, 9.0), lots.between(-9.0, 9.0));
             parts.push(add(&mut world, body));
-            let brake = Some(Motor { spin: s(0), torque: s(lots.between(0.5, 5.0)) });
+            let brake = Some(Motor::new(s(0), s(lots.between(0.5, 5.0))));
             let limits = (lots.0.below(2) == 0).then(|| [s(-0.1), s(0.15)]);
             let is_limp = seed % 2 == 1;
             let kind = if is_limp {
-                JointKind::Hinge { limits, motor: None }
+                JointKind::hinge(limits, None)
             } else if lots.0.below(2) == 0 {
                 JointKind::Weld
             } else {
-                JointKind::Hinge { limits, motor: brake }
+                JointKind::hinge(limits, brake)
             };
             let at = from + (body.position - from) * lots.0.share();
             holder.map(|_| {

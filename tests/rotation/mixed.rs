@@ -206,11 +206,11 @@ fn a_cart_that_drives_round_a_pipe_moves_alike_wherever_the_seam_is() {
         let (mut world, at) = (storage.world(), |x: i32| (x + shift) % 128);
         world.add_segment(Segment::new(v(at(100), 50), v(at(100) + 20, 52))).unwrap();
         let frame = add(&mut world, plank(16, 2, at(38), 44));
-        let motor = Some(Motor { spin: s(0.03), torque: s(5) });
+        let motor = Some(Motor::new(s(0.03), s(5)));
         for x in [30, 46] {
             let wheel = add(&mut world, wheel(4, at(x), 44));
             let hinge = Joint::hinge(wheel, Some(frame), v(at(x), 44));
-            world.add_joint(hinge.with_kind(JointKind::Hinge { limits: None, motor })).unwrap();
+            world.add_joint(hinge.with_kind(JointKind::hinge(None, motor))).unwrap();
         }
         let pushed = add(&mut world, wheel(2, at(60), 46).with_mass(Some(s(0.2))));
         run(&mut world, 250);
@@ -234,15 +234,10 @@ fn springs_motors_and_torques_act_alike_at_any_rate() {
         let mut world = storage.world();
         let [bob, fan, top] = [block(50, 50), plank(20, 2, 100, 100), wheel(5, 150, 150)]
             .map(|it| add(&mut world, it));
-        let motor =
-            JointKind::Hinge { limits: None, motor: Some(Motor { spin: s(0.01), torque: s(0.1) }) };
+        let motor = JointKind::hinge(None, Some(Motor::new(s(0.01), s(0.1))));
         for command in [
             Command::AddForce(Gravity::DEFAULT.into()),
-            Command::AddJoint(Joint::drag(
-                bob,
-                v(50, 50),
-                Spring { period: s(80), damping: s(0.1) },
-            )),
+            Command::AddJoint(Joint::drag(bob, v(50, 50), Spring::new(s(80), s(0.1)))),
             Command::AddJoint(Joint::hinge(fan, None, v(100, 100)).with_kind(motor)),
             Command::AddJoint(Joint::hinge(top, None, v(150, 150))),
             Command::SetTorque(top, s(0.02)),

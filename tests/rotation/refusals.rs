@@ -78,19 +78,10 @@ fn bad_commands_change_nothing() {
         (Command::AddJoint(Joint::hinge(a, Some(nobody), at)), Error::Unknown(Store::Bodies)),
         (Command::AddJoint(Joint::hinge(a, None, v(9000, 0))), JointError::TooFar.into()),
         (Command::AddJoint(hinge.with_break_at(Some(s(-1)))), JointError::Negative.into()),
-        (kind(JointKind::Hinge { limits: backwards, motor: None }), JointError::LimitOrder.into()),
-        (
-            kind(JointKind::Distance { length: backwards, spring: None }),
-            JointError::LengthOrder.into(),
-        ),
-        (
-            Command::AddJoint(Joint::drag(a, at, Spring { period: s(0), damping: s(0) })),
-            JointError::Spring.into(),
-        ),
-        (
-            Command::SetMotor(weld, Some(Motor { spin: s(0), torque: s(1) })),
-            JointError::WrongKind.into(),
-        ),
+        (kind(JointKind::hinge(backwards, None)), JointError::LimitOrder.into()),
+        (kind(JointKind::distance(backwards, None)), JointError::LengthOrder.into()),
+        (Command::AddJoint(Joint::drag(a, at, Spring::new(s(0), s(0)))), JointError::Spring.into()),
+        (Command::SetMotor(weld, Some(Motor::new(s(0), s(1)))), JointError::WrongKind.into()),
         (Command::SetTarget(weld, at), JointError::WrongKind.into()),
         (Command::RemoveJoint(JointId { index: 1, generation: 0 }), Error::Unknown(Store::Joints)),
         (Command::AddChain(Chain::new(at, at, 3, STUFF)), JointError::Links.into()),

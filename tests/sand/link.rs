@@ -2,7 +2,7 @@
 
 use bitfall::Kind::*;
 use bitfall::frame::{KindMap, Receiver, TileMap};
-use bitfall::server::{Connection, kinds_bytes};
+use bitfall::server::{Connection, terrain_bytes_with_kinds};
 use bitfall::steer::Outbox;
 use bitfall::{Material, Spray, Vec2};
 use bitfall_std::HeapFrames;
@@ -24,7 +24,7 @@ fn play(
     let bead = world.add_material(Material::new()).unwrap();
     world.spray(Spray::new(v(0, 0), bead).with_size(v(200, 90)), 200).unwrap();
     let frames = || HeapFrames::new(16).with_particles(200);
-    let mut server = Connection::new(frames(), vec![0; kinds_bytes(width, height)]);
+    let mut server = Connection::new(frames(), vec![0; terrain_bytes_with_kinds(width, height)]);
     (server.settings.budget, server.settings.frame_version) = (budget, version);
     let (mut client, mut outbox, mut random) =
         (Receiver::new(frames()), Outbox::new(), Random::new(1));
@@ -81,4 +81,26 @@ fn a_client_of_the_first_release_sees_sand_as_solid() {
     let is_solid = |x, y| matches!(world.kinds().at(x, y), Solid | Rock | Sand);
     assert!(pixels(&world).all(|(x, y)| plain.is_solid(x, y) == is_solid(x, y)));
     assert!(pixels(&world).all(|(x, y)| kinds.at(x, y) == only(Solid, is_solid(x, y))));
+}
+
+#[test]
+fn a_clients_sand_stands_still_and_its_saved_state_says_so() {
+    let mut server = patchwork(1, 40, 40, &[Free, Sand]);
+    let mut client = server.clone();
+    bitfall::predict::apply_tiles(&mut client.world(), []).unwrap();
+    assert_ne!(client.world().digest(), server.world().digest());
+
+    let saved = |storage: &mut HeapStorage| {
+        let mut bytes = vec![0; storage.world().saved_len()];
+        storage.world().save(&mut bytes).unwrap();
+        bytes
+    };
+    let (still, flowing) = (saved(&mut client), saved(&mut server));
+    let start = server.world().terrain().bytes().to_vec();
+    let mut world = client.world();
+    for (state, moves) in [(flowing, true), (still, false)] {
+        world.restore(&state).unwrap();
+        run(&mut world, 9);
+        assert_eq!(world.terrain().bytes() != start, moves);
+    }
 }

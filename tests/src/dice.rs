@@ -147,8 +147,7 @@ impl Dice {
             JointId { index: self.below(2) as u16, generation: 0 },
         );
         let (from, to) = (self.point() / Scalar::from_int(2), self.point() / Scalar::from_int(2));
-        let motor = (self.below(3) > 0)
-            .then(|| Motor { spin: self.vector(0.05).x, torque: self.size(20.0) });
+        let motor = (self.below(3) > 0).then(|| Motor::new(self.vector(0.05).x, self.size(20.0)));
         match self.below(14) {
             0 => {
                 let corners = [(); 3].map(|()| self.vector(6.0));
@@ -159,14 +158,13 @@ impl Dice {
             3 => Command::ImpulseAt(a, self.vector(4.0), from),
             4..7 => {
                 let range = (self.below(2) == 0).then(|| [self.size(0.2), self.size(0.5)]);
-                let spring = (self.below(2) == 0)
-                    .then(|| Spring { period: self.size(60.0), damping: self.size(1.0) });
+                let spring =
+                    (self.below(2) == 0).then(|| Spring::new(self.size(60.0), self.size(1.0)));
                 let length = range.map(|range| range.map(|part| part * Scalar::from_int(40)));
                 let joint = match self.below(3) {
                     0 => Joint::weld(a, b, from),
-                    1 => Joint::hinge(a, b, from)
-                        .with_kind(JointKind::Hinge { limits: range, motor }),
-                    _ => Joint::new(JointKind::Distance { length, spring }, a, from, b, to),
+                    1 => Joint::hinge(a, b, from).with_kind(JointKind::hinge(range, motor)),
+                    _ => Joint::new(JointKind::distance(length, spring), a, from, b, to),
                 };
                 let break_at = (self.below(3) == 0).then(|| self.size(9.0));
                 Command::AddJoint(joint.with_break_at(break_at).with_collides(self.below(4) == 0))

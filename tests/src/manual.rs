@@ -39,6 +39,9 @@ struct Rotation;
 #[doc = include_str!("../../docs/rules.md")]
 struct Rules;
 
+#[doc = include_str!("../../docs/sand.md")]
+struct Sand;
+
 #[doc = include_str!("../../docs/tutorial.md")]
 struct Tutorial;
 

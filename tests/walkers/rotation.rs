@@ -85,7 +85,7 @@ fn it_tips_a_seesaw_by_its_weight_and_crosses_it_at_its_pace() {
     {
         let mut storage = yard(400);
         let seesaw = storage.world().spawn_body(plank([120.0, 4.0], 200.0, 200.0, mass)).unwrap();
-        let kind = JointKind::Hinge { limits: Some([s(-0.06), s(0.06)]), motor: None };
+        let kind = JointKind::hinge(Some([s(-0.06), s(0.06)]), None);
         storage.world().add_joint(Joint::hinge(seesaw, None, v(200, 200)).with_kind(kind)).unwrap();
         let body = Body::new(shape, v(155, 193), STUFF);
         let mut hero = Hero::new(&mut storage, body, brisk(4.0));
@@ -131,9 +131,9 @@ fn it_rides_a_paddle_without_slipping_until_that_is_too_steep() {
         let mut storage = yard(400);
         let paddle = plank([120.0, 4.0], 200.0, 200.0, 5.0).with_kinematic(!has_motor);
         let paddle = storage.world().spawn_body(paddle).unwrap();
-        let motor = |spin: f64| Some(Motor { spin: s(spin), torque: s(900) });
+        let motor = |spin: f64| Some(Motor::new(s(spin), s(900)));
         let axle = Joint::hinge(paddle, None, v(200, 200));
-        let axle = axle.with_kind(JointKind::Hinge { limits: None, motor: motor(0.0) });
+        let axle = axle.with_kind(JointKind::hinge(None, motor(0.0)));
         let axle = has_motor.then(|| storage.world().add_joint(axle).unwrap());
         let mut hero = Hero::landed(&mut storage, shape, [240.0, 192.9], brisk(1.0));
         hero.run(50);

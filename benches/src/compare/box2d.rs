@@ -93,7 +93,7 @@ impl Box2d {
             copy.bodies.push((id, made));
         }
         for (_, state) in ours.joints() {
-            assert_eq!(state.joint.kind, JointKind::Hinge { limits: None, motor: None });
+            assert_eq!(state.joint.kind, JointKind::hinge(None, None));
             copy.add_hinge([Some(state.joint.a), state.joint.b], state.joint.from);
         }
         copy

@@ -94,7 +94,7 @@
 #define BF_OVERLAP_BYTES 16
 
 // What each body takes besides, in a world that allows rotation.
-#define BF_ROTOR_BYTES 1280
+#define BF_ROTATION_BYTES 1280
 
 // What a joint takes.
 #define BF_JOINT_BYTES 320
@@ -127,7 +127,7 @@
 #define BF_INBOX_BYTES 128
 
 // No message of inputs is longer.
-#define BF_INPUT_BYTES 213
+#define BF_INPUT_MAX_BYTES 213
 
 // The size of a predictor's block.
 #define BF_PREDICTOR_BYTES 4096
@@ -1130,11 +1130,11 @@ typedef struct bf_leds {
     // The colours of each material. Those past the end are white.
     const struct bf_led_ramp *materials;
     // How many.
-    size_t material_count;
+    size_t materials_length;
     // The colours of each tag from 1, which win over those of the material.
     const struct bf_led_ramp *tags;
     // How many.
-    size_t tag_count;
+    size_t tags_length;
     // Whether a particle lights only the LED of its pixel, and not the four nearest.
     bf_bool sharp;
     // The column of the world that the left LEDs show.
@@ -1157,6 +1157,8 @@ typedef struct bf_user_subject {
     uint32_t material;
     // The tick that the step leads from.
     uint32_t tick;
+    // Zero.
+    uint32_t reserved[5];
 } bf_user_subject;
 
 // Writes the change of velocity in this tick to `acceleration`, which starts as zero. It may be asked
@@ -1332,10 +1334,10 @@ typedef struct bf_turn {
 typedef struct bf_prediction {
     // Whether there is a body.
     bf_bool has_body;
-    // Its id on the server, and so in frames.
-    bf_body_id body;
     // Its id in the client's world.
-    bf_body_id local_body;
+    bf_body_id body;
+    // Its id on the server, and so in frames.
+    bf_body_id server_body;
     // Where to draw it.
     struct bf_vec2 position;
     // How often a frame has moved the prediction.
@@ -1370,12 +1372,12 @@ typedef struct bf_look {
 } bf_look;
 
 // What a joint holds.
-typedef uint32_t bf_tie_kind;
+typedef uint32_t bf_joint_look_kind;
 
 // A joint of the server's world.
-typedef struct bf_tie {
+typedef struct bf_joint_look {
     // What it holds.
-    bf_tie_kind kind;
+    bf_joint_look_kind kind;
     // The first body's id in frames.
     uint32_t a;
     // Whether it has a second body.
@@ -1388,7 +1390,7 @@ typedef struct bf_tie {
     struct bf_vec2 to;
     // Zero.
     uint32_t reserved[4];
-} bf_tie;
+} bf_joint_look;
 
 // The call succeeded.
 #define BF_OK 0
@@ -1534,7 +1536,7 @@ typedef struct bf_tie {
 // Each takes `BF_POLYGON_BYTES`.
 #define BF_STORE_POLYGONS 11
 
-// 0 or 1. With this or either of the last two, each body takes `BF_ROTOR_BYTES` more.
+// 0 or 1. With this or either of the last two, each body takes `BF_ROTATION_BYTES` more.
 #define BF_STORE_ROTATION 12
 
 // Flat walls.
@@ -1780,19 +1782,19 @@ typedef struct bf_tie {
 #define BF_OUTLINE_POLYGON 3
 
 // Two points together, and the angle.
-#define BF_TIE_WELD 0
+#define BF_JOINT_LOOK_WELD 0
 
 // Two points together.
-#define BF_TIE_HINGE 1
+#define BF_JOINT_LOOK_HINGE 1
 
 // A distance.
-#define BF_TIE_ROD 2
+#define BF_JOINT_LOOK_ROD 2
 
 // A distance, within a range.
-#define BF_TIE_ROPE 3
+#define BF_JOINT_LOOK_ROPE 3
 
 // A distance, softly.
-#define BF_TIE_SPRING 4
+#define BF_JOINT_LOOK_SPRING 4
 
 #ifdef __cplusplus
 extern "C" {
@@ -2381,6 +2383,13 @@ bf_status bf_leds_paint_solids(struct bf_world *world,
                                uint8_t *rgb,
                                size_t length);
 
+// Paints a line for each joint over the picture: a rope, say.
+bf_status bf_leds_paint_joints(struct bf_world *world,
+                               const struct bf_leds *leds,
+                               uint32_t color,
+                               uint8_t *rgb,
+                               size_t length);
+
 // Lists the force that `bf_world_step_user_forces` is given in this `slot`, below 8. While a world
 // lists one, nothing in it sleeps. `index` is optional.
 bf_status bf_world_add_user_force(struct bf_world *world, uint32_t slot, uint32_t *index);
@@ -2620,7 +2629,7 @@ bf_status bf_predictor_due(struct bf_predictor *predictor, uint32_t now_ms, uint
 // Adds the input of the next tick.
 bf_status bf_predictor_push(struct bf_predictor *predictor, const struct bf_controls *controls);
 
-// Writes the message to send after a push, of up to `BF_INPUT_BYTES`. `ack` is the number of the
+// Writes the message to send after a push, of up to `BF_INPUT_MAX_BYTES`. `ack` is the number of the
 // newest frame.
 bf_status bf_predictor_message(struct bf_predictor *predictor,
                                uint32_t ack,
@@ -2630,9 +2639,9 @@ bf_status bf_predictor_message(struct bf_predictor *predictor,
 
 // Gives the next tick to play: apply its controls as the server does, and step `world`. Call it
 // until none is due, after frames or inputs have come.
-bf_status bf_predictor_next(struct bf_predictor *predictor,
-                            struct bf_world *world,
-                            struct bf_turn *turn);
+bf_status bf_predictor_next_turn(struct bf_predictor *predictor,
+                                 struct bf_world *world,
+                                 struct bf_turn *turn);
 
 // Gives where to draw the player's body.
 bf_status bf_predictor_read(struct bf_predictor *predictor, struct bf_prediction *prediction);
@@ -2672,10 +2681,10 @@ bf_status bf_looks_segments(struct bf_looks *looks,
                             size_t *count);
 
 // Writes as many of the joints of the bodies in view as fit, and counts them all.
-bf_status bf_looks_ties(struct bf_looks *looks,
-                        struct bf_tie *ties,
-                        size_t capacity,
-                        size_t *count);
+bf_status bf_looks_joints(struct bf_looks *looks,
+                          struct bf_joint_look *joints,
+                          size_t capacity,
+                          size_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -82,7 +82,7 @@ bf_leds leds(uint32_t width, uint32_t height, uint32_t wiring, const bf_led_ramp
     made.height = height;
     made.wiring = wiring;
     made.materials = colors;
-    made.material_count = Materials;
+    made.materials_length = Materials;
     return made;
 }
 

@@ -15,7 +15,7 @@ export const ENUMS = {
   event_kind: ["other","hit","contact","bodyLeft","faded","left","buried","entered","exited","crushed","diedOnHit","settled","broke"],
   effect_kind: ["dieOnHit","stickOnHit","onDeath","trail","lifeSpread","cone","follow","forceArea","forceMaterial"],
   outline: ["box","disc","sprite","polygon"],
-  tie_kind: ["weld","hinge","rod","rope","spring"],
+  joint_look_kind: ["weld","hinge","rod","rope","spring"],
 };
 
 /** @type {Record<string, {size: number, fields: Record<string, [string, number, number, number?]>}>} */
@@ -60,9 +60,9 @@ export const STRUCTS = {
   interest: {"size":48,"fields":{"center":["vec2",0,0],"body":["body_id",12,0,8],"radius":["scalar",16,0],"margin":["scalar",24,0,20]}},
   controls: {"size":48,"fields":{"vector":["vec2",0,0],"aim":["vec2",8,0],"buttons":["uint32_t",16,0],"pressed":["uint32_t",20,0],"released":["uint32_t",24,0]}},
   turn: {"size":80,"fields":{"due":["bool",0,0],"body":["body_id",4,0],"replayed":["bool",8,0],"controls":["controls",12,0]}},
-  prediction: {"size":48,"fields":{"body":["body_id",4,0,0],"localBody":["body_id",8,0],"position":["vec2",12,0],"corrections":["uint32_t",20,0]}},
+  prediction: {"size":48,"fields":{"body":["body_id",4,0,0],"serverBody":["body_id",8,0],"position":["vec2",12,0],"corrections":["uint32_t",20,0]}},
   look: {"size":128,"fields":{"outline":["outline",0,0],"size":["vec2",4,0],"radius":["scalar",12,0],"cornerCount":["uint32_t",16,0],"corners":["vec2",20,8],"rotates":["bool",84,0],"material":["uint32_t",88,0],"data":["uint8_t",92,8]}},
-  tie: {"size":48,"fields":{"kind":["tie_kind",0,0],"a":["uint32_t",4,0],"b":["uint32_t",12,0,8],"from":["vec2",16,0],"to":["vec2",24,0]}},
+  joint_look: {"size":48,"fields":{"kind":["joint_look_kind",0,0],"a":["uint32_t",4,0],"b":["uint32_t",12,0,8],"from":["vec2",16,0],"to":["vec2",24,0]}},
 };
 
 /** @type {Record<string, string[]>} */
@@ -206,7 +206,7 @@ export const FUNCTIONS = {
   predictor_due: ["status","handle predictor predictor","value uint32_t nowMs","out uint32_t count"],
   predictor_push: ["status","handle predictor predictor","value controls controls"],
   predictor_message: ["status","handle predictor predictor","value uint32_t ack","fill uint8_t bytes","out size_t length"],
-  predictor_next: ["status","handle predictor predictor","handle world world","out turn turn"],
+  predictor_next_turn: ["status","handle predictor predictor","handle world world","out turn turn"],
   predictor_read: ["status","handle predictor predictor","out prediction prediction"],
   predictor_apply_tiles: ["status","handle world world","list tile tiles"],
   looks_bytes: ["status","handle world world","out size_t bytes"],
@@ -217,13 +217,13 @@ export const FUNCTIONS = {
   looks_sprite: ["status","handle looks looks","value body_id id","fill uint8_t bytes"],
   looks_segments_revision: ["status","handle looks looks","out uint32_t revision"],
   looks_segments: ["status","handle looks looks","fill segment segments","out size_t count"],
-  looks_ties: ["status","handle looks looks","fill tie ties","out size_t count"],
+  looks_joints: ["status","handle looks looks","fill joint_look joints","out size_t count"],
 };
 
 /** @type {Record<string, number>} */
 export const CONSTANTS = {
   PLAYER_BYTES: 256,
   INBOX_BYTES: 128,
-  INPUT_BYTES: 213,
+  INPUT_MAX_BYTES: 213,
   PREDICTOR_BYTES: 4096,
 };

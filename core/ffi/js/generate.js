@@ -19,9 +19,11 @@ const bare = (type) => type.replace(/const |struct |bf_/g, "").trim();
 const defines = all(/^#define BF_(\w+) (\d+)$/gm).map(([, name, n]) => [name.toLowerCase(), +n]);
 const named = (prefix) => {
   const names = [];
-  for (const [name, n] of defines)
-    if (name.startsWith(prefix) && n < 256 && name !== `${prefix}bytes`)
-      names[n] = name.slice(prefix.length);
+  for (const [name, n] of defines) {
+    const rest = name.slice(prefix.length);
+    // `BF_JOINT_BYTES` and `BF_JOINT_LOOK_ROD` are no kinds of joint.
+    if (name.startsWith(prefix) && n < 256 && !/^(bytes$|look_)/.test(rest)) names[n] = rest;
+  }
   return names;
 };
 
@@ -46,9 +48,11 @@ const typeOf = (type) => {
   return { bool: "boolean", uint64_t: "bigint | number" }[type] ?? "number";
 };
 
-const types = Object.entries(enums).map(
-  ([name, names]) => `/** @typedef {"${names.join('" | "')}"} ${pascal(name)} */`,
-);
+// No method takes or gives these.
+const PRIVATE = /^(limit|prediction|store|turn|versions)$/;
+const types = Object.entries(enums)
+  .filter(([name]) => !PRIVATE.test(name))
+  .map(([name, names]) => `/** @typedef {"${names.join('" | "')}"} ${pascal(name)} */`);
 for (const [, about, name, body] of all(/((?:^\/\/.*\n)+)typedef struct bf_(\w+) \{([^}]*)\}/gm)) {
   const [fields, lines] = [{}, []];
   let [size, align, flag] = [0, 4];
@@ -70,7 +74,7 @@ for (const [, about, name, body] of all(/((?:^\/\/.*\n)+)typedef struct bf_(\w+)
   }
   structs[name] = { size: Math.ceil(size / align) * align, fields };
   const head = about.replace(/^\/\//gm, " *").replace(/ Its lists last[^.]*\./, "");
-  if (name === "versions") continue;
+  if (PRIVATE.test(name)) continue;
   types.push(`/**\n${head} * @typedef {object} ${pascal(name)}\n${lines.join("\n")}\n */`);
 }
 
@@ -137,9 +141,9 @@ const constants = (pattern) => {
 const write = (file, parts) => writeFileSync(`${folder}/${file}`, parts.join("\n"));
 write("abi.js", [
   ...tables(true),
-  constants(/(^|_)one$|_max|^dead_zone|^default_budget|^frame_version/),
+  constants(/(^|_)one$|(?<!input)_max|^dead_zone|^default_budget|^frame_version/),
 ]);
-write("abi-kernel.js", [...tables(false), constants(/^(player|inbox|input|predictor)_bytes/)]);
+write("abi-kernel.js", [...tables(false), constants(/^(player|inbox|input_max|predictor)_bytes/)]);
 const input = `/**
  * A \`Uint8Array\` over an \`ArrayBuffer\`, in a form that every version of TypeScript reads.
  * @typedef {ReturnType<Uint8Array["slice"]>} Bytes

@@ -158,7 +158,7 @@ export class Client extends Handle {
     }
     if (due === 0) this.#tapped |= held;
     for (;;) {
-      const turn = core.call("predictor_next", predictor, world);
+      const turn = core.call("predictor_next_turn", predictor, world);
       if (!turn.due) break;
       this.#rules(world, turn.body, turn.controls, turn.replayed);
       world.step();
@@ -168,7 +168,7 @@ export class Client extends Handle {
       "predictor_message",
       predictor,
       this.#ack,
-      CONSTANTS.INPUT_BYTES,
+      CONSTANTS.INPUT_MAX_BYTES,
     );
     return bytes.slice(0, length);
   }
@@ -255,10 +255,10 @@ export class Client extends Handle {
   /**
    * The joints between the bodies in view, which they name by the low 16 bits of their ids. They are
    * not delayed, so pass over one whose body the view lacks.
-   * @returns {T.Tie[]}
+   * @returns {T.JointLook[]}
    */
   joints() {
-    return this.#all("looks_ties");
+    return this.#all("looks_joints");
   }
 
   /** @param {string} name */

@@ -13,7 +13,6 @@
  */
 /** @typedef {"wall" | "open" | "free" | "wrap" | "each"} Edges */
 /** @typedef {"none" | "blank" | "writable" | "readOnly" | "kinds"} Terrain */
-/** @typedef {"particles" | "materials" | "emitters" | "events" | "bodies" | "spriteBytes" | "segments" | "walkers" | "overlaps" | "effects" | "joints" | "polygons" | "rotation"} Store */
 /** @typedef {"disc" | "rect" | "capsule"} RegionKind */
 /** @typedef {"free" | "solid" | "rock" | "sand" | "water"} Kind */
 /** @typedef {"air" | "gravity" | "wind" | "attractor" | "vortex" | "turbulence"} ForceKind */
@@ -26,7 +25,7 @@
 /** @typedef {"newest" | "late" | "duplicate" | "expired"} Arrival */
 /** @typedef {"linear" | "hermite"} Curve */
 /** @typedef {"box" | "disc" | "sprite" | "polygon"} Outline */
-/** @typedef {"weld" | "hinge" | "rod" | "rope" | "spring"} TieKind */
+/** @typedef {"weld" | "hinge" | "rod" | "rope" | "spring"} JointLookKind */
 /**
  * How many fraction bits the wire keeps, up to 16.
  * @typedef {object} Precision
@@ -154,12 +153,6 @@
  * @property {Terrain} terrain Its kind of terrain.
  * @property {Mask} mask Of the world's size, for terrain that starts from a mask.
  * @property {EachEdge} eachEdge For `BF_EDGES_EACH`, and else zero.
- */
-/**
- * One limit, of any store.
- * @typedef {object} Limit
- * @property {Store} store What is limited.
- * @property {number} count How many a world may hold.
  */
 /**
  * What did not fit within a world's limits in a step.
@@ -567,22 +560,6 @@
  * @property {number} released Those that went up.
  */
 /**
- * One tick for the client's world to play.
- * @typedef {object} Turn
- * @property {boolean} due Whether there is one.
- * @property {number} body The player's body in the client's world.
- * @property {boolean} replayed Whether the input has been played before. If so, make no sound.
- * @property {Controls} controls What to apply to the body before the step.
- */
-/**
- * What a predictor makes of the player's body.
- * @typedef {object} Prediction
- * @property {number} [body] Its id on the server, and so in frames.
- * @property {number} localBody Its id in the client's world.
- * @property {Vec2} position Where to draw it.
- * @property {number} corrections How often a frame has moved the prediction.
- */
-/**
  * How a body looks.
  * @typedef {object} Look
  * @property {Outline} outline Its shape, about its position.
@@ -596,8 +573,8 @@
  */
 /**
  * A joint of the server's world.
- * @typedef {object} Tie
- * @property {TieKind} kind What it holds.
+ * @typedef {object} JointLook
+ * @property {JointLookKind} kind What it holds.
  * @property {number} a The first body's id in frames.
  * @property {number} [b] That of the second.
  * @property {Vec2} from The first body's point, from its position at angle 0.

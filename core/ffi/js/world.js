@@ -41,13 +41,6 @@ import { tapes } from "./tape.js";
  *   {a: number, at?: T.Vec2, length?: number | T.Range | null}} JointInput
  */
 
-FUNCTIONS.world_gravity = [
-  "status",
-  "handle world world",
-  "out uint32_t index",
-  "out vec2 acceleration",
-  "out scalar terminal",
-];
 FUNCTIONS.world_tick = ["status", "handle world world", "out uint32_t tick"];
 
 /** A simulation. Lengths are in pixels, times in ticks and angles in radians. */
@@ -133,15 +126,6 @@ export class World extends Queries {
   /** Replaces a force. @param {number} index @param {T.Input<T.Force> & {kind: T.ForceKind}} force */
   setForce(index, force) {
     this.#call("set_force", index, fullForce(force));
-  }
-
-  /**
-   * Its first gravity, and the index at which `setForce` changes that.
-   * @returns {{index: number, acceleration: T.Vec2, terminal: number} | undefined}
-   */
-  gravity() {
-    const [index, acceleration, terminal] = this.#call("gravity");
-    return index < 2 ** 31 ? { index, acceleration, terminal } : undefined;
   }
 
   /** Removes a force. @param {number} index */

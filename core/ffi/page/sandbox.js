@@ -1,6 +1,7 @@
 // A running scene, and what a visitor can do to it. It knows nothing of the page.
 
 import { BitfallError } from "../js/bitfall.js";
+import { gravityOf } from "../js/gravity.js";
 import { Timeline } from "./timeline.js";
 
 /** @import {Anchor, Kind, Scene, SceneOptions, Vec2, World} from "../js/bitfall.js" */
@@ -196,7 +197,7 @@ export class Sandbox {
 
   /** Turns gravity to this many degrees from the scene's own. @param {number} degrees */
   tilt(degrees) {
-    const gravity = this.world.gravity();
+    const gravity = gravityOf(this.world);
     if (!gravity) throw new BitfallError("refused", "this scene has no gravity to tilt");
     const { index, acceleration, terminal } = gravity;
     const turn = ((this.timeline.notes.tilt - degrees) * Math.PI) / 180;
@@ -221,7 +222,7 @@ export class Sandbox {
     }
     const id = this.walker;
     if (id !== undefined) {
-      const { x = 0, y = 0 } = this.world.gravity()?.acceleration ?? {};
+      const { x = 0, y = 0 } = gravityOf(this.world)?.acceleration ?? {};
       // It jumps 36 px under any gravity.
       const speed = Math.sqrt(72 * Math.hypot(x, y));
       const steers = this.world.body(id).steer.x !== pad.x;

@@ -6,13 +6,13 @@ use crate::{Error, Kind, Region, Vec2, World};
 /// Puts all the tiles of a frame into the terrain of a client's world, which must be writable.
 ///
 /// Terrain [with kinds](crate::Terrain::Kinds) gets the server's rock, sand and water. From then on
-/// only tiles move them, until the world is created or restored anew.
+/// only tiles move them, also in a state that is saved from it.
 pub fn apply_tiles(
     world: &mut World<'_>,
     tiles: impl IntoIterator<Item = Tile>,
 ) -> Result<(), Error> {
     let ((width, height), has_kinds) = (world.size(), world.has_kinds());
-    world.memory.header.is_replica = true;
+    world.memory.header.is_replica = has_kinds;
     for (tile, [solid, loose, rock]) in squares(tiles) {
         let [left, top] = [tile.x, tile.y].map(|at| i32::from(at) * TILE_SIDE as i32);
         let across = (i32::from(width) - left).min(TILE_SIDE as i32);

@@ -1,7 +1,7 @@
 //! A world's things, as the cells of [`Looks`](crate::looks::Looks).
 
 use crate::client::looks::cell::{self, Cell, Dressed, LINES, Layout, Lines, PAGE_BYTES};
-use crate::client::looks::{self, Corners, Line, Look, Outline, TieKind};
+use crate::client::looks::{self, Corners, JointLookKind, Look, Outline, SegmentLook};
 use crate::dynamics::body::contact::FIXED;
 use crate::dynamics::body::joint::Tie;
 use crate::{BodyId, JointKind, Limits, Segment, Shape, Vec2, WorldRef};
@@ -68,18 +68,20 @@ pub(super) fn hashes(world: &WorldRef<'_>, id: BodyId, data: [u8; 8]) -> (u32, u
 
 pub(super) fn tie(&Tie { kind, bodies: [a, b], anchors: [from, to], .. }: &Tie) -> Cell {
     let kind = match kind {
-        JointKind::Weld => TieKind::Weld,
-        JointKind::Hinge { .. } => TieKind::Hinge,
-        JointKind::Distance { spring: Some(_), .. } => TieKind::Spring,
-        JointKind::Distance { length: Some([least, most]), .. } if least < most => TieKind::Rope,
-        JointKind::Distance { .. } => TieKind::Rod,
+        JointKind::Weld => JointLookKind::Weld,
+        JointKind::Hinge { .. } => JointLookKind::Hinge,
+        JointKind::Distance { spring: Some(_), .. } => JointLookKind::Spring,
+        JointKind::Distance { length: Some([least, most]), .. } if least < most => {
+            JointLookKind::Rope
+        }
+        JointKind::Distance { .. } => JointLookKind::Rod,
     };
-    cell::write(Some(looks::Tie { kind, a, b: (b != FIXED).then_some(b), from, to }))
+    cell::write(Some(looks::JointLook { kind, a, b: (b != FIXED).then_some(b), from, to }))
 }
 
 pub(super) fn lines(world: &WorldRef<'_>, group: u32) -> Cell {
     let mut segments = world.segments().skip(group as usize * LINES);
-    let line = |Segment { from, to, encloses, one_way, round }| Line {
+    let line = |Segment { from, to, encloses, one_way, round }| SegmentLook {
         from,
         to,
         encloses,

@@ -53,7 +53,7 @@ pub use interest::{Focus, Interest};
 pub use roster::{Label, Roster, RosterSlot};
 pub use session::{Session, session_bytes};
 use tiles::{TILES_A_FRAME, TileState};
-pub use tiles::{kinds_bytes, terrain_bytes};
+pub use tiles::{terrain_bytes, terrain_bytes_with_kinds};
 
 use crate::client::frame::sender::Sequence;
 use crate::client::frame::storage::fill;
@@ -111,7 +111,7 @@ impl Default for Settings {
 /// Give it frame storage of the same size as the client's [`Playback`](crate::playback::Playback).
 /// Frames then never hold more than the client has room for: with no room for particles, say, none
 /// are sent. It also needs [`terrain_bytes`] of bytes, or none for a world with no terrain. With
-/// [`kinds_bytes`] and a [`frame_version`](Settings::frame_version) from 2, it sends what a
+/// [`terrain_bytes_with_kinds`] and a [`frame_version`](Settings::frame_version) from 2, it sends what a
 /// [`KindMap`](frame::KindMap) needs. Any other client sees rock and sand as solid, and no water.
 #[derive(Clone, Debug)]
 pub struct Connection<S, T> {

@@ -171,7 +171,7 @@ impl State {
         });
         holds.replace(slots, &mut memory.header.contacts, body, |it| it.body);
 
-        let rotors = first_mut(memory.rotors, limits.of(Store::Rotors));
+        let rotors = first_mut(memory.rotors, limits.of(Store::Rotation));
         if let Some(rotor) = rotors.get_mut(usize::from(body)) {
             *rotor = self.rotor.unwrap_or(Rotor::EMPTY);
             let slots = first_mut(memory.impulses, limits.bodies * MANIFOLDS_PER_BODY as u32);

@@ -40,7 +40,7 @@ pub const fn terrain_bytes(width: u16, height: u16) -> usize {
 }
 
 /// As [`terrain_bytes`], for a connection that also sends rock, sand and water: two masks more.
-pub const fn kinds_bytes(width: u16, height: u16) -> usize {
+pub const fn terrain_bytes_with_kinds(width: u16, height: u16) -> usize {
     terrain_bytes(width, height) + 2 * Mask::byte_len(width, height)
 }
 
@@ -67,8 +67,8 @@ impl TileState {
     /// For a client that holds `terrain`, of this size, or nothing solid if that is empty. `bytes`
     /// are [`terrain_bytes`] or more.
     pub(super) fn new(size: (u16, u16), terrain: &[u8], bytes: &mut [u8]) -> Self {
-        let has_planes = bytes.len() >= kinds_bytes(size.0, size.1);
-        let len = if has_planes { kinds_bytes } else { terrain_bytes }(size.0, size.1);
+        let has_planes = bytes.len() >= terrain_bytes_with_kinds(size.0, size.1);
+        let len = if has_planes { terrain_bytes_with_kinds } else { terrain_bytes }(size.0, size.1);
         let bytes = bytes.get_mut(..len).unwrap_or_default();
         // Only read, where it can be: fresh pages of a large world then stay unmapped.
         for page in bytes.chunks_mut(4096).filter(|page| page.iter().fold(0, |a, b| a | b) != 0) {

@@ -219,7 +219,7 @@ impl World<'_> {
         match body.shape {
             _ if !body.rotates => {}
             Shape::Sprite { .. } => return Err(Error::SpriteRotates),
-            _ if !self.limits().allows_rotation() => return Err(Error::Full(Store::Rotors)),
+            _ if !self.limits().allows_rotation() => return Err(Error::Full(Store::Rotation)),
             _ => {}
         }
         Ok(Body {

@@ -346,7 +346,7 @@ impl World<'_> {
                 self.apply_to_rotors(&command, Error::Unknown(Store::Joints))
             }
             Command::SetSpin(..) | Command::SetTorque(..) | Command::ImpulseAt(..) => {
-                self.apply_to_rotors(&command, Error::Full(Store::Rotors))
+                self.apply_to_rotors(&command, Error::Full(Store::Rotation))
             }
         }
     }

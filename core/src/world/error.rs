@@ -91,7 +91,7 @@ impl fmt::Display for Error {
             Self::StorageTooSmall { store, needed, room } => {
                 write!(f, "the world needs room for {needed} {store}, but the storage has {room}")
             }
-            Self::Full(Store::Rotors) => f.write_str("the world's limits do not allow rotation"),
+            Self::Full(Store::Rotation) => f.write_str("the world's limits do not allow rotation"),
             Self::Full(store) => write!(f, "the world is at its limit of {store}"),
             Self::Unknown(store) => write!(f, "that is not one of the world's {store}"),
             Self::OutsideWorld => f.write_str("the position is outside the world"),
@@ -137,7 +137,7 @@ impl fmt::Display for Error {
                     "the world needs {mib} MiB of memory, which {why}; the largest part is "
                 )?;
                 match store.key() {
-                    _ if *store == Store::Rotors => {
+                    _ if *store == Store::Rotation => {
                         write!(f, "for the rotation of limits.bodies = {count}")
                     }
                     "" => f.write_str("for the terrain of its `size`"),

@@ -78,7 +78,7 @@ macro_rules! declare_limits {
             /// The stores that storage needs room for, in the order in which they are checked.
             #[doc(hidden)]
             pub const STORES: &[Store] =
-                &[$($({ let _ = Self::NONE.$field; Store::$store },)?)* Store::Terrain, Store::Edges, Store::Kinds, Store::Rotors];
+                &[$($({ let _ = Self::NONE.$field; Store::$store },)?)* Store::Terrain, Store::Edges, Store::Kinds, Store::Rotation];
 
             /// With room for `more` in a store that has a field, up to its highest limit.
             #[doc(hidden)]
@@ -95,7 +95,7 @@ macro_rules! declare_limits {
             pub const fn of(&self, store: Store) -> u32 {
                 match store {
                     // Any body may come to share an island with one that rotates.
-                    _ if matches!(store, Store::Rotors) => if self.allows_rotation() { self.bodies } else { 0 },
+                    _ if matches!(store, Store::Rotation) => if self.allows_rotation() { self.bodies } else { 0 },
                     $(Store::$store => [$(self.$field,)? $highest][0]),*
                 }
             }

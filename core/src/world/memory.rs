@@ -78,7 +78,7 @@ macro_rules! declare_memory {
             pub(crate) drift: Vec2,
             // How many slots of an array are in use. Those of bodies hold one, or once did.
             $($($(pub(crate) $count: u32,)?)*)*
-            /// Whether its sand and water are a server's, and so stand still. It is not saved.
+            /// Whether its sand and water are a server's, and so stand still.
             pub(crate) is_replica: bool,
             // What follows decides no result, and is not saved.
             /// No body slot below this one is free.

@@ -168,10 +168,10 @@ impl World<'_> {
 
     pub(super) fn rotor_mut(&mut self, id: BodyId) -> Result<&mut Rotor, Error> {
         if !self.limits().allows_rotation() || self.limits().bodies == 0 {
-            return Err(Error::Full(Store::Rotors));
+            return Err(Error::Full(Store::Rotation));
         }
         self.body_slot(id)?;
-        self.memory.rotors.get_mut(usize::from(id.index)).ok_or(Error::Full(Store::Rotors))
+        self.memory.rotors.get_mut(usize::from(id.index)).ok_or(Error::Full(Store::Rotation))
     }
 
     /// Gives a body the spin that comes with a change of `velocity` at a point.

@@ -28,7 +28,7 @@ macro_rules! kinds {
             Edges "set of mixed, free or wrapping edges" () 1;
             Effects "effects" (#[since(2)] effects, with_effects, "[Effects](crate::Effect).") 4096;
             Kinds "bytes of kinds" () crate::terrain::kinds::bytes(MAX_SIDE, MAX_SIDE) as u32;
-            Rotors "bodies that may rotate" () 65_535;
+            Rotation "bodies that may rotate" () 65_535;
             Joints "joints" (#[since(2)] joints, with_joints, "Live joints.") 65_535;
             Polygons "polygons" (#[since(2)] polygons, with_polygons, "Different polygons.") 65_535;
         }
@@ -97,7 +97,7 @@ macro_rules! arrays {
         Kinds [KIND_BYTES = 0, needs with_kinds] {
             kinds: [u8; 1] = 0, custom(=> kinds::Cells);
         }
-        Rotors [ROTORS = 0, needs with_rotation] {
+        Rotation [ROTATION = 0, needs with_rotation] {
             rotors: [slot::Rotor; 1] = slot::Rotor::EMPTY, custom(=> rotation::Rotors);
             movers: [slot::Mover; 1] = slot::Mover::EMPTY, scratch();
             constraints: [slot::Constraint; slot::MANIFOLDS_PER_BODY] = slot::Constraint::EMPTY, scratch();

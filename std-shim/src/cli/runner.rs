@@ -84,7 +84,7 @@ impl Runner {
         let count = self.threads.unwrap_or_else(|| threads_for(world));
         let mut threads = Threads::new(count, self.path)
             .map_err(|error| Failure::input(format!("cannot start {count} threads: {error}")))?;
-        let mut report = Report { ticks, dropped_particles: 0, dropped_events: 0 };
+        let mut report = Report { ticks, ..Report::default() };
         let mut progress = Progress::new(ticks);
         for done in 0..=ticks {
             source.check(world)?;
@@ -111,6 +111,7 @@ impl Runner {
             let dropped = world.step_with(&[], &mut threads).map_err(refused)?;
             report.dropped_particles += u64::from(dropped.particles);
             report.dropped_events += u64::from(dropped.events);
+            report.dropped_contacts += u64::from(dropped.contacts);
             progress.show(done + 1);
         }
         let files = outputs.into_iter().map(|output| output.finish(world));
@@ -130,17 +131,19 @@ fn threads_for(world: &World<'_>) -> NonZeroUsize {
 }
 
 /// What a run came to.
+#[derive(Default)]
 pub(crate) struct Report {
     ticks: u32,
     pub(crate) dropped_particles: u64,
     dropped_events: u64,
+    dropped_contacts: u64,
 }
 
 impl Report {
     /// Prints the result for `world`, the last state, and warns of what was dropped. `json` asks
     /// for JSON, and holds any further members.
     pub(crate) fn print(&self, world: &World<'_>, json: Option<&dyn Display>) -> Result<()> {
-        let Self { ticks, dropped_particles: dropped, dropped_events } = *self;
+        let Self { ticks, dropped_particles: dropped, dropped_events, dropped_contacts } = *self;
         let limits = world.limits();
         // A world with no room for events has not asked for any.
         let dropped_events = if limits.events > 0 { dropped_events } else { 0 };
@@ -158,13 +161,22 @@ impl Report {
                 limits.events
             ));
         }
+        if dropped_contacts > 0 {
+            tell(format_args!(
+                "warning: contacts dropped: {dropped_contacts}, so bodies may have overlapped. \
+                 Their room grows with limits.bodies = {}",
+                limits.bodies
+            ));
+        }
         let (digest, particles) = (world.digest(), world.particles().len());
         let (bodies, segments) = (world.bodies().count(), world.segments().len());
         if let Some(more) = json {
+            let joints = world.joints().count();
             return print(format_args!(
                 "{{\"digest\":\"{digest:016x}\",\"ticks\":{ticks},\"particles\":{particles},\
-                 \"bodies\":{bodies},\"segments\":{segments},\
-                 \"particles_dropped\":{dropped},\"events_dropped\":{dropped_events}{more}}}"
+                 \"bodies\":{bodies},\"segments\":{segments},\"joints\":{joints},\
+                 \"particles_dropped\":{dropped},\"events_dropped\":{dropped_events},\
+                 \"contacts_dropped\":{dropped_contacts}{more}}}"
             ));
         }
         let bodies = if limits.bodies > 0 { format!("bodies {bodies}\n") } else { String::new() };

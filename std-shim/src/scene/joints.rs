@@ -155,18 +155,17 @@ impl Rigging {
             ));
         }
         let kind = match word {
-            "hinge" => JointKind::Hinge {
-                limits: table
-                    .read("limits", |value| range(value, COORDINATE, JointError::LimitOrder))?,
-                motor: table.read("motor", |value| motor(&value.table(&["spin", "torque"])?))?,
-            },
-            "distance" => JointKind::Distance {
-                length: table.read("length", |value| match value.is_list() {
+            "hinge" => JointKind::hinge(
+                table.read("limits", |value| range(value, COORDINATE, JointError::LimitOrder))?,
+                table.read("motor", |value| motor(&value.table(&["spin", "torque"])?))?,
+            ),
+            "distance" => JointKind::distance(
+                table.read("length", |value| match value.is_list() {
                     true => range(value, LENGTH, JointError::LengthOrder),
                     false => value.scalar(LENGTH).map(|length| [length; 2]),
                 })?,
-                spring: table.read("spring", spring)?,
-            },
+                table.read("spring", spring)?,
+            ),
             _ => JointKind::Weld,
         };
         let number = self.links.len();
@@ -287,14 +286,11 @@ fn range(value: Value<'_>, bounds: Bounds, disorder: JointError) -> Result<[Scal
 }
 
 fn motor(table: &Table<'_>) -> Result<Motor> {
-    Ok(Motor {
-        spin: table.need("spin")?.scalar(SPIN)?,
-        torque: table.need("torque")?.scalar(LENGTH)?,
-    })
+    Ok(Motor::new(table.need("spin")?.scalar(SPIN)?, table.need("torque")?.scalar(LENGTH)?))
 }
 
 fn spring(value: Value<'_>) -> Result<Spring> {
     let table = value.table(&["period", "damping"])?;
     let period = table.need("period")?.scalar(0.001..=*LENGTH.end())?;
-    Ok(Spring { period, damping: table.scalar_or("damping", LENGTH, Scalar::ZERO)? })
+    Ok(Spring::new(period, table.scalar_or("damping", LENGTH, Scalar::ZERO)?))
 }

@@ -158,6 +158,7 @@ impl Scene {
     }
 
     /// The layers of that map that were taken as solid, unless the scene chose them by `layers`.
+    #[doc(hidden)]
     pub fn default_layers(&self) -> &[String] {
         &self.default_layers
     }

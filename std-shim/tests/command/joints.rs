@@ -68,3 +68,22 @@ fn a_bad_polygon_or_joint_is_refused_by_its_cause() {
         folder.write("s.toml", format!("{START}{table}\n{keys}")).refuses("run s.toml", cause);
     }
 }
+
+#[test]
+fn the_result_counts_joints_and_the_contacts_that_found_no_room() {
+    let folder = Folder::new("counts");
+    folder.write("s.toml", format!("{START}[[joint]]\ntype = 'weld'\na = 0\nat = [100, 50]"));
+    let result = folder.ok("run s.toml --json --ticks 9");
+    assert!(result.contains("\"joints\":1,") && result.contains("\"contacts_dropped\":0}"));
+
+    // Each plank of the upper layer lies on all of the lower one, and passes through its own.
+    let plank = |y, layers, mask| {
+        format!(
+            "[[body]]\nbox = [40, 4]\nposition = [50, {y}]\nrotates = true\nlayers = {layers}\nmask = {mask}\n"
+        )
+    };
+    let planks = (plank(97, 1, 2) + &plank(93, 2, 1)).repeat(15);
+    folder.write("s.toml", format!("size = [99, 99]\nforce = [{{ type = 'gravity' }}]\n{planks}"));
+    let [result, warning] = folder.says("run s.toml --json --ticks 2");
+    assert!(!result.contains("\"contacts_dropped\":0}") && warning.contains("contacts dropped"));
+}

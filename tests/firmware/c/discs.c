@@ -2,7 +2,7 @@
 
 #include "bitfall.h"
 
-static BF_DECLARE_BLOCK(block, BF_WORLD_BYTES(0, 4, 2, 16, 4, 0, 0, 0) + 4 * BF_ROTOR_BYTES);
+static BF_DECLARE_BLOCK(block, BF_WORLD_BYTES(0, 4, 2, 16, 4, 0, 0, 0) + 4 * BF_ROTATION_BYTES);
 
 int main(void) {
     bf_setup setup = bf_default_setup(64, 64, 0);

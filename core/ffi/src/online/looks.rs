@@ -3,7 +3,7 @@
 use core::ffi::c_void;
 
 use bitfall::frame::FrameBody;
-use bitfall::looks::{Line, Looks, Outline, Tie, TieKind};
+use bitfall::looks::{JointLook, JointLookKind, Looks, Outline, SegmentLook};
 use bitfall::server::looks_bytes;
 use bitfall::{Vec2, World};
 
@@ -59,24 +59,24 @@ pub struct bf_look {
 }
 
 /// What a joint holds.
-pub type bf_tie_kind = u32;
+pub type bf_joint_look_kind = u32;
 /// Two points together, and the angle.
-pub const BF_TIE_WELD: bf_tie_kind = 0;
+pub const BF_JOINT_LOOK_WELD: bf_joint_look_kind = 0;
 /// Two points together.
-pub const BF_TIE_HINGE: bf_tie_kind = 1;
+pub const BF_JOINT_LOOK_HINGE: bf_joint_look_kind = 1;
 /// A distance.
-pub const BF_TIE_ROD: bf_tie_kind = 2;
+pub const BF_JOINT_LOOK_ROD: bf_joint_look_kind = 2;
 /// A distance, within a range.
-pub const BF_TIE_ROPE: bf_tie_kind = 3;
+pub const BF_JOINT_LOOK_ROPE: bf_joint_look_kind = 3;
 /// A distance, softly.
-pub const BF_TIE_SPRING: bf_tie_kind = 4;
+pub const BF_JOINT_LOOK_SPRING: bf_joint_look_kind = 4;
 
 /// A joint of the server's world.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
-pub struct bf_tie {
+pub struct bf_joint_look {
     /// What it holds.
-    pub kind: bf_tie_kind,
+    pub kind: bf_joint_look_kind,
     /// The first body's id in frames.
     pub a: u32,
     /// Whether it has a second body.
@@ -208,7 +208,7 @@ pub unsafe extern "C" fn bf_looks_segments_revision(
     revision: *mut u32,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe { with(looks, |looks| Out::required(revision)?.give(looks.0.lines_revision())) }
+    unsafe { with(looks, |looks| Out::required(revision)?.give(looks.0.segments_revision())) }
 }
 
 /// Writes as many of the segments that have come as fit, and counts them all.
@@ -219,7 +219,7 @@ pub unsafe extern "C" fn bf_looks_segments(
     capacity: usize,
     count: *mut usize,
 ) -> bf_status {
-    let segment = |Line { from, to, encloses, one_way, round, .. }| {
+    let segment = |SegmentLook { from, to, encloses, one_way, round, .. }| {
         let mut segment = bitfall::Segment::new(from, to).with_one_way(one_way);
         (segment.encloses, segment.round) = (encloses, round);
         bf_segment::of(segment)
@@ -228,27 +228,27 @@ pub unsafe extern "C" fn bf_looks_segments(
     unsafe {
         with(looks, |looks| {
             let count = Out::required(count)?;
-            Out::array(segments, capacity)?.fill(looks.0.lines().map(segment));
-            count.give(looks.0.lines().count())
+            Out::array(segments, capacity)?.fill(looks.0.segments().map(segment));
+            count.give(looks.0.segments().count())
         })
     }
 }
 
 /// Writes as many of the joints of the bodies in view as fit, and counts them all.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bf_looks_ties(
+pub unsafe extern "C" fn bf_looks_joints(
     looks: *mut bf_looks,
-    ties: *mut bf_tie,
+    joints: *mut bf_joint_look,
     capacity: usize,
     count: *mut usize,
 ) -> bf_status {
-    let tie = |Tie { kind, a, b, from, to, .. }| bf_tie {
+    let joint = |JointLook { kind, a, b, from, to, .. }| bf_joint_look {
         kind: match kind {
-            TieKind::Weld => BF_TIE_WELD,
-            TieKind::Hinge => BF_TIE_HINGE,
-            TieKind::Rope => BF_TIE_ROPE,
-            TieKind::Spring => BF_TIE_SPRING,
-            _ => BF_TIE_ROD,
+            JointLookKind::Weld => BF_JOINT_LOOK_WELD,
+            JointLookKind::Hinge => BF_JOINT_LOOK_HINGE,
+            JointLookKind::Rope => BF_JOINT_LOOK_ROPE,
+            JointLookKind::Spring => BF_JOINT_LOOK_SPRING,
+            _ => BF_JOINT_LOOK_ROD,
         },
         a: a.into(),
         has_b: b.is_some().into(),
@@ -261,8 +261,8 @@ pub unsafe extern "C" fn bf_looks_ties(
     unsafe {
         with(looks, |looks| {
             let count = Out::required(count)?;
-            Out::array(ties, capacity)?.fill(looks.0.ties().map(tie));
-            count.give(looks.0.ties().count())
+            Out::array(joints, capacity)?.fill(looks.0.joints().map(joint));
+            count.give(looks.0.joints().count())
         })
     }
 }

@@ -14,9 +14,9 @@ use crate::number::{bf_vec2, narrow, unused};
 use crate::status::Result;
 
 /// No message of inputs is longer.
-pub const BF_INPUT_BYTES: usize = 213;
+pub const BF_INPUT_MAX_BYTES: usize = 213;
 
-const _: () = assert!(BF_INPUT_BYTES == INPUT_MAX_BYTES);
+const _: () = assert!(BF_INPUT_MAX_BYTES == INPUT_MAX_BYTES);
 
 /// What a roster, session, predictor or looks takes of its block before any list.
 const BASE_BYTES: usize = 4096;

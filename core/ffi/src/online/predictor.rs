@@ -5,7 +5,7 @@ use core::ffi::c_void;
 use bitfall::World;
 use bitfall::predict::{self, PredictError, Predictor};
 
-use super::{BF_INPUT_BYTES, bf_controls};
+use super::{BF_INPUT_MAX_BYTES, bf_controls};
 use crate::block::{self, Resident, resident, with};
 use crate::frame::values::{Item, bf_tile};
 use crate::number::{bf_bool, bf_vec2, narrow};
@@ -48,10 +48,10 @@ pub struct bf_turn {
 pub struct bf_prediction {
     /// Whether there is a body.
     pub has_body: bf_bool,
-    /// Its id on the server, and so in frames.
-    pub body: bf_body_id,
     /// Its id in the client's world.
-    pub local_body: bf_body_id,
+    pub body: bf_body_id,
+    /// Its id on the server, and so in frames.
+    pub server_body: bf_body_id,
     /// Where to draw it.
     pub position: bf_vec2,
     /// How often a frame has moved the prediction.
@@ -125,7 +125,7 @@ pub unsafe extern "C" fn bf_predictor_push(
     }
 }
 
-/// Writes the message to send after a push, of up to `BF_INPUT_BYTES`. `ack` is the number of the
+/// Writes the message to send after a push, of up to `BF_INPUT_MAX_BYTES`. `ack` is the number of the
 /// newest frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_predictor_message(
@@ -138,7 +138,7 @@ pub unsafe extern "C" fn bf_predictor_message(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(predictor, |predictor| {
-            let (length, mut room) = (Out::required(length)?, [0; BF_INPUT_BYTES]);
+            let (length, mut room) = (Out::required(length)?, [0; BF_INPUT_MAX_BYTES]);
             let message = predictor.0.inputs.message(ack, &mut room);
             if capacity < message.len() {
                 return Err(BF_ERROR_SHORT_BUFFER.into());
@@ -151,7 +151,7 @@ pub unsafe extern "C" fn bf_predictor_message(
 /// Gives the next tick to play: apply its controls as the server does, and step `world`. Call it
 /// until none is due, after frames or inputs have come.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bf_predictor_next(
+pub unsafe extern "C" fn bf_predictor_next_turn(
     predictor: *mut bf_predictor,
     world: *mut bf_world,
     turn: *mut bf_turn,
@@ -182,8 +182,8 @@ pub unsafe extern "C" fn bf_predictor_read(
         with(predictor, |bf_predictor(core)| {
             Out::required(prediction)?.give(bf_prediction {
                 has_body: core.position().is_some().into(),
-                body: core.server_body().map_or(0, packed),
-                local_body: core.body().map_or(0, packed),
+                body: core.body().map_or(0, packed),
+                server_body: core.server_body().map_or(0, packed),
                 position: core.position().unwrap_or_default().into(),
                 corrections: core.corrections(),
                 reserved: [0; 6],

@@ -3,7 +3,7 @@
 use core::ffi::{c_char, c_void};
 
 use bitfall::frame::Slices;
-use bitfall::server::{Connection, Settings, kinds_bytes, terrain_bytes};
+use bitfall::server::{Connection, Settings, terrain_bytes, terrain_bytes_with_kinds};
 use bitfall::{Command, Mask, World};
 
 use super::bf_world;
@@ -107,7 +107,10 @@ pub(crate) fn build(
     has_kinds: bool,
     rest: &mut Rest,
 ) -> Result<Core> {
-    let len = if has_kinds { kinds_bytes } else { terrain_bytes }(width as u16, height as u16);
+    let len = if has_kinds { terrain_bytes_with_kinds } else { terrain_bytes }(
+        width as u16,
+        height as u16,
+    );
     let arrays = room.slices(rest).zip(rest.take(len, 0));
     let (frames, terrain) = arrays.ok_or(BF_ERROR_SHORT_BLOCK)?;
     Ok(Connection::new(frames, terrain))

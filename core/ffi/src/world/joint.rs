@@ -54,7 +54,7 @@ pub struct bf_motor {
 
 impl bf_motor {
     fn to_core(self) -> Motor {
-        Motor { spin: Scalar::from_raw(self.spin), torque: Scalar::from_raw(self.torque) }
+        Motor::new(Scalar::from_raw(self.spin), Scalar::from_raw(self.torque))
     }
 }
 
@@ -127,14 +127,14 @@ impl bf_joint {
             self.has_limits | self.has_motor,
             self.has_length | self.has_spring,
         ) {
-            (BF_JOINT_HINGE, _, 0) => JointKind::Hinge {
-                limits: range(self.has_limits, self.limits),
-                motor: (self.has_motor != 0).then(|| self.motor.to_core()),
-            },
-            (BF_JOINT_DISTANCE, 0, _) => JointKind::Distance {
-                length: range(self.has_length, self.length),
-                spring: (self.has_spring != 0).then_some(Spring { period, damping }),
-            },
+            (BF_JOINT_HINGE, _, 0) => JointKind::hinge(
+                range(self.has_limits, self.limits),
+                (self.has_motor != 0).then(|| self.motor.to_core()),
+            ),
+            (BF_JOINT_DISTANCE, 0, _) => JointKind::distance(
+                range(self.has_length, self.length),
+                (self.has_spring != 0).then_some(Spring::new(period, damping)),
+            ),
             (BF_JOINT_WELD, 0, 0) => JointKind::Weld,
             _ => {
                 return Err(Fault::Range(
@@ -166,11 +166,11 @@ impl bf_joint {
         };
         (made.has_b, made.b) = flagged(joint.b, packed);
         (made.has_break_at, made.break_at) = flagged(joint.break_at, Scalar::raw);
-        if let JointKind::Hinge { limits, motor } = joint.kind {
+        if let JointKind::Hinge { limits, motor, .. } = joint.kind {
             (made.kind, (made.has_limits, made.limits)) = (BF_JOINT_HINGE, flagged(limits, range));
             (made.has_motor, made.motor) =
                 flagged(motor, |it| bf_motor { spin: it.spin.raw(), torque: it.torque.raw() });
-        } else if let JointKind::Distance { length, spring } = joint.kind {
+        } else if let JointKind::Distance { length, spring, .. } = joint.kind {
             (made.kind, (made.has_length, made.length)) =
                 (BF_JOINT_DISTANCE, flagged(length, range));
             (made.has_spring, made.spring) = flagged(spring, |it| bf_spring {

@@ -52,11 +52,11 @@ pub struct bf_leds {
     /// The colours of each material. Those past the end are white.
     pub materials: *const bf_led_ramp,
     /// How many.
-    pub material_count: usize,
+    pub materials_length: usize,
     /// The colours of each tag from 1, which win over those of the material.
     pub tags: *const bf_led_ramp,
     /// How many.
-    pub tag_count: usize,
+    pub tags_length: usize,
     /// Whether a particle lights only the LED of its pixel, and not the four nearest.
     pub sharp: bf_bool,
     /// The column of the world that the left LEDs show.
@@ -78,7 +78,7 @@ impl bf_leds {
             .with_from_bottom(self.wiring & BF_WIRING_FROM_BOTTOM != 0);
         // SAFETY: the caller vouches for both lists.
         let (materials, tags) = unsafe {
-            (items(self.materials, self.material_count)?, items(self.tags, self.tag_count)?)
+            (items(self.materials, self.materials_length)?, items(self.tags, self.tags_length)?)
         };
         Ok(Leds::new(layout, materials)
             .with_tags(tags)
@@ -180,6 +180,23 @@ pub unsafe extern "C" fn bf_leds_paint_solids(
                 let color = Rgb::BLACK.along(leds.colors(figure.body.material), u8::MAX);
                 Ok(leds.paint(figure.runs(), color, buffer)?)
             })
+        })
+    }
+}
+
+/// Paints a line for each joint over the picture: a rope, say.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_leds_paint_joints(
+    world: *mut bf_world,
+    leds: *const bf_leds,
+    color: u32,
+    rgb: *mut u8,
+    length: usize,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with_leds((world, leds), (rgb, length), |world, leds, buffer| {
+            Ok(leds.paint(draw::joints(world), Rgb::from_hex(color), buffer)?)
         })
     }
 }

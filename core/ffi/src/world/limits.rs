@@ -7,7 +7,7 @@ use super::{
     BF_BODY_BYTES, BF_EFFECT_BYTES, BF_OVERLAP_BYTES, BF_PARTICLE_BYTES, BF_SLOT_BYTES,
     BF_WALKER_BYTES,
 };
-use super::{BF_JOINT_BYTES, BF_POLYGON_BYTES, BF_ROTOR_BYTES};
+use super::{BF_JOINT_BYTES, BF_POLYGON_BYTES, BF_ROTATION_BYTES};
 use crate::number::bf_bool;
 use crate::status::{Fault, Result};
 
@@ -134,7 +134,7 @@ pub const BF_STORE_EFFECTS: bf_store = 9;
 pub const BF_STORE_JOINTS: bf_store = 10;
 /// Each takes `BF_POLYGON_BYTES`.
 pub const BF_STORE_POLYGONS: bf_store = 11;
-/// 0 or 1. With this or either of the last two, each body takes `BF_ROTOR_BYTES` more.
+/// 0 or 1. With this or either of the last two, each body takes `BF_ROTATION_BYTES` more.
 pub const BF_STORE_ROTATION: bf_store = 12;
 
 /// A store, its limit in the core, and the bytes of a block that each of its things takes.
@@ -187,7 +187,7 @@ pub(super) fn listed(mut limits: Limits) -> impl Iterator<Item = bf_limit> + Clo
 
 /// What the things take of a block.
 pub(super) fn bytes(limits: Limits) -> u64 {
-    let rotors = Setup::new(1, 1, limits).room(Store::Rotors) as u64;
+    let rotors = Setup::new(1, 1, limits).room(Store::Rotation) as u64;
     let each = listed(limits).zip(STORES).map(|(limit, row)| u64::from(limit.count) * row.2 as u64);
-    each.sum::<u64>() + rotors * const { fits(Store::Rotors, BF_ROTOR_BYTES) as u64 }
+    each.sum::<u64>() + rotors * const { fits(Store::Rotation, BF_ROTATION_BYTES) as u64 }
 }

@@ -71,7 +71,7 @@ pub const BF_EFFECT_BYTES: usize = 32;
 /// What an overlap takes.
 pub const BF_OVERLAP_BYTES: usize = 16;
 /// What each body takes besides, in a world that allows rotation.
-pub const BF_ROTOR_BYTES: usize = 1280;
+pub const BF_ROTATION_BYTES: usize = 1280;
 /// What a joint takes.
 pub const BF_JOINT_BYTES: usize = 320;
 /// What a polygon takes.

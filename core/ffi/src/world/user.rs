@@ -25,6 +25,8 @@ pub struct bf_user_subject {
     pub material: u32,
     /// The tick that the step leads from.
     pub tick: u32,
+    /// Zero.
+    pub reserved: [u32; 5],
 }
 
 /// Writes the change of velocity in this tick to `acceleration`, which starts as zero. It may be asked
@@ -59,6 +61,7 @@ impl UserForce for bf_user_force {
             mass: subject.mass.raw(),
             material: subject.material.0.into(),
             tick: subject.tick,
+            reserved: [0; 5],
         };
         let mut result = bf_vec2::default();
         if let Some(accelerate) = self.accelerate {

@@ -1,6 +1,6 @@
 //! The cells that looks travel and are kept in: all of one size, and all zero while unused.
 
-use super::{Corners, Line, Look, Outline, Tie, TieKind};
+use super::{Corners, JointLook, JointLookKind, Look, Outline, SegmentLook};
 use crate::client::frame::COUNT_MAX;
 use crate::math::Vec2;
 use crate::value::slice::{SliceReader, SliceWriter};
@@ -57,21 +57,21 @@ pub(crate) struct Page {
 }
 
 /// Neighbouring segments. A cell that is not full is the last.
-pub(crate) struct Lines(pub(crate) [Option<Line>; LINES]);
+pub(crate) struct Lines(pub(crate) [Option<SegmentLook>; LINES]);
 
 wire! {
     struct Dressed { generation, first_page, look }
     struct Look { material, rotates, data, outline }
     struct Page { id, generation, number, bytes }
-    struct Line { from, to, encloses, one_way, round }
-    struct Tie { kind, a, b, from, to }
+    struct SegmentLook { from, to, encloses, one_way, round }
+    struct JointLook { kind, a, b, from, to }
 }
 
 wire! {
     enum Outline {
         0 => Box(size), 1 => Disc(radius), 2 => Sprite { width, height }, 3 => Polygon(corners),
     }
-    enum TieKind { 0 => Weld, 1 => Hinge, 2 => Rod, 3 => Rope, 4 => Spring }
+    enum JointLookKind { 0 => Weld, 1 => Hinge, 2 => Rod, 3 => Rope, 4 => Spring }
 }
 
 impl Wire for Corners {

@@ -72,7 +72,7 @@ impl Deref for Corners {
 /// A [`Segment`](crate::Segment) of the server's world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Line {
+pub struct SegmentLook {
     /// One end.
     pub from: Vec2,
     /// The other.
@@ -88,9 +88,9 @@ pub struct Line {
 /// A joint of the server's world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Tie {
+pub struct JointLook {
     /// What it holds.
-    pub kind: TieKind,
+    pub kind: JointLookKind,
     /// The id of the first body.
     pub a: u16,
     /// That of the second, or `None` for the world.
@@ -104,7 +104,7 @@ pub struct Tie {
 /// What a joint holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum TieKind {
+pub enum JointLookKind {
     /// Two points together, and the angle.
     Weld,
     /// Two points together.
@@ -124,13 +124,13 @@ pub struct Looks<B> {
     layout: Layout,
     /// The numbers of the last frame with any looks, and of the last that changed a segment.
     frame: u32,
-    lines_revision: u32,
+    segments_revision: u32,
 }
 
 impl<B: AsRef<[u8]> + AsMut<[u8]>> Looks<B> {
     /// For a new connection. The bytes may hold anything.
     pub const fn new(bytes: B) -> Self {
-        Self { bytes, layout: Layout::NONE, frame: 0, lines_revision: 0 }
+        Self { bytes, layout: Layout::NONE, frame: 0, segments_revision: 0 }
     }
 
     /// Takes the looks in a frame. Give it each one that playback has taken; a late one is passed
@@ -166,7 +166,7 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Looks<B> {
             _ => index,
         };
         if (layout.first_line()..layout.first_page()).contains(&index) {
-            self.lines_revision = self.frame;
+            self.segments_revision = self.frame;
         } else if let Some(place) = kept.get_mut(owner as usize).and_then(|it| it.first_chunk_mut())
         {
             *place = revision;
@@ -202,18 +202,18 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Looks<B> {
     }
 
     /// The segments that have come, in order.
-    pub fn lines(&self) -> impl Iterator<Item = Line> {
+    pub fn segments(&self) -> impl Iterator<Item = SegmentLook> {
         let cells = self.layout.first_line()..self.layout.first_page();
         cells.filter_map(|index| self.read::<Lines>(index)).flat_map(|lines| lines.0).flatten()
     }
 
     /// A number that changes when the segments do.
-    pub const fn lines_revision(&self) -> u32 {
-        self.lines_revision
+    pub const fn segments_revision(&self) -> u32 {
+        self.segments_revision
     }
 
     /// The joints whose bodies are all in the newest frames. A delayed view may still lack one of those.
-    pub fn ties(&self) -> impl Iterator<Item = Tie> {
+    pub fn joints(&self) -> impl Iterator<Item = JointLook> {
         (self.layout.bodies..self.layout.first_line()).filter_map(|index| self.read(index))
     }
 

@@ -157,6 +157,7 @@ impl<S: FrameStorage> Playback<S> {
     /// As [`view`](Self::view), for a caller that blends straight into arrays of its own. Each of the
     /// view's bodies is to be shown at the given share of the way from its namesake in the given
     /// list, if it has one there of the same generation and teleport mark.
+    #[doc(hidden)]
     pub fn view_unblended(&mut self, now_ms: u32) -> Option<(View<'_>, &[FrameBody], Share)> {
         let ((ring, view), mut from) = (open(self.receiver.storage.slices_mut()).ok()?, None);
         let view = self.playhead.view::<true>(ring, view, Curve::Linear, now_ms, &mut from)?;

@@ -9,6 +9,7 @@ use crate::math::{Angle, Scalar, Share, Vec2};
 /// What drives a hinge. With a spin of zero it is a brake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Motor {
     /// Of the first body against the second, in turns a tick.
     pub spin: Scalar,
@@ -16,14 +17,29 @@ pub struct Motor {
     pub torque: Scalar,
 }
 
+impl Motor {
+    /// From its fields.
+    pub const fn new(spin: Scalar, torque: Scalar) -> Self {
+        Self { spin, torque }
+    }
+}
+
 /// How a distance joint gives way. Its stiffness follows from the masses of its two bodies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Spring {
     /// Of one swing, in ticks.
     pub period: Scalar,
     /// The damping ratio: 0 swings on, and 1 is the least that does not overshoot.
     pub damping: Scalar,
+}
+
+impl Spring {
+    /// From its fields.
+    pub const fn new(period: Scalar, damping: Scalar) -> Self {
+        Self { period, damping }
+    }
 }
 
 /// What a joint holds.
@@ -35,6 +51,7 @@ pub enum JointKind {
     /// Its two points together, and the angle between the bodies.
     Weld,
     /// Its two points together.
+    #[non_exhaustive]
     Hinge {
         /// The least and the most [angle](JointState::angle), in turns.
         limits: Option<[Scalar; 2]>,
@@ -42,12 +59,25 @@ pub enum JointKind {
         motor: Option<Motor>,
     },
     /// The distance between its two points.
+    #[non_exhaustive]
     Distance {
         /// The least and the most, in pixels. `None` holds the distance that it starts with.
         length: Option<[Scalar; 2]>,
         /// With one, it gives way beyond those.
         spring: Option<Spring>,
     },
+}
+
+impl JointKind {
+    /// A [`Hinge`](Self::Hinge).
+    pub const fn hinge(limits: Option<[Scalar; 2]>, motor: Option<Motor>) -> Self {
+        Self::Hinge { limits, motor }
+    }
+
+    /// A [`Distance`](Self::Distance).
+    pub const fn distance(length: Option<[Scalar; 2]>, spring: Option<Spring>) -> Self {
+        Self::Distance { length, spring }
+    }
 }
 
 /// A joint between two bodies, or a body and the world.

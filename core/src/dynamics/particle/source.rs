@@ -113,6 +113,7 @@ impl Emitter {
     builders! { with_ticks(ticks: Option<u32>); }
 
     /// The most particles that it makes in so many ticks in a row.
+    #[doc(hidden)]
     pub fn most_in(&self, ticks: u32) -> u64 {
         wide::mul(self.flow(), self.ticks.map_or(ticks, |own| own.min(ticks))).div_ceil(1 << 16)
     }

@@ -12,6 +12,8 @@ pub(crate) enum TerrainKind {
     ReadOnly,
     Writable,
     Kinds,
+    /// With kinds that are a server's.
+    Replica,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +29,11 @@ pub(crate) struct Head {
     pub(crate) drift: Vec2,
 }
 
-wire! { enum TerrainKind { 0 => None, 1 => ReadOnly, 2 => Writable, #[since(2)] 3 => Kinds } }
+wire! {
+    enum TerrainKind {
+        0 => None, 1 => ReadOnly, 2 => Writable, #[since(2)] 3 => Kinds, #[since(2)] 4 => Replica,
+    }
+}
 wire! {
     struct Head {
         width, height, edges, terrain, tick, random, limits,
@@ -46,6 +52,7 @@ impl Head {
             terrain: match header.terrain {
                 TerrainHome::None => TerrainKind::None,
                 TerrainHome::Writable => TerrainKind::Writable,
+                TerrainHome::Kinds if header.is_replica => TerrainKind::Replica,
                 TerrainHome::Kinds => TerrainKind::Kinds,
                 TerrainHome::Locked | TerrainHome::ReadOnly(_) => TerrainKind::ReadOnly,
             },
@@ -74,7 +81,7 @@ impl Head {
             TerrainKind::None => Terrain::None,
             TerrainKind::ReadOnly if in_place => Terrain::None,
             TerrainKind::ReadOnly | TerrainKind::Writable => Terrain::Blank,
-            TerrainKind::Kinds => Terrain::Kinds(Mask::EMPTY),
+            TerrainKind::Kinds | TerrainKind::Replica => Terrain::Kinds(Mask::EMPTY),
         };
         let setup = Setup::new(self.width, self.height, self.limits);
         setup.with_edges(self.edges).with_seed(self.random).with_terrain(terrain)

@@ -39,7 +39,8 @@ impl Section for Cells {
     }
 
     fn counts(&Head { width, height, terrain, .. }: &Head) -> RangeInclusive<u32> {
-        let len = if terrain == TerrainKind::Kinds { len((width, height)) } else { 0 };
+        let has_kinds = matches!(terrain, TerrainKind::Kinds | TerrainKind::Replica);
+        let len = if has_kinds { len((width, height)) } else { 0 };
         len..=len
     }
 

@@ -1,6 +1,6 @@
 //! Checking a saved state, and restoring a world from it.
 
-use super::head::Head;
+use super::head::{Head, TerrainKind};
 use super::pixels::own_terrain;
 use super::reader::Reader;
 use super::section::{Home, Lead, Load, Seen};
@@ -69,6 +69,7 @@ fn read(
             world.reset(&setup);
             world.memory.header.tick = head.tick;
             world.memory.header.mutes_contacts = head.mutes_contacts;
+            world.memory.header.is_replica = head.terrain == TerrainKind::Replica;
             world.memory.header.drift = head.drift;
         }
         let mut load =

@@ -78,7 +78,7 @@ impl Section for Rotors {
     }
 
     fn counts(head: &Head) -> RangeInclusive<u32> {
-        0..=head.limits.of(Store::Rotors)
+        0..=head.limits.of(Store::Rotation)
     }
 
     fn store(world: &mut World<'_>, index: u32, rotor: Rotor) {
@@ -86,7 +86,7 @@ impl Section for Rotors {
     }
 
     fn load(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), FormatError> {
-        match count == load.seen.count::<Bodies>().min(load.seen.head.limits.of(Store::Rotors)) {
+        match count == load.seen.count::<Bodies>().min(load.seen.head.limits.of(Store::Rotation)) {
             true => Self::load_each(load, count),
             false => Err(FormatError::invalid("count")),
         }
@@ -111,7 +111,7 @@ impl Section for Manifolds {
     }
 
     fn counts(head: &Head) -> RangeInclusive<u32> {
-        0..=head.limits.of(Store::Rotors) * MANIFOLDS_PER_BODY as u32
+        0..=head.limits.of(Store::Rotation) * MANIFOLDS_PER_BODY as u32
     }
 
     fn is_valid(item: &Impulses, seen: &Seen) -> bool {

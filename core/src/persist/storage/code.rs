@@ -21,7 +21,7 @@ const WITH_EFFECTS: StoreSet = BASIC_STORES.with_if(Store::Effects, true);
 pub(super) const WITHOUT_SOLIDS: StoreSet =
     WITH_EFFECTS.with_if(Store::Edges, true).with_if(Store::Kinds, true);
 const ROTATION: StoreSet = StoreSet::NONE
-    .with_if(Store::Rotors, true)
+    .with_if(Store::Rotation, true)
     .with_if(Store::Joints, true)
     .with_if(Store::Polygons, true);
 
@@ -46,7 +46,7 @@ impl Code {
     /// Whether a new, empty world of this set-up can do with it.
     pub const fn is_enough_for(self, setup: &Setup<'_>) -> bool {
         let rotation =
-            setup.room(Store::Rotors) | setup.room(Store::Joints) | setup.room(Store::Polygons);
+            setup.room(Store::Rotation) | setup.room(Store::Joints) | setup.room(Store::Polygons);
         (self.rank >= ALL || rotation == 0)
             && (self.rank >= NO_SOLIDS || setup.room(Store::Edges) + setup.room(Store::Kinds) == 0)
     }

@@ -47,6 +47,7 @@ impl Retime {
 
     /// An emitter's rate and duration. One that stops by itself makes as many particles as before.
     /// Its spray depends on the forces, and is left to [`command`](Self::command).
+    #[doc(hidden)]
     pub fn emitter(&self, mut emitter: Emitter) -> Emitter {
         if self.from_hz == self.to_hz {
             return emitter;

@@ -3,8 +3,8 @@
 use bitfall::frame::{self, FrameBody, FrameError, FrameParticle, KindMap, Tile, TileMap};
 use bitfall::playback::{self, Playback, View};
 use bitfall::server::{
-    self, Connection, Focus, Interest, Roster, RosterSlot, kinds_bytes, session_bytes,
-    terrain_bytes,
+    self, Connection, Focus, Interest, Roster, RosterSlot, session_bytes, terrain_bytes,
+    terrain_bytes_with_kinds,
 };
 use bitfall::steer::{Outbox, STEER_MAX_BYTES};
 use bitfall::{BodyId, Command, Vec2, World};
@@ -77,7 +77,8 @@ impl Session {
         let mask = world.terrain();
         let (width, height) = (mask.width(), mask.height());
         let frame = bodies * size_of::<FrameBody>() + plan.particles * size_of::<FrameParticle>();
-        let mirror = if world.has_kinds() { kinds_bytes } else { terrain_bytes }(width, height);
+        let mirror =
+            if world.has_kinds() { terrain_bytes_with_kinds } else { terrain_bytes }(width, height);
         let copy = mask.bytes().len() * if world.has_kinds() { 3 } else { 1 };
         let ends = 2 * slots * frame + mirror + copy;
         check_memory("the link, for `size`, limits.bodies and --particles", ends + (4 << 20))?;

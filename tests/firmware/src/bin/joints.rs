@@ -15,7 +15,7 @@ const SETUP: Setup<'_> = {
     setup.limits = Limits::new().with_bodies(4).with_joints(1);
     setup
 };
-const MOTOR: Motor = Motor { spin: Scalar::from_ratio(1, 200), torque: Scalar::from_int(2) };
+const MOTOR: Motor = Motor::new(Scalar::from_ratio(1, 200), Scalar::from_int(2));
 
 type Storage = bitfall::storage_for!(SETUP);
 
@@ -37,8 +37,7 @@ fn measure(storage: &mut Storage) -> Result<(), Error> {
     add(Shape::Box(Vec2::from_int(6, 6)), 22, 30)?;
     add(Shape::Box(Vec2::from_int(6, 6)), 37, 10)?;
     let axle = Joint::hinge(wheel, Some(plank), Vec2::from_int(30, 50));
-    let axle =
-        world.add_joint(axle.with_kind(JointKind::Hinge { limits: None, motor: Some(MOTOR) }))?;
+    let axle = world.add_joint(axle.with_kind(JointKind::hinge(None, Some(MOTOR))))?;
 
     let (mut moving, mut cycles, mut worst, mut stack) = (0, 0, 0, 0);
     for _ in 0..200 {
