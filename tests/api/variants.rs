@@ -1,8 +1,10 @@
-//! Every force, command and limit reaches the places that the compiler does not lead to.
+//! Every force, command, limit and kind of thing reaches the places that the compiler does not lead to.
 
 use std::fs;
 
-use bitfall::{Command, Force, Limits};
+use bitfall::{
+    Anchor, Cause, Command, Edge, Effect, Event, Force, JointKind, Kind, Limits, Region, Shape,
+};
 use bitfall_std::scene::Scene;
 use bitfall_tests::script::Script;
 use serde::de::DeserializeOwned;
@@ -101,4 +103,42 @@ fn each_limit_is_everywhere() {
         ];
         require(name, places);
     }
+}
+
+#[test]
+fn each_kind_of_thing_is_in_c_in_javascript_and_in_the_random_scripts() {
+    let sides: Vec<_> = scripts().map(|script| script.setup.edges.sides()).collect();
+    let drawn = drawn() + &serde_json::to_string(&sides).unwrap();
+    for (names, prefix, union) in [
+        (variants::<Effect>(), "EFFECT", "EffectKind"),
+        (variants::<JointKind>(), "JOINT", "JointKind"),
+        (variants::<Anchor>(), "ANCHOR", "Anchor"),
+        (variants::<Shape>(), "SHAPE", "Shape"),
+        (variants::<Region>(), "REGION", "RegionKind"),
+        (variants::<Kind>(), "KIND", "Kind"),
+        (variants::<Edge>(), "EDGES", "Edges"),
+    ] {
+        assert!(names.len() >= 3, "{names:?}");
+        for name in names {
+            let [c, javascript] = abroad(&name, prefix, union);
+            require(&name, [c, javascript, ("Dice", drawn.contains(&format!("\"{name}\"")))]);
+        }
+    }
+}
+
+#[test]
+fn each_event_is_in_c_and_in_javascript() {
+    // There, each cause of a death is a kind of event.
+    let causes = variants::<Cause>().into_iter().map(|name| name.replace("Hit", "DiedOnHit"));
+    for name in variants::<Event>().into_iter().filter(|name| name != "Death").chain(causes) {
+        require(&name, abroad(&name, "EVENT", "EventKind"));
+    }
+}
+
+/// Whether the header has a constant for a variant, and the module has it in a union.
+fn abroad(name: &str, prefix: &str, union: &str) -> [(&'static str, bool); 2] {
+    let words = MODULE.lines().find(|line| line.starts_with(&format!("export type {union} = ")));
+    let word = format!("\"{}{}\"", name[..1].to_lowercase(), &name[1..]);
+    let constant = format!("#define BF_{prefix}_{} ", snake_case(name).to_uppercase());
+    [("C", HEADER.contains(&constant)), ("JavaScript", words.unwrap().contains(&word))]
 }

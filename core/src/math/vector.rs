@@ -74,6 +74,19 @@ impl Vec2 {
         Angle::atan2(self.y, self.x)
     }
 
+    /// Turned by an angle, from +x towards +y.
+    ///
+    /// ```
+    /// use bitfall::{Angle, Vec2};
+    ///
+    /// assert_eq!(Vec2::from_int(3, 1).rotated(Angle::from_degrees(90)), Vec2::from_int(-1, 3));
+    /// ```
+    #[must_use]
+    pub const fn rotated(self, angle: Angle) -> Self {
+        let (sin, cos) = (angle.sin().raw(), angle.cos().raw());
+        Self::new(self.dot(Self::from_raw(cos, -sin)), self.dot(Self::from_raw(sin, cos)))
+    }
+
     /// The dot product, summed exactly and then truncated.
     pub const fn dot(self, other: Self) -> Scalar {
         Scalar::from_wide(self.dot_wide(other) / 65536)

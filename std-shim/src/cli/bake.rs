@@ -56,7 +56,8 @@ fn main(parser: &mut Parser) -> Result<()> {
         true => Terrain::Blank,
         false => Terrain::None,
     };
-    let setup = Setup::new(world.size().0, world.size().1, world.limits()).with_terrain(terrain);
+    let setup = Setup::new(world.size().0, world.size().1, world.limits());
+    let setup = setup.with_edges(world.edges()).with_terrain(terrain);
     let (bytes, digest) = (world.saved_len(), world.digest());
     print(format_args!("bytes {bytes}\nstorage {}\ndigest {digest:016x}", storage_type(&setup)))
 }

@@ -97,7 +97,9 @@ fn the_gif_shows_the_client_behind_the_server_with_sparks_of_its_own() {
     let scene = "size = [400, 40]\nticks = 120\n\
                  [[body]]\nbox = [4, 4]\nposition = [10, 10]\nvelocity = [1, 0]\n\
                  [[event]]\ntick = 30\nburst = { center = [300.5, 30.5], count = 1, speed = 0 }\n\
-                 [[event]]\ntick = 30\nfill = { center = [350, 20], radius = 5 }\n";
+                 [[event]]\ntick = 30\nfill = { center = [350, 20], radius = 5 }\n\
+                 [[body]]\ndisc = 2\nposition = [240.5, 20.5]\nrotates = true\nangle = 0.25\n\
+                 [[joint]]\ntype = 'distance'\na = 1\nfrom = [250.5, 20.5]\nto = [270.5, 20.5]\n";
     let folder = Folder::new("link-gif");
     folder.write("s.toml", scene).ok("link s.toml --gif l.gif");
     let bytes = folder.read("l.gif");
@@ -111,6 +113,11 @@ fn the_gif_shows_the_client_behind_the_server_with_sparks_of_its_own() {
     let lit = |x: usize, y: usize| [x, x + 401].map(|x| pixels[y * 801 + x] != 0);
     assert_eq!([lit(130, 10), lit(118, 10)], [[true, false], [false, true]]);
     assert_eq!([lit(300, 30), lit(350, 20), lit(200, 20)], [[true; 2], [true; 2], [false; 2]]);
+    assert_eq!(
+        [lit(247, 20), lit(251, 20), lit(269, 20)],
+        [[false; 2], [true; 2], [true; 2]],
+        "the rod"
+    );
 }
 
 #[test]

@@ -119,3 +119,12 @@ fn a_baked_scene_runs_in_the_storage_that_bake_names() {
     folder.refuses("bake s.toml", "-o FILE is missing");
     folder.write("s.toml", scene(1)).refuses("bake s.toml --read-only -o x", "carve or fill");
 }
+
+#[test]
+fn the_storage_that_bake_names_has_room_for_edges_that_wrap() {
+    let folder = Folder::new("bake-edges");
+    let baked = folder.write("s.toml", "size = [9, 9]\nedges = 'wrap'").ok("bake s.toml -o baked");
+    assert!(baked.contains("storage StaticStorage<0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1>\n"), "{baked}");
+    let mut storage = StaticStorage::<0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1>::new();
+    World::open(&mut storage).restore(&folder.read("baked")).unwrap();
+}

@@ -95,7 +95,7 @@ pub struct JointLook {
     pub a: u16,
     /// That of the second, or `None` for the world.
     pub b: Option<u16>,
-    /// The first body's point, from its position. Turn it by the angle if the body [rotates](Look::rotates).
+    /// The first body's point, from its position. [Turn](Vec2::rotated) it by the angle if the body [rotates](Look::rotates).
     pub from: Vec2,
     /// The same of the second, or a point in the world.
     pub to: Vec2,

@@ -83,6 +83,12 @@ impl Retime {
             debris.speed = self.speed(debris.speed);
             debris
         };
+        let impulse = |id, impulse| {
+            let lag = world.body(id).map_or(Vec2::ZERO, |body| {
+                self.lag(&body, world, impulse, false) * body.mass_among(world.material_slots())
+            });
+            self.velocity(impulse) + lag
+        };
         // Elsewhere nothing would feel it, but it would change the digest.
         let material = |material: Material| match world.has_kinds() {
             true => self.material(material).with_water_drag(self.share(material.water_drag())),
@@ -134,19 +140,12 @@ impl Retime {
                     .map_or(Vec2::ZERO, |body| self.lag(&body, world, velocity, true));
                 Command::SetVelocity(id, self.velocity(velocity) + lag)
             }
-            Command::Impulse(id, impulse) => {
-                let lag = world.body(id).map_or(Vec2::ZERO, |body| {
-                    self.lag(&body, world, impulse, false) * body.mass_among(world.material_slots())
-                });
-                Command::Impulse(id, self.velocity(impulse) + lag)
-            }
+            Command::Impulse(id, it) => Command::Impulse(id, impulse(id, it)),
             Command::SetWalk(id, walk) => Command::SetWalk(id, walk.map(|walk| self.walk(walk))),
             Command::Jump(id, speed) => Command::Jump(id, self.jump(id, speed, world)),
             Command::SetSpin(id, spin) => Command::SetSpin(id, self.spin(spin)),
             Command::SetTorque(id, torque) => Command::SetTorque(id, self.acceleration(torque)),
-            Command::ImpulseAt(id, impulse, at) => {
-                Command::ImpulseAt(id, self.velocity(impulse), at)
-            }
+            Command::ImpulseAt(id, it, at) => Command::ImpulseAt(id, impulse(id, it), at),
             Command::AddJoint(joint) => Command::AddJoint(self.joint(joint)),
             Command::SetMotor(id, motor) => Command::SetMotor(id, motor.map(|it| self.motor(it))),
             Command::AddChain(chain) => Command::AddChain(

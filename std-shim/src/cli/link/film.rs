@@ -4,7 +4,8 @@ use std::collections::{HashMap, VecDeque};
 
 use bitfall::frame::{FrameBody, FrameEvent, FrameParticle, KindMap, Sparks, TILE_SIDE, Tile};
 use bitfall::rollback::Snapshot;
-use bitfall::{Body, Burst, Kind, Mask, MaterialId, Particle, Region, Shape, Vec2, World};
+use bitfall::{Angle, Body, BodyId, Burst, Joint, Kind, Mask, MaterialId, Particle, Region};
+use bitfall::{Shape, Vec2, World};
 use bitfall_std::picture::{Gif, Picture};
 use bitfall_std::{HeapStorage, Style};
 
@@ -63,8 +64,8 @@ fn draw([left, right]: &mut [Picture; 2], world: &World<'_>, stage: &mut Stage) 
 
 /// The client's own world, in which it makes sparks and poses what it is told of.
 ///
-/// It knows what a game's client ships with: the forces, materials and segments of the scene, and
-/// how each body first looked. All else comes over the link. What the world refuses is not shown.
+/// It knows what a game's client ships with: the forces, materials and segments of the scene, the
+/// joints, and how each body first looked. All else comes over the link. What the world refuses is not shown.
 struct Stage {
     storage: HeapStorage,
     /// The world with nothing posed in it.
@@ -72,6 +73,8 @@ struct Stage {
     rate_hz: u16,
     /// By id and generation: a body, and its sprite's bytes.
     looks: HashMap<(u16, u16), (Body, Vec<u8>)>,
+    /// With each point on a body relative to that body, at angle 0.
+    joints: Vec<Joint>,
     /// Its own sand would not move as the server's does, so kinds are only posed.
     kinds: Option<KindMap<Vec<u8>>>,
     /// What waits for the view to reach its time.
@@ -96,8 +99,8 @@ impl Stage {
         let ids: Vec<_> = world.bodies().map(|(id, _)| id).collect();
         ids.into_iter().for_each(|id| _ = world.despawn_body(id));
         let (bare, looks) = (Snapshot::new(storage.try_clone()?), HashMap::new());
-        let (tiles, sparks, bodies, particles) = Default::default();
-        Ok(Self { storage, bare, rate_hz, looks, kinds, tiles, sparks, bodies, particles })
+        let (joints, tiles, sparks, bodies, particles) = Default::default();
+        Ok(Self { storage, bare, rate_hz, looks, joints, kinds, tiles, sparks, bodies, particles })
     }
 
     fn advance(&mut self, server: &World<'_>, seen: &Seen<'_>) {
@@ -105,6 +108,9 @@ impl Stage {
             let sprite = || server.sprite(id).ok().flatten().unwrap_or_default().bytes().to_vec();
             self.looks.entry((id.index, id.generation)).or_insert_with(|| (body, sprite()));
         }
+        let relative = |body: Body, point: Vec2| (point - body.position).rotated(-turn(&body));
+        let joints = server.joints().map(|(_, state)| carried(state.joint, server, relative));
+        self.joints = joints.flatten().collect();
         self.tiles.extend(&seen.tiles);
         let Some(view) = &seen.view else { return };
         view.bodies.clone_into(&mut self.bodies);
@@ -137,6 +143,7 @@ impl Stage {
         let mut world = self.storage.world();
         self.bare.take(&world).expect("a clone has room");
         self.kinds.iter().for_each(|kinds| pose(&mut world, kinds));
+        let mut posed = HashMap::new();
         for shown in &self.bodies {
             let Some((look, sprite)) = self.looks.get(&(shown.id, shown.generation)) else {
                 continue;
@@ -147,10 +154,20 @@ impl Stage {
                 Shape::Sprite { width, height } => Mask::new(width, height, sprite),
                 _ => None,
             };
-            let _ = match mask {
+            let spawned = match mask {
                 Some(mask) => world.spawn_sprite(body, mask),
                 None => world.spawn_body(body),
             };
+            posed.insert(BodyId { index: shown.id, generation: shown.generation }, spawned);
+        }
+        let own = |id| posed.get(&id)?.ok();
+        for joint in &self.joints {
+            let (Some(a), b @ (None | Some(Some(_)))) = (own(joint.a), joint.b.map(own)) else {
+                continue;
+            };
+            let placed = |body: Body, point: Vec2| body.position + point.rotated(turn(&body));
+            let rod = carried(Joint::rod(a, joint.from, b.flatten(), joint.to), &world, placed);
+            let _ = rod.map(|rod| world.add_joint(rod));
         }
         for shown in &self.particles {
             let particle = Particle::new(shown.position, Vec2::ZERO, MaterialId(0));
@@ -159,6 +176,20 @@ impl Stage {
         picture.draw(&world);
         self.bare.restore(&mut world).expect("it was just taken");
     }
+}
+
+/// The angle of its shape.
+fn turn(body: &Body) -> Angle {
+    if body.rotates { body.angle } else { Angle::ZERO }
+}
+
+/// With `convert` applied to each of its points that is on a body.
+fn carried(mut joint: Joint, world: &World<'_>, convert: fn(Body, Vec2) -> Vec2) -> Option<Joint> {
+    joint.from = convert(world.body(joint.a).ok()?, joint.from);
+    if let Some(b) = joint.b {
+        joint.to = convert(world.body(b).ok()?, joint.to);
+    }
+    Some(joint)
 }
 
 /// Paints all of a client's kinds, a run of pixels at a time.
