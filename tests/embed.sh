@@ -7,6 +7,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tests/firmware/tools.sh
 . tests/firmware/tools.sh
+# shellcheck source=tests/api/releases.sh
+. tests/api/releases.sh
 
 root=$PWD ffi=$PWD/core/ffi
 PATH=$root/tests/embed/node_modules/.bin:$ffi/js/node_modules/.bin:$PATH
@@ -69,10 +71,10 @@ agree() {
     [ $count -gt 0 ] || die "there are no golden recordings"
 }
 
-# manual PAGE LANGUAGE EXTENSION: writes each block of code to a file in the current folder.
+# manual PAGE LANGUAGE EXTENSION [CHECKOUT]: writes each block of code to a file in the current folder.
 manual() {
     awk -v fence="\`\`\`$2" -v end="$3" '/^```/ { file = $0 == fence ? "manual-" ++n "." end : ""; next }
-        file { print > file } END { exit !n }' "$root/docs/$1"
+        file { print > file } END { exit !n }' "${4:-$root}/docs/$1"
 }
 
 # Prints the declarations that a user of the module can reach.
@@ -116,8 +118,9 @@ promises() {
 
 # Fails if a program that was built against a release would break.
 check_releases() {
-    local released
-    for released in tests/samples/*/made; do
+    local version released
+    for version in $(releases); do
+        released=tests/samples/$version/made
         promises "$released/bitfall.h" >"$work/promises.c"
         cc -I "$released" "$work/promises.c" -o "$work/then" && "$work/then" >"$work/then.txt"
         cc -I "$ffi/include" "$work/promises.c" -o "$work/now" && "$work/now" | diff "$work/then.txt" - ||
@@ -159,7 +162,7 @@ part_c() {
     need_qemu
     # With the features of `cargo test`, so that its build of the core is used.
     cargo build -q --locked --workspace --exclude bitfall-benches --lib --test math
-    local lib=${CARGO_TARGET_DIR:-$root/target}/debug arm lld released
+    local lib=${CARGO_TARGET_DIR:-$root/target}/debug arm lld version header
     local static=("$lib/libbitfall_ffi.a" -lpthread -ldl -lm "-Wl,--gc-sections,--strip-debug")
     local shared=(-L "$lib" -lbitfall_ffi "-Wl,-rpath,$lib")
     local valgrind=(valgrind -q --error-exitcode=1 --leak-check=full --suppressions="$root/tests/embed/valgrind.supp")
@@ -172,9 +175,20 @@ part_c() {
         c++ -std=c++11 "${strict[@]}" -x c++ "$file" "${shared[@]}" -o "$work/abi"
         "$work/abi"
     done
-    for released in tests/samples/*/made; do
-        cc -std=c99 -I "$released" "${strict[@]}" tests/embed/abi.c "${shared[@]}" -o "$work/abi"
+    # Each release's own programs, with its header and with today's.
+    for version in $(releases); do
+        unpack "$version" "$work/$version"
+        header=tests/samples/$version/made
+        cc -std=c99 -I "$header" "${strict[@]}" tests/embed/abi.c "${shared[@]}" -o "$work/abi"
         "${valgrind[@]}" "$work/abi"
+        (cd "$work/$version" && manual c.md c c .)
+        for file in "$work/$version"/{manual-*.c,tests/embed/abi.c}; do
+            for header in "tests/samples/$version/made" "$ffi/include"; do
+                cc -std=c99 -I "$header" "${strict[@]}" "$file" "${shared[@]}" -o "$work/abi"
+                "$work/abi" >/dev/null
+            done
+        done
+        echo "the C programs of $version work"
     done
     cc -std=c99 "${strict[@]}" "$ffi/examples/replay.c" "${static[@]}" -o "$work/replay"
     agree c "${valgrind[@]}" "$work/replay"
@@ -205,6 +219,16 @@ part_lint() {
 part_js() {
     need_wasm
     (cd "$ffi/js" && node --test --test-reporter=dot && bun test)
+    # Each release's own tests, beside today's module.
+    local version
+    for version in $(releases); do
+        unpack "$version" "$work/$version"
+        mkdir "$work/js-$version"
+        cp "$ffi"/js/*.{js,json,wasm} "$work/js-$version"
+        rm "$work/js-$version"/*.test.js
+        cp "$work/$version"/core/ffi/js/*.test.js "$work/js-$version"
+        (cd "$work/js-$version" && node --test --test-reporter=dot)
+    done
     agree node node "$ffi/examples/replay.mjs"
     agree bun bun "$ffi/examples/replay.mjs"
 }
@@ -215,6 +239,11 @@ part_package() {
     mkdir "$work/project" "$work/bin"
     ln -s "$(command -v node)" "$work/bin/node"
     npm pack --silent --ignore-scripts --pack-destination "$work" "$ffi/js" >/dev/null
+    local version
+    for version in $(releases); do
+        unpack "$version" "$work/$version"
+        (cd "$work/project" && manual javascript.md js "$version.js" "$work/$version")
+    done
     (
         cd "$work/project"
         echo '{"type": "module"}' >package.json

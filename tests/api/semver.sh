@@ -5,11 +5,12 @@ set -euo pipefail
 # shellcheck source=tests/firmware/tools.sh
 . "$(dirname "$0")/../firmware/tools.sh"
 cd "$(dirname "$0")/../.."
+# shellcheck source=tests/api/releases.sh
+. tests/api/releases.sh
 
-release=96e902f4435545a232c98281bd1f31ae4df06e86 version=0.51.0
+release=$(commit_of "$(releases | tail -1)") version=0.51.0
 tool=$cache/semver-checks-$version
 
-git cat-file -e "$release^{commit}" || die "this clone lacks the release; run: git fetch --unshallow"
 # Unoptimised, since it takes far longer to build than to run.
 [ -x "$tool/bin/cargo-semver-checks" ] ||
     locked semver-checks env -u RUSTFLAGS CARGO_PROFILE_DEV_DEBUG=0 CARGO_INCREMENTAL=0 \
@@ -20,4 +21,4 @@ git cat-file -e "$release^{commit}" || die "this clone lacks the release; run: g
 export CARGO_BUILD_BUILD_DIR=$built/../semver-checks/build
 # Left to go by the version numbers, it would allow anything from 0.1 to 0.2.
 "$tool/bin/cargo-semver-checks" semver-checks -p bitfall -p bitfall-std --all-features \
-    --baseline-rev $release --release-type minor "$@"
+    --baseline-rev "$release" --release-type minor "$@"

@@ -1,9 +1,10 @@
 //! The golden recordings, which `tests/cross.sh` plays on other targets.
 //!
-//! `BITFALL_BLESS=1 cargo test -p bitfall-tests --test golden` writes them and `digests.txt` anew.
+//! With `BITFALL_BLESS=1`, this test writes them, `digests.txt` and this version's samples anew.
 //! It refuses to change a digest of the last release unless `record::RULES` has risen since.
 
 mod releases;
+mod samples;
 mod scripts;
 mod soak;
 
@@ -53,16 +54,19 @@ fn the_scripts_still_give_the_golden_recordings() {
         let fresh = script.record(10);
         assert_eq!(facts(&fresh, CodePath::Scalar), facts(&fresh, CodePath::Vector));
         writeln!(table, "{name:10} {}", facts(&fresh, CodePath::Scalar)).unwrap();
-        recordings.push((name, fresh));
+        recordings.push((format!("{name}.bfr"), fresh));
     }
     releases::last().allows("digests.txt", &table, RULES).unwrap();
-    recordings.retain(|(name, fresh)| kept(&format!("{name}.bfr"), fresh) != *fresh);
-    let changed: Vec<_> = recordings.iter().map(|(name, _)| name).collect();
+    let changed = recordings.iter().filter(|(name, fresh)| kept(name, fresh) != *fresh);
+    let changed: Vec<_> = changed.map(|(name, _)| name).collect();
     let golden = String::from_utf8(kept("digests.txt", table.as_bytes())).unwrap();
     assert!(golden.lines().eq(table.lines()), "golden:\n{golden}\nnow:\n{table}");
     assert!(changed.is_empty(), "the bytes of {changed:?} changed");
 
     let files = fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
-    let recordings = files.filter(|path| path.extension().is_some_and(|end| end == "bfr")).count();
-    assert_eq!(recordings, scripts.len(), "a recording has no script");
+    let found = files.filter(|path| path.extension().is_some_and(|end| end == "bfr")).count();
+    assert_eq!(found, scripts.len(), "a recording has no script");
+
+    recordings.push(("digests.txt".into(), table.into()));
+    samples::keep_fresh(recordings);
 }

@@ -6,19 +6,16 @@ use std::path::PathBuf;
 use bitfall::record::{self, Player, RULES, ReplayError};
 use bitfall::state::SliceSource;
 use bitfall_std::HeapStorage;
+use bitfall_tests::samples;
 
 /// The folder of a release's golden files, and the rules that made them.
 pub(crate) struct Release(PathBuf, u32);
 
-/// The release with the highest rules.
 pub(crate) fn last() -> Release {
-    let folders = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/samples")).unwrap();
-    let releases = folders.map(|entry| {
-        let folder = entry.unwrap().path().join("golden");
-        let opening = fs::read(folder.join("caves.bfr")).unwrap();
-        Release(folder, u32::from_le_bytes(opening[12..16].try_into().unwrap()))
-    });
-    releases.max_by_key(|release| (release.1, release.0.clone())).unwrap()
+    let (version, _) = samples::releases().last().unwrap();
+    let opening = samples::read(version, "made/every-command.bfr");
+    let rules = u32::from_le_bytes(opening[12..16].try_into().unwrap());
+    Release(samples::folder(version).join("golden"), rules)
 }
 
 impl Release {
@@ -54,7 +51,6 @@ fn another_digest_under_the_same_rules_is_refused() {
 
 #[test]
 fn recordings_of_0_1_play_to_their_end_and_stray_only_where_a_rule_changed() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/samples/0.1/golden");
     for (name, ticks, changed_rule) in [
         ("caves", 400, None),
         ("fountain", 400, Some("emitters")),
@@ -65,7 +61,7 @@ fn recordings_of_0_1_play_to_their_end_and_stray_only_where_a_rule_changed() {
         ("random-2", 150, Some("any")),
         ("random-3", 150, Some("any")),
     ] {
-        let bytes = fs::read(format!("{folder}/{name}.bfr")).unwrap();
+        let bytes = samples::read("0.1", &format!("golden/{name}.bfr"));
         let mut storage = HeapStorage::restore(record::inspect(&bytes).unwrap().state).unwrap();
         let mut world = storage.world();
         let mut player = Player::start(SliceSource::new(&bytes), &mut world).unwrap();

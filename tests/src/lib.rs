@@ -9,6 +9,7 @@ pub mod invariants;
 #[cfg(doctest)]
 mod manual;
 pub mod model;
+pub mod samples;
 pub mod script;
 pub mod shorthand;
 pub mod soak;

@@ -1,4 +1,4 @@
-//! Digests. `BITFALL_BLESS=1 cargo test -p bitfall-std --test command golden` renews the file.
+//! Digests. With `BITFALL_BLESS=1`, the test renews the file.
 
 use crate::Folder;
 

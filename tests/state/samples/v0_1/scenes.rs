@@ -4,10 +4,10 @@ use bitfall_std::HeapStorage;
 use bitfall_std::scene::{Options, Scene};
 use bitfall_tests::shorthand::{s, v};
 
-use super::{id, path, states};
+use super::{id, scripted, states};
 
 fn load(name: &str) -> Scene {
-    Scene::load(path("scenes").join(name)).unwrap()
+    Scene::load(bitfall_tests::samples::folder("0.1").join("scenes").join(name)).unwrap()
 }
 
 fn opened(name: &str) -> HeapStorage {
@@ -67,16 +67,7 @@ fn every_key_of_terrain_has_its_meaning() {
 
 #[test]
 fn every_action_gives_its_command_at_its_tick() {
-    let scene = load("events.toml");
-    let mut start = scene.start(&Options::default()).unwrap();
-    let (mut world, mut found) = (start.storage.world(), Vec::new());
-    for tick in 0..20 {
-        while let Some(command) = start.script.next_due(&world) {
-            world.apply(command).unwrap();
-            found.push((tick, command));
-        }
-        world.step().unwrap();
-    }
+    let found = scripted(&load("events.toml"));
     let (dust, first) = (MaterialId(0), id(0, 0));
     let sparks = Burst::new(v(80, 20)).with_sparks(7, s(2), dust).with_tag(3);
     let blast = Explosion::new(v(70, 56), s(4)).with_push(s(6), s(2));

@@ -1,10 +1,9 @@
 use bitfall::record::{self, Player, RULES, ReplayError};
 use bitfall::state::SliceSource;
 use bitfall::*;
-use bitfall_std::HeapStorage;
 use bitfall_tests::shorthand::{s, v};
 
-use super::{id, read, states};
+use super::{id, read, recorded, states};
 
 /// The rules of release 0.1.
 const RECORDED_RULES: u32 = 1;
@@ -68,20 +67,5 @@ fn it_holds_every_command_at_its_tick() {
     let bytes = read("every-command.bfr");
     let summary = record::inspect(&bytes).unwrap();
     assert_eq!((summary.ticks, summary.commands), (54, 27));
-
-    let mut storage = HeapStorage::restore(summary.state).unwrap();
-    let mut world = storage.world();
-    let mut player = Player::start(SliceSource::new(&bytes), &mut world).unwrap();
-    let (mut found, mut tick) = (Vec::new(), 0);
-    while !player.is_over() {
-        match player.next_command().unwrap() {
-            Some(command) => found.push((tick, command)),
-            None => {
-                // This counts the step. None is taken, so digests differ.
-                let _ = player.check(&world);
-                tick += 1;
-            }
-        }
-    }
-    assert_eq!(found, (0..).step_by(2).zip(commands()).collect::<Vec<_>>());
+    assert_eq!(recorded(&bytes), (0..).step_by(2).zip(commands()).collect::<Vec<_>>());
 }
