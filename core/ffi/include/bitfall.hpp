@@ -96,16 +96,8 @@ class World {
 
     // Starts afresh, with no terrain and no room for events.
     bool begin(uint32_t width, uint32_t height, bf_edges edges = BF_EDGES_WALL, uint64_t seed = 1) {
-        bf_setup setup = bf_default_setup(width, height, Particles);
-        setup.edges = edges;
-        setup.seed = seed;
-        setup.limits.effects = Effects;
-        setup.limits.materials = Materials;
-        setup.limits.emitters = Emitters;
-        setup.limits.events = 0;
-        status_ = BF_OK;
-        return note(bf_world_init(block_, sizeof block_, &setup, &world_)) &&
-               (Effects == 0 || note(bf_world_link_effects(world_)));
+        // Only a sketch that may ask for other edges links their code.
+        return start(width, height, edges, seed, edges <= BF_EDGES_OPEN ? bf_world_init : initAnyEdges);
     }
 
     // These two give the new index or id.
@@ -138,6 +130,23 @@ class World {
     bf_world *handle() const { return world_; }
 
   private:
+    static bf_status initAnyEdges(void *block, size_t size, const bf_setup *setup, bf_world **world) {
+        return bf_world_init_with(block, size, setup, nullptr, 0, world);
+    }
+
+    bool start(uint32_t width, uint32_t height, bf_edges edges, uint64_t seed, decltype(bf_world_init) *init) {
+        bf_setup setup = bf_default_setup(width, height, Particles);
+        setup.edges = edges;
+        setup.seed = seed;
+        setup.limits.effects = Effects;
+        setup.limits.materials = Materials;
+        setup.limits.emitters = Emitters;
+        setup.limits.events = 0;
+        status_ = BF_OK;
+        return note(init(block_, sizeof block_, &setup, &world_)) &&
+               (Effects == 0 || note(bf_world_link_effects(world_)));
+    }
+
     bool note(bf_status status) {
         if (status_ == BF_OK) status_ = status;
         return status == BF_OK;

@@ -78,7 +78,8 @@ impl Format for Event {
 
 impl Format for Dropped {
     fn format(&self, f: Formatter<'_>) {
-        write!(f, "dropped {=u32} particles, {=u32} events", self.particles, self.events);
+        write!(f, "dropped {=u32} particles, {=u32} events, ", self.particles, self.events);
+        write!(f, "{=u32} contacts", self.contacts);
     }
 }
 
@@ -120,5 +121,6 @@ macro_rules! format_by {
 }
 
 format_by!(|value, f| value.put(&mut Fields(f, Version::new(VERSION))) => Angle, Share, MaterialId, Edges, Kind, Limits, Region,
-    Force, Material, Particle, Spray, Emitter, Burst, Command, Body, BodyId, Segment, Walk, Walker, crate::Effect, crate::Cone);
+    Force, Material, Particle, Spray, Emitter, Burst, Command, Body, BodyId, Segment, Walk, Walker, crate::Effect, crate::Cone,
+    crate::Joint, crate::JointId, crate::Chain, crate::Polygon);
 format_by!(|value, f| write!(f, "{}", Display2Format(value)) => Error, FormatError, ReplayError, FrameError, SteerError, RollbackError, Difference);

@@ -301,7 +301,7 @@ pub unsafe extern "C" fn bf_world_init(
 
 /// As `bf_world_init`, with a list of limits that replace those of the set-up, in order. A store
 /// that this library does not know is refused. On bare metal, it links the code for
-/// `BF_EDGES_EACH` and `BF_TERRAIN_KINDS`.
+/// `BF_TERRAIN_KINDS`, and for edges that are not all walls or all open.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_init_with(
     block: *mut c_void,

@@ -1852,7 +1852,7 @@ bf_status bf_world_init(void *block,
 
 // As `bf_world_init`, with a list of limits that replace those of the set-up, in order. A store
 // that this library does not know is refused. On bare metal, it links the code for
-// `BF_EDGES_EACH` and `BF_TERRAIN_KINDS`.
+// `BF_TERRAIN_KINDS`, and for edges that are not all walls or all open.
 bf_status bf_world_init_with(void *block,
                              size_t size,
                              const struct bf_setup *setup,
