@@ -2,8 +2,8 @@
 
 use bitfall::executor::Executor;
 use bitfall::{
-    Air, Attractor, Body, Chain, Error, Gravity, Limits, MAX_SIDE, MAX_SPEED, Material, MaterialId,
-    Random, Scalar, Setup, Shape, Share, Spray, Terrain, Vec2, World,
+    Air, Attractor, Body, Chain, Error, Gravity, Kind, Limits, MAX_SIDE, MAX_SPEED, Mask, Material,
+    MaterialId, Random, Region, Scalar, Segment, Setup, Shape, Share, Spray, Terrain, Vec2, World,
 };
 use bitfall_std::HeapStorage;
 
@@ -143,6 +143,37 @@ pub fn pyramids(count: u32) -> HeapStorage {
     })
 }
 
+/// Heaps of 100 rotating boxes, planks and discs, each about to fall into its own bin. They are spawned in
+/// turns, so that the bodies of a heap do not lie together in memory.
+pub fn heaps(count: u32) -> HeapStorage {
+    const PITCH: i32 = 130;
+    let limits = Limits::new().with_bodies(100 * count).with_segments(2 * count);
+    yard((PITCH as u16 * count as u16, 160), limits, Material::new(), |world| {
+        let random = &mut Random::new(1);
+        for x in (0..count as i32).flat_map(|bin| [PITCH * bin + 110, PITCH * bin + PITCH]) {
+            world.add_segment(Segment::new(Vec2::from_int(x, 0), Vec2::from_int(x, 160)))?;
+        }
+        for (at, bin) in (0..100).flat_map(|at| (0..count as i32).map(move |bin| (at, bin))) {
+            let shape = match random.below(3) {
+                0 => Shape::Disc(Scalar::from_int(RADIUS)),
+                kind => Shape::Box(Vec2::from_int(8, 4 * kind as i32)),
+            };
+            let place = Vec2::from_int(PITCH * bin + 10 + at % 10 * 10, 150 - at / 10 * 12);
+            let jitter = Vec2::new(random.spread(Scalar::ONE), Scalar::ZERO);
+            world.spawn_body(Body::new(shape, place + jitter, FIRST).with_rotates(true))?;
+        }
+        Ok(())
+    })
+}
+
+/// We have no switch for sleep. A change of force wakes everything, so this changes [`GRAVITY_OF_HEAPS`] by a
+/// raw unit in each tick.
+pub fn keep_awake(storage: &mut HeapStorage) {
+    let mut world = storage.world();
+    let pull = GRAVITY_OF_HEAPS + Vec2::from_raw(0, world.tick() as i32 % 2);
+    world.set_force(0, Gravity::new(pull, MAX_SPEED)).expect("it has gravity");
+}
+
 /// Each is 8 px long.
 pub const CHAIN_LINKS: u16 = 20;
 
@@ -150,13 +181,35 @@ pub const CHAIN_LINKS: u16 = 20;
 pub fn chains(count: u32) -> HeapStorage {
     let links = u32::from(CHAIN_LINKS) * count;
     let limits = Limits::new().with_bodies(links).with_joints(links);
-    yard((400 * count as u16, 300), limits, Material::new(), |world| {
+    const IN_A_ROW: u32 = 10;
+    let size = (400 * count.min(IN_A_ROW) as u16, 300 * count.div_ceil(IN_A_ROW) as u16);
+    yard(size, limits, Material::new(), |world| {
         (0..count as i32).try_for_each(|at| {
-            let [from, to] = [200, 360].map(|x| Vec2::from_int(400 * at + x, 60));
+            let (column, row) = (at % IN_A_ROW as i32, at / IN_A_ROW as i32);
+            let [from, to] = [200, 360].map(|x| Vec2::from_int(400 * column + x, 300 * row + 60));
             let last = world.add_chain(Chain::new(from, to, CHAIN_LINKS, FIRST))?;
             world.set_body(last, world.body(last)?.with_mass(Some(Scalar::from_int(10))))
         })
     })
+}
+
+/// Half of the pixels, at random, fall through a field of pegs.
+pub fn specks(side: u16, kind: Kind) -> HeapStorage {
+    /// One pixel in so many is solid, so that sand slides and water levels all over the field.
+    const PEGS: u32 = 512;
+    let setup = Setup::new(side, side, Limits::NONE).with_terrain(Terrain::Kinds(Mask::EMPTY));
+    let mut storage = HeapStorage::new(&setup).expect("it is small");
+    let (mut world, mut random) = (storage.world(), Random::new(1));
+    let specks: Vec<_> = (0..Mask::byte_len(side, side)).map(|_| random.next_u32() as u8).collect();
+    let specks = Mask::new(side, side, &specks).expect("of that size");
+    world.stamp(specks, (0, 0), kind).expect("it has kinds");
+    for _ in 0..u32::from(side).pow(2) / PEGS {
+        let [x, y] = [(); 2].map(|()| random.below(side.into()) as i32);
+        let peg = Region::Rect { origin: Vec2::from_int(x, y), size: Vec2::from_int(1, 1) };
+        world.fill(peg).expect("it is writable");
+    }
+    world.add_force(Gravity::DEFAULT).expect("it has no other");
+    storage
 }
 
 /// Steps a world this many times.

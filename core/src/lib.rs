@@ -45,7 +45,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `simd` | Free flight in vectors, of the kind that the build targets. |
-//! | `std` | With `simd`, the best kind that the processor has, chosen at run time. |
+//! | `std` | Threads for bodies, sand and water. With `simd`, the best kind that the processor has, chosen at run time. |
 //! | `float` | Angles in radians. |
 //! | `mint` | [`Vec2`] to and from the vectors of `mint` 0.5. |
 //! | `serde` | Serde for numbers, commands, events and steers, with raw integers for numbers. |
@@ -60,6 +60,9 @@
     not(test),
     deny(clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used, clippy::panic)
 )]
+
+#[cfg(feature = "std")]
+extern crate std;
 
 #[cfg(target_pointer_width = "16")]
 compile_error!("bitfall's targets are 32-bit and up");

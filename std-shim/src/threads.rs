@@ -19,7 +19,7 @@ const MIN_WORK: Duration = Duration::from_micros(40);
 /// The smallest part, and what all are multiples of: whole blocks of vectors.
 const GRAIN: usize = 512;
 
-/// Shares a step's particles, sand and water between the calling thread and a pool. Results and events are those
+/// Shares a step's particles, islands of bodies, sand and water between the calling thread and a pool. Results and events are those
 /// of one thread. A step that is too short to gain stays on the calling thread.
 ///
 /// ```
@@ -54,6 +54,10 @@ impl Threads {
 }
 
 impl Executor for Threads {
+    fn threads(&self) -> usize {
+        self.pool.as_ref().map_or(0, rayon::ThreadPool::current_num_threads) + 1
+    }
+
     fn execute(&mut self, batch: Batch<'_>, events: &mut EventQueue<'_>) {
         let (path, room) = (self.path, events.room());
         let Some(pool) = self.pool.as_ref().filter(|_| batch.len() >= 2 * MIN_SHARE) else {

@@ -8,6 +8,7 @@ mod mixed;
 mod motion;
 mod refusals;
 mod stacks;
+mod threads;
 
 use std::f64::consts::TAU;
 

@@ -20,6 +20,10 @@ impl Reversed {
 }
 
 impl Executor for Reversed {
+    fn threads(&self) -> usize {
+        3
+    }
+
     fn execute(&mut self, batch: Batch<'_>, events: &mut EventQueue<'_>) {
         let mut parts = Vec::new();
         self.cut(batch, 3, &mut parts);

@@ -10,7 +10,7 @@ use bitfall_std::HeapStorage;
 use crate::race::{Race, time};
 use crate::side::{Ours, Side};
 
-pub(crate) const MILLION: u32 = 1_000_000;
+const MILLION: u32 = 1_000_000;
 
 /// Adds each velocity to its position, `sign` times. Like a step, it starts on a cache line.
 fn only_move(storage: &mut HeapStorage, sign: i32) {

@@ -1,22 +1,19 @@
 //! Bodies that bear each other and do not sleep, beside Box2D.
 
-use bitfall::{CodePath, Gravity, MAX_SPEED, Vec2};
-use bitfall_benches::worlds::{self, CHAIN_LINKS, GRAVITY_OF_HEAPS};
+use bitfall::CodePath;
+use bitfall::executor::Executor;
+use bitfall_benches::worlds::{self, CHAIN_LINKS};
 use bitfall_std::HeapStorage;
 
 use crate::box2d::Box2d;
 use crate::race::Race;
-use crate::side::{Ours, Side, Thing};
+use crate::side::{Ours, Side, Thing, two_threads};
 
-/// Our side has no switch for sleep. A change of force wakes everything, so its gravity changes by
-/// one raw unit in each tick.
-struct Sleepless(Ours);
+pub(crate) struct Sleepless<E = CodePath>(pub(crate) Ours<E>);
 
-impl Side for Sleepless {
+impl<E: Executor> Side for Sleepless<E> {
     fn step(&mut self) {
-        let mut world = self.0.0.world();
-        let pull = GRAVITY_OF_HEAPS + Vec2::from_raw(0, world.tick() as i32 % 2);
-        world.set_force(0, Gravity::new(pull, MAX_SPEED)).expect("it has gravity");
+        worlds::keep_awake(&mut self.0.0);
         self.0.step();
     }
 
@@ -61,6 +58,16 @@ pub(crate) fn pyramid() -> Race {
     let mut storage = worlds::pyramids(1);
     let top = storage.world().bodies().last().expect("a top").1.position.y.to_f32();
     settled(storage, |things| format!("the top sunk {:.2} px", things[things.len() - 1][1] - top))
+}
+
+pub(crate) fn threads_vs_one() -> Race {
+    const HEAPS: u32 = 20;
+    let mut one = Sleepless(Ours(worlds::heaps(HEAPS), CodePath::Vector));
+    (0..60).for_each(|_| one.step());
+    let mut two = Sleepless(Ours(one.0.0.clone(), two_threads()));
+    let race = Race::run(|| two.time(10), || one.time(10));
+    assert_eq!(one.0.0.world().digest(), two.0.0.world().digest());
+    race.with_evidence(format!("{} bodies in {HEAPS} heaps, and one digest", one.things().len()))
 }
 
 /// The worst stretch of a chain in 600 ticks, in percent: ours, and that of Box2D with so many substeps.

@@ -5,19 +5,17 @@ use std::hint::black_box;
 use std::sync::Mutex;
 use std::thread;
 
-use bitfall::executor::Executor;
 use bitfall::frame::{Frame, FrameBody};
 use bitfall::rollback::Snapshot;
-use bitfall::{CodePath, Kind, Random, Terrain};
+use bitfall::{CodePath, Kind, Random};
 use bitfall_benches::crowd::{self, BODIES, Fields};
+use bitfall_benches::game::Game;
 use bitfall_benches::worlds;
-use bitfall_std::{HeapStorage, Threads};
 
-use crate::forces::{self, MILLION};
-use crate::race::{Race, time};
+use crate::race::{Race, median, time};
 use crate::rapier::Rapier;
-use crate::side::{Ours, Side};
-use crate::{debris, heaps, restart, sand};
+use crate::side::{Ours, Side, two_threads};
+use crate::{debris, forces, heaps, restart, sand};
 
 /// A comparison's name, the least ratio that is aimed at, and the comparison.
 pub(crate) type Row = (&'static str, f64, fn() -> Race);
@@ -28,35 +26,45 @@ pub(crate) const ROWS: &[Row] = &[
     ("sky-vs-limit", 0.6, forces::sky_vs_limit),
     ("tilted-vs-upright", 0.7, forces::tilted_vs_upright),
     ("attractor-vs-upright", 0.25, forces::attractor_vs_upright),
-    ("vector-vs-scalar", 2.0, vector_vs_scalar),
     ("threads-vs-one", 1.7, threads_vs_one),
-    ("discs-vs-rapier", 8.0, discs_vs_rapier),
+    ("discs-vs-rapier", 10.0, discs_vs_rapier),
     ("pit-vs-box2d", 2.0, heaps::pit),
     ("pyramid-vs-box2d", 1.0, heaps::pyramid),
     ("chains-vs-box2d", 1.0, heaps::chains),
+    ("piles-threads-vs-one", 1.5, heaps::threads_vs_one),
     ("sand-vs-bytes", 15.0, || sand::vs_bytes(Kind::Sand)),
     ("water-vs-bytes", 3.0, || sand::vs_bytes(Kind::Water)),
     ("sand-threads-vs-one", 1.5, sand::threads_vs_one),
-    ("rollback-vs-rapier", 15.0, rollback_vs_rapier),
-    ("decode-vs-postcard", 1.0, decode_vs_postcard),
+    ("game-vs-frame", 4.0, game_vs_frame),
+    ("rollback-vs-rapier", 30.0, rollback_vs_rapier),
+    ("decode-vs-postcard", 1.5, decode_vs_postcard),
 ];
 
-/// Races two ways to run one world, which must end the same.
-fn against_itself<A: Executor, B: Executor>(world: HeapStorage, ours: A, theirs: B) -> Race {
-    let (mut ours, mut theirs) = (Ours(world.clone(), ours), Ours(world, theirs));
-    let race = Race::run(|| ours.time(20), || theirs.time(20));
-    assert_eq!(ours.0.world().digest(), theirs.0.world().digest());
-    race.with_evidence(format!("{} live, and one digest", ours.things().len()))
-}
-
-fn vector_vs_scalar() -> Race {
-    against_itself(worlds::sky(MILLION, Terrain::None), CodePath::Vector, CodePath::Scalar)
+/// A sixtieth of a second over the worst tick of ten seconds' play.
+fn game_vs_frame() -> Race {
+    const TICKS: u32 = 600;
+    let (mut mean, mut census) = (Vec::new(), String::new());
+    let play = || {
+        let mut game = Game::start();
+        let ticks: Vec<_> =
+            (0..TICKS).map(|_| time(1, || game.step().expect("valid commands"))).collect();
+        mean.push(ticks.iter().sum::<f64>() / f64::from(TICKS));
+        let world = game.storage.world();
+        let awake = world.bodies().filter(|(_, body)| !body.resting).count();
+        census =
+            format!("{} particles and {awake} bodies awake at the end", world.particles().len());
+        ticks.into_iter().fold(0.0, f64::max)
+    };
+    let race = Race::run(play, || 1e9 / 60.0);
+    race.with_evidence(format!("{:.0} ns in the mean; {census}", median(mean)))
 }
 
 fn threads_vs_one() -> Race {
-    let two =
-        Threads::new(2.try_into().expect("not zero"), CodePath::Vector).expect("a second thread");
-    let mut race = against_itself(worlds::debris(100_000), two, CodePath::Vector);
+    let world = worlds::debris(100_000);
+    let (mut two, mut one) = (Ours(world.clone(), two_threads()), Ours(world, CodePath::Vector));
+    let mut race = Race::run(|| two.time(20), || one.time(20));
+    assert_eq!(two.0.world().digest(), one.0.world().digest());
+    race.evidence = format!("{} live, and one digest", one.things().len());
     race.evidence += &format!("; two threads that share nothing gain {:.2}", two_apart().ratio());
     race
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use bitfall::CodePath;
 use bitfall::executor::Executor;
 use bitfall_benches::worlds;
-use bitfall_std::HeapStorage;
+use bitfall_std::{HeapStorage, Threads};
 
 use crate::race::time;
 
@@ -60,6 +60,10 @@ impl fmt::Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} live, {} bounces a tick, at {:.2} px", self.live, self.bounces, self.speed)
     }
+}
+
+pub(crate) fn two_threads() -> Threads {
+    Threads::new(2.try_into().expect("not zero"), CodePath::Vector).expect("a second thread")
 }
 
 pub(crate) struct Ours<E = CodePath>(pub(crate) HeapStorage, pub(crate) E);

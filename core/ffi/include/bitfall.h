@@ -94,10 +94,10 @@
 #define BF_OVERLAP_BYTES 16
 
 // What each body takes besides, in a world that allows rotation.
-#define BF_ROTATION_BYTES 1280
+#define BF_ROTATION_BYTES 1536
 
 // What a joint takes.
-#define BF_JOINT_BYTES 320
+#define BF_JOINT_BYTES 448
 
 // What a polygon takes.
 #define BF_POLYGON_BYTES 160

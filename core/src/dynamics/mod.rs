@@ -6,3 +6,4 @@ pub(crate) mod effect;
 pub(crate) mod event;
 pub(crate) mod force;
 pub(crate) mod particle;
+pub(crate) mod workers;

@@ -102,7 +102,7 @@ impl Manifold {
 impl Rounded {
     /// Where it is nearest to `other`, if that is in reach.
     #[cfg_attr(small_cpu, inline(never))]
-    #[cfg_attr(not(small_cpu), inline)]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) fn manifold(&self, other: &Self, reach: &Reach) -> Option<Manifold> {
         let (offset, radius) = (self.center - other.center, (self.radius + other.radius).raw());
         let or = |part: Scalar, tie: Scalar| if part == Scalar::ZERO { tie } else { part };

@@ -32,6 +32,14 @@ pub(crate) fn remove<T: Copy, const N: usize, L: LenType>(list: &mut Vec<T, N, L
     list.pop();
 }
 
+/// As a slice's own, with no code that panics.
+#[inline]
+pub(crate) fn swap<T>(items: &mut [T], a: usize, b: usize) {
+    if let Ok([a, b]) = items.get_disjoint_mut([a, b]) {
+        core::mem::swap(a, b);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

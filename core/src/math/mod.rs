@@ -13,6 +13,7 @@ mod scalar;
 mod share;
 mod vector;
 pub(crate) mod wide;
+pub(crate) mod word;
 
 pub use angle::Angle;
 pub use normal::Normal;

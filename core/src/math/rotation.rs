@@ -1,6 +1,6 @@
 //! A turn about the origin, finer than an [`Angle`].
 
-use super::{Angle, Normal, Vec2};
+use super::{Angle, Normal, Vec2, wide};
 
 /// Pi / 2, with 30 fraction bits.
 pub(crate) const QUARTER_TURN: i64 = 1_686_629_713;
@@ -13,9 +13,10 @@ pub(crate) const fn round_off(value: i64, bits: u32) -> i64 {
 
 /// A cosine and a sine, with 30 fraction bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub(crate) struct Rotation {
-    cos: i32,
-    sin: i32,
+    pub(crate) cos: i32,
+    pub(crate) sin: i32,
 }
 
 impl Rotation {
@@ -26,17 +27,24 @@ impl Rotation {
     /// By `angle` in 2^-32 of a turn. It is within 2^-25, and exact at quarter turns.
     #[inline(never)]
     pub(crate) fn of(angle: i32) -> Self {
+        Self::of_in_line(angle)
+    }
+
+    /// For a loop that the compiler makes vectors of.
+    #[inline(always)]
+    pub(crate) fn of_in_line(angle: i32) -> Self {
         // Taylor terms, highest first, for up to an eighth of a turn.
-        const SIN: [i64; 5] = [2959, 213_044, 8_947_849, 178_956_971, 1 << 30];
-        const COS: [i64; 5] = [26_631, 1_491_308, 44_739_243, 1 << 29, 1 << 30];
+        const SIN: [u32; 5] = [2959, 213_044, 8_947_849, 178_956_971, 1 << 30];
+        const COS: [u32; 5] = [26_631, 1_491_308, 44_739_243, 1 << 29, 1 << 30];
         let size = angle.unsigned_abs();
         let in_quarter = if size > 1 << 30 { (1 << 31) - size } else { size };
         let is_steep = in_quarter > 1 << 29;
         let part = if is_steep { (1 << 30) - in_quarter } else { in_quarter };
-        let radians = (i64::from(part) * QUARTER_TURN) >> 30;
-        let square = (radians * radians) >> 30;
-        let sum = |terms: [i64; 5]| terms.iter().fold(0, |sum, term| term - ((sum * square) >> 30));
-        let (sin, cos) = (((sum(SIN) * radians) >> 30) as i32, sum(COS) as i32);
+        let product = |a: u32, b: u32| (wide::mul(a, b) >> 30) as u32;
+        let radians = product(part, QUARTER_TURN as u32);
+        let square = product(radians, radians);
+        let sum = |terms: [u32; 5]| terms.iter().fold(0, |sum, term| term - product(sum, square));
+        let (sin, cos) = (product(sum(SIN), radians) as i32, sum(COS) as i32);
         let (sin, cos) = if is_steep { (cos, sin) } else { (sin, cos) };
         Self { cos: if size > 1 << 30 { -cos } else { cos }, sin: sin * angle.signum() }
     }

@@ -114,7 +114,39 @@ pub(crate) const fn fifth(value: usize) -> usize {
 /// The square root, rounded down.
 #[inline]
 pub(crate) const fn root(value: u64) -> u32 {
-    if SMALL_CPU { root_by_steps(value) } else { value.isqrt() as u32 }
+    if SMALL_CPU { root_by_steps(value) } else { root_by_products(value) }
+}
+
+/// One over the root of each 256th from a quarter to 1, at its middle, with 15 fraction bits.
+static INVERSE_ROOTS: [u16; 192] = {
+    let (mut table, mut at) = ([0; _], 0);
+    while let Some((_, [entry, ..])) = table.split_at_mut_checked(at) {
+        (*entry, at) = (((1u64 << 39) / (2 * at as u64 + 129)).isqrt() as u16, at + 1);
+    }
+    table
+};
+
+/// A round of Newton's method for the inverse root, and one for the root. Both come from below. It takes half the time of
+/// the library's routine, which divides three times.
+#[inline(never)]
+const fn root_by_products(value: u64) -> u32 {
+    let shift = (value | 1).leading_zeros() & !1;
+    let (top, high) = (value << shift, value << shift >> 32);
+    let Some((_, &[guess, ..])) =
+        INVERSE_ROOTS.split_at_checked(((high >> 24) as usize).wrapping_sub(64))
+    else {
+        return 0;
+    };
+    let guess = guess as u64;
+    let inverse = ((guess * ((3 << 30) - ((high * (guess * guess)) >> 32))) >> 16) - 4;
+    let rough = (high * inverse) >> 30;
+    let mut root = (rough + ((((top - rough * rough) >> 20) * inverse) >> 43)) >> (shift / 2);
+    root += (value - root * root > 2 * root) as u64;
+    // Only a root of more than 28 bits can still be short, by a few units.
+    while value - root * root > 2 * root {
+        root += 1;
+    }
+    root as u32
 }
 
 /// The root of the top 32 bits, and then a bit for each further two. It takes a fifth of the flash of
@@ -308,7 +340,10 @@ mod tests {
             let exact = i128::from(signed) * i128::from(share) / (1 << 31);
             assert_eq!(i128::from(Share::from_raw(share).of_wide(signed)), exact);
             let (big, other) = (mul(a, sample()), mul(b, sample()) / 2 + 1);
-            assert_eq!(root_by_steps(big), root(big));
+            let square = mul(a, a);
+            for value in [big, square, square.saturating_sub(1), square + 2 * u64::from(a)] {
+                assert_eq!([root_by_steps(value), root(value)], [value.isqrt() as u32; 2]);
+            }
             let (x, y) = ((a / 2) as i32, -((b / 2) as i32));
             let exact = f64::from(x).hypot(y.into());
             assert!(
@@ -325,11 +360,13 @@ mod tests {
                 assert_eq!(scale_by_halves(value, share, 1 << 14), scale(value, share, 1 << 14));
             }
         }
-        assert_eq!(root_by_steps(u64::MAX), u32::MAX);
+        assert_eq!([root_by_steps(u64::MAX), root(u64::MAX)], [u32::MAX; 2]);
         // Every first guess, at both ends of the numbers that share it.
         for top in (0..=u16::MAX).flat_map(|top| [0, 0xffff].map(|low| u32::from(top) << 16 | low))
         {
             assert_eq!(root_by_steps(top.into()), top.isqrt());
+            let long = u64::from(top) << 32 | u64::from(top << 16 | top >> 16);
+            assert_eq!([root(top.into()), root(long)], [top.isqrt(), long.isqrt() as u32]);
             for whole in [top / 2 + 1, (top / 2).max(1)] {
                 for part in [whole - 1, whole / 2, sample() % whole] {
                     assert_eq!(fraction_by_digits(part, whole), fraction(part, whole));

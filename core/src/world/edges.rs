@@ -12,6 +12,7 @@ use crate::dynamics::particle::flight::Flight;
 use crate::dynamics::particle::obstacles::Surroundings;
 use crate::dynamics::particle::roaming::Roaming;
 use crate::dynamics::particle::store::ColumnsMut;
+use crate::dynamics::workers::Headcount;
 use crate::geometry::{Bounds, Period};
 use crate::math::Vec2;
 use crate::terrain::PixelBox;
@@ -19,7 +20,8 @@ use crate::terrain::PixelBox;
 #[derive(Debug)]
 pub(crate) struct EdgeCode {
     /// As [`Solids::step`](super::solids::Solids::step), for a world with no solids.
-    pub(super) step: fn(&mut World<'_>, &[&dyn UserForce], &mut Execute<'_>, &mut Dropped) -> u32,
+    pub(super) step:
+        fn(&mut World<'_>, &[&dyn UserForce], &mut Execute<'_>, &mut Dropped, Headcount) -> u32,
     /// Wakes what reaches into an area from across a seam.
     pub(super) wake: fn(&mut World<'_>, PixelBox),
     /// `None` in storage that has no room for solids.
@@ -55,6 +57,7 @@ fn step(
     user: &[&dyn UserForce],
     execute: &mut Execute<'_>,
     dropped: &mut Dropped,
+    _: Headcount,
 ) -> u32 {
     let Stage { flight, columns, mut events, .. } = Stage::of(&mut world.memory, user);
     let roaming = Roaming::bare(&flight.ground);

@@ -7,13 +7,14 @@ use crate::dynamics::body::solver::Solver;
 use crate::dynamics::body::solver::rigid::{self, Stores};
 use crate::dynamics::body::{Body, BodyId, Shape};
 use crate::dynamics::particle::Burst;
+use crate::dynamics::workers::Workers;
 use crate::geometry::polygon::{Polygon, PolygonSlot};
 use crate::geometry::{Figure, Period, Turning, TurningCode};
 use crate::math::{Angle, MAX_SPEED, Scalar, Vec2};
 
 #[derive(Debug)]
 pub(crate) struct Rotation {
-    pub(super) step: fn(&mut Solver<'_, '_>, &mut Stores<'_>, &Header, usize),
+    pub(super) step: fn(&mut Solver<'_, '_>, &mut Stores<'_>, &Header, usize, &mut Workers<'_>),
     pub(super) turning: &'static dyn Turning,
     apply: fn(&mut World<'_>, &Command) -> Result<Outcome, Error>,
     /// Before a body is removed, and after it has replaced this one.
@@ -34,7 +35,13 @@ pub(crate) static ROTATION: Rotation = Rotation {
     },
 };
 
-fn step(solver: &mut Solver<'_, '_>, all: &mut Stores<'_>, header: &Header, free: usize) {
+fn step(
+    solver: &mut Solver<'_, '_>,
+    all: &mut Stores<'_>,
+    header: &Header,
+    free: usize,
+    workers: &mut Workers<'_>,
+) {
     let manifolds = header.limits.bodies * MANIFOLDS_PER_BODY as u32;
     let mut stores = Stores {
         rotors: first_mut(all.rotors, header.bodies),
@@ -45,7 +52,7 @@ fn step(solver: &mut Solver<'_, '_>, all: &mut Stores<'_>, header: &Header, free
         joints: first_mut(all.joints, header.joints),
         couplings: first_mut(all.couplings, header.joints),
     };
-    rigid::step(solver, &mut stores, free);
+    rigid::step(solver, &mut stores, free, workers);
     all.kept = stores.kept;
 }
 

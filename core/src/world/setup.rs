@@ -121,10 +121,10 @@ impl<'a> Setup<'a> {
     /// The words of optional scratch in which the vector path solves contacts.
     #[doc(hidden)]
     pub const fn batch_words(&self) -> usize {
-        // Three contacts a body, in batches that are two thirds full.
-        let each = if self.limits.allows_rotation() { 176 } else { 64 };
+        // All the contacts that there is room for, and a few batches that are not full.
+        let each = if self.limits.allows_rotation() { 192 } else { 48 };
         if cfg!(wide_solver) && self.limits.bodies >= 16 {
-            each * self.limits.bodies as usize
+            each * (self.limits.bodies as usize + 16) + 40 * self.limits.joints as usize
         } else {
             0
         }

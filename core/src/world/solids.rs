@@ -12,13 +12,17 @@ use crate::dynamics::particle::flight::Flight;
 use crate::dynamics::particle::obstacles::Surroundings;
 use crate::dynamics::particle::store::ColumnsMut;
 use crate::dynamics::particle::{Batch, Burst};
+use crate::dynamics::workers::{Headcount, Workers};
+#[cfg(feature = "std")]
+use crate::dynamics::{event::EventQueue, particle::Work};
 use crate::math::Share;
 use crate::terrain::PixelBox;
 
 #[derive(Debug)]
 pub(crate) struct Solids {
     /// Moves the bodies and then the particles. Returns how many of those died.
-    pub(super) step: fn(&mut World<'_>, &[&dyn UserForce], &mut Execute<'_>, &mut Dropped) -> u32,
+    pub(super) step:
+        fn(&mut World<'_>, &[&dyn UserForce], &mut Execute<'_>, &mut Dropped, Headcount) -> u32,
     /// Deals with the bodies that the step took out of the world.
     pub(super) sweep: fn(&mut World<'_>),
     pub(super) apply: fn(&mut World<'_>, &Command) -> Result<Outcome, Error>,
@@ -49,6 +53,7 @@ fn step(
     user: &[&dyn UserForce],
     execute: &mut Execute<'_>,
     dropped: &mut Dropped,
+    #[cfg_attr(not(feature = "std"), allow(unused))] threads: Headcount,
 ) -> u32 {
     let links = world.memory.links;
     let edges = world.memory.edge_code().and_then(|edges| edges.solids);
@@ -116,8 +121,16 @@ fn step(
         if let Some(code) = links.walkers {
             walkers.iter_mut().for_each(|walker| _ = (code.plan)(&mut solver, walker));
         }
+        #[cfg(feature = "std")]
+        let workers = &mut Workers {
+            threads,
+            execute: &mut |jobs| execute(Batch(Work::Bodies(jobs)), &mut EventQueue::new(&mut [])),
+            stage: 0,
+        };
+        #[cfg(not(feature = "std"))]
+        let workers = &mut Workers(core::marker::PhantomData);
         match links.rotation.filter(|_| header.limits.allows_rotation()) {
-            Some(code) => (code.step)(&mut solver, &mut rigid, header, free),
+            Some(code) => (code.step)(&mut solver, &mut rigid, header, free, workers),
             None => solver.step(free),
         }
         if let Some(code) = links.walkers {

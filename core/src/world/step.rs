@@ -7,6 +7,7 @@ use super::{Error, World};
 use crate::dynamics::event::EventQueue;
 use crate::dynamics::force::{Force, UserForce};
 use crate::dynamics::particle::{Batch, CodePath, Executor};
+use crate::dynamics::workers::Headcount;
 
 impl World<'_> {
     /// Advances by one tick: bodies feel the forces and move, then particles do, then sand and water,
@@ -53,9 +54,13 @@ impl World<'_> {
                 deaths
             }
             Some(step) => {
+                let threads = Headcount(
+                    #[cfg(feature = "std")]
+                    executor.threads(),
+                );
                 let mut execute =
                     |batch: Batch<'_>, events: &mut EventQueue<'_>| executor.execute(batch, events);
-                step(self, user_forces, &mut execute, &mut dropped)
+                step(self, user_forces, &mut execute, &mut dropped, threads)
             }
         };
         self.memory.header.tick = self.memory.header.tick.wrapping_add(1);

@@ -71,9 +71,9 @@ pub const BF_EFFECT_BYTES: usize = 32;
 /// What an overlap takes.
 pub const BF_OVERLAP_BYTES: usize = 16;
 /// What each body takes besides, in a world that allows rotation.
-pub const BF_ROTATION_BYTES: usize = 1280;
+pub const BF_ROTATION_BYTES: usize = 1536;
 /// What a joint takes.
-pub const BF_JOINT_BYTES: usize = 320;
+pub const BF_JOINT_BYTES: usize = 448;
 /// What a polygon takes.
 pub const BF_POLYGON_BYTES: usize = 160;
 /// Up to this many further bytes of a block make a step faster, and change no result.

@@ -175,8 +175,13 @@ impl Gravity {
         let fine = (x & 0x3fff) * way_x + (y & 0x3fff) * way_y;
         let fall = ((x >> 14) * way_x + (y >> 14) * way_y + (fine >> 14)) >> 2;
         let brake = if self.terminal == MAX_SPEED { 0 } else { self.brake() };
-        let excess = (fall - self.terminal.raw()).min(brake).max(0).bitcast();
-        [less(x, excess, way_x), less(y, excess, way_y)]
+        let excess = (fall - self.terminal.raw()).min(brake).max(0);
+        if excess.simd_lt(1 << 15).all_true() {
+            // The product fits, and the addend makes the shift truncate.
+            let [to_x, to_y] = [(way_x >> 31) & 0xffff, (way_y >> 31) & 0xffff];
+            return [x - ((excess * way_x + to_x) >> 16), y - ((excess * way_y + to_y) >> 16)];
+        }
+        [less(x, excess.bitcast(), way_x), less(y, excess.bitcast(), way_y)]
     }
 }
 

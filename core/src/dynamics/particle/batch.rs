@@ -4,7 +4,7 @@ use super::flight::Flight;
 use super::store::ColumnsMut;
 use crate::dynamics::event::EventQueue;
 #[cfg(feature = "std")]
-use crate::terrain::kinds::strip::Strip;
+use crate::{dynamics::workers::Jobs, terrain::kinds::strip::Strip};
 
 /// Which code moves particles. Both give the same bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,13 +18,15 @@ pub enum CodePath {
 }
 
 /// Work that is still to be done in this step: a run of particles or, with the `std` feature, of rows
-/// of sand and water.
+/// of sand and water or of bodies.
 pub struct Batch<'a>(pub(crate) Work<'a>);
 
 pub(crate) enum Work<'a> {
     Particles(&'a Flight<'a>, ColumnsMut<'a>),
     #[cfg(feature = "std")]
     Terrain(Strip<'a>),
+    #[cfg(feature = "std")]
+    Bodies(Jobs<'a>),
 }
 
 impl<'a> Batch<'a> {
@@ -39,6 +41,8 @@ impl<'a> Batch<'a> {
             Work::Particles(_, columns) => columns.len(),
             #[cfg(feature = "std")]
             Work::Terrain(strip) => strip.len(),
+            #[cfg(feature = "std")]
+            Work::Bodies(jobs) => jobs.len(),
         }
     }
 
@@ -49,6 +53,8 @@ impl<'a> Batch<'a> {
             Work::Particles(..) => 0,
             #[cfg(feature = "std")]
             Work::Terrain(_) => 1,
+            #[cfg(feature = "std")]
+            Work::Bodies(Jobs { stage, .. }) => 2 + stage,
         }
     }
 
@@ -64,6 +70,8 @@ impl<'a> Batch<'a> {
             Work::Particles(flight, columns) => Work::Particles(flight, columns.take_front(count)),
             #[cfg(feature = "std")]
             Work::Terrain(strip) => Work::Terrain(strip.take_front(count)),
+            #[cfg(feature = "std")]
+            Work::Bodies(jobs) => Work::Bodies(jobs.take_front(count)),
         })
     }
 
@@ -75,6 +83,8 @@ impl<'a> Batch<'a> {
             Work::Particles(flight, columns) => (flight, columns),
             #[cfg(feature = "std")]
             Work::Terrain(strip) => return strip.run(),
+            #[cfg(feature = "std")]
+            Work::Bodies(jobs) => return jobs.run(),
         };
         match path {
             #[cfg(feature = "simd")]
@@ -100,6 +110,12 @@ pub trait Executor {
     /// Runs all of `batch` once. Parts run elsewhere need queues of their own, which are then
     /// [appended](EventQueue::append) to `events` in the order of the parts. A step may call it many times.
     fn execute(&mut self, batch: Batch<'_>, events: &mut EventQueue<'_>);
+
+    /// How many threads it runs a batch on. To cut the bodies' work into parts has a cost, so it gets those
+    /// only if this is more than 1.
+    fn threads(&self) -> usize {
+        1
+    }
 }
 
 impl Executor for CodePath {

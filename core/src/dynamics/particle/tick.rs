@@ -17,7 +17,10 @@ impl Flight<'_> {
     #[inline]
     #[cfg_attr(small_cpu, allow(dead_code))]
     pub(crate) fn advance_all(&self, mut columns: ColumnsMut<'_>, events: &mut EventQueue<'_>) {
-        columns.update(|row| self.advance(row, events));
+        columns.update(
+            #[inline(always)]
+            |row| self.advance(row, events),
+        );
     }
 
     #[inline(always)]

@@ -25,6 +25,8 @@ pub(crate) struct Side {
 pub(crate) struct Convex {
     pub(crate) center: Vec2,
     len: u8,
+    /// Whether it has four corners, each opposite another.
+    is_box: bool,
     pub(super) sides: [Side; MOST],
 }
 
@@ -33,6 +35,7 @@ impl Convex {
     pub(crate) const EMPTY: Self = Self {
         center: Vec2::ZERO,
         len: 0,
+        is_box: false,
         sides: [Side { from: Vec2::ZERO, normal: Normal::NONE }; MOST],
     };
 
@@ -44,6 +47,7 @@ impl Convex {
                 let [down, up] = [half.y, -half.y].map(|y| rotation.apply(Vec2::new(half.x, y)));
                 let right = rotation.apply_to_normal(Normal { x: 1 << UNIT_BITS, y: 0 });
                 let below = right.tangent();
+                made.is_box = true;
                 made.fill([(-down, -below), (up, right), (down, below), (-up, -right)]);
             }
             Outline::Polygon(slot) => {
@@ -78,7 +82,7 @@ impl Convex {
     #[inline(always)]
     fn fill(&mut self, sides: impl IntoIterator<Item = (Vec2, Normal)>) {
         for (room, (corner, normal)) in self.sides.iter_mut().zip(sides) {
-            (*room, self.len) = (Side { from: self.center + corner, normal }, self.len + 1);
+            (*room, self.len) = (Side { from: self.center.plus(corner), normal }, self.len + 1);
         }
     }
 
@@ -102,7 +106,7 @@ impl Convex {
 
     /// Turned about its centre, and then shifted.
     pub(crate) fn moved(&self, rotation: Rotation, shift: Vec2) -> Self {
-        let mut made = Self { center: self.center + shift, ..Self::EMPTY };
+        let mut made = Self { center: self.center + shift, is_box: self.is_box, ..Self::EMPTY };
         made.fill(self.sides().iter().map(|side| {
             (rotation.apply(side.from - self.center), rotation.apply_to_normal(side.normal))
         }));
@@ -137,26 +141,33 @@ impl Convex {
     }
 
     /// The side that `other` is farthest out of, and how far, in raw units.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn best_side(&self, other: &Self) -> (usize, i32) {
-        #[inline(always)]
-        fn search(own: &[Side], other: &[Side]) -> (usize, i64) {
-            let mut best = (0, i64::MIN);
-            for (index, &Side { from, normal }) in own.iter().enumerate() {
-                let lowest =
-                    other.iter().fold(i64::MAX, |it, side| it.min(normal.across(side.from)));
-                let height = lowest - normal.across(from);
-                if height > best.1 && own.len() > 1 {
+        let mut best = (0, i64::MIN);
+        if self.is_box && other.is_box && !cfg!(small_cpu) {
+            // The same, from two sides and two corners.
+            let (offset, [first, second, ..]) = (other.center.plus(-self.center), &other.sides);
+            let arms = [first.from.plus(-other.center), second.from.plus(-other.center)];
+            let heights = |&Side { from, normal }: &Side| {
+                let theirs = normal.across(arms[0]).abs().max(normal.across(arms[1]).abs());
+                let (apart, both) =
+                    (normal.across(offset), theirs + normal.across(from.plus(-self.center)));
+                (apart - both, -apart - both)
+            };
+            let ((a, c), (b, d)) = (heights(&self.sides[0]), heights(&self.sides[1]));
+            for it in [(0, a), (1, b), (2, c), (3, d)] {
+                best = core::hint::select_unpredictable(it.1 > best.1, it, best);
+            }
+        } else {
+            for (index, &Side { from, normal }) in self.sides().iter().enumerate() {
+                let corners = other.sides().iter().map(|side| normal.across(side.from));
+                let height = corners.fold(i64::MAX, i64::min) - normal.across(from);
+                if height > best.1 && self.len > 1 {
                     best = (index, height);
                 }
             }
-            best
         }
-        let best = match (self.sides(), other.sides()) {
-            // Unrolled for boxes.
-            (own @ [_, _, _, _], other @ [_, _, _, _]) if !cfg!(small_cpu) => search(own, other),
-            (own, other) => search(own, other),
-        };
         (best.0, wide::saturate(best.1 / (1 << UNIT_BITS)))
     }
 

@@ -78,27 +78,32 @@ impl Patch {
 
     /// As the other sees it.
     pub(crate) fn reversed(&self) -> Self {
-        let across = |point: Point| Point { at: point.at + self.normal.times(point.gap), ..point };
+        let across =
+            |point: Point| Point { at: point.at.plus(self.normal.times(point.gap)), ..point };
         Self { normal: -self.normal, first: across(self.first), second: self.second.map(across) }
     }
 }
 
 impl Convex {
     /// Where it meets `other`, by separating axes and clipping (Catto, "Contact Manifolds", 2007).
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) fn patch(&self, other: &Self, approach: &Approach) -> Option<Patch> {
         let (side, gap) = other.best_side(self);
         if gap > approach.reach(other.side(side).normal) {
             return None;
         }
         let (own_side, own_gap) = self.best_side(other);
-        match own_gap > gap + PREFERENCE {
-            true => other.clipped(self, own_side, own_gap, &approach.reversed(), true),
-            false => self.clipped(other, side, gap, approach, false),
-        }
+        let (reversed, back) = (own_gap > gap + PREFERENCE, approach.reversed());
+        let (incident, base, side, gap, approach) = match reversed {
+            true => (other, self, own_side, own_gap, &back),
+            false => (self, other, side, gap, approach),
+        };
+        incident.clipped(base, side, gap, approach, reversed)
     }
 
     /// The part of its nearest side that is over side `index` of `other`.
+    #[inline(always)]
     fn clipped(
         &self,
         other: &Self,
@@ -115,10 +120,10 @@ impl Convex {
         let facing = |side: &super::convex::Side| normal.across(side.normal.as_vector());
         let (incident, _) = self.sides().iter().enumerate().min_by_key(|(_, side)| facing(side))?;
         // It runs the other way.
-        let [low, high] = [incident + 1, incident].map(|at| self.side(at).from - base);
+        let [low, high] = [incident + 1, incident].map(|at| self.side(at).from.plus(-base));
         let [low, high] = [low, high].map(|end| (tangent.of(end), normal.of(end)));
         let slide = approach.slide(normal, gap);
-        let (start, end) = (-slide, tangent.of(other.side(index + 1).from - base) - slide);
+        let (start, end) = (-slide, tangent.of(other.side(index + 1).from.plus(-base)) - slide);
         let (from, to) = (low.0.max(start), high.0.min(end));
         let is_parallel = (high.1 - low.1).abs() < (high.0 - low.0) / 8;
         if to - from < if is_parallel { SEAM.min(approach.skin / 2) } else { 0 } {
@@ -137,7 +142,7 @@ impl Convex {
             };
             let (own, theirs) = if reversed { (index, incident) } else { (incident, index) };
             let feature = (own << 4 | theirs << 1) as u16 | (end ^ u16::from(reversed));
-            (gap <= reach).then(|| Point { at: base + tangent.times(along), gap, feature })
+            (gap <= reach).then(|| Point { at: base.plus(tangent.times(along)), gap, feature })
         };
         let patch = match (point(from, 0), point(to, 1)) {
             (Some(first), second) => Patch { normal, first, second },

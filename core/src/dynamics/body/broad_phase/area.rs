@@ -96,7 +96,7 @@ impl Area {
         others.iter().rev().fold(0, |hits, &other| hits << 1 | u32::from(self.meets(Self(other))))
     }
 
-    /// The same, for 4 or 8.
+    /// The same, for a multiple of 4.
     #[inline(always)]
     pub(super) fn sift<const N: usize>(self, others: &[u64; N]) -> u32 {
         #[cfg(not(all(feature = "simd", target_endian = "little")))]

@@ -13,6 +13,9 @@ use crate::math::list;
 const ROW: usize = 8;
 const AHEAD: usize = 4;
 
+/// How many entries such a row may have in a pile.
+const DENSE_ROW: usize = 20;
+
 /// A bucket with more bodies than this is crowded.
 const CROWD: usize = 12;
 
@@ -68,6 +71,46 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
             .fine_middle(area)
             .map(|middle| self.layout.bucket_at(self.layout.finest, middle));
         self.visit(area, bucket.and_then(|bucket| self.around(area, bucket)), usize::MAX, visit);
+    }
+
+    /// As [`near`](Self::near), and quicker in a pile.
+    #[inline(always)]
+    pub(crate) fn near_in_pile(&self, area: Area, mut visit: impl FnMut(usize)) {
+        if cfg!(small_cpu) {
+            return self.search_all(area, &mut visit);
+        }
+        let mut levels = self.coarse;
+        match self.around_in_pile(area) {
+            Some((hits, rows)) => ones(hits).for_each(|bit| {
+                let row = (bit * (256 / DENSE_ROW + 1)) >> 8;
+                visit(
+                    self.body_at(usize::from((rows >> (16 * row)) as u16) + bit - row * DENSE_ROW),
+                );
+            }),
+            None => levels |= 1 << self.layout.finest,
+        }
+        if levels != 0 || self.stray_count != 0 {
+            self.search(area, levels, &mut visit);
+        }
+    }
+
+    /// As [`around`](Self::around), with [`DENSE_ROW`] bits for each row.
+    #[inline(never)]
+    fn around_in_pile(&self, area: Area) -> Option<(u64, u64)> {
+        let bucket = self.layout.bucket_at(self.layout.finest, self.layout.fine_middle(area)?);
+        let (mut hits, mut rows) = (0, 0);
+        for row in [1, 0, -1] {
+            let first = self.layout.beside(bucket, -1, row);
+            let &[from, _, _, to] = self.starts.get(first..first + 4)?.first_chunk()?;
+            let (len, rest) = (to.wrapping_sub(from), self.areas.get(from as usize..)?);
+            let found = match rest.first_chunk::<DENSE_ROW>() {
+                _ if len > DENSE_ROW as u64 => return None,
+                Some(run) => area.sift(run),
+                None => area.sift_one_by_one(rest),
+            };
+            (hits, rows) = (hits << DENSE_ROW | u64::from(found) & !(!0 << len), rows << 16 | from);
+        }
+        Some((hits, rows))
     }
 
     /// As [`near`](Self::near) for the area of a listed body, but for that body.

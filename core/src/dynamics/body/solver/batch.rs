@@ -6,8 +6,7 @@
 use fearless_simd::{Avx2, Avx512, Level};
 
 use crate::dynamics::body::contact::FIXED;
-
-pub(super) const LANES: usize = 8;
+use crate::math::lanes::LANES;
 
 /// One field of a batch's constraints.
 pub(super) type Row = [i32; LANES];
@@ -16,9 +15,9 @@ pub(super) type Row = [i32; LANES];
 const HEAD: usize = 3;
 
 /// With fewer lanes in use in the mean, the scalar path is as fast.
-const FEWEST: usize = 3;
+const FEWEST: usize = 4;
 
-/// The instructions that multiply 64-bit lanes well enough.
+/// The instructions in use.
 #[derive(Clone, Copy)]
 pub(super) enum Width {
     Avx2(Avx2),
@@ -63,8 +62,6 @@ pub(super) struct Batches<'a, const ROWS: usize> {
     rows: &'a mut [Row],
     /// `None` if there are none.
     pub(super) width: Option<Width>,
-    /// They hold the first so many constraints. The scratch had no room for the rest.
-    pub(super) items: usize,
 }
 
 /// The first batch with room from `at` on. A full batch's entry names a later one, and any other's is its
@@ -81,30 +78,33 @@ fn open_batch(ledger: &mut [i32], mut at: usize) -> Option<usize> {
 
 impl<'a, const ROWS: usize> Batches<'a, ROWS> {
     fn none() -> Self {
-        Self { rows: &mut [], width: None, items: 0 }
+        Self { rows: &mut [], width: None }
     }
 
-    /// Sorts the constraints between these `pairs` of so many bodies. One that never `yields` is only read.
+    /// Sorts at most `count` constraints, each an index and two of so many bodies. One that never `yields` is only
+    /// read. It takes what it needs off the front of `scratch`, and returns the index of the first that had no room.
     #[inline]
     pub(super) fn new(
-        scratch: &'a mut [i32],
-        bodies: usize,
-        pairs: impl ExactSizeIterator<Item = [u16; 2]>,
+        scratch: &mut &'a mut [i32],
+        (bodies, count): (usize, usize),
+        pairs: impl Iterator<Item = (u32, [u16; 2])>,
         yields: impl Fn(u16) -> bool,
-    ) -> Self {
-        let (Some(width), true) = (Width::detect(), pairs.len() >= 2 * LANES) else {
-            return Self::none();
+    ) -> (Self, Option<u32>) {
+        let mut pairs = pairs.peekable();
+        let none = (Self::none(), pairs.peek().map(|it| it.0));
+        let (Some(width), true) = (Width::detect(), count >= LANES) else { return none };
+        let Some((after, rest)) = core::mem::take(scratch).split_at_mut_checked(bodies) else {
+            return none;
         };
-        let Some((after, rest)) = scratch.split_at_mut_checked(bodies) else { return Self::none() };
-        let room = (rest.len() / (1 + LANES * (HEAD + ROWS))).min(pairs.len());
-        let Some((ledger, rest)) = rest.split_at_mut_checked(room) else { return Self::none() };
+        let room = (rest.len() / (1 + LANES * (HEAD + ROWS))).min(count);
+        let Some((ledger, rest)) = rest.split_at_mut_checked(room) else { return none };
         // A row that straddles two cache lines loads more slowly.
         let skipped = rest.as_ptr().addr().wrapping_neg() % size_of::<Row>() / size_of::<i32>();
         let rows = rest.get_mut(skipped..).unwrap_or_default().as_chunks_mut::<LANES>().0;
         after.fill(0);
         ledger.fill(0);
         let (mut len, mut items) = (0, 0);
-        let mut place = |pair: [u16; 2]| {
+        let mut place = |(index, pair): (u32, [u16; 2])| {
             let start = |body: u16| after.get(usize::from(body)).copied().unwrap_or(0);
             let at = open_batch(ledger, start(pair[0]).max(start(pair[1])) as usize)?;
             let (first, second, indices) =
@@ -120,24 +120,22 @@ impl<'a, const ROWS: usize> Batches<'a, ROWS> {
             let lane = -*entry as usize;
             *entry = if lane + 1 == LANES { at as i32 + 1 } else { *entry - 1 };
             (*first.get_mut(lane)?, *second.get_mut(lane)?) = (pair[0].into(), pair[1].into());
-            *indices.get_mut(lane)? = items as i32;
+            *indices.get_mut(lane)? = index as i32;
             for body in pair.into_iter().filter(|&body| yields(body)) {
                 *after.get_mut(usize::from(body))? = at as i32 + 1;
             }
             items += 1;
             Some(())
         };
-        _ = { pairs }.try_for_each(&mut place);
-        match rows.get_mut(..len * (HEAD + ROWS)).filter(|_| items >= FEWEST * len) {
-            Some(rows) => {
-                let mut made = Self { rows, width: Some(width), items };
-                made.iter()
-                    .filter(|it| it.items[LANES - 1] < 0)
-                    .for_each(|it| *it.rows = [[0; _]; _]);
-                made
-            }
-            None => Self::none(),
-        }
+        let left = pairs.find(|&it| place(it).is_none()).map(|it| it.0);
+        let len = if items >= FEWEST * len { len } else { 0 };
+        let Some((rows, rest)) = rows.split_at_mut_checked(len * (HEAD + ROWS)) else {
+            return none;
+        };
+        *scratch = rest.as_flattened_mut();
+        let mut made = Self { rows, width: Some(width) };
+        made.iter().filter(|it| it.items[LANES - 1] < 0).for_each(|it| *it.rows = [[0; _]; _]);
+        if len > 0 { (made, left) } else { none }
     }
 
     #[inline(always)]

@@ -67,6 +67,20 @@ impl Candidates {
         self.rounding = SLOP + (half.max_abs().raw() >> 12);
     }
 
+    /// As [`offer`](Self::offer), for the only one with its other.
+    #[inline(always)]
+    pub(super) fn offer_only(&mut self, new: Candidate) {
+        let at = self.list.iter().filter(|it| it.other < new.other).count();
+        if self.list.is_full() || self.list.get(at).is_some_and(|it| it.other == new.other) {
+            return self.offer(new);
+        }
+        _ = self.list.push(new);
+        if let Some(rest @ [_, _, ..]) = self.list.get_mut(at..) {
+            rest.copy_within(..rest.len() - 1, 1);
+            rest.first_mut().into_iter().for_each(|first| *first = new);
+        }
+    }
+
     /// Of two with the same other and normal, the nearer stays.
     pub(super) fn offer(&mut self, new: Candidate) {
         let rank = |it: &Candidate| (it.gap, it.key());

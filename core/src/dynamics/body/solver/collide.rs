@@ -55,6 +55,20 @@ impl BodySlot {
         offset.dot_wide(offset) <= i64::from(own.raw() + theirs.raw() + (5 << 15)).pow(2)
     }
 
+    /// Of a disc or an upright box that is solid from all sides.
+    #[inline(always)]
+    fn plain_shape(&self) -> Option<Rounded> {
+        let point = Rounded::point(self.body.position);
+        match self.body.shape {
+            _ if self.body.one_way => None,
+            Shape::Disc(radius) => Some(Rounded { radius, ..point }),
+            shape @ Shape::Box(_) if !self.body.rotates => {
+                Some(Rounded { half: shape.half(), ..point })
+            }
+            _ => None,
+        }
+    }
+
     /// Whether a normal is along the axis that its weight mostly lies along.
     pub(super) fn is_upright(&self, normal: Normal) -> bool {
         let Normal { x, y } = self.node.down;
@@ -62,10 +76,18 @@ impl BodySlot {
     }
 
     /// Of two bodies the lower keeps their contacts: the smaller, since it can touch fewer.
-    fn rank(&self) -> (bool, i32, bool) {
+    #[cfg_attr(not(small_cpu), inline(always))]
+    fn rank(&self) -> u32 {
         let (half, is_disc) = (self.body.shape.half(), matches!(self.body.shape, Shape::Disc(_)));
-        (self.body.kinematic, half.x.raw() + half.y.raw(), !is_disc)
+        u32::from(self.body.kinematic) << 31
+            | ((half.x.raw() + half.y.raw()) as u32) << 1
+            | u32::from(!is_disc)
     }
+}
+
+#[inline(always)]
+fn reach(gap: i32, skin: i32, index: usize, other_index: usize) -> Reach {
+    Reach { gap, graze: SEAM.min(skin), tie: super::scenery::tie(index, other_index) }
 }
 
 impl Scenery<'_> {
@@ -95,8 +117,7 @@ impl Scenery<'_> {
         mut visit: impl FnMut(&Rounded, Manifold),
     ) {
         let skin = own.skin().min(other.skin());
-        let reach =
-            Reach { gap, graze: SEAM.min(skin), tie: super::scenery::tie(index, other_index) };
+        let reach = reach(gap, skin, index, other_index);
         let theirs = other.figure(other.body.position.plus(shift), self.sprites);
         let (first, second) = own.figure(own.body.position, self.sprites).hulls_if_deep(theirs);
         first.manifolds(&second, &reach, |part, found| {
@@ -193,14 +214,25 @@ impl Solver<'_, '_> {
                 let closing = own.body.velocity.plus(-other.body.velocity).max_abs().raw();
                 let skin = own.skin().min(other.skin());
                 let (pair, gap) = ((other_index, other), skin + closing.min(4 * skin));
+                let id = (other_index as u16, Surface::Body(other.id(other_index)));
+                // The usual case in line, which spares it the copies of figures.
+                if let (Some(first), Some(second)) = (own.plain_shape(), other.plain_shape())
+                    && !cfg!(small_cpu)
+                    && self.scenery.seams.is_none()
+                {
+                    let found = first.manifold(&second, &reach(gap, skin, index, other_index));
+                    if let Some(found) = found {
+                        candidates.offer_only(Candidate::new(id, &first, found, reported));
+                    }
+                    return;
+                }
                 self.scenery.pair_manifolds((index, own), pair, gap, |own, manifold| {
-                    let other = (other_index as u16, Surface::Body(other.id(other_index)));
-                    candidates.offer(Candidate::new(other, own, manifold, reported));
+                    candidates.offer(Candidate::new(id, own, manifold, reported));
                 });
             }
         };
         if !own.course.swamped {
-            self.grid.near(own.surroundings(), meet);
+            self.grid.near_in_pile(own.surroundings(), meet);
         }
         // The solver's flat contacts would slow what runs round the inside of a circle. Impacts do not.
         if let [only] = candidates.list.as_slice()

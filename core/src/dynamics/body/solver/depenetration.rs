@@ -1,17 +1,13 @@
 //! Parting what overlaps, after a spawn, a teleport, a fill or a crush. It gives no velocity.
 
 use super::Solver;
-use super::contact_solver::Lanes;
+use super::contact_solver::{Lanes, Packed, Rows, sweep};
 use super::report::Pass;
 use super::scenery::First;
-use crate::dynamics::body::contact::ContactSlot;
 use crate::dynamics::body::slot::BodySlot;
 use crate::geometry::{Found, SLOP};
 use crate::math::{MAX_SPEED, Scalar, Share, Vec2};
 use crate::terrain::ESCAPE_REACH;
-
-/// How far two bodies part in a tick, if that is more than a quarter of the way.
-const PARTING_SPEED: Scalar = Scalar::from_int(2);
 
 /// Overlaps of less than this many raw units come from a load, and deeper ones from a spawn or a teleport.
 const SHALLOW: i32 = 1 << 16;
@@ -22,19 +18,11 @@ pub(super) fn bias(gap: i32, weight: i32) -> u16 {
     ((-gap - SLOP / 2).clamp(0, SHALLOW) / 8).min(weight / 2) as u16
 }
 
-/// How far a contact with this gap wants its two moved apart, in raw units. Negative if they have
-/// room.
-#[inline]
-pub(super) fn need(gap: i32) -> i32 {
-    let depth = -gap;
-    depth.min(PARTING_SPEED.raw().max(depth / 4)).min(MAX_SPEED.raw())
-}
-
 impl Solver<'_, '_> {
     /// Finds a nudge for each pressed body that takes it out of the others.
     #[inline(never)]
-    pub(super) fn depenetrate(&mut self) {
-        let (mut lanes, contacts) = (Lanes(self.agenda.lend()), self.contacts.all_mut());
+    pub(super) fn depenetrate(&mut self, packed: &mut Packed<'_>) {
+        let (lanes, contacts) = (Lanes(self.agenda.lend()), self.contacts.all_mut());
         lanes.0.fill(0);
         let overlaps = contacts.iter().any(|contact| contact.gap < -SLOP);
         let contacts = if overlaps { contacts } else { &mut [] };
@@ -44,14 +32,10 @@ impl Solver<'_, '_> {
                 contact.share = Share::HALF;
             }
         }
-        let mut part = |contact: &ContactSlot| {
-            let lack = need(contact.gap).saturating_sub(contact.normal.of(lanes.relative(contact)));
-            if lack > 0 {
-                lanes.apply(contact, contact.normal.times(lack.min(MAX_SPEED.raw())));
-            }
-        };
-        contacts.iter().rev().for_each(&mut part);
-        contacts.iter().for_each(&mut part);
+        if overlaps {
+            packed.load(contacts, Rows::to_part);
+            sweep::<true>(contacts, packed, Lanes(lanes.0));
+        }
         for (index, slot) in self.slots.iter_mut().enumerate().filter(|(_, it)| it.is_solved()) {
             slot.course.spare = match slot.course.swamped {
                 true => slot.drift(index, self.field.tick),

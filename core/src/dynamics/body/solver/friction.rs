@@ -52,6 +52,9 @@ impl ContactSlot {
             .map(|slot| &MaterialSlot::of(materials, slot.body.material).material);
         let friction = first.sliding_friction().min(second.sliding_friction());
         let grip = first.grip().min(second.grip()).raw();
+        if friction == Share::ZERO && grip == 0 {
+            return (self.friction, self.spare) = (0, 0);
+        }
 
         let (tangent, weight) = (self.normal.tangent(), own.node.weight);
         let down = own.node.down.times(Scalar::ONE.raw());

@@ -32,6 +32,7 @@ pub(crate) use scenery::{First, Float, Scenery, Seams, Water};
 pub(crate) use seam::SEAMS;
 pub(crate) use watch::{WATCH, Watch};
 
+use self::contact_solver::Packed;
 use super::Sides;
 use super::agenda::Agenda;
 use super::broad_phase::{Area, Grid};
@@ -129,8 +130,11 @@ impl Solver<'_, '_> {
         self.collide();
         self.find_islands();
         self.prepare_contacts();
-        self.with_batches(Self::solve_contacts);
-        self.depenetrate();
+        self.with_batches(|solver, scratch| {
+            let mut packed = Packed::new(scratch, solver.slots, solver.contacts.all());
+            solver.solve_contacts(&mut packed);
+            solver.depenetrate(&mut packed);
+        });
         self.propagate_shock();
         self.agenda.rebuild();
         for (index, slot) in self.slots.iter_mut().enumerate().filter(|(_, it)| it.is_solved()) {

@@ -132,10 +132,15 @@ impl<'a> Scenery<'a> {
     /// Whether it is plain at once that nothing fixed is in an area.
     #[inline]
     pub(super) fn is_empty_in(&self, area: PixelBox) -> bool {
+        self.segments.0.is_empty() && self.is_bare_in(area)
+    }
+
+    /// Whether an area is within the world, and has no solid pixel.
+    #[inline]
+    pub(super) fn is_bare_in(&self, area: PixelBox) -> bool {
         let ground = &self.ground;
         let bare = |y| ground.mask.first(true, y, area.left, area.right).is_none();
-        self.segments.0.is_empty()
-            && ground.contains(area.left, area.top)
+        ground.contains(area.left, area.top)
             && ground.contains(area.right, area.bottom)
             && (ground.mask.bytes().is_empty() || (area.top..area.bottom + 1).rev().all(bare))
     }

@@ -5,7 +5,7 @@
 //! yield. That only ever slows a body, unless a kinematic one carries it.
 
 use super::Solver;
-use super::contact_solver::IMPULSE_BITS;
+use super::contact_solver::{IMPULSE_BITS, need};
 use crate::dynamics::body::Sides;
 use crate::dynamics::body::slot::{BodySlot, Marks, NOBODY};
 use crate::geometry::SLOP;
@@ -169,8 +169,7 @@ impl Solver<'_, '_> {
 
     fn support(&self, own: &BodySlot, link: Link) -> Option<Support> {
         let other = self.slots.get(usize::from(link.other));
-        let (mut speed, mut nudge, mut carries) =
-            (-link.allowance, super::depenetration::need(link.gap), false);
+        let (mut speed, mut nudge, mut carries) = (-link.allowance, need(link.gap), false);
         if let Some(BodySlot { body, course, .. }) = other {
             if !body.kinematic && !course.braced.contains(link.side) {
                 return None;
@@ -268,6 +267,6 @@ impl Solver<'_, '_> {
             0 => tangent.of(super::scenery::tie(own, other)),
             along => along,
         };
-        Some(tangent.times(side.signum() * super::depenetration::need(link.gap)))
+        Some(tangent.times(side.signum() * need(link.gap)))
     }
 }

@@ -72,6 +72,8 @@ fn advance_blocks<S: Simd>(
     columns: ColumnsMut<'_>,
     events: &mut EventQueue<'_>,
 ) {
+    #[cfg(target_arch = "x86_64")]
+    let is_crowd = columns.len() >= CROWD;
     let motion =
         blocks(columns.x).zip(blocks(columns.y)).zip(blocks(columns.vx).zip(blocks(columns.vy)));
     let in_the_open = cache.map.is_empty() && flight.obstacles.is_none_or(|it| it.are_edges());
@@ -79,6 +81,10 @@ fn advance_blocks<S: Simd>(
     let (plain, mut driven) = (Plain::of(flight), Velocities::default());
     for (((x, y), (vx, vy)), status) in motion.zip(blocks(columns.status)) {
         let mut block = Block { x, y, vx, vy, status };
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = simd.level().as_avx2().filter(|_| is_crowd) {
+            prefetch(avx2, &block);
+        }
         let (some, all) = block.status_bits(simd);
         let ages = some.0 & (Status::TICKS | Status::RESTING) != 0;
         let one_material = ((some.0 ^ all.0) & Status::MATERIAL == 0).then_some(all);
@@ -108,6 +114,22 @@ fn advance_blocks<S: Simd>(
     }
 }
 
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    /// Asks for a later block. The processor's own guesses stop at the end of each page, in each of five columns.
+    #[inline(always)]
+    fn prefetch(_simd: Avx2, block: &Block<'_>) {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        const AHEAD: usize = 6;
+        for column in [&*block.x, &*block.y, &*block.vx, &*block.vy, &*block.status] {
+            for group in column {
+                let later = group.as_ptr().wrapping_add(AHEAD * BLOCK);
+                _mm_prefetch::<_MM_HINT_T0>(later.cast());
+            }
+        }
+    }
+);
+
 impl Block<'_> {
     /// The bits that some, and that all, of its statuses have.
     #[inline(always)]
@@ -116,6 +138,9 @@ impl Block<'_> {
         let mut differ = Lanes::splat(simd, 0);
         for group in &*self.status {
             differ |= Lanes::load_array_ref(simd, group) ^ first;
+        }
+        if differ.simd_eq(0).all_true() {
+            return (Status(first), Status(first));
         }
         let differ = differ.to_array().into_iter().fold(0, |bits, lane| bits | lane);
         (Status(first | differ), Status(first & !differ))

@@ -7,7 +7,10 @@
 #[cfg_attr(not(wide_solver), path = "no_vector.rs")]
 mod vector;
 
-use self::vector::Packed;
+mod rows;
+
+pub(super) use self::rows::Rows;
+pub(super) use self::vector::Packed;
 use super::Solver;
 use crate::dynamics::body::contact::ContactSlot;
 use crate::dynamics::body::slot::{BodySlot, Marks};
@@ -53,22 +56,31 @@ impl Lanes<'_> {
 
     /// The vector of a contact's body against that of the other.
     #[inline]
-    pub(super) fn relative(&self, contact: &ContactSlot) -> Vec2 {
+    fn relative(&self, contact: &ContactSlot) -> Vec2 {
         wrapping(self.get(contact.body), self.get(contact.other), i32::wrapping_sub)
     }
 
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline(always))]
-    fn solve(&mut self, contact: &mut ContactSlot) {
-        let change = contact.solve(self.relative(contact));
-        self.apply(contact, change);
+    fn solve<const PARTS: bool>(&mut self, contact: &mut ContactSlot) {
+        let Vec2 { x, y } = self.relative(contact);
+        let mut rows = if PARTS { Rows::to_part(contact) } else { Rows::of(contact) };
+        let [x, y] = rows.solve::<PARTS>([x.raw(), y.raw()]);
+        [contact.normal_impulse, contact.tangent_impulse] = rows.impulses;
+        if !PARTS || x | y != 0 {
+            self.apply(contact, Vec2::from_raw(x, y));
+        }
     }
 
     /// Changes their relative vector by `change`.
     #[inline(always)]
-    pub(super) fn apply(&mut self, contact: &ContactSlot, change: Vec2) {
-        let (body, other, [own, rest]) = (contact.body, contact.other, contact.split(change));
+    fn apply(&mut self, contact: &ContactSlot, change: Vec2) {
+        let (body, other) = (contact.body, contact.other);
+        let [x, y] = Rows::of(contact).own_part([change.x.raw(), change.y.raw()]);
+        let own = Vec2::from_raw(x, y);
         self.set(body, wrapping(self.get(body), own, i32::wrapping_add));
+        // The other takes what the body leaves, so that it is exact.
+        let rest = wrapping(change, own, i32::wrapping_sub);
         self.set(other, wrapping(self.get(other), rest, i32::wrapping_sub));
     }
 }
@@ -92,6 +104,16 @@ fn coarse(fine: Vec2) -> Vec2 {
     Vec2::in_range(round(fine.x), round(fine.y))
 }
 
+/// How far two bodies part in a tick, if that is more than a quarter of the way.
+const PARTING_SPEED: Scalar = Scalar::from_int(2);
+
+/// As [`ContactSlot::need`], for any gap.
+#[inline]
+pub(super) fn need(gap: i32) -> i32 {
+    let depth = -gap;
+    depth.min(PARTING_SPEED.raw().max(depth / 4)).min(MAX_SPEED.raw())
+}
+
 impl ContactSlot {
     /// How far the two may close in this tick, in raw units. Negative if they must open.
     #[inline]
@@ -99,53 +121,33 @@ impl ContactSlot {
         self.gap.max(0) - i32::from(self.bias)
     }
 
+    /// How far it wants its two moved apart, in raw units. Negative if they have room.
+    #[inline]
+    pub(super) fn need(&self) -> i32 {
+        need(self.gap)
+    }
+
     #[inline]
     fn impulse(&self, normal: i32, tangent: i32) -> Vec2 {
         self.normal.times(normal).plus(self.normal.tangent().times(tangent))
     }
-
-    /// Each body's part of a change. The other takes what the body leaves, so that it is exact.
-    #[inline(always)]
-    fn split(&self, change: Vec2) -> [Vec2; 2] {
-        let share = |part: Scalar| {
-            let product = i64::from(part.raw()) * i64::from(self.share.raw());
-            ((product + (1 << 30) + (product >> 63)) >> 31) as i32
-        };
-        let own = Vec2::from_raw(share(change.x), share(change.y));
-        [own, wrapping(change, own, i32::wrapping_sub)]
-    }
-
-    /// Corrects its impulses, so that the two close by no more than the gap and slide as friction
-    /// allows. Returns the change of their relative `velocity`.
-    #[inline(always)]
-    fn solve(&mut self, velocity: Vec2) -> Vec2 {
-        let slack =
-            i64::from(self.normal.of(velocity)) + (i64::from(self.allowance()) << FINE_BITS);
-        let normal = (i64::from(self.normal_impulse) - slack).clamp(0, MAX_IMPULSE.into());
-        let mut change = self.normal.times(normal as i32 - self.normal_impulse);
-        self.normal_impulse = normal as i32;
-        if self.friction | self.tangent_impulse != 0 {
-            let limit = ((normal * i64::from(self.friction)) >> 16).min(self.spare.into());
-            let wanted =
-                i64::from(self.tangent_impulse) - i64::from(self.normal.tangent().of(velocity));
-            let tangent = wanted.min(limit).max(-limit) as i32;
-            change = change.plus(self.normal.tangent().times(tangent - self.tangent_impulse));
-            self.tangent_impulse = tangent;
-        }
-        change
-    }
 }
 
-/// Solves each contact twice, to and fro. One way alone, the warm start would feed waves that grow.
+/// Solves each contact twice, to and fro. One way alone, the warm start would feed waves that grow. If it `PARTS`, the
+/// vectors are nudges.
 #[inline(never)]
-fn sweep(contacts: &mut [ContactSlot], packed: &mut Packed<'_>, mut lanes: Lanes<'_>) {
+pub(super) fn sweep<const PARTS: bool>(
+    contacts: &mut [ContactSlot],
+    packed: &mut Packed<'_>,
+    mut lanes: Lanes<'_>,
+) {
     let rest = contacts.get_mut(packed.len()..).unwrap_or_default();
     for contact in rest.iter_mut().rev() {
-        lanes.solve(contact);
+        lanes.solve::<PARTS>(contact);
     }
-    packed.sweep(lanes.0);
+    packed.sweep::<PARTS>(lanes.0);
     for contact in rest {
-        lanes.solve(contact);
+        lanes.solve::<PARTS>(contact);
     }
 }
 
@@ -161,7 +163,7 @@ impl BodySlot {
 impl Solver<'_, '_> {
     /// Gives each pressed body the velocity that its contacts allow.
     #[inline(never)]
-    pub(super) fn solve_contacts(&mut self, scratch: &mut [i32]) {
+    pub(super) fn solve_contacts(&mut self, packed: &mut Packed<'_>) {
         let (mut lanes, contacts) = (Lanes(self.agenda.lend()), self.contacts.all_mut());
         // The first substep's share of the forces, and the warm start.
         for (index, slot) in self.slots.iter_mut().enumerate() {
@@ -180,9 +182,9 @@ impl Solver<'_, '_> {
             lanes.apply(contact, contact.impulse(contact.normal_impulse, contact.tangent_impulse));
         }
 
-        let mut packed = Packed::new(scratch, self.slots, contacts);
+        packed.load(contacts, Rows::of);
         for substep in 1..=1 << SUBSTEP_BITS {
-            sweep(contacts, &mut packed, Lanes(lanes.0));
+            sweep::<false>(contacts, packed, Lanes(lanes.0));
             for (index, slot) in self.slots.iter_mut().enumerate().filter(|(_, it)| it.is_solved())
             {
                 let now = lanes.get(index as u16);

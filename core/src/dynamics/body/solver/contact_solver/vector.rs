@@ -1,103 +1,122 @@
-//! Upright contacts, eight at a time. Each lane runs the scalar code, and the compiler makes vectors of that.
+//! Upright contacts, a batch at a time.
 
 #![allow(clippy::indexing_slicing, reason = "arrays are indexed within their constant lengths")]
 
-use super::super::batch::{Batch, Batches, LANES, Row, vectorized};
-use super::{Lanes, wrapping};
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+
+use super::super::batch::{Batch, Batches, Row, vectorized};
+use super::rows::Rows;
 use crate::dynamics::body::contact::ContactSlot;
 use crate::dynamics::body::slot::BodySlot;
-use crate::math::{Normal, Share, Vec2};
+use crate::math::lanes::{LANES, Lanes};
+use crate::math::word::vector::Instructions;
 
-const ROWS: usize = 9;
+const ROWS: usize = 8;
 
 #[inline(always)]
-fn store(rows: &mut [Row; ROWS], lane: usize, it: &ContactSlot) {
-    let (x, y, bias) = (it.normal.x.into(), it.normal.y.into(), it.bias.into());
-    let (share, spare) = (it.share.raw() as i32, it.spare as i32);
-    let words =
-        [it.normal_impulse, it.tangent_impulse, x, y, it.gap, bias, share, it.friction, spare];
-    rows.iter_mut().zip(words).for_each(|(row, word)| row[lane] = word);
+fn gather<S: Simd>(simd: S, velocities: &[u64], bodies: &Row) -> [Lanes<S>; 2] {
+    let mut words = [[0; LANES / 2]; 2];
+    for (word, &body) in words.as_flattened_mut().iter_mut().zip(bodies) {
+        *word = *velocities.get(body as usize).unwrap_or(&0);
+    }
+    let [low, high] = [u64x8::simd_from(simd, words[0]), u64x8::simd_from(simd, words[1])];
+    low.bitcast::<Lanes<S>>().deinterleave(high.bitcast::<Lanes<S>>()).into()
 }
 
 #[inline(always)]
-fn load(rows: &[Row; ROWS], lane: usize) -> ContactSlot {
-    ContactSlot {
-        normal_impulse: rows[0][lane],
-        tangent_impulse: rows[1][lane],
-        normal: Normal { x: rows[2][lane] as i16, y: rows[3][lane] as i16 },
-        gap: rows[4][lane],
-        bias: rows[5][lane] as u16,
-        share: Share::from_raw(rows[6][lane] as u32),
-        friction: rows[7][lane],
-        spare: rows[8][lane] as u32,
-        ..ContactSlot::EMPTY
+fn scatter<S: Simd>(velocities: &mut [u64], bodies: &Row, x: Lanes<S>, y: Lanes<S>) {
+    let (low, high) = x.interleave(y);
+    let words: [[u64; LANES / 2]; 2] =
+        [low.bitcast::<u64x8<S>>().into(), high.bitcast::<u64x8<S>>().into()];
+    // What is fixed is written here, which spares a branch.
+    let mut nowhere = 0;
+    for (&word, &body) in words.as_flattened().iter().zip(bodies) {
+        *velocities.get_mut(body as usize).unwrap_or(&mut nowhere) = word;
     }
 }
 
 #[inline(always)]
-fn solve(Batch { bodies, rows, .. }: Batch<'_, ROWS>, velocities: &mut [u64]) {
-    let mut words = [[0; LANES]; 2];
-    for side in 0..2 {
-        for lane in 0..LANES {
-            words[side][lane] = velocities.get(bodies[side][lane] as usize).copied().unwrap_or(0);
-        }
+fn solve<S: Instructions, const PARTS: bool>(
+    simd: S,
+    batch: Batch<'_, ROWS>,
+    velocities: &mut [u64],
+) {
+    let Batch { bodies, rows, .. } = batch;
+    macro_rules! row {
+        ($at:literal) => {
+            Lanes::simd_from(simd, rows[$at])
+        };
     }
-    for lane in 0..LANES {
-        let (mut it, own, other) =
-            (load(rows, lane), Lanes::vector(words[0][lane]), Lanes::vector(words[1][lane]));
-        let change: Vec2 = it.solve(wrapping(own, other, i32::wrapping_sub));
-        let [gain, loss] = it.split(change);
-        words[0][lane] = Lanes::word(wrapping(own, gain, i32::wrapping_add));
-        words[1][lane] = Lanes::word(wrapping(other, loss, i32::wrapping_sub));
-        (rows[0][lane], rows[1][lane]) = (it.normal_impulse, it.tangent_impulse);
-    }
-    for side in 0..2 {
-        for lane in 0..LANES {
-            if let Some(word) = velocities.get_mut(bodies[side][lane] as usize) {
-                *word = words[side][lane];
-            }
-        }
-    }
+    let mut it = Rows {
+        impulses: [row!(0), row!(1)],
+        normal: [row!(2), row!(3)],
+        allowance: row!(4),
+        share: row!(5),
+        friction: row!(6),
+        most: row!(7),
+    };
+    let [own, other] = [gather(simd, velocities, bodies[0]), gather(simd, velocities, bodies[1])];
+    let change = it.solve::<PARTS>([own[0] - other[0], own[1] - other[1]]);
+    let [x, y] = it.own_part(change);
+    (rows[0], rows[1]) = (it.impulses[0].into(), it.impulses[1].into());
+    scatter(velocities, bodies[0], own[0] + x, own[1] + y);
+    scatter(velocities, bodies[1], other[0] + x - change[0], other[1] + y - change[1]);
 }
 
-/// The first of a step's contacts, in batches.
-pub(super) struct Packed<'a>(Batches<'a, ROWS>);
+/// The first so many of a step's contacts, in batches.
+pub(in super::super) struct Packed<'a>(Batches<'a, ROWS>, usize);
 
 impl<'a> Packed<'a> {
     #[inline(never)]
-    pub(super) fn new(
-        scratch: &'a mut [i32],
+    pub(in super::super) fn new(
+        mut scratch: &'a mut [i32],
         slots: &[BodySlot],
         contacts: &[ContactSlot],
     ) -> Self {
         let yields =
             |index: u16| slots.get(usize::from(index)).is_some_and(|it| !it.body.kinematic);
-        let pairs = contacts.iter().map(|it| [it.body, it.other]);
-        let mut batches = Batches::new(scratch, slots.len(), pairs, yields);
-        batches.each_lane(|rows, lane, at| {
-            contacts.get(at).into_iter().for_each(|it| store(rows, lane, it))
+        let pairs = (0..).zip(contacts.iter().map(|it| [it.body, it.other]));
+        let (batches, left) =
+            Batches::new(&mut scratch, (slots.len(), contacts.len()), pairs, yields);
+        Self(batches, left.map_or(contacts.len(), |at| at as usize))
+    }
+
+    #[inline(never)]
+    pub(in super::super) fn load(
+        &mut self,
+        contacts: &[ContactSlot],
+        of: impl Fn(&ContactSlot) -> Rows<i32>,
+    ) {
+        self.0.each_lane(|rows, lane, at| {
+            if let Some(Rows { impulses, normal, allowance, share, friction, most }) =
+                contacts.get(at).map(&of)
+            {
+                let ([load, slide], [x, y]) = (impulses, normal);
+                let words = [load, slide, x, y, allowance, share, friction, most];
+                rows.iter_mut().zip(words).for_each(|(row, word)| row[lane] = word);
+            }
         });
-        Self(batches)
     }
 
     pub(super) fn len(&self) -> usize {
-        self.0.items
+        self.1
     }
 
     /// From the last to the first, and back.
-    pub(super) fn sweep(&mut self, velocities: &mut [u64]) {
-        vectorized!(self.0.width, _simd => {
+    pub(super) fn sweep<const PARTS: bool>(&mut self, velocities: &mut [u64]) {
+        vectorized!(self.0.width, simd => {
             for batch in self.0.iter().rev() {
-                solve(batch, velocities);
+                solve::<_, PARTS>(simd, batch, velocities);
             }
             for batch in self.0.iter() {
-                solve(batch, velocities);
+                solve::<_, PARTS>(simd, batch, velocities);
             }
         });
     }
 
     #[inline(never)]
-    pub(super) fn unpack(mut self, contacts: &mut [ContactSlot]) {
+    pub(super) fn unpack(&mut self, contacts: &mut [ContactSlot]) {
         self.0.each_lane(|rows, lane, at| {
             if let Some(it) = contacts.get_mut(at) {
                 (it.normal_impulse, it.tangent_impulse) = (rows[0][lane], rows[1][lane]);

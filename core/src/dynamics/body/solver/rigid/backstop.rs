@@ -106,7 +106,7 @@ impl Scenery<'_> {
     ) -> Option<(Vec2, i32)> {
         let swing = if slot.body.is_turned() { mover.arc(turn) } else { 0 };
         let area = mover.bounds.swept(path).grown(Scalar::in_range(swing));
-        match self.is_empty_in(area.pixels()) {
+        match self.is_clear_in(area.pixels()) {
             true => Some((path, turn)),
             false => self.slide(slot, mover, path, turn).ok(),
         }

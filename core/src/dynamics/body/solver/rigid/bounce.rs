@@ -4,8 +4,9 @@
 //! that touches. Discs hand it on instead, as in a cradle or on a pool table: they *knock*, a pair at a time.
 
 use super::super::impact::is_bouncy;
-use super::contact::{Constraint, Pass};
-use super::mover::{FINE_BITS, Mover, SUBSTEP_BITS, Twist, bounded, with_pair};
+use super::contact::Constraint;
+use super::mover::{FINE_BITS, MAX_IMPULSE, Mover, SUBSTEP_BITS, Twist, bounded, with_pair};
+use super::rows::{Rows, room};
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::body::{Shape, Sides};
 use crate::dynamics::force::MaterialSlot;
@@ -57,7 +58,7 @@ impl Constraint {
             (state(Some(own.0), own.1), state(other.0, other.1));
         let pull = -i64::from(self.normal.of(own_pull.plus(-pull)));
         self.pull = bounded(pull.max(0) << FINE_BITS);
-        let rows = self.points.iter().zip(self.gaps).take(1 + usize::from(self.is_double));
+        let rows = self.rows.points.iter().zip(self.rows.gaps).take(self.points());
         for (rebound, (row, gap)) in self.rebounds.iter_mut().zip(rows) {
             let closing = -(first.against(second, self.normal) + first.turning(second, row.levers))
                 >> FINE_BITS;
@@ -80,16 +81,26 @@ impl Constraint {
             return false;
         }
         // A copy, since a bounce is no load.
-        let mut blow = *self;
-        blow.follow(moved);
+        let mut blow = self.rows;
+        blow.follow(&moved);
         if blow.open[0] > closing >> SUBSTEP_BITS {
             return false;
         }
-        (blow.points[0].impulse, blow.tangent.impulse, blow.rolling.impulse) = (0, 0, 0);
-        (blow.rebounds[0], blow.borne[0], blow.pull) = (self.bounce.of_trunc(closing), 0, i32::MAX);
-        blow.press::<false>(twists, Pass::Bounce);
-        blow.rub::<false>(twists);
+        (blow.tangent.impulse, blow.rolling.impulse) = (0, 0);
+        let rebound = self.bounce.of_trunc(closing);
+        blow.strike(twists, [rebound, 0].map(|it| (it > 0).then_some(it)), [i32::MAX; 2]);
+        blow.rub(twists, 1);
         true
+    }
+}
+
+impl Rows {
+    /// Gives its points new impulses, up to the `most`, with which each leaves at its speed, if it has one.
+    fn strike(&mut self, twists: &mut [Twist; 2], speeds: [Option<i32>; 2], most: [i32; 2]) {
+        self.points.iter_mut().for_each(|row| row.impulse = 0);
+        let bias = |speed: Option<i32>, gap: i32| speed.map_or(room(gap), |speed| -speed);
+        let biases = [bias(speeds[0], self.open[0]), bias(speeds[1], self.open[1])];
+        self.press(twists, biases, 0, most.map(|it| it.min(MAX_IMPULSE as i32)));
     }
 }
 
@@ -116,20 +127,20 @@ pub(super) fn knock(constraints: &mut [Constraint], movers: &mut [Mover]) {
 #[inline(never)]
 pub(super) fn rebound(constraints: &mut [Constraint], movers: &mut [Mover]) {
     for constraint in constraints.iter_mut().filter(|it| it.rebounds != [0; 2]) {
-        // An impact is no load to start the next tick with.
-        let mut bounce = *constraint;
-        for ((row, rebound), borne) in
-            bounce.points.iter_mut().zip(&mut bounce.rebounds).zip(bounce.borne)
-        {
-            (row.impulse, *rebound) = (0, if borne > 0 { *rebound } else { 0 });
-        }
-        if bounce.rebounds != [0; 2] {
-            constraint.points.iter_mut().for_each(|row| row.impulse = 0);
-            for pass in [Pass::Stop, Pass::Bounce] {
-                with_pair(movers, bounce.bodies, |twists, _| bounce.press::<false>(twists, pass));
-                bounce.tally();
-                bounce.points.iter_mut().for_each(|row| row.impulse = 0);
-            }
+        let (rebounds, mut rows) = (constraint.rebounds, constraint.rows);
+        let speed = |rebound: i32, borne: i32| (rebound > 0 && borne > 0).then_some(rebound);
+        let speeds = [speed(rebounds[0], rows.borne[0]), speed(rebounds[1], rows.borne[1])];
+        if speeds != [None; 2] {
+            // An impact is no load to start the next tick with.
+            constraint.rows.points.iter_mut().for_each(|row| row.impulse = 0);
+            with_pair(movers, constraint.bodies, |twists, _| {
+                // First the end of the impact that the substeps began.
+                rows.strike(twists, speeds.map(|it| it.and(Some(0))), [i32::MAX; 2]);
+                rows.tally();
+                // Newton's law alone makes energy where impacts meet, and Poisson's bounds it.
+                let most = rows.borne.map(|it| constraint.bounce.of_round(it) + constraint.pull);
+                rows.strike(twists, speeds, most);
+            });
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Which bodies the soft steps move, and how those are kept from the rest of the solver.
 
 use super::Rigid;
-use super::mover::{Mover, NO_JOINT};
+use super::mover::{Mover, NO_JOINT, list_claimed};
 use super::pair::Pair;
 use crate::dynamics::body::broad_phase::Area;
 use crate::dynamics::body::rotor::Rotor;
 use crate::dynamics::body::slot::BodySlot;
+use crate::dynamics::workers::Workers;
 use crate::math::{Scalar, Vec2, list};
 
 /// Whether only the soft steps may move a body.
@@ -32,6 +33,22 @@ impl Rigid<'_, '_, '_, '_> {
         Some(())
     }
 
+    /// Readies all that are awake at once, on several threads.
+    fn ready_members(&mut self, workers: &mut Workers<'_>) {
+        let (slots, rotors, scenery) =
+            (&*self.solver.slots, &*self.stores.rotors, &self.solver.scenery);
+        let len = workers.part_len(slots.len());
+        let parts =
+            self.stores.movers.chunks_mut(len).zip(slots.chunks(len).zip(rotors.chunks(len)));
+        workers.each(parts, |(movers, (slots, rotors))| {
+            for (mover, (slot, rotor)) in movers.iter_mut().zip(slots.iter().zip(rotors)) {
+                if slot.course.active && is_member(slot, rotor) {
+                    mover.ready(slot, rotor, scenery);
+                }
+            }
+        });
+    }
+
     /// The index of the claimed body at a place in their list.
     #[inline]
     pub(super) fn listed(&self, place: usize) -> usize {
@@ -41,7 +58,7 @@ impl Rigid<'_, '_, '_, '_> {
     /// Claims the members that are awake or about to be struck, and all that those touch or are joined
     /// to. So an island wakes as one.
     #[inline(never)]
-    pub(super) fn claim(&mut self) {
+    pub(super) fn claim(&mut self, workers: &mut Workers<'_>) {
         let (mut members, mut others) = (0, 0);
         for ((slot, rotor), mover) in
             self.solver.slots.iter().zip(&*self.stores.rotors).zip(&mut *self.stores.movers)
@@ -51,6 +68,9 @@ impl Rigid<'_, '_, '_, '_> {
             others += usize::from(slot.live && !(slot.course.active && is_member(slot, rotor)));
         }
         self.list_joints();
+        if workers.parts_for(self.solver.slots.len() - others) > 1 {
+            self.ready_members(workers);
+        }
         for index in 0..if members > 0 { self.solver.slots.len() } else { 0 } {
             let (Some(slot), Some(rotor)) =
                 (self.solver.slots.get(index), self.stores.rotors.get(index))
@@ -69,17 +89,7 @@ impl Rigid<'_, '_, '_, '_> {
             place += 1;
         }
         // In the order of their indices, and not that of the broad phase.
-        place = 0;
-        for index in 0..self.solver.slots.len() {
-            if self.is_claimed(index) {
-                self.stores
-                    .movers
-                    .get_mut(place)
-                    .into_iter()
-                    .for_each(|it| it.listed = index as u16);
-                place += 1;
-            }
-        }
+        list_claimed(self.stores.movers);
     }
 
     #[inline]
@@ -163,10 +173,11 @@ impl Rigid<'_, '_, '_, '_> {
         if *from >= self.solver.slots.len() {
             return None;
         }
-        self.solver.grid.near(area, |other| {
+        self.solver.grid.near_in_pile(area, |other| {
             if other >= *from
                 && wanted(self, other)
-                && let Err(at) = batch.binary_search(&(other as u16))
+                && let at = batch.iter().filter(|&&it| it < other as u16).count()
+                && batch.get(at) != Some(&(other as u16))
             {
                 if batch.is_full() && at < batch.len() {
                     batch.pop();

@@ -10,12 +10,23 @@ use crate::geometry::polygon::{Approach, Footing, Patch};
 use crate::geometry::{Bounds, Figure, MARGIN, SLOP, Segment};
 use crate::handle::Surface;
 use crate::math::{Scalar, Vec2, list};
-use crate::terrain::Tiling;
+use crate::terrain::{PixelBox, Tiling};
 
 /// The most patches that a polygon has with what is fixed.
 const MOST: usize = 6;
 
 impl Scenery<'_> {
+    /// As [`is_empty_in`](Self::is_empty_in), with a search among the segments.
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
+    pub(super) fn is_clear_in(&self, area: PixelBox) -> bool {
+        let mut is_clear = self.is_bare_in(area);
+        if is_clear && !self.segments.0.is_empty() {
+            self.segments_near(Bounds::of_pixels(area.grown(1)), |_, _| is_clear = false);
+        }
+        is_clear
+    }
+
     /// Shows `visit` each segment that may meet an area, or its image across a seam.
     pub(super) fn segments_near(&self, area: Bounds, mut visit: impl FnMut(u32, &Segment)) {
         for shift in self.level_shifts(area).take_while(|_| !self.segments.0.is_empty()) {
@@ -36,7 +47,7 @@ impl Keeper<'_> {
         let approach = limited(&Approach { path, skin, margin });
         let area = self.mover.bounds.swept(approach.path).grown(Scalar::in_range(approach.margin));
         match self.slot.body.is_turned() {
-            _ if scenery.is_empty_in(area.pixels().grown(1)) => {}
+            _ if scenery.is_clear_in(area.pixels().grown(1)) => {}
             true => self.keep_footing(scenery, approach),
             false => self.keep_nearest(scenery, &approach),
         }

@@ -10,20 +10,25 @@ mod claim;
 mod collide;
 mod contact;
 mod fixed;
+mod impulses;
 mod island;
 mod joint;
 mod load;
 mod mover;
+mod outcome;
 mod pair;
+mod rows;
 mod substep;
 
 pub(crate) use contact::Constraint;
 pub(crate) use joint::Coupling;
 pub(crate) use mover::{Mover, gyration, spin_of_moment};
 
+use self::substep::Islands;
 use super::Solver;
 use crate::dynamics::body::joint::JointSlot;
 use crate::dynamics::body::rotor::{Impulses, Rotor};
+use crate::dynamics::workers::Workers;
 
 /// A world's stores of rotation, during a step.
 pub(crate) struct Stores<'a> {
@@ -47,21 +52,28 @@ struct Rigid<'a, 'solver, 'events, 'stores> {
 
 /// As [`Solver::step`], in a world with rotation.
 #[inline(never)]
-pub(crate) fn step(solver: &mut Solver<'_, '_>, stores: &mut Stores<'_>, free: usize) {
+pub(crate) fn step(
+    solver: &mut Solver<'_, '_>,
+    stores: &mut Stores<'_>,
+    free: usize,
+    workers: &mut Workers<'_>,
+) {
     solver.find_swamped();
     let mut rigid = Rigid { solver, stores, claimed: 0, len: 0 };
-    rigid.claim();
+    rigid.claim(workers);
     if rigid.claimed > 0 {
-        rigid.collide();
+        rigid.collide(workers);
         rigid.couple();
         rigid.find_islands();
-        let Rigid { claimed, len, .. } = rigid;
-        rigid.solver.with_batches(|solver, scratch| {
-            Rigid { solver, stores: rigid.stores, claimed, len }.run_substeps(scratch);
-        });
+        rigid.apply_loads();
+        let Stores { movers, constraints, joints, couplings, .. } = rigid.stores;
+        let constraints = constraints.get_mut(..rigid.len).unwrap_or_default();
+        let islands = Islands { movers, claimed: rigid.claimed, constraints, joints, couplings };
+        rigid.solver.with_batches(|_, scratch| islands.run_on(workers, scratch));
+        rigid.leave_rims();
         rigid.report();
         rigid.keep_impulses();
-        rigid.set_courses();
+        rigid.set_courses(workers);
         rigid.report_crushes();
     }
     if rigid.hide() {

@@ -9,6 +9,7 @@ use crate::dynamics::body::rotor::{Outlines, Rotor};
 use crate::dynamics::body::slot::{BodySlot, Marks, NOBODY};
 use crate::geometry::Bounds;
 use crate::geometry::polygon::{Convex, Outline};
+use crate::math::word::{Product, Word};
 use crate::math::{
     MAX_SPEED, Normal, QUARTER_TURN, Rotation, Scalar, Share, Vec2, round_off, wide,
 };
@@ -21,6 +22,9 @@ pub(super) const FINE_BITS: u32 = 4;
 /// The fraction bits of a lever, and of a share or a mass.
 pub(super) const LEVER_BITS: u32 = 20;
 pub(super) const SHARE_BITS: u32 = 30;
+
+/// And of a yield, which is a lever times a share.
+pub(super) const YIELD_BITS: u32 = 24;
 
 pub(super) const FASTEST: i32 = MAX_SPEED.raw() << FINE_BITS;
 pub(super) const MAX_IMPULSE: i64 = 2 * FASTEST as i64;
@@ -43,18 +47,52 @@ pub(super) fn bounded(impulse: i64) -> i32 {
     impulse.clamp(-MAX_IMPULSE, MAX_IMPULSE) as i32
 }
 
-#[inline(always)]
-pub(super) fn narrowed(value: i64) -> i32 {
-    value.clamp((-i32::MAX).into(), i32::MAX.into()) as i32
-}
-
 /// A velocity and a spin, or how far those have led.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
-pub(super) struct Twist {
-    pub(super) x: i32,
-    pub(super) y: i32,
-    pub(super) rim: i32,
+pub(super) struct Twist<W = i32> {
+    pub(super) x: W,
+    pub(super) y: W,
+    pub(super) rim: W,
+}
+
+impl<W: Word> Twist<W> {
+    /// The impulses under a great load are near their limit, and cancel only in the sum.
+    #[inline(always)]
+    pub(super) fn add(&mut self, [x, y, rim]: [W; 3]) {
+        *self = Self { x: self.x.plus(x), y: self.y.plus(y), rim: self.rim.plus(rim) };
+    }
+
+    /// Its linear part less the other's.
+    #[inline(always)]
+    pub(super) fn relative(self, other: Self) -> [W; 2] {
+        [self.x.minus(other.x), self.y.minus(other.y)]
+    }
+}
+
+/// Gives two bodies a linear impulse, of which `share` is the first's, and each a change of spin with
+/// [`YIELD_BITS`] more fraction bits.
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline(always))]
+pub(super) fn push<W: Word>(
+    [a, b]: &mut [Twist<W>; 2],
+    share: W,
+    [x, y]: [W; 2],
+    [first, second]: [W::Product; 2],
+) {
+    let own = [x.times(share).round::<SHARE_BITS>(), y.times(share).round::<SHARE_BITS>()];
+    a.add([own[0], own[1], first.round::<YIELD_BITS>()]);
+    // The other takes what is left, so that the relative velocity is exact.
+    b.add([own[0].minus(x), own[1].minus(y), x.like(0).minus(second.round::<YIELD_BITS>())]);
+}
+
+/// What a unit impulse at these levers adds to each spin.
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline(always))]
+pub(super) fn yields<W: Word>(share: W, [own, theirs]: [W; 2]) -> [W; 2] {
+    const BITS: u32 = LEVER_BITS + SHARE_BITS - YIELD_BITS;
+    let rest = share.like(1 << SHARE_BITS) - share;
+    [own.times(share).round::<BITS>(), theirs.times(rest).round::<BITS>()]
 }
 
 impl Twist {
@@ -67,17 +105,6 @@ impl Twist {
     pub(super) fn linear(self) -> Vec2 {
         let [x, y] = [self.x, self.y].map(|part| round_off(part.into(), FINE_BITS) as i32);
         Vec2::in_range(x, y).clamp_axes(MAX_SPEED)
-    }
-
-    /// The impulses under a great load are near their limit, and cancel only in the sum.
-    #[inline(always)]
-    pub(super) fn add(&mut self, [x, y, rim]: [i64; 3]) {
-        let (x, y, rim) = (x as i32, y as i32, rim as i32);
-        *self = Self {
-            x: self.x.wrapping_add(x),
-            y: self.y.wrapping_add(y),
-            rim: self.rim.wrapping_add(rim),
-        };
     }
 
     /// Its linear part less the other's, along a normal.
@@ -97,16 +124,39 @@ impl Twist {
     }
 }
 
-/// In this order, so that a vector loads either in one go.
+/// In this order, so that a vector loads each half in one go.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(super) struct Motion {
     pub(super) velocity: Twist,
     pub(super) moved: Twist,
+    /// In the substeps it follows only a body with a joint.
+    pub(super) rotation: Rotation,
 }
 
-/// Scratch room for one body. It is set anew in each step.
+impl Motion {
+    const EMPTY: Self =
+        Self { velocity: Twist::ZERO, moved: Twist::ZERO, rotation: Rotation::EMPTY };
+}
+
+/// Where an item is among the parts that threads share, while they do.
+#[cfg(feature = "std")]
 #[derive(Clone, Copy, Debug)]
+pub(super) struct Seat {
+    /// Where it is to be moved, and later where it came from.
+    pub(super) goal: u32,
+    pub(super) home: u32,
+    pub(super) part: u8,
+}
+
+#[cfg(feature = "std")]
+impl Seat {
+    pub(super) const EMPTY: Self = Self { goal: 0, home: 0, part: 0 };
+}
+
+/// Scratch room for one body. It is set anew in each step. Fields that are used together lie together.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct Mover {
     pub(super) motion: Motion,
     /// What each substep adds to its velocity.
@@ -114,8 +164,29 @@ pub(crate) struct Mover {
     /// Its fastest spin, and the one that it started with.
     pub(super) top_rim: i32,
     first_rim: i32,
+    /// Its first joint.
+    pub(super) joints: u16,
+    /// The index of the body that comes at this one's place in the list of the claimed.
+    pub(super) listed: u16,
     /// In raw units: its radius of gyration, or 0 if it is upright.
     pub(super) gyration: i32,
+    /// A body of its island with no higher index.
+    pub(super) parent: u16,
+    /// A bit for each colour that its constraints have.
+    pub(super) colours: u16,
+    pub(super) marks: Marks,
+    pub(super) is_ready: bool,
+    pub(super) is_claimed: bool,
+    /// Its layers' mask, while the rest of the solver must not see it.
+    pub(super) mask: Option<u16>,
+    /// Zero if it is kinematic.
+    pub(super) mass: Scalar,
+    /// In raw units: to its farthest point, the widest gap that counts as a touch, and how far its spin
+    /// could move a corner in the tick.
+    pub(super) reach: i32,
+    pub(super) skin: i32,
+    pub(super) swing: i32,
+    pub(super) bounds: Bounds,
     /// 2^46 over that.
     curvature: i64,
     /// From 2^-32 of a turn to a speed at that radius, and back, with 30 fraction bits.
@@ -124,31 +195,13 @@ pub(crate) struct Mover {
     /// At the start, in 2^-32 of a turn.
     angle: i32,
     spin: i32,
-    pub(super) rotation: Rotation,
+    /// The sum of its joints' arms times their last loads, and the longest of them in raw units.
+    pub(super) strain: u64,
+    pub(super) arm: i32,
+    #[cfg(feature = "std")]
+    pub(super) seat: Seat,
     /// Its corners at the start, if it has any.
     pub(super) shape: Convex,
-    pub(super) bounds: Bounds,
-    /// In raw units: to its farthest point, the widest gap that counts as a touch, and how far its spin
-    /// could move a corner in the tick.
-    pub(super) reach: i32,
-    pub(super) skin: i32,
-    pub(super) swing: i32,
-    /// Zero if it is kinematic.
-    pub(super) mass: Scalar,
-    /// Its first joint, and the longest arm among them in raw units.
-    pub(super) joints: u16,
-    pub(super) arm: i32,
-    /// The sum of their arms times their last loads.
-    pub(super) strain: u64,
-    /// The index of the body that comes at this one's place in the list of the claimed.
-    pub(super) listed: u16,
-    /// A body of its island with no higher index.
-    pub(super) parent: u16,
-    pub(super) marks: Marks,
-    /// Its layers' mask, while the rest of the solver must not see it.
-    pub(super) mask: Option<u16>,
-    pub(super) is_ready: bool,
-    pub(super) is_claimed: bool,
 }
 
 /// The radius of gyration of a body that rotates, in raw units.
@@ -174,7 +227,7 @@ pub(crate) fn spin_of_moment(arm: Vec2, velocity: Vec2, gyration: i32) -> i64 {
 impl Mover {
     /// Unused, and all zero.
     pub(crate) const EMPTY: Self = Self {
-        motion: Motion { velocity: Twist::ZERO, moved: Twist::ZERO },
+        motion: Motion::EMPTY,
         gain: Twist::ZERO,
         top_rim: 0,
         first_rim: 0,
@@ -184,7 +237,6 @@ impl Mover {
         per_rim: 0,
         angle: 0,
         spin: 0,
-        rotation: Rotation::EMPTY,
         shape: Convex::EMPTY,
         bounds: Bounds { min: Vec2::ZERO, max: Vec2::ZERO },
         reach: 0,
@@ -196,6 +248,9 @@ impl Mover {
         strain: 0,
         listed: 0,
         parent: 0,
+        colours: 0,
+        #[cfg(feature = "std")]
+        seat: Seat::EMPTY,
         marks: Marks::NONE,
         mask: None,
         is_ready: false,
@@ -203,7 +258,11 @@ impl Mover {
     };
 
     /// Terrain, a segment or a wall.
-    pub(super) const FIXED: Self = Self { rotation: Rotation::NONE, skin: i32::MAX, ..Self::EMPTY };
+    pub(super) const FIXED: Self = Self {
+        motion: Motion { rotation: Rotation::NONE, ..Motion::EMPTY },
+        skin: i32::MAX,
+        ..Self::EMPTY
+    };
 
     pub(super) fn reset(&mut self) {
         (self.joints, self.arm, self.strain, self.parent) = (NO_JOINT, 0, 0, NOBODY);
@@ -224,7 +283,7 @@ impl Mover {
         self.mass = if body.kinematic { Scalar::ZERO } else { body.mass_among(scenery.materials) };
         (self.gyration, self.curvature, self.per_turn, self.per_rim, self.top_rim) =
             (0, 0, 0, 0, 0);
-        (self.angle, self.spin, self.rotation, self.reach) =
+        (self.angle, self.spin, self.motion.rotation, self.reach) =
             (0, 0, Rotation::NONE, half.max_abs().raw());
         if body.rotates {
             self.gyration = gyration(body, scenery.sprites).max(self.arm / LONGEST_LEVER);
@@ -245,12 +304,12 @@ impl Mover {
             self.top_rim = self.rim_of(top);
             self.angle = Rotor::fine(body.angle, rotor.angle);
             self.spin = Rotor::fine(body.spin, rotor.spin).max(-top as i32).min(top as i32);
-            self.rotation = Rotation::of(self.angle);
+            self.motion.rotation = Rotation::of(self.angle);
         }
         self.first_rim = self.rim_of(self.spin.into());
         (self.bounds, self.swing) = (Bounds::around(body.position, half), 0);
         if let Some(outline) = outline {
-            self.shape = Convex::new(outline, body.position, self.rotation);
+            self.shape = Convex::new(outline, body.position, self.motion.rotation);
             self.bounds = self.shape.bounds();
             if let Outline::Polygon(polygon) = outline {
                 inner = polygon.inner;
@@ -269,7 +328,7 @@ impl Mover {
 
     /// Takes back its tick, since something fixed holds it.
     pub(super) fn stop(&mut self) {
-        self.motion = Motion { velocity: Twist::ZERO, moved: Twist::ZERO };
+        (self.motion.velocity, self.motion.moved) = (Twist::ZERO, Twist::ZERO);
         (self.spin, self.first_rim) = (0, 0);
         self.marks.set(Marks::ANCHORED, true);
     }
@@ -314,17 +373,27 @@ impl Mover {
         round_off(i64::from(arm).max(-most).min(most) * self.curvature, 46 - LEVER_BITS) as i32
     }
 
-    /// The shares of an impulse that fall to it and to the other, by mass.
+    /// The share of an impulse that falls to it and not to the other, by mass.
     #[inline]
-    pub(super) fn shares(&self, other: &Self) -> [i32; 2] {
-        let own = match (self.mass.raw(), other.mass.raw()) {
-            (0, 0) => return [0; 2],
+    pub(super) fn share(&self, other: &Self) -> i32 {
+        match (self.mass.raw(), other.mass.raw()) {
             (0, _) => 0,
             (_, 0) => 1 << SHARE_BITS,
             _ => (super::super::impact::share_by_mass(self.mass, other.mass).raw() >> 1) as i32,
-        };
-        [own, (1 << SHARE_BITS) - own]
+        }
     }
+}
+
+/// Lists the claimed among them by rising index, and returns how many those are.
+pub(super) fn list_claimed(movers: &mut [Mover]) -> usize {
+    let mut count = 0;
+    for index in 0..movers.len() {
+        if mover(movers, index as u16).is_claimed {
+            movers.get_mut(count).into_iter().for_each(|it| it.listed = index as u16);
+            count += 1;
+        }
+    }
+    count
 }
 
 /// The mover of a body, or of what is fixed.

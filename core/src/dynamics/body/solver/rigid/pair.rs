@@ -92,7 +92,7 @@ impl<'a> Pair<'a> {
         &self,
         scenery: &Scenery<'_>,
         wary: bool,
-        mut visit: impl FnMut(Vec2, Patch),
+        mut visit: impl FnMut(Vec2, &Patch),
     ) {
         let [own, other] = self.slots.map(|it| it.body.position);
         match scenery.nearest(other, own) {
@@ -107,7 +107,7 @@ impl<'a> Pair<'a> {
         scenery: &Scenery<'_>,
         wary: bool,
         image: Vec2,
-        visit: &mut dyn FnMut(Vec2, Patch),
+        visit: &mut dyn FnMut(Vec2, &Patch),
     ) {
         let (mut slot, mut mover) = (*self.slots[1], *self.movers[1]);
         let shift = image - core::mem::replace(&mut slot.body.position, image);
@@ -131,7 +131,7 @@ impl<'a> Pair<'a> {
     /// Shows `visit` where the first meets the second.
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline)]
-    fn patches(&self, scenery: &Scenery<'_>, approach: &Approach, mut visit: impl FnMut(Patch)) {
+    fn patches(&self, scenery: &Scenery<'_>, approach: &Approach, mut visit: impl FnMut(&Patch)) {
         let ([own, other], [first, second]) = (self.slots.map(|it| &it.body), self.movers);
         if !first
             .bounds
@@ -141,7 +141,7 @@ impl<'a> Pair<'a> {
         {
             return;
         }
-        let mut offer = |patch: Patch| {
+        let mut offer = |patch: &Patch| {
             let lands = |normal: Vec2| patch.gap() >= -approach.skin && is_on_top(normal, true);
             let normal = patch.normal.as_vector();
             if (!other.one_way || lands(normal)) && (!own.one_way || lands(-normal)) {
@@ -161,14 +161,16 @@ impl<'a> Pair<'a> {
                     .and_then(|found| patch_of(&own, &found, approach, true))
                     .map(|it| aimed(it, [&own, &other], approach))
             }
-            _ if !is_turned => return self.upright_patches(scenery, approach, &mut offer),
+            _ if !is_turned => {
+                return self.upright_patches(scenery, approach, &mut |it| offer(&it));
+            }
             (Shape::Sprite { .. }, _) => {
                 return self.sprite_patches(scenery, 1, &approach.reversed(), &mut |it| {
-                    offer(it.reversed())
+                    offer(&it.reversed())
                 });
             }
             (_, Shape::Sprite { .. }) => {
-                return self.sprite_patches(scenery, 0, approach, &mut offer);
+                return self.sprite_patches(scenery, 0, approach, &mut |it| offer(&it));
             }
             (Shape::Disc(radius), _) => {
                 second.shape.patch_of_disc(own.position, radius.raw(), approach)
@@ -177,9 +179,13 @@ impl<'a> Pair<'a> {
                 .shape
                 .patch_of_disc(other.position, radius.raw(), &approach.reversed())
                 .map(|it| it.reversed()),
-            _ => first.shape.patch(&second.shape, approach),
+            _ => {
+                // Straight on, since to copy a patch that was just made stalls.
+                let Some(patch) = &first.shape.patch(&second.shape, approach) else { return };
+                return offer(patch);
+            }
         };
-        patch.into_iter().for_each(offer);
+        patch.iter().for_each(offer);
     }
 
     #[inline(never)]

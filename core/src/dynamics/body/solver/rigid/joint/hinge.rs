@@ -3,12 +3,11 @@
 //! Each torque comes with the impulse that keeps the joint's points together. So it is exact in one
 //! pass, even for a small body on a long arm.
 
-use super::super::contact::Pass;
 use super::super::mover::{
     FASTEST, LEVER_BITS, MAX_IMPULSE, Mover, SHARE_BITS, SUBSTEP_BITS, Twist, bounded, scaled,
 };
 use super::Coupling;
-use super::softness::Softness;
+use super::softness::{Pass, Softness};
 use crate::dynamics::body::joint::{JointKind, Tie};
 use crate::dynamics::body::rotor::Rotor;
 use crate::math::{Scalar, round_off, wide};
@@ -71,7 +70,7 @@ impl Axle {
         else {
             return Self::EMPTY;
         };
-        let (levers, shares) = (movers.map(|it| it.lever(smaller.gyration, 1)), coupling.shares);
+        let (levers, shares) = (movers.map(|it| it.lever(smaller.gyration, 1)), coupling.shares());
         let parts =
             [0, 1].map(|at| if at == 0 { (shares[0], levers[0]) } else { (shares[1], levers[1]) });
         let parts = parts.map(|(share, lever)| (scaled(share.into(), lever, LEVER_BITS), lever));
@@ -112,8 +111,8 @@ impl Axle {
 
     #[inline]
     pub(super) fn apply(&self, [a, b]: &mut [Twist; 2], torque: i64) {
-        a.add([0, 0, scaled(torque, self.yields[0], LEVER_BITS)]);
-        b.add([0, 0, -scaled(torque, self.yields[1], LEVER_BITS)]);
+        a.add([0, 0, scaled(torque, self.yields[0], LEVER_BITS) as i32]);
+        b.add([0, 0, (-scaled(torque, self.yields[1], LEVER_BITS)) as i32]);
     }
 }
 
@@ -122,17 +121,17 @@ impl Coupling {
     pub(super) fn follow_axle(&mut self, tie: &Tie, movers: [&Mover; 2]) {
         let [own, theirs] = self.axle.yields.map(i64::from);
         // What a unit torque does to the points.
-        let slip = self
-            .levers
-            .map(|[a, b]| round_off(own * i64::from(a) + theirs * i64::from(b), LEVER_BITS));
-        let counter = self.impulse_for(slip).map(|part| bounded(-part));
+        let slip = self.pin.levers.map(|[a, b]| {
+            wide::saturate(round_off(own * i64::from(a) + theirs * i64::from(b), LEVER_BITS))
+        });
+        let counter = self.pin.impulse_for(slip).map(|part| bounded((-part).into()));
         let turned = |at: fn([i32; 2]) -> i32| {
             let moment: i64 = counter
                 .iter()
-                .zip(self.levers)
+                .zip(self.pin.levers)
                 .map(|(&part, levers)| i64::from(part) * i64::from(at(levers)))
                 .sum();
-            let weight = scaled(at(self.shares).into(), at(self.axle.levers), LEVER_BITS);
+            let weight = scaled(at(self.shares()).into(), at(self.axle.levers), LEVER_BITS);
             round_off(round_off(moment, LEVER_BITS).clamp(-1 << 32, 1 << 32) * weight, SHARE_BITS)
         };
         // Rounding must not make it seem stiffer than it is.
@@ -154,12 +153,11 @@ impl Coupling {
         &self,
         tie: &mut Tie,
         twists: &mut [Twist; 2],
-        lack: [i64; 2],
+        wanted: [i32; 2],
         pass: Pass,
     ) {
         // The torques count on the points being held exactly, so all that is soft comes last.
-        let [x, y, ..] = tie.impulses.map(i64::from);
-        self.replace(tie, twists, [x - lack[0], y - lack[1]]);
+        self.replace(tie, twists, wanted.map(i64::from));
         self.solve_axle(tie, twists, pass);
         if pass == Pass::Push {
             let [x, y, _, limit] = tie.impulses.map(i64::from);
@@ -214,7 +212,7 @@ impl Coupling {
         {
             let new = (i64::from(*kept) + scaled(torque, counter, LEVER_BITS))
                 .clamp(-MAX_IMPULSE, MAX_IMPULSE);
-            (*change, *kept) = (new - i64::from(*kept), new as i32);
+            (*change, *kept) = (new as i32 - *kept, new as i32);
         }
         self.axle.apply(twists, torque);
         self.apply(twists, change);

@@ -1,14 +1,17 @@
 //! Joints as constraints: what holds two points together, or at a distance.
 
 mod hinge;
+mod pin;
 mod softness;
 
 use self::hinge::Axle;
-use self::softness::{CLOSING_SPEED, Softness};
-use super::contact::{Pass, Row, coupling};
+pub(super) use self::pin::{Pin, Pose};
+pub(super) use self::softness::Pass;
+use self::softness::Softness;
 use super::mover::{
-    FINE_BITS, LEVER_BITS, Mover, NO_JOINT, SHARE_BITS, Twist, bounded, mover, scaled, with_pair,
+    FINE_BITS, Motion, Mover, NO_JOINT, SHARE_BITS, Twist, bounded, mover, push, scaled, with_pair,
 };
+use super::rows::Row;
 use super::{Rigid, Stores};
 use crate::dynamics::body::joint::{JointKind, Tie};
 use crate::dynamics::body::slot::Marks;
@@ -21,29 +24,29 @@ use crate::math::{Normal, Scalar, Vec2, round_off, wide};
 pub(crate) struct Coupling {
     /// The next joint of each of its bodies.
     next: [u16; 2],
-    is_active: bool,
+    /// The next in the substeps' order.
+    pub(super) after: u32,
+    #[cfg(feature = "std")]
+    pub(super) seat: super::mover::Seat,
+    pub(super) is_active: bool,
     is_broken: bool,
     /// Whether it holds its points together, and not at a distance.
     is_pin: bool,
     is_spring: bool,
     softness: Softness,
-    pub(super) shares: [i32; 2],
     /// The raw mass that its impulses are to be multiplied by.
     pub(super) mass: i32,
     /// The load at which it breaks, as a sum of impulses.
     most: i64,
     /// The most impulse in a substep. One that breaks cannot stop what breaks it.
     limit: i32,
-    /// From the second's centre to the first's, at the start.
-    offset: Vec2,
-    /// For impulses along x and along y. A distance has only the first, along its axis.
-    pub(super) levers: [[i32; 2]; 2],
-    pub(super) inverse: [i32; 3],
+    pub(super) pin: Pin,
+    /// Of a joint at a distance: its line, the row along that, and how far apart its points are, with 20 fraction bits.
     axis: Normal,
-    /// For a pin, the speed at which it is to close. Otherwise its points' distance. With 20 fraction bits.
-    error: [i64; 2],
+    row: Row,
+    length: i64,
     /// This tick's impulses so far.
-    sum: [i64; 2],
+    pub(super) sum: [i64; 2],
     axle: Axle,
 }
 
@@ -51,23 +54,39 @@ impl Coupling {
     /// Unused, and all zero.
     pub(crate) const EMPTY: Self = Self {
         next: [0; 2],
+        after: 0,
+        #[cfg(feature = "std")]
+        seat: super::mover::Seat::EMPTY,
         is_active: false,
         is_broken: false,
         is_pin: false,
         is_spring: false,
         softness: Softness::EMPTY,
-        shares: [0; 2],
         mass: 0,
         most: 0,
         limit: 0,
-        offset: Vec2::ZERO,
-        levers: [[0; 2]; 2],
-        inverse: [0; 3],
+        pin: Pin::filled(0),
         axis: Normal::NONE,
-        error: [0; 2],
+        row: Row::EMPTY,
+        length: 0,
         sum: [0; 2],
         axle: Axle::EMPTY,
     };
+
+    fn shares(&self) -> [i32; 2] {
+        [self.pin.share, (1 << SHARE_BITS) - self.pin.share]
+    }
+
+    /// At the start of the substeps.
+    #[cfg(feature = "std")]
+    pub(super) fn was_active(&self) -> bool {
+        self.is_active || self.is_broken
+    }
+
+    /// Whether it only holds two points together, stiffly, and cannot break.
+    pub(super) fn is_plain(&self) -> bool {
+        self.is_pin && !self.is_spring && !self.axle.acts && self.most == i64::MAX
+    }
 
     fn start(&mut self, tie: &mut Tie, [a, b]: [&Mover; 2], offset: Vec2) {
         let (is_pin, spring) = match tie.kind {
@@ -76,7 +95,10 @@ impl Coupling {
             }
             _ => (true, None),
         };
-        let shares = a.shares(b);
+        self.pin.share = a.share(b);
+        let (shares, raw) = (self.shares(), |it: Vec2| [it.x.raw(), it.y.raw()]);
+        let anchors = tie.anchors.map(raw);
+        let arms = [anchors[0].map(|it| a.lever(it, 64)), anchors[1].map(|it| b.lever(it, 64))];
         let (mass, share) =
             if shares[0] > shares[1] { (a.mass, shares[0]) } else { (b.mass, shares[1]) };
         let mass = (scaled(mass.raw().into(), share, SHARE_BITS) as i32).max(1);
@@ -91,11 +113,10 @@ impl Coupling {
             is_pin,
             is_spring,
             softness,
-            shares,
             mass,
             most,
             limit: bounded(most.saturating_add(most / 8 + 1)),
-            offset,
+            pin: Pin { offset: raw(offset), anchors, arms, ..self.pin },
             ..Self::EMPTY
         };
         self.axle = Axle::new(self, tie, [a, b]);
@@ -107,111 +128,78 @@ impl Coupling {
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline(always))]
     fn follow(&mut self, tie: &Tie, [a, b]: [&Mover; 2]) {
-        let [own, theirs] = [a.rotation.apply(tie.anchors[0]), b.rotation.apply(tie.anchors[1])];
-        let apart = |part: fn(Vec2) -> Scalar, moved: i32| {
-            let [offset, own, theirs] =
-                [self.offset, own, theirs].map(|it| i64::from(part(it).raw()));
-            ((offset + own - theirs) << FINE_BITS) + i64::from(moved)
-        };
-        self.error = [
-            apart(|it| it.x, a.motion.moved.x - b.motion.moved.x),
-            apart(|it| it.y, a.motion.moved.y - b.motion.moved.y),
-        ];
         if !self.is_pin {
-            let [x, y] =
-                self.error.map(|part| round_off(part, FINE_BITS).clamp(-1 << 30, 1 << 30) as i32);
-            let (axis, length) = unit_normal(Vec2::in_range(x, y));
-            (self.axis, self.error[0]) = (
-                if length == 0 { Normal { x: 0, y: 1 << 14 } } else { axis },
-                i64::from(length) << FINE_BITS,
-            );
-            let across = -self.axis.tangent();
-            self.levers[0] = [a.lever(across.of(own), 64), b.lever(across.of(theirs), 64)];
-            self.inverse[0] = Row::new(self.shares, self.levers[0], 0).mass;
-            return;
+            return self.follow_line(tie, [a, b]);
         }
-        self.levers = [
-            [a.lever(-own.y.raw(), 64), b.lever(-theirs.y.raw(), 64)],
-            [a.lever(own.x.raw(), 64), b.lever(theirs.x.raw(), 64)],
-        ];
-        let ([x, y], shares) = (self.levers, self.shares);
-        // With 16 fraction bits.
-        let entry = |one, other| round_off(coupling(shares, one, other), LEVER_BITS - 16);
-        let (xx, xy, yy) = (entry(x, x) + (1 << 16), entry(x, y), entry(y, y) + (1 << 16));
-        let scale = wide::div_trunc(1 << 60, ((xx * yy - xy * xy) >> 16).max(1 << 16));
-        let inverse =
-            |part: i64| round_off(part.saturating_mul(scale).min(1 << 60), 60 - SHARE_BITS) as i32;
-        self.inverse = [inverse(yy), inverse(-xy), inverse(xx)];
-        let bias = |error: i64| match self.is_spring {
-            true => self.softness.bias(error),
-            false => Softness::STIFF.bias(error.clamp(-CLOSING_SPEED, CLOSING_SPEED)),
+        let pose = |Motion { moved, rotation, .. }: &Motion| Pose {
+            moved: [moved.x, moved.y],
+            rotation: [rotation.cos, rotation.sin],
         };
-        self.error = [bias(self.error[0]), bias(self.error[1])];
+        self.pin.follow(&[pose(&a.motion), pose(&b.motion)]);
         if self.axle.acts {
             self.follow_axle(tie, [a, b]);
         }
     }
 
-    /// The impulse that changes the velocity of its points by this.
-    #[inline(always)]
-    pub(super) fn impulse_for(&self, change: [i64; 2]) -> [i64; 2] {
-        let ([x, y], [xx, xy, yy]) =
-            (change.map(|part| part.clamp(-1 << 31, 1 << 31)), self.inverse.map(i64::from));
-        [round_off(xx * x + xy * y, SHARE_BITS), round_off(xy * x + yy * y, SHARE_BITS)]
+    fn follow_line(&mut self, tie: &Tie, [a, b]: [&Mover; 2]) {
+        let [own, theirs] =
+            [a.motion.rotation.apply(tie.anchors[0]), b.motion.rotation.apply(tie.anchors[1])];
+        let apart = |offset: i32, [own, theirs]: [Scalar; 2], moved: i32| {
+            let apart = i64::from(offset) + i64::from(own.raw()) - i64::from(theirs.raw());
+            round_off((apart << FINE_BITS) + i64::from(moved), FINE_BITS).clamp(-1 << 30, 1 << 30)
+                as i32
+        };
+        let (offset, moved) = (self.pin.offset, a.motion.moved.relative(b.motion.moved));
+        let (axis, length) = unit_normal(Vec2::in_range(
+            apart(offset[0], [own.x, theirs.x], moved[0]),
+            apart(offset[1], [own.y, theirs.y], moved[1]),
+        ));
+        self.axis = if length == 0 { Normal { x: 0, y: 1 << 14 } } else { axis };
+        self.length = i64::from(length) << FINE_BITS;
+        let across = -self.axis.tangent();
+        let levers = [a.lever(across.of(own), 64), b.lever(across.of(theirs), 64)];
+        self.row = Row::new(self.pin.share, levers).with_mass();
     }
 
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline(always))]
-    pub(super) fn apply(&self, [a, b]: &mut [Twist; 2], impulse: [i64; 2]) {
-        let moment = |at: fn([i32; 2]) -> i32| {
-            let moment = round_off(
-                impulse[0] * i64::from(at(self.levers[0]))
-                    + impulse[1] * i64::from(at(self.levers[1])),
-                LEVER_BITS,
-            );
-            round_off(moment.clamp(-1 << 32, 1 << 32) * i64::from(at(self.shares)), SHARE_BITS)
-        };
-        let [x, y] = if self.is_pin {
-            impulse
-        } else {
-            [self.axis.x, self.axis.y].map(|part| scaled(impulse[0], part.into(), 14))
-        };
-        let own = [x, y].map(|part| scaled(part, self.shares[0], SHARE_BITS));
-        a.add([own[0], own[1], moment(|it| it[0])]);
-        b.add([own[0] - x, own[1] - y, -moment(|it| it[1])]);
+    fn apply(&self, twists: &mut [Twist; 2], impulse: [i32; 2]) {
+        if self.is_pin {
+            return self.pin.apply(twists, impulse);
+        }
+        let Vec2 { x, y } = self.axis.times(impulse[0]);
+        push(twists, self.pin.share, [x.raw(), y.raw()], self.row.turns(impulse[0]));
     }
 
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline(always))]
     fn solve(&mut self, tie: &mut Tie, twists: &mut [Twist; 2], pass: Pass) {
-        let ([a, b], [x, y, ..]) = (*twists, tie.impulses.map(i64::from));
+        let ([a, b], [x, y, ..]) = (*twists, tie.impulses);
         // A spring is never relaxed.
         let softness = self.softness.during(pass);
-        let new = if self.is_pin {
-            let speed = |linear: i32, levers: [i32; 2], bias: i64| {
-                i64::from(linear)
-                    + a.turning(b, levers)
-                    + if pass == Pass::Push && !self.is_spring { bias } else { 0 }
-            };
-            let lack = self.impulse_for([
-                speed(a.x.wrapping_sub(b.x), self.levers[0], self.error[0]),
-                speed(a.y.wrapping_sub(b.y), self.levers[1], self.error[1]),
-            ]);
-            if self.axle.acts {
-                return self.solve_with_axle(tie, twists, lack, pass);
-            }
-            let pull = if self.is_spring { self.impulse_for(self.error) } else { [0; 2] };
-            [softness.keep(x - lack[0]) - pull[0], softness.keep(y - lack[1]) - pull[1]]
+        let new = if self.axle.acts {
+            let bias = if pass == Pass::Push { self.pin.closing() } else { [0; 2] };
+            return self.solve_with_axle(tie, twists, self.pin.wanted(twists, [x, y], bias), pass);
+        } else if self.is_pin && !self.is_spring {
+            let mut impulses = [x, y];
+            self.pin.hold(twists, &mut impulses, (pass, self.limit));
+            return [tie.impulses[0], tie.impulses[1]] = impulses;
+        } else if self.is_pin {
+            let [x, y] = self.pin.wanted(twists, [x, y], [0; 2]).map(|it| softness.keep(it.into()));
+            let bias = self.pin.error.map(|it| wide::saturate(self.softness.bias(it.into())));
+            let pull = self.pin.impulse_for(bias).map(i64::from);
+            [x - pull[0], y - pull[1]]
         } else {
             let JointKind::Distance { length: Some(range), .. } = tie.kind else { return };
             let [least, most] = range.map(|it| i64::from(it.raw()) << FINE_BITS);
             // A rope has no least length to keep.
-            let above = if least == 0 { 1 << 34 } else { self.error[0] - least };
-            let speed = a.against(b, self.axis) + a.turning(b, self.levers[0]);
+            let above = if least == 0 { 1 << 34 } else { self.length - least };
+            let speed = a.against(b, self.axis) + a.turning(b, self.row.levers);
             let stop = |bias: i64| {
-                x - scaled((speed + bias).clamp(-1 << 32, 1 << 32), self.inverse[0], SHARE_BITS)
+                let slack = (speed + bias).clamp(-1 << 32, 1 << 32);
+                i64::from(x) - scaled(slack, self.row.mass, SHARE_BITS)
             };
-            [softness.confine([above, most - self.error[0]], self.is_spring, stop), 0]
+            [softness.confine([above, most - self.length], self.is_spring, stop), 0]
         };
         self.replace(tie, twists, new);
     }
@@ -219,12 +207,44 @@ impl Coupling {
     /// Gives its points other impulses.
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline(always))]
-    pub(super) fn replace(&self, tie: &mut Tie, twists: &mut [Twist; 2], new: [i64; 2]) {
+    fn replace(&self, tie: &mut Tie, twists: &mut [Twist; 2], new: [i64; 2]) {
         let most = i64::from(self.limit);
-        let ([x, y, ..], new) =
-            (tie.impulses.map(i64::from), new.map(|part| part.min(most).max(-most)));
+        let ([x, y, ..], new) = (tie.impulses, new.map(|part| part.min(most).max(-most) as i32));
         self.apply(twists, [new[0] - x, new[1] - y]);
-        (tie.impulses[0], tie.impulses[1]) = (new[0] as i32, new[1] as i32);
+        [tie.impulses[0], tie.impulses[1]] = new;
+    }
+
+    #[inline(always)]
+    pub(super) fn warm_start(&self, tie: &Tie, movers: &mut [Mover]) {
+        let [x, y, motor, limit] = tie.impulses;
+        with_pair(movers, tie.bodies, |twists, _| {
+            self.apply(twists, [x, y]);
+            if self.axle.acts {
+                self.axle.apply(twists, i64::from(motor) + i64::from(limit));
+            }
+        });
+    }
+
+    /// A spring acts only the `first` time in a substep.
+    #[inline(always)]
+    pub(super) fn pull(&mut self, tie: &mut Tie, movers: &mut [Mover], first: bool) {
+        if first || !self.is_spring {
+            with_pair(movers, tie.bodies, |twists, _| self.solve(tie, twists, Pass::Push));
+        }
+    }
+
+    /// Ends a substep.
+    #[inline(always)]
+    pub(super) fn relax(&mut self, tie: &mut Tie, movers: &mut [Mover]) {
+        self.follow(tie, tie.bodies.map(|index| mover(movers, index)));
+        if !self.is_spring {
+            with_pair(movers, tie.bodies, |twists, _| self.solve(tie, twists, Pass::Relax));
+        }
+        let [x, y, ..] = tie.impulses.map(i64::from);
+        self.sum = [self.sum[0] + x, self.sum[1] + y];
+        if tie.break_at.is_some() && self.load() > self.most {
+            (self.is_active, self.is_broken) = (false, true);
+        }
     }
 
     /// The size of this tick's impulses so far.
@@ -312,8 +332,10 @@ impl Rigid<'_, '_, '_, '_> {
         let (tie, coupling) =
             (&mut self.stores.joints.get_mut(at)?.tie, self.stores.couplings.get_mut(at)?);
         let [a, b] = bodies.map(|index| mover(self.stores.movers, index));
-        let (from, to) =
-            (own + a.rotation.apply(tie.anchors[0]), other + b.rotation.apply(tie.anchors[1]));
+        let (from, to) = (
+            own + a.motion.rotation.apply(tie.anchors[0]),
+            other + b.motion.rotation.apply(tie.anchors[1]),
+        );
         coupling.start(tie, [a, b], own - other - (self.solver.scenery.nearest(to, from) - to));
         let is_slack = matches!(tie.kind, JointKind::Distance { length: Some([least, most]), .. } if least < most)
             && tie.load == Scalar::ZERO
@@ -330,64 +352,6 @@ impl Rigid<'_, '_, '_, '_> {
             }
         }
         Some(())
-    }
-
-    #[inline(never)]
-    pub(super) fn warm_start_joints(&mut self) {
-        let Stores { joints, couplings, movers, .. } = self.stores;
-        for (slot, coupling) in joints.iter().zip(couplings.iter()).filter(|it| it.1.is_active) {
-            let [x, y, motor, limit] = slot.tie.impulses.map(i64::from);
-            with_pair(movers, slot.tie.bodies, |twists, _| {
-                coupling.apply(twists, [x, y]);
-                if coupling.axle.acts {
-                    coupling.axle.apply(twists, motor + limit);
-                }
-            });
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn solve_joints(&mut self, pass: Pass) {
-        match pass {
-            // Twice, to stiffen chains. Over-relaxing would cost less, and now and then tears a ragdoll apart.
-            Pass::Push => [true, false].into_iter().for_each(|springs| self.push_joints(springs)),
-            _ => self.relax_joints(),
-        }
-    }
-
-    #[inline(never)]
-    fn push_joints(&mut self, springs: bool) {
-        let Stores { joints, couplings, movers, .. } = self.stores;
-        for (slot, coupling) in joints
-            .iter_mut()
-            .zip(couplings.iter_mut())
-            .filter(|it| it.1.is_active && (springs || !it.1.is_spring))
-        {
-            with_pair(movers, slot.tie.bodies, |twists, _| {
-                coupling.solve(&mut slot.tie, twists, Pass::Push)
-            });
-        }
-    }
-
-    #[inline(never)]
-    fn relax_joints(&mut self) {
-        let Stores { joints, couplings, movers, .. } = self.stores;
-        for (slot, coupling) in
-            joints.iter_mut().zip(couplings.iter_mut()).filter(|it| it.1.is_active)
-        {
-            let tie = &mut slot.tie;
-            coupling.follow(tie, tie.bodies.map(|index| mover(movers, index)));
-            if !coupling.is_spring {
-                with_pair(movers, tie.bodies, |twists, _| coupling.solve(tie, twists, Pass::Relax));
-            }
-            coupling.sum = [
-                coupling.sum[0] + i64::from(tie.impulses[0]),
-                coupling.sum[1] + i64::from(tie.impulses[1]),
-            ];
-            if tie.break_at.is_some() && coupling.load() > coupling.most {
-                (coupling.is_active, coupling.is_broken) = (false, true);
-            }
-        }
     }
 
     /// Notes each joint's load and angle, and removes those that broke.

@@ -1,6 +1,5 @@
 //! How a joint gives way.
 
-use super::super::contact::Pass;
 use super::super::mover::{FINE_BITS, SHARE_BITS, SUBSTEP_BITS, scaled};
 use crate::dynamics::body::joint::Spring;
 use crate::math::{QUARTER_TURN, wide};
@@ -9,6 +8,18 @@ use crate::math::{QUARTER_TURN, wide};
 pub(super) const CLOSING_SPEED: i64 = 32 << (16 + FINE_BITS);
 
 const RATE_BITS: u32 = 28;
+
+/// The share of its impulse that a stiff joint keeps in a substep.
+pub(super) const KEPT: i32 = 61 << (SHARE_BITS - 6);
+
+/// What a sweep over the joints is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in super::super) enum Pass {
+    /// Velocities that also close errors, to move by.
+    Push,
+    /// Velocities without that, to keep.
+    Relax,
+}
 
 /// How a constraint gives way (Catto, "Soft Constraints", 2011).
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +32,7 @@ pub(super) struct Softness {
 
 impl Softness {
     /// It is near the stiffest that does not feed the swings of a weight on a long chain.
-    pub(super) const STIFF: Self = Self { rate: 1 << RATE_BITS, kept: 61 << (SHARE_BITS - 6) };
+    pub(super) const STIFF: Self = Self { rate: 1 << RATE_BITS, kept: KEPT };
     /// Unused storage, which is all zero.
     pub(super) const EMPTY: Self = Self { rate: 0, kept: 0 };
     const NONE: Self = Self { rate: 0, kept: 1 << SHARE_BITS };

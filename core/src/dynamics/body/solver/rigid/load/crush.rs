@@ -19,11 +19,13 @@ impl Rigid<'_, '_, '_, '_> {
             };
             let shift = it.normal.of(first.course.motion.plus(-second.course.motion));
             let depth = i64::from(first.skin().min(second.skin())) << FINE_BITS;
-            let sinks = it.points.iter().zip(it.gaps).zip(it.borne).any(|((row, gap), borne)| {
-                let opening = (i64::from(shift) << FINE_BITS)
-                    + own.motion.moved.turning(other.motion.moved, row.levers);
-                borne > 0 && opening < 0 && i64::from(gap) + opening < -depth
-            });
+            let sinks = it.rows.points.iter().zip(it.rows.gaps).zip(it.rows.borne).any(
+                |((row, gap), borne)| {
+                    let opening = (i64::from(shift) << FINE_BITS)
+                        + own.motion.moved.turning(other.motion.moved, row.levers);
+                    borne > 0 && opening < 0 && i64::from(gap) + opening < -depth
+                },
+            );
             if sinks && own.marks.has(CARRIED) && !(first.body.one_way || second.body.one_way) {
                 let ids = [first.id(it.bodies[0].into()), second.id(it.bodies[1].into())];
                 for (slot, body, other) in [(first, ids[0], ids[1]), (second, ids[1], ids[0])] {

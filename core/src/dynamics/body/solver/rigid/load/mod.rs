@@ -1,5 +1,6 @@
-//! Loads that a flat contact does not give or tell of by itself.
+//! What loads the claimed bodies, beside their flat contacts.
 
 mod crush;
+mod force;
 mod rim;
 mod tread;

@@ -41,17 +41,18 @@ impl Constraint {
         let along = self.normal.tangent().of(velocity).max(-most).min(most);
         let (square, half) = (i64::from(along).pow(2), along / 2);
         let pressure = wide::div_trunc(square, radius.into()) as i32;
-        let clearance =
-            ((self.gaps[0] - self.skin / 8) >> FINE_BITS) + self.normal.of(velocity).max(0);
+        let clearance = ((self.rows.gaps[0] - self.rows.skin / 8) >> FINE_BITS)
+            + self.normal.of(velocity).max(0);
         let height = wide::root((i64::from(radius).pow(2) - i64::from(half).pow(2)) as u64);
         let angle = (clearance <= pressure / 2)
             .then(|| Angle::atan2(Scalar::in_range(-half), Scalar::in_range(height as i32)))
             .filter(|&angle| angle != Angle::ZERO)?;
         let rotation = Rotation::by(angle);
         mover.veer(rotation);
-        (self.normal, self.is_curved) = (rotation.apply_to_normal(self.normal), true);
+        self.face(rotation.apply_to_normal(self.normal));
+        self.is_curved = true;
         let gain = self.normal.times(-pressure << (FINE_BITS - SUBSTEP_BITS));
-        mover.gain.add([gain.x.raw().into(), gain.y.raw().into(), 0]);
+        mover.gain.add([gain.x.raw(), gain.y.raw(), 0]);
         Some(())
     }
 }

@@ -5,8 +5,9 @@
 //! makes the last tick's load point straight down.
 
 use super::super::Rigid;
-use super::super::contact::{Constraint, Row};
+use super::super::contact::Constraint;
 use super::super::mover::{FINE_BITS, SHARE_BITS, SUBSTEP_BITS, Twist, bounded};
+use super::super::rows::{Row, Rows};
 use crate::dynamics::body::slot::BodySlot;
 use crate::math::wide;
 
@@ -17,16 +18,17 @@ impl Constraint {
         let (pull, down) = (walker.course.pull, walker.node.down.times(1 << 16));
         // On the ground its pull is along the normal.
         let is_ground = 8 * up.tangent().of(pull).abs() < -up.of(pull) && up.of(down) < 0;
-        let share = *self.shares.get(side).filter(|_| is_ground)?;
+        let share = if side == 0 { self.rows.share } else { (1 << SHARE_BITS) - self.rows.share };
+        let share = is_ground.then_some(share)?;
         let weight = i64::from(walker.node.weight) << (SHARE_BITS + FINE_BITS - SUBSTEP_BITS);
         let most = wide::div_trunc(weight, share.into());
         let along = wide::div_trunc(
             i64::from(self.load()) * i64::from(up.tangent().of(down)),
             up.of(down).into(),
         );
-        let tangent = Row { impulse: bounded(along.max(-most).min(most)), ..self.tangent };
+        let tangent = Row { impulse: bounded(along.max(-most).min(most)), ..self.rows.tangent };
         let mut twists = [Twist::ZERO; 2];
-        Self { points: [Row::EMPTY; 2], tangent, ..*self }.warm_start::<false>(&mut twists);
+        Rows { points: [Row::EMPTY; 2], tangent, ..self.rows }.warm_start(&mut twists);
         twists.get(1 - side).copied()
     }
 }
@@ -46,7 +48,7 @@ impl Rigid<'_, '_, '_, '_> {
                     && slots.get(ground).is_some_and(|slot| slot.body.rotates)
                     && let Some((gain, mover)) = it.tread(side, walker).zip(movers.get_mut(ground))
                 {
-                    mover.gain.add([gain.x, gain.y, gain.rim].map(i64::from));
+                    mover.gain.add([gain.x, gain.y, gain.rim]);
                 }
             }
         }
