@@ -169,7 +169,7 @@ fn a_crate_and_a_polygon_stand_on_sand_and_sink_with_it() {
 #[test]
 fn sand_that_is_poured_on_tumbling_bodies_enters_none_and_comes_to_rest() {
     // The last ones wedge a body.
-    for seed in [0, 1, 8, 17, 24, 44] {
+    for seed in [0, 1, 8, 17, 24, 37, 44, 56] {
         let mut random = Random::new(seed);
         let mut storage = field(64, 90, |_, y| match y {
             ..20 => only(Sand, random.below(4) == 0),

@@ -22,7 +22,7 @@ pub(crate) struct Rotor {
     pub(crate) torque: Scalar,
     /// Whether it has a joint, or shared an island with one that has or that rotates.
     pub(crate) tied: bool,
-    /// A running mean of its slight moves along x and y and of its turns, for its sleep. Each is signed.
+    /// How far it has moved and turned while it waits to sleep, as three signed bytes.
     pub(crate) creep: [u8; 3],
 }
 

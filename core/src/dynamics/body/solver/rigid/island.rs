@@ -14,25 +14,28 @@ const SLOW_TICKS: u8 = 24;
 /// And no body has turned by more than this, 1/4096 of a turn.
 const SLOW_SPIN: u32 = 1 << 20;
 
-/// A heap may tremble for ever, as a contact comes and goes. A body that is up to this many times too fast counts as
-/// slow if it gets nowhere in the mean.
+/// A wedged body may tremble for ever, as a contact comes and goes. So a tick in which it stays about where it was counts
+/// too, and a slow one counts this many times as much.
+const SLOW_SCORE: u8 = 8;
+const SLEEPY: u8 = SLOW_TICKS * SLOW_SCORE;
+
+/// It falls asleep only at up to this many times the speed that is just slow.
 const TREMOR: i32 = 4;
 
-/// In that mean, the speed that is just slow.
-const CREEP: i32 = 30;
+/// In a body's `creep`, the way that is just slow.
+const CREEP: i32 = 4;
 
-/// Adds a tick's way, and its turn with the arc of that, to the mean.
-fn creep(mean: [u8; 3], way: Vec2, (turn, arc): (i32, i32), slow: i32) -> [u8; 3] {
-    let part = |raw: i32| wide::div_trunc((raw * CREEP).into(), slow.into()) as i32;
-    let turned =
-        part(arc).max((turn.unsigned_abs() * CREEP as u32 / SLOW_SPIN) as i32) * turn.signum();
-    let follow =
-        |old: u8, new: i32| (i32::from(old as i8) + (new - i32::from(old as i8)) / 8) as u8;
-    [
-        follow(mean[0], part(way.x.raw())),
-        follow(mean[1], part(way.y.raw())),
-        follow(mean[2], turned),
-    ]
+/// Adds a tick's way, and its turn with the arc of that, to those before. Each sum fades by 1, which is more than rounding
+/// adds. Also returns whether they all still fit.
+fn creep(sums: [u8; 3], way: Vec2, (turn, arc): (i32, i32), slow: i32) -> ([u8; 3], bool) {
+    let part = |size: i32, slow: i32| {
+        wide::div_round(i64::from(size) * i64::from(CREEP), slow.into()).clamp(-256, 256) as i32
+    };
+    let turned = part(arc, slow).max(part(turn.saturating_abs(), SLOW_SPIN as i32)) * turn.signum();
+    let add = |old: u8, new: i32| i32::from(old as i8 - (old as i8).signum()) + new;
+    let [x, y] = [way.x, way.y].map(|it| part(it.raw(), slow));
+    let sums = [add(sums[0], x), add(sums[1], y), add(sums[2], turned)];
+    (sums.map(|it| it.clamp(-127, 127) as u8), sums.iter().all(|it| it.abs() <= 127))
 }
 
 /// Marks an island in which something rotates or has a joint.
@@ -146,15 +149,18 @@ impl Rigid<'_, '_, '_, '_> {
             self.share(AFLOAT);
         }
         self.with_claimed(|BodySlot { body, course, node, walks, .. }, rotor, mover| {
-            let [_, turn, spin] = mover.outcome();
+            let [angle, _, last_spin] = mover.outcome();
+            // The backstop may have cut its turn short.
+            let turn = if body.rotates {
+                Rotor::fine(body.angle, rotor.angle).wrapping_sub(angle)
+            } else {
+                0
+            };
+            let (way, last_speed) =
+                (body.position.plus(-course.start), body.velocity.max_abs().raw());
             // What is wedged may keep a little velocity that takes it nowhere.
-            let spin = turn.unsigned_abs().max(spin.unsigned_abs().div_ceil(8));
-            let speed = body
-                .position
-                .plus(-course.start)
-                .max_abs()
-                .raw()
-                .max((body.velocity.max_abs().raw() + 7) / 8);
+            let spin = turn.unsigned_abs().max(last_spin.unsigned_abs().div_ceil(8));
+            let speed = way.max_abs().raw().max((last_speed + 7) / 8);
             if body.kinematic {
                 if body.rotates {
                     (body.resting, body.lasting) = (speed == 0 && spin == 0, 0);
@@ -165,22 +171,29 @@ impl Rigid<'_, '_, '_, '_> {
             let is_driven = body.steer != Vec2::ZERO || rotor.torque != Scalar::ZERO;
             let is_held = mover.marks.has(Marks::ANCHORED.or(AFLOAT));
             let most = if is_held { node.weight / 32 } else { 0 };
-            let is_slight = most > 0 && speed <= TREMOR * most && spin <= TREMOR as u32 * SLOW_SPIN;
-            let way = body.position.plus(-course.start);
-            rotor.creep = match is_slight {
-                true => creep(rotor.creep, way, (turn, mover.arc(turn)), most),
-                false => [0; 3],
+            let is_slow = speed <= most && spin <= SLOW_SPIN;
+            let stays;
+            (rotor.creep, stays) = match most > 0 {
+                true => {
+                    let sums = if body.lasting > 1 { rotor.creep } else { [0; 3] };
+                    creep(sums, way, (turn, mover.arc(turn)), most)
+                }
+                false => ([0; 3], false),
             };
-            let [x, y, turned] = rotor.creep.map(|it| i32::from(it as i8).abs());
-            let is_slow = ((speed <= most && spin <= SLOW_SPIN)
-                || (is_slight && x.max(y) + turned <= CREEP))
-                && (is_held || course.push == Scalar::ZERO)
+            let is_free = (is_held || course.push == Scalar::ZERO)
                 && !(is_driven || course.buried || course.marks.has(Marks::RESTLESS));
-            body.lasting = if is_slow { body.lasting.clamp(1, SLOW_TICKS) + 1 } else { 1 };
-            mover.marks.set(
-                Marks::RESTLESS,
-                body.lasting <= SLOW_TICKS || mover.marks.has(Marks::RESTLESS),
-            );
+            body.lasting = match is_free && (is_slow || stays) {
+                true => body.lasting.clamp(1, SLEEPY) + if is_slow { SLOW_SCORE } else { 1 },
+                false => 1,
+            };
+            // Its way may come from the backstop alone, or its velocity lead nowhere.
+            let is_slight =
+                |speed: i32, spin: u32| speed <= TREMOR * most && spin <= TREMOR as u32 * SLOW_SPIN;
+            let is_slight = is_slight(speed, spin)
+                || is_slight(last_speed + mover.arc(last_spin), last_spin.unsigned_abs());
+            if body.lasting <= SLEEPY || !is_slight {
+                mover.marks.set(Marks::RESTLESS, true);
+            }
             rotor.tied = mover.marks.has(RIGID);
             if *walks {
                 // So that it sleeps with its island.
