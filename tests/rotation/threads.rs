@@ -39,7 +39,8 @@ fn bins(seed: u64, material: Material) -> HeapStorage {
     let lift = Body::new(Shape::Box(v(200, 4)), v(140, 216), STUFF).with_kinematic(true);
     add(&mut world, lift.with_velocity(v(0, -0.05)));
     for at in 0..100 * BINS {
-        let (bin, at) = if seed % 2 == 0 { (at % BINS, at / BINS) } else { (at / 100, at % 100) };
+        let (bin, at) =
+            if seed.is_multiple_of(2) { (at % BINS, at / BINS) } else { (at / 100, at % 100) };
         let mut body = lots.body(&mut world, 6.0).with_mass(Some(s(lots.between(1.0, 9.0))));
         body.position = v(140 * bin + 11 + at % 10 * 13, 205 - at / 10 * 13);
         let id = add(&mut world, body.with_rotates(true));

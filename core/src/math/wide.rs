@@ -365,7 +365,7 @@ mod tests {
         for top in (0..=u16::MAX).flat_map(|top| [0, 0xffff].map(|low| u32::from(top) << 16 | low))
         {
             assert_eq!(root_by_steps(top.into()), top.isqrt());
-            let long = u64::from(top) << 32 | u64::from(top << 16 | top >> 16);
+            let long = u64::from(top) << 32 | u64::from(top.rotate_right(16));
             assert_eq!([root(top.into()), root(long)], [top.isqrt(), long.isqrt() as u32]);
             for whole in [top / 2 + 1, (top / 2).max(1)] {
                 for part in [whole - 1, whole / 2, sample() % whole] {
