@@ -143,9 +143,9 @@ pub fn pyramids(count: u32) -> HeapStorage {
     })
 }
 
-/// Heaps of 100 rotating boxes, planks and discs, each about to fall into its own bin. They are spawned in
+/// Heaps of 100 boxes, planks and discs, each about to fall into its own bin. They are spawned in
 /// turns, so that the bodies of a heap do not lie together in memory.
-pub fn heaps(count: u32) -> HeapStorage {
+pub fn heaps(count: u32, rotate: bool) -> HeapStorage {
     const PITCH: i32 = 130;
     let limits = Limits::new().with_bodies(100 * count).with_segments(2 * count);
     yard((PITCH as u16 * count as u16, 160), limits, Material::new(), |world| {
@@ -160,7 +160,7 @@ pub fn heaps(count: u32) -> HeapStorage {
             };
             let place = Vec2::from_int(PITCH * bin + 10 + at % 10 * 10, 150 - at / 10 * 12);
             let jitter = Vec2::new(random.spread(Scalar::ONE), Scalar::ZERO);
-            world.spawn_body(Body::new(shape, place + jitter, FIRST).with_rotates(true))?;
+            world.spawn_body(Body::new(shape, place + jitter, FIRST).with_rotates(rotate))?;
         }
         Ok(())
     })

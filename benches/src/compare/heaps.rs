@@ -60,9 +60,9 @@ pub(crate) fn pyramid() -> Race {
     settled(storage, |things| format!("the top sunk {:.2} px", things[things.len() - 1][1] - top))
 }
 
-pub(crate) fn threads_vs_one() -> Race {
+pub(crate) fn threads_vs_one(rotate: bool) -> Race {
     const HEAPS: u32 = 20;
-    let mut one = Sleepless(Ours(worlds::heaps(HEAPS), CodePath::Vector));
+    let mut one = Sleepless(Ours(worlds::heaps(HEAPS, rotate), CodePath::Vector));
     (0..60).for_each(|_| one.step());
     let mut two = Sleepless(Ours(one.0.0.clone(), two_threads()));
     let race = Race::run(|| two.time(10), || one.time(10));

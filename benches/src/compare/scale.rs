@@ -60,7 +60,7 @@ pub(crate) fn print() {
         ("debris", debris, Flying, &particles),
         ("discs", discs, Flying, &[100, 1000, 10_000]),
         ("pit", pit, Heaped, &[200, 2000, 20_000]),
-        ("rotating heaps", |count| heaps(count / 100), Heaped, &[100, 1000, 10_000]),
+        ("rotating heaps", |count| heaps(count / 100, true), Heaped, &[100, 1000, 10_000]),
         ("links of chains", |count| chains(count / 20), Heaped, &[20, 200, 2000]),
         ("sand, by pixels", |count| specks(count.isqrt() as u16, Kind::Sand), Falling, &fields),
         ("water, by pixels", |count| specks(count.isqrt() as u16, Kind::Water), Falling, &fields),

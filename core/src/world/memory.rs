@@ -123,7 +123,7 @@ macro_rules! declare_memory {
             pub(crate) clearance: &'a mut [u8],
             #[cfg(feature = "simd")]
             pub(crate) surfaces: &'a mut [SurfaceSlot],
-            #[cfg(wide_solver)]
+            #[cfg(solver_scratch)]
             pub(crate) batches: &'a mut [i32],
         }
 
@@ -170,10 +170,10 @@ impl<'a> Memory<'a> {
         }
     }
 
-    /// Adds the scratch of the contact solver's vector path, of [`Setup::batch_words`](crate::Setup::batch_words).
-    #[cfg_attr(not(wide_solver), allow(unused_variables, reason = "there is no vector path"))]
+    /// Adds the scratch of the contact solver's vectors and threads, of [`Setup::batch_words`](crate::Setup::batch_words).
+    #[cfg_attr(not(solver_scratch), allow(unused_variables, reason = "there are neither"))]
     pub fn add_batches(&mut self, words: &'a mut [i32]) {
-        #[cfg(wide_solver)]
+        #[cfg(solver_scratch)]
         {
             self.batches = words;
         }

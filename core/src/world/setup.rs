@@ -118,12 +118,12 @@ impl<'a> Setup<'a> {
         0
     }
 
-    /// The words of optional scratch in which the vector path solves contacts.
+    /// The words of optional scratch in which vectors and threads solve contacts.
     #[doc(hidden)]
     pub const fn batch_words(&self) -> usize {
         // All the contacts that there is room for, and a few batches that are not full.
-        let each = if self.limits.allows_rotation() { 192 } else { 48 };
-        if cfg!(wide_solver) && self.limits.bodies >= 16 {
+        let each = if self.limits.allows_rotation() { 192 } else { 64 };
+        if cfg!(solver_scratch) && self.limits.bodies >= 16 {
             each * (self.limits.bodies as usize + 16) + 40 * self.limits.joints as usize
         } else {
             0

@@ -76,7 +76,7 @@ fn step(
         mut rigid,
         segments,
         kinds,
-        #[cfg(wide_solver)]
+        #[cfg(solver_scratch)]
         batches,
     } = Stage::of(&mut world.memory, user);
     events.mutes_contacts = header.mutes_contacts;
@@ -97,9 +97,11 @@ fn step(
     let mut solver = Solver {
         slots: bodies,
         grid: Grid::new(grid),
+        #[cfg(feature = "std")]
+        seats: &[],
         watch: links.watch.filter(|_| !overlaps.slots.is_empty()),
         overlaps,
-        #[cfg(wide_solver)]
+        #[cfg(solver_scratch)]
         batches,
         agenda: Agenda::new(agenda),
         contacts,
@@ -131,7 +133,7 @@ fn step(
         let workers = &mut Workers(core::marker::PhantomData);
         match links.rotation.filter(|_| header.limits.allows_rotation()) {
             Some(code) => (code.step)(&mut solver, &mut rigid, header, free, workers),
-            None => solver.step(free),
+            None => solver.step(free, workers),
         }
         if let Some(code) = links.walkers {
             walkers.iter_mut().for_each(|walker| _ = (code.settle)(&mut solver, walker));

@@ -61,7 +61,7 @@ pub(super) struct Stage<'a> {
     pub(super) rigid: Stores<'a>,
     pub(super) segments: Segments<'a>,
     pub(super) kinds: &'a [u8],
-    #[cfg(wide_solver)]
+    #[cfg(solver_scratch)]
     pub(super) batches: &'a mut [i32],
 }
 
@@ -119,7 +119,7 @@ impl<'a> Stage<'a> {
             },
             segments: Segments(first(memory.segments, header.segments)),
             kinds: memory.kinds,
-            #[cfg(wide_solver)]
+            #[cfg(solver_scratch)]
             batches: memory.batches,
         }
     }

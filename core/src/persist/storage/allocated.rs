@@ -75,7 +75,7 @@ macro_rules! declare_allocated {
                     clearance: &mut [],
                     #[cfg(feature = "simd")]
                     surfaces: &mut [],
-                    #[cfg(wide_solver)]
+                    #[cfg(solver_scratch)]
                     batches: &mut [],
                 }
             }

@@ -76,7 +76,7 @@ macro_rules! declare_static_storage {
                     clearance: &mut [],
                     #[cfg(feature = "simd")]
                     surfaces: &mut [],
-                    #[cfg(wide_solver)]
+                    #[cfg(solver_scratch)]
                     batches: &mut [],
                 }
             }

@@ -10,6 +10,7 @@ use crate::dynamics::body::contact::{ContactSlot, FIXED};
 use crate::dynamics::body::slot::{BodySlot, NOBODY};
 use crate::dynamics::body::{Shape, Sides};
 use crate::dynamics::event::Contact;
+use crate::dynamics::workers::Workers;
 use crate::geometry::manifold::{Manifold, Reach, UNIT_BITS};
 use crate::geometry::{Found, MARGIN, Rounded, SLOP, is_on_top, normal_of};
 use crate::handle::Surface;
@@ -27,11 +28,43 @@ const LIKE: i32 = 15 << (2 * UNIT_BITS - 4);
 
 /// A contact of the last tick.
 #[derive(Clone, Copy, Default)]
-struct Warm {
+pub(super) struct Warm {
     other: u16,
     normal: Normal,
     normal_impulse: i32,
     tangent_impulse: i32,
+}
+
+impl Warm {
+    /// Puts a body's old contacts at the start of `last`.
+    #[inline]
+    pub(super) fn copy<'a>(olds: &[ContactSlot], last: &'a mut [Self; MOST]) -> &'a [Self] {
+        for (warm, &ContactSlot { other, normal, normal_impulse, tangent_impulse, .. }) in
+            last.iter_mut().zip(olds)
+        {
+            *warm = Self { other, normal, normal_impulse, tangent_impulse };
+        }
+        last.get(..olds.len().min(MOST)).unwrap_or_default()
+    }
+}
+
+/// A new contact, and what there is to tell of it.
+pub(super) struct Kept {
+    pub(super) contact: ContactSlot,
+    pub(super) surface: Surface,
+    pub(super) point: Vec2,
+    pub(super) is_inside: bool,
+    pub(super) pushes: bool,
+}
+
+/// Who a pressed body's neighbours are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Company {
+    Pressed,
+    /// Some are not pressed.
+    Mixed,
+    /// It is deep in many.
+    Swamping,
 }
 
 impl BodySlot {
@@ -165,19 +198,33 @@ impl Solver<'_, '_> {
 
     /// Makes the list of contacts anew, with the last tick's impulses for those that last.
     #[inline(never)]
-    pub(super) fn collide(&mut self) {
-        let (mut old, mut candidates) = (self.contacts.renew(), Candidates::EMPTY);
-        for index in 0..self.slots.len() {
+    #[cfg_attr(not(feature = "std"), allow(unused))]
+    pub(super) fn collide(&mut self, workers: &mut Workers<'_>) {
+        let (mut old, mut candidates, mut done) = (self.contacts.renew(), Candidates::EMPTY, 0);
+        #[cfg(feature = "std")]
+        self.with_batches(|solver, scratch| {
+            done = solver.collide_in_parts(workers, scratch, &mut old)
+        });
+        for index in done..self.slots.len() {
             if self.slots.get(index).is_some_and(BodySlot::is_solved) {
-                let is_alone = self.find_candidates(index, &mut candidates) == Some(true);
-                self.keep_all(index, &candidates, &mut old, is_alone);
+                let company = self.find_candidates(index, &mut candidates);
+                if let Some(slot) =
+                    self.slots.get_mut(index).filter(|_| company == Some(Company::Swamping))
+                {
+                    slot.swamp();
+                    self.has_swamped = true;
+                }
+                self.keep_all(index, &candidates, &mut old, company == Some(Company::Pressed));
             }
         }
     }
 
-    /// Returns whether all of its neighbours are pressed.
     #[inline(never)]
-    fn find_candidates(&mut self, index: usize, candidates: &mut Candidates) -> Option<bool> {
+    pub(super) fn find_candidates(
+        &self,
+        index: usize,
+        candidates: &mut Candidates,
+    ) -> Option<Company> {
         let (own, reported, mut is_alone) = (self.slots.get(index)?, self.events.room() > 0, true);
         candidates.reset(own.body.velocity, own.body.shape.half());
         if !own.surroundings().is_within(self.open) {
@@ -246,10 +293,9 @@ impl Solver<'_, '_> {
         if own.course.swamped || deep.is_full() {
             // Which others it has seen by now depends on the broad phase.
             candidates.list.retain(|it| it.other == FIXED);
-            self.slots.get_mut(index)?.swamp();
-            (self.has_swamped, is_alone) = (true, false);
+            return Some(Company::Swamping);
         }
-        Some(is_alone)
+        Some(if is_alone { Company::Pressed } else { Company::Mixed })
     }
 
     #[inline(never)]
@@ -261,24 +307,63 @@ impl Solver<'_, '_> {
         mut is_alone: bool,
     ) -> Option<()> {
         // The new ones may overwrite the old.
-        let (mut last, olds) = ([Warm::default(); MOST], self.contacts.old(old, index as u16));
-        for (warm, &ContactSlot { other, normal, normal_impulse, tangent_impulse, .. }) in
-            last.iter_mut().zip(olds)
-        {
-            *warm = Warm { other, normal, normal_impulse, tangent_impulse };
-        }
-        let last = last.get(..olds.len().min(MOST))?;
+        let mut last = [Warm::default(); MOST];
+        let last = Warm::copy(self.contacts.old(old, index as u16), &mut last);
         let first = self.contacts.len as u32;
         for candidate in candidates.list.iter().filter(|it| !candidates.hides(it)) {
-            is_alone &= self.keep(index, candidate, last) != Some(false);
+            match &self.keep(index, candidate, last) {
+                Some(Some(kept)) => _ = self.enter(kept),
+                verdict => is_alone &= verdict.is_none(),
+            }
         }
         let slot = self.slots.get_mut(index)?;
         (slot.node.first, slot.course.calm) = (first, is_alone);
         Some(())
     }
 
-    /// Adds a candidate to the contacts if it lasts. `Some(false)` if it is left to the sweep.
-    fn keep(&mut self, index: usize, candidate: &Candidate, last: &[Warm]) -> Option<bool> {
+    /// Adds a contact to the list, and tells of it.
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
+    pub(super) fn enter(
+        &mut self,
+        &Kept { contact, surface, point, is_inside, pushes }: &Kept,
+    ) -> Option<()> {
+        self.contacts.push(contact);
+        let own = self.slots.get(usize::from(contact.body))?;
+        let (body, center, velocity) =
+            (own.id(contact.body.into()), own.body.position, own.body.velocity);
+        if is_inside {
+            let pass = Pass { body, from: Share::ZERO, center, velocity };
+            self.events.push(pass.event(surface, Found::Inside, Vec2::ZERO)?);
+        }
+        if pushes {
+            self.events.push_contact(|| {
+                let other = self.slots.get(usize::from(contact.other));
+                let velocity = velocity.plus(-other.map_or(Vec2::ZERO, |it| it.body.velocity));
+                let normal = normal_of(contact.normal.times(1 << UNIT_BITS));
+                Contact {
+                    body,
+                    other: surface,
+                    point,
+                    normal,
+                    velocity,
+                    time: Share::ZERO,
+                    solid: true,
+                }
+            });
+        }
+        Some(())
+    }
+
+    /// The contact that a candidate makes, if it lasts. `Some(None)` if it is left to the sweep.
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
+    pub(super) fn keep(
+        &self,
+        index: usize,
+        candidate: &Candidate,
+        last: &[Warm],
+    ) -> Option<Option<Kept>> {
         let Candidate { normal, gap, flush, .. } = *candidate;
         let (own, other) = (self.slots.get(index)?, self.slots.get(usize::from(candidate.other)));
         let velocity = own.body.velocity.plus(-other.map_or(Vec2::ZERO, |it| it.body.velocity));
@@ -308,28 +393,13 @@ impl Solver<'_, '_> {
             && other
                 .is_none_or(|it| !is_dynamic || it.course.braced.contains(Sides::behind(normal)));
         if (bounces && !has_lasted) || may_climb {
-            return Some(false);
+            return Some(None);
         }
 
-        let (body, center) = (own.id(index), own.body.position);
         let is_new = own.body.lasting == 0 && other.is_none_or(|other| other.body.lasting == 0);
-        if gap < -if is_new { SLOP } else { skin } {
-            let pass = Pass { body, from: Share::ZERO, center, velocity: own.body.velocity };
-            self.events.push(pass.event(candidate.surface, Found::Inside, Vec2::ZERO)?);
-        }
+        let is_inside = gap < -if is_new { SLOP } else { skin };
         let room = if gap > 2 * MARGIN { gap } else { 0 };
         let pushes = closing > room || (warm.normal_impulse > 0 && closing >= room - SLOP);
-        if pushes {
-            self.events.push_contact(|| Contact {
-                body,
-                other: candidate.surface,
-                point: candidate.point,
-                normal: normal_of(normal.times(1 << UNIT_BITS)),
-                velocity,
-                time: Share::ZERO,
-                solid: true,
-            });
-        }
 
         let share = match other.filter(|_| is_dynamic) {
             Some(other) => share_by_mass(
@@ -352,7 +422,7 @@ impl Solver<'_, '_> {
             |way: Normal| own.course.braced.contains(Sides::behind(way) | Sides::behind(-way));
         let lifts =
             is_dynamic && !is_clamped(own.node.down) && !(normal.is_axis() && is_clamped(normal));
-        self.contacts.push(ContactSlot {
+        let contact = ContactSlot {
             bias: if lifts { super::depenetration::bias(gap, own.node.weight) } else { 0 },
             body: index as u16,
             other: candidate.other,
@@ -362,8 +432,14 @@ impl Solver<'_, '_> {
             gap,
             share,
             ..ContactSlot::EMPTY
-        });
-        Some(true)
+        };
+        Some(Some(Kept {
+            contact,
+            surface: candidate.surface,
+            point: candidate.point,
+            is_inside,
+            pushes,
+        }))
     }
 }
 

@@ -21,10 +21,14 @@ pub(super) fn bias(gap: i32, weight: i32) -> u16 {
 impl Solver<'_, '_> {
     /// Finds a nudge for each pressed body that takes it out of the others.
     #[inline(never)]
-    pub(super) fn depenetrate(&mut self, packed: &mut Packed<'_>) {
-        let (lanes, contacts) = (Lanes(self.agenda.lend()), self.contacts.all_mut());
+    pub(super) fn depenetrate(
+        &mut self,
+        lanes: Lanes<'_>,
+        packed: &mut Packed<'_>,
+        overlaps: bool,
+    ) {
+        let contacts = self.contacts.all_mut();
         lanes.0.fill(0);
-        let overlaps = contacts.iter().any(|contact| contact.gap < -SLOP);
         let contacts = if overlaps { contacts } else { &mut [] };
         // A light body under a heavy one could never lift it by its share.
         for contact in contacts.iter_mut().filter(|it| it.gap > -SHALLOW) {
@@ -37,10 +41,15 @@ impl Solver<'_, '_> {
             sweep::<true>(contacts, packed, Lanes(lanes.0));
         }
         for (index, slot) in self.slots.iter_mut().enumerate().filter(|(_, it)| it.is_solved()) {
-            slot.course.spare = match slot.course.swamped {
-                true => slot.drift(index, self.field.tick),
-                false => lanes.get(index as u16).clamp_axes(MAX_SPEED),
-            };
+            slot.course.spare = lanes.get(index as u16).clamp_axes(MAX_SPEED);
+        }
+        for index in 0..if self.has_swamped { self.slots.len() } else { 0 } {
+            let true_index = self.true_index(index);
+            if let Some(slot) =
+                self.slots.get_mut(index).filter(|it| it.is_solved() && it.course.swamped)
+            {
+                slot.course.spare = slot.drift(true_index, self.field.tick);
+            }
         }
     }
 

@@ -17,11 +17,15 @@ mod guide;
 mod impact;
 mod island;
 mod launch;
+#[cfg(feature = "std")]
+mod parts;
 mod report;
 pub(crate) mod rigid;
 mod sandwich;
 mod scenery;
 mod seam;
+#[cfg(feature = "std")]
+mod seating;
 mod shock;
 mod swamp;
 mod time_of_impact;
@@ -32,7 +36,7 @@ pub(crate) use scenery::{First, Float, Scenery, Seams, Water};
 pub(crate) use seam::SEAMS;
 pub(crate) use watch::{WATCH, Watch};
 
-use self::contact_solver::Packed;
+use self::contact_solver::{Lanes, Packed};
 use super::Sides;
 use super::agenda::Agenda;
 use super::broad_phase::{Area, Grid};
@@ -41,7 +45,8 @@ use super::overlap::Overlaps;
 use super::slot::{BodySlot, Forecast};
 use crate::dynamics::event::{Event, EventQueue};
 use crate::dynamics::force::Field;
-use crate::geometry::Bounds;
+use crate::dynamics::workers::Workers;
+use crate::geometry::{Bounds, SLOP};
 use crate::handle::Surface;
 use crate::math::{Angle, MAX_SPEED, Share, Vec2};
 use crate::terrain::{Edges, Ground};
@@ -52,9 +57,12 @@ pub(crate) struct Solver<'a, 'events> {
     pub(crate) agenda: Agenda<'a>,
     pub(crate) contacts: Contacts<'a>,
     pub(crate) overlaps: Overlaps<'a>,
-    /// Scratch for the vector path. It may be empty.
-    #[cfg(wide_solver)]
+    /// Scratch for vectors and threads. It may be empty.
+    #[cfg(solver_scratch)]
     pub(crate) batches: &'a mut [i32],
+    /// Where each body came from, if this solves only a thread's part of them.
+    #[cfg(feature = "std")]
+    pub(crate) seats: &'a [[i32; 3]],
     /// `None` in a world with no room for those.
     pub(crate) watch: Option<&'static Watch>,
     pub(crate) scenery: Scenery<'a>,
@@ -75,13 +83,13 @@ impl Solver<'_, '_> {
     /// Lends `work` the scratch for batches.
     #[inline(always)]
     fn with_batches(&mut self, work: impl FnOnce(&mut Self, &mut [i32])) {
-        #[cfg(wide_solver)]
+        #[cfg(solver_scratch)]
         {
             let scratch = core::mem::take(&mut self.batches);
             work(self, scratch);
             self.batches = scratch;
         }
-        #[cfg(not(wide_solver))]
+        #[cfg(not(solver_scratch))]
         work(self, &mut []);
     }
 
@@ -89,17 +97,17 @@ impl Solver<'_, '_> {
     ///
     /// Each stage is a call of its own, so that their frames do not add up on a chip's stack.
     #[inline(never)]
-    pub(crate) fn step(&mut self, free: usize) {
+    pub(crate) fn step(&mut self, free: usize, workers: &mut Workers<'_>) {
         self.find_swamped();
-        self.move_upright(free);
+        self.move_upright(free, workers);
         self.finish();
     }
 
     #[inline(always)]
-    fn move_upright(&mut self, free: usize) {
+    fn move_upright(&mut self, free: usize, workers: &mut Workers<'_>) {
         self.foresee_pairs(4 * free > self.slots.len() && !self.has_swamped);
         match self.has_pressed {
-            true => self.solve(),
+            true => self.solve(workers),
             false => self.contacts.len = 0,
         }
         self.take_turns();
@@ -122,21 +130,43 @@ impl Solver<'_, '_> {
         self.slots.iter().all(is_idle) && !self.field.is_restless()
     }
 
+    /// The stages in which islands do not affect each other. `lanes` has a word for each body, and `overlaps` is whether any two do.
+    #[inline(always)]
+    fn solve_islands(&mut self, lanes: &mut [u64], scratch: &mut [i32], overlaps: bool) {
+        self.prepare_contacts();
+        let mut packed = Packed::new(scratch, self.slots, self.contacts.all());
+        self.solve_contacts(Lanes(lanes), &mut packed);
+        self.depenetrate(Lanes(lanes), &mut packed, overlaps);
+        self.propagate_shock();
+    }
+
+    /// The world's index of a body.
+    #[inline(always)]
+    fn true_index(&self, index: usize) -> usize {
+        #[cfg(feature = "std")]
+        let index =
+            self.seats.get(index).map_or(index, |it| seating::Seated::seat(it).home as usize);
+        index
+    }
+
     /// Sets the pressed bodies on the courses that their lasting contacts allow.
     #[inline(never)]
-    fn solve(&mut self) {
+    fn solve(&mut self, workers: &mut Workers<'_>) {
         self.recruit();
         self.enlist();
-        self.collide();
+        self.collide(workers);
         self.find_islands();
-        self.prepare_contacts();
+        let overlaps = self.contacts.all().iter().any(|contact| contact.gap < -SLOP);
+        let mut agenda = core::mem::replace(&mut self.agenda, Agenda::new(&mut []));
         self.with_batches(|solver, scratch| {
-            let mut packed = Packed::new(scratch, solver.slots, solver.contacts.all());
-            solver.solve_contacts(&mut packed);
-            solver.depenetrate(&mut packed);
+            #[cfg(feature = "std")]
+            if solver.solve_in_parts(workers, agenda.lend(), scratch, overlaps).is_some() {
+                return;
+            }
+            solver.solve_islands(agenda.lend(), scratch, overlaps);
         });
-        self.propagate_shock();
-        self.agenda.rebuild();
+        agenda.rebuild();
+        self.agenda = agenda;
         for (index, slot) in self.slots.iter_mut().enumerate().filter(|(_, it)| it.is_solved()) {
             let skin = slot.skin();
             let BodySlot { body, course, .. } = slot;

@@ -264,7 +264,7 @@ impl Solver<'_, '_> {
             position - self.scenery.nearest(self.slots.get(other)?.body.position, position);
         let tangent = link.normal.tangent();
         let side = match tangent.of(offset) {
-            0 => tangent.of(super::scenery::tie(own, other)),
+            0 => tangent.of(super::scenery::tie(self.true_index(own), self.true_index(other))),
             along => along,
         };
         Some(tangent.times(side.signum() * need(link.gap)))

@@ -163,8 +163,8 @@ impl BodySlot {
 impl Solver<'_, '_> {
     /// Gives each pressed body the velocity that its contacts allow.
     #[inline(never)]
-    pub(super) fn solve_contacts(&mut self, packed: &mut Packed<'_>) {
-        let (mut lanes, contacts) = (Lanes(self.agenda.lend()), self.contacts.all_mut());
+    pub(super) fn solve_contacts(&mut self, mut lanes: Lanes<'_>, packed: &mut Packed<'_>) {
+        let contacts = self.contacts.all_mut();
         // The first substep's share of the forces, and the warm start.
         for (index, slot) in self.slots.iter_mut().enumerate() {
             let is_loaded = slot.is_loaded();

@@ -3,6 +3,8 @@
 use super::mover::{FINE_BITS, LEVER_BITS, Mover, SHARE_BITS, YIELD_BITS, bounded, scaled};
 use super::rows::{DEEPEST, INVERSE_BITS, Row, Rows, WIDEST};
 use crate::dynamics::body::rotor::Impulses;
+#[cfg(feature = "std")]
+use crate::dynamics::body::solver::seating::Seat;
 use crate::geometry::manifold::UNIT_BITS;
 use crate::geometry::polygon::{Patch, Point};
 use crate::handle::Surface;
@@ -33,7 +35,7 @@ pub(crate) struct Constraint {
     /// The next in the substeps' order.
     pub(super) after: u32,
     #[cfg(feature = "std")]
-    pub(super) seat: super::mover::Seat,
+    pub(super) seat: Seat,
     pub(super) knocks: bool,
     pub(super) has_knocked: bool,
     /// Whether it touches or bore a load, at the start. If not, whether it is within the skin.
@@ -52,7 +54,7 @@ impl Constraint {
         rows: Rows::filled(0),
         after: 0,
         #[cfg(feature = "std")]
-        seat: super::mover::Seat::EMPTY,
+        seat: Seat::EMPTY,
         pull: 0,
         rebounds: [0; 2],
         features: [0; 2],

@@ -77,7 +77,7 @@ pub(crate) fn step(
         rigid.report_crushes();
     }
     if rigid.hide() {
-        rigid.solver.move_upright(free);
+        rigid.solver.move_upright(free, workers);
     } else {
         rigid.solver.contacts.len = 0;
     }

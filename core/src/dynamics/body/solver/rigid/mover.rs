@@ -4,6 +4,8 @@
 //! as a multiple of that radius. An impulse is held as the change that it would make to the relative
 //! velocity of two points of the same masses. So no range depends on mass or size.
 
+#[cfg(feature = "std")]
+use super::super::seating::Seat;
 use crate::dynamics::body::Body;
 use crate::dynamics::body::rotor::{Outlines, Rotor};
 use crate::dynamics::body::slot::{BodySlot, Marks, NOBODY};
@@ -137,21 +139,6 @@ pub(super) struct Motion {
 impl Motion {
     const EMPTY: Self =
         Self { velocity: Twist::ZERO, moved: Twist::ZERO, rotation: Rotation::EMPTY };
-}
-
-/// Where an item is among the parts that threads share, while they do.
-#[cfg(feature = "std")]
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Seat {
-    /// Where it is to be moved, and later where it came from.
-    pub(super) goal: u32,
-    pub(super) home: u32,
-    pub(super) part: u8,
-}
-
-#[cfg(feature = "std")]
-impl Seat {
-    pub(super) const EMPTY: Self = Self { goal: 0, home: 0, part: 0 };
 }
 
 /// Scratch room for one body. It is set anew in each step. Fields that are used together lie together.

@@ -15,6 +15,8 @@ use super::rows::Row;
 use super::{Rigid, Stores};
 use crate::dynamics::body::joint::{JointKind, Tie};
 use crate::dynamics::body::slot::Marks;
+#[cfg(feature = "std")]
+use crate::dynamics::body::solver::seating::Seat;
 use crate::dynamics::event::Event;
 use crate::geometry::manifold::unit_normal;
 use crate::math::{Normal, Scalar, Vec2, round_off, wide};
@@ -27,7 +29,7 @@ pub(crate) struct Coupling {
     /// The next in the substeps' order.
     pub(super) after: u32,
     #[cfg(feature = "std")]
-    pub(super) seat: super::mover::Seat,
+    pub(super) seat: Seat,
     pub(super) is_active: bool,
     is_broken: bool,
     /// Whether it holds its points together, and not at a distance.
@@ -56,7 +58,7 @@ impl Coupling {
         next: [0; 2],
         after: 0,
         #[cfg(feature = "std")]
-        seat: super::mover::Seat::EMPTY,
+        seat: Seat::EMPTY,
         is_active: false,
         is_broken: false,
         is_pin: false,
