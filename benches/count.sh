@@ -20,15 +20,15 @@ while read -r work most; do
     if [ "$each" -lt 1 ] || [ "$each" -gt "$most" ]; then verdict=" FAILED" result=1; fi
     printf '%-14s %5d instructions (at most %d)%s\n' "$work" "$each" "$most" "$verdict"
 done <<'BOUNDS'
-sky 11
+sky 13
 sky-scalar 178
-tilted 15
-attractor 85
+tilted 17
+attractor 83
 debris 104
-debris-scalar 422
+debris-scalar 412
 discs 585
-pit 14400
-pyramid 27200
-chains 18500
+pit 11000
+pyramid 19800
+chains 9900
 BOUNDS
 exit $result

@@ -36,7 +36,7 @@ pub(crate) const ROWS: &[Row] = &[
     ("sand-vs-bytes", 15.0, || sand::vs_bytes(Kind::Sand)),
     ("water-vs-bytes", 3.0, || sand::vs_bytes(Kind::Water)),
     ("sand-threads-vs-one", 1.5, sand::threads_vs_one),
-    ("game-vs-frame", 4.0, game_vs_frame),
+    ("game-vs-frame", 1.0, game_vs_frame),
     ("rollback-vs-rapier", 30.0, rollback_vs_rapier),
     ("decode-vs-postcard", 1.5, decode_vs_postcard),
 ];

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::block::Groups;
 use super::{Driven, Law, MAX_SPEED, Site};
 #[cfg(feature = "simd")]
-use crate::math::lanes::{Lanes, Sizes, mul_unit_size};
+use crate::math::lanes::{GROUPS, Lanes, Sizes, mul_unit_size};
 use crate::math::{Retime, Scalar, Vec2, wide};
 use crate::value::wire::wire;
 
@@ -41,11 +41,14 @@ impl Law for Gravity {
     #[cfg(feature = "simd")]
     #[inline(always)]
     fn apply_to_block<S: Simd>(&self, groups: &mut Groups<S>, _: u32) -> u64 {
-        for group in groups {
-            group.velocity = match self.is_upright() {
-                true => [group.velocity[0], self.fall(group.velocity[1])],
-                false => self.fall_aslant(group.velocity),
-            };
+        let [a, b, c, d] = &*groups;
+        let mut velocities = [a.velocity, b.velocity, c.velocity, d.velocity];
+        match self.is_upright() {
+            true => self.fall(&mut velocities),
+            false => self.fall_aslant(&mut velocities),
+        }
+        for (group, velocity) in groups.iter_mut().zip(velocities) {
+            group.velocity = velocity;
         }
         0
     }
@@ -154,34 +157,47 @@ impl Gravity {
 
 #[cfg(feature = "simd")]
 impl Gravity {
-    /// The speeds along y after a tick, if it [is upright](Self::is_upright).
+    /// Gives a block's velocities a tick of it, if it [is upright](Self::is_upright).
     #[inline(always)]
-    pub(crate) fn fall<S: Simd>(&self, vy: Lanes<S>) -> Lanes<S> {
+    pub(crate) fn fall<S: Simd>(&self, velocities: &mut [[Lanes<S>; 2]; GROUPS]) {
         let pull = self.acceleration.y.raw();
-        (vy + pull).min(self.terminal.raw()).max(vy + (pull - self.brake()))
+        for [_, vy] in velocities {
+            *vy = (*vy + pull).min(self.terminal.raw()).max(*vy + (pull - self.brake()));
+        }
     }
 
-    /// The velocities after a tick, if it is not.
+    /// The same, if it is not. All groups take each step together, so that the processor works on several at once.
     #[inline(always)]
-    pub(crate) fn fall_aslant<S: Simd>(&self, [vx, vy]: [Lanes<S>; 2]) -> [Lanes<S>; 2] {
+    pub(crate) fn fall_aslant<S: Simd>(&self, velocities: &mut [[Lanes<S>; 2]; GROUPS]) {
         #[inline(always)]
         fn less<S: Simd>(speed: Lanes<S>, excess: Sizes<S>, way: i32) -> Lanes<S> {
             let part: Lanes<S> =
                 mul_unit_size(excess, Sizes::splat(speed.simd, way.unsigned_abs())).bitcast();
             speed - ((part ^ (way >> 31)) - (way >> 31))
         }
-        let (x, y) = (vx + self.acceleration.x.raw(), vy + self.acceleration.y.raw());
         let (way_x, way_y) = (self.direction.x.raw(), self.direction.y.raw());
-        let fine = (x & 0x3fff) * way_x + (y & 0x3fff) * way_y;
-        let fall = ((x >> 14) * way_x + (y >> 14) * way_y + (fine >> 14)) >> 2;
         let brake = if self.terminal == MAX_SPEED { 0 } else { self.brake() };
-        let excess = (fall - self.terminal.raw()).min(brake).max(0);
-        if excess.simd_lt(1 << 15).all_true() {
+        let mut any = Lanes::splat(velocities[0][0].simd, 0);
+        let mut excesses = [any; GROUPS];
+        for ([x, y], excess) in velocities.iter_mut().zip(&mut excesses) {
+            (*x, *y) = (*x + self.acceleration.x.raw(), *y + self.acceleration.y.raw());
+            let fine = (*x & 0x3fff) * way_x + (*y & 0x3fff) * way_y;
+            let fall = ((*x >> 14) * way_x + (*y >> 14) * way_y + (fine >> 14)) >> 2;
+            *excess = (fall - self.terminal.raw()).min(brake).max(0);
+            any |= *excess;
+        }
+        if any.simd_lt(1 << 15).all_true() {
             // The product fits, and the addend makes the shift truncate.
             let [to_x, to_y] = [(way_x >> 31) & 0xffff, (way_y >> 31) & 0xffff];
-            return [x - ((excess * way_x + to_x) >> 16), y - ((excess * way_y + to_y) >> 16)];
+            for ([x, y], &excess) in velocities.iter_mut().zip(&excesses) {
+                (*x, *y) =
+                    (*x - ((excess * way_x + to_x) >> 16), *y - ((excess * way_y + to_y) >> 16));
+            }
+            return;
         }
-        [less(x, excess.bitcast(), way_x), less(y, excess.bitcast(), way_y)]
+        for ([x, y], excess) in velocities.iter_mut().zip(&excesses) {
+            (*x, *y) = (less(*x, excess.bitcast(), way_x), less(*y, excess.bitcast(), way_y));
+        }
     }
 }
 

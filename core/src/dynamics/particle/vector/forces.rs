@@ -8,7 +8,7 @@ use crate::dynamics::force::{Gravity, MAX_SPEED, MaterialSlot};
 use crate::dynamics::particle::flight::Flight;
 use crate::dynamics::particle::store::Status;
 use crate::math::Share;
-use crate::math::lanes::{Column, Lanes, Sizes, scale};
+use crate::math::lanes::{Column, GROUPS, Lanes, Sizes, scale};
 
 /// The usual forces: air and then gravity, either of which may be missing. They are applied on the
 /// way, with no pass of their own.
@@ -34,31 +34,36 @@ impl Plain {
         Self { kept: self.kept.map(|_| slot.kept[0]), ..self }
     }
 
-    /// As `Field::drive`.
+    /// As `Field::drive`, for each group of a block.
     #[inline(always)]
-    pub(super) fn apply<S: Simd>(self, mut vx: Lanes<S>, mut vy: Lanes<S>) -> (Lanes<S>, Lanes<S>) {
-        if let Some(kept) = self.kept {
-            let kept = Sizes::splat(vx.simd, kept.raw());
-            (vx, vy) = (scale(vx, kept), scale(vy, kept));
+    pub(super) fn apply<S: Simd>(self, simd: S, block: &Block<'_>) -> [[Lanes<S>; 2]; GROUPS] {
+        let mut all = [[Lanes::splat(simd, 0); 2]; GROUPS];
+        for (velocity, (vx, vy)) in all.iter_mut().zip(block.vx.iter().zip(&*block.vy)) {
+            *velocity = [Lanes::load_array_ref(simd, vx), Lanes::load_array_ref(simd, vy)];
         }
-        let most = MAX_SPEED.raw();
-        match self.gravity {
-            None => (vx, vy),
-            // That stays within the limit by itself.
-            Some(gravity) if gravity.is_upright() => (vx, gravity.fall(vy)),
-            Some(gravity) => {
-                let [vx, vy] = gravity.fall_aslant([vx, vy]);
-                (vx.max(-most).min(most), vy.max(-most).min(most))
+        if let Some(kept) = self.kept {
+            for speed in all.as_flattened_mut() {
+                *speed = scale(*speed, Sizes::splat(simd, kept.raw()));
             }
         }
+        match self.gravity {
+            None => {}
+            // That stays within the limit by itself.
+            Some(gravity) if gravity.is_upright() => gravity.fall(&mut all),
+            Some(gravity) => {
+                gravity.fall_aslant(&mut all);
+                for speed in all.as_flattened_mut() {
+                    *speed = speed.max(-MAX_SPEED.raw()).min(MAX_SPEED.raw());
+                }
+            }
+        }
+        all
     }
 
-    /// The same for a block, into `velocity`.
+    /// The same, into `velocity`.
     #[inline(always)]
     pub(super) fn drive<S: Simd>(self, simd: S, block: &Block<'_>, [vx, vy]: &mut [Column; 2]) {
-        for group in 0..vx.len() {
-            let load = |column: &Column| Lanes::load_array_ref(simd, &column[group]);
-            let (x, y) = self.apply(load(block.vx), load(block.vy));
+        for (group, [x, y]) in self.apply(simd, block).iter().enumerate() {
             (vx[group], vy[group]) = (x.to_array(), y.to_array());
         }
     }

@@ -21,7 +21,7 @@ use super::flight::Flight;
 use super::store::{ColumnsMut, Status};
 use crate::dynamics::event::EventQueue;
 use crate::math::Vec2;
-use crate::math::lanes::{BLOCK, Column, LANES, Lanes, push_group};
+use crate::math::lanes::{BLOCK, Column, GROUPS, LANES, Lanes, push_group};
 use crate::terrain::cache::TerrainCache;
 use crate::terrain::{Ground, Mask};
 
@@ -90,7 +90,7 @@ fn advance_blocks<S: Simd>(
         let one_material = ((some.0 ^ all.0) & Status::MATERIAL == 0).then_some(all);
         let plain = plain.zip(one_material).map(|(plain, status)| plain.on(flight, status));
         let (left_over, driven) = if let Some(plain) = plain.filter(|_| in_the_open) {
-            let drive = Drive::Plain(plain);
+            let drive = Drive::Plain(&plain.apply(simd, &block));
             match ages {
                 true => (fly::<S, true>(simd, flight, &mut block, drive), None),
                 false => (fly::<S, false>(simd, flight, &mut block, drive), None),
@@ -149,9 +149,9 @@ impl Block<'_> {
 
 /// Where a block's new velocities come from.
 #[derive(Clone, Copy)]
-enum Drive<'a> {
-    /// They are found on the way, and there is nothing to meet but the edges.
-    Plain(Plain),
+enum Drive<'a, S: Simd> {
+    /// They stay in registers, and there is nothing to meet but the edges.
+    Plain(&'a [[Lanes<S>; 2]; GROUPS]),
     Done(&'a [Column; 2], Candidates),
 }
 
@@ -162,7 +162,7 @@ fn fly<S: Simd, const AGES: bool>(
     simd: S,
     flight: &Flight<'_>,
     block: &mut Block<'_>,
-    drive: Drive<'_>,
+    drive: Drive<'_, S>,
 ) -> u64 {
     let last = |side: u16| Lanes::splat(simd, (i32::from(side) << 16) - 1);
     let (right, bottom) = (last(flight.ground.width), last(flight.ground.height));
@@ -173,7 +173,7 @@ fn fly<S: Simd, const AGES: bool>(
         let lanes = |bits: u64| mask32x16::from_bitmask(simd, bits >> (group * LANES)).to_vector();
         let (x, y, old_vx, old_vy) = (load(block.x), load(block.y), load(block.vx), load(block.vy));
         let ((vx, vy), candidates) = match drive {
-            Drive::Plain(plain) => (plain.apply(old_vx, old_vy), Candidates::default()),
+            Drive::Plain(all) => (all[group].into(), Candidates::default()),
             Drive::Done([vx, vy], candidates) => ((load(vx), load(vy)), candidates),
         };
         let (end_x, end_y) = (x + vx, y + vy);
