@@ -57,7 +57,7 @@ impl StampPatch {
 
 impl World<'_> {
     /// Makes the terrain of a kind under the solid pixels of a mask whose top left pixel is `at`.
-    /// [`Kind::Free`] carves, and so leaves rock. Fails as [`fill_with`](World::fill_with) does.
+    /// It replaces whatever was there, and fails, as [`fill_with`](World::fill_with) does.
     ///
     /// ```
     /// use bitfall::{Kind, Limits, Setup, Terrain, World, mask};
@@ -76,7 +76,7 @@ impl World<'_> {
 
     pub(super) fn stamp_patch(&mut self, patch: &StampPatch) -> Result<(), Error> {
         self.check_holds(patch.kind)?;
-        let brush = if patch.kind == Kind::Free { Brush::Carve } else { Brush::Fill(patch.kind) };
+        let brush = Brush::Fill(patch.kind);
         let mask = Mask::new(SIDE, SIDE, &patch.bytes).unwrap_or_default();
         let mut changed: Option<PixelBox> = None;
         for y in 0..SIDE.into() {
