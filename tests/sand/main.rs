@@ -1,6 +1,7 @@
 //! Rock, sand and water.
 
 mod bodies;
+mod floating;
 mod keeping;
 mod levels;
 mod link;

@@ -27,7 +27,7 @@ fn lean(world: &World<'_>, id: BodyId, period: f64) -> f64 {
 }
 
 #[track_caller]
-fn rest(world: &mut World<'_>, most: u32) {
+pub(crate) fn rest(world: &mut World<'_>, most: u32) {
     let is_still = |world: &World<'_>| !world.is_flowing() && world.bodies().all(|it| it.1.resting);
     for _ in 0..most / 20 {
         run(world, 20);

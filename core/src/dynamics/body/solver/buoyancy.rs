@@ -8,7 +8,7 @@ use crate::dynamics::force::{Driven, Field, MAX_SPEED, MaterialSlot};
 use crate::geometry::{Bounds, Figure};
 use crate::math::{Scalar, Share, Vec2, wide};
 use crate::terrain::Ground;
-use crate::terrain::kinds::Kinds;
+use crate::terrain::kinds::{Kinds, Parts};
 use crate::value::kind::Kind;
 
 /// The most patches along a side of a body, and the least side of one in pixels.
@@ -72,7 +72,12 @@ fn lift<const ROTATION: bool>(
     (wet > Scalar::ZERO).then_some(())?;
     let material = &MaterialSlot::of(scenery.materials, slot.body.material).material;
     let (gravity, lift) = (field.down(), wet / material.density());
-    let downhill = turned(gravity) * surface_slope(slot, scenery, &kinds, gravity);
+    // Still water has no current, though a slight tilt of gravity leaves its surface out of level.
+    let tiles = Parts::of(water.kinds, scenery.ground.size()).tiles;
+    let flows =
+        tiles.within(slot.bounds(center).pixels().grown(2)).any(|it| tiles.rounds_left(it) > 0);
+    let slope = if flows { surface_slope(slot, scenery, &kinds, gravity) } else { Scalar::ZERO };
+    let downhill = turned(gravity) * slope;
     // Implicit, so it never overshoots. A light body is slowed by the water that it has to move.
     let drag = material.water_drag().to_scalar() * wet.max(lift);
     let kept = Share::from_scalar(Scalar::ONE / (Scalar::ONE + drag));

@@ -264,7 +264,8 @@ impl Solver<'_, '_> {
             let collapses = bounce < Share::ONE
                 && if theirs.index.is_some() { contacts >= most } else { rattles };
             lasts = collapses || !is_bouncy(closing, bounce, push);
-            bounce = if collapses { Share::ZERO } else { bounce };
+            let is_blown = lasts && theirs.index.is_none() && self.is_blown_back(own) == Some(true);
+            bounce = if collapses || is_blown { Share::ZERO } else { bounce };
             // A graze takes only its share of what a tick of sliding would.
             if closing <= push.raw() && push > Scalar::ZERO {
                 let sliding =
@@ -278,6 +279,16 @@ impl Solver<'_, '_> {
         let after =
             Impact::new(pull, self.now.complement()).react(velocity, normal, bounce, friction);
         (clear_of(own.outward, after), lasts && !(own.kinematic || theirs.kinematic))
+    }
+
+    /// Whether it meets a surface with little more speed than a wind has just given it. Drag is no part of the pull, so nothing
+    /// else would end its bounces.
+    #[inline(never)]
+    fn is_blown_back(&self, own: &Party) -> Option<bool> {
+        let course = &self.slots.get(own.index?)?.course;
+        let drag = own.normal.across(own.velocity - course.spare - course.pull);
+        let is_first = !course.pressed && own.contacts == 0 && own.push > Scalar::ZERO;
+        Some(is_first && drag < 0 && own.normal.across(course.spare) >= 2 * drag)
     }
 
     /// Gives a party its change of velocity.

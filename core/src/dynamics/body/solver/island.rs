@@ -13,6 +13,9 @@ use crate::math::{Normal, Scalar, Share, Vec2};
 /// more than a sixteenth of what the forces would give it.
 const SLOW_TICKS: u8 = 16;
 
+/// Water bears an island once a body in it is slower than its weight over this.
+const FLOATING: i32 = 64;
+
 /// What moves by no more than this many raw units is still, but for rounding.
 const STILL: i32 = 4;
 
@@ -135,21 +138,30 @@ impl Solver<'_, '_> {
     #[inline(never)]
     pub(super) fn sleep_islands(&mut self) {
         let mut any_ready = false;
-        for BodySlot { body, course, node, .. } in self.slots.iter_mut().filter(|it| it.is_solved())
-        {
+        let Self { slots, scenery, field, .. } = self;
+        for slot in slots.iter_mut().filter(|it| it.is_solved()) {
+            let BodySlot { body, course, node, .. } = &*slot;
             let speed =
                 body.velocity.max_abs().max(body.position.plus(-course.start).max_abs()).raw();
+            let floats = scenery.water.is_some_and(|water| {
+                body.blocked == Sides::NONE
+                    && speed <= node.weight / FLOATING
+                    && (water.float.lift)(slot, scenery, field).is_some()
+            });
+            let BodySlot { body, course, node, .. } = slot;
             let marks = &mut course.marks;
             let may_sleep =
                 !(marks.has(Marks::DRIVEN.or(Marks::RESTLESS)) || course.buried || course.carried);
             // One that is alone on one surface stops by friction, or else is meant to glide.
-            let is_slow = may_sleep && speed <= node.weight / 16 && marks.has(Marks::WEDGED);
+            let is_slow =
+                may_sleep && speed <= node.weight / 16 && (marks.has(Marks::WEDGED) || floats);
             if body.lasting > 0 {
                 body.lasting = if is_slow { body.lasting.min(SLOW_TICKS) + 1 } else { 1 };
             }
-            let is_still = may_sleep && speed <= STILL.min(node.weight);
+            // What bobs is still for a moment at each turn.
+            let is_still = may_sleep && speed <= STILL.min(node.weight) && !floats;
             marks.set(Marks::RESTLESS, !is_still && body.lasting <= SLOW_TICKS);
-            marks.set(Marks::SUPPORTED, body.blocked != Sides::NONE);
+            marks.set(Marks::SUPPORTED, body.blocked != Sides::NONE || floats);
             any_ready |= !marks.has(Marks::RESTLESS);
         }
         if !any_ready {
