@@ -5,6 +5,7 @@ mod jumping;
 mod pace;
 mod refusals;
 mod riding;
+mod ropes;
 mod rotation;
 mod steps;
 

@@ -123,6 +123,9 @@ impl World<'_> {
         *slot = JointSlot { tie, live: true, generation: id.generation };
         self.memory.header.joints = self.memory.header.joints.max(u32::from(id.index) + 1);
         self.wake_pair(tie.bodies);
+        if let Some(code) = self.memory.links.walkers {
+            joint.b.into_iter().chain([joint.a]).for_each(|id| (code.catch)(self, id));
+        }
         Ok(())
     }
 
@@ -157,7 +160,8 @@ impl World<'_> {
         Ok(())
     }
 
-    /// Adds the links of a rope or a bridge, and their hinges. Returns the last link.
+    /// Adds the links of a rope or a bridge, and their hinges. Returns the last link. Each link is
+    /// the `a` of a [joint](Self::joints) whose `b` is the one before it, so those lead to all others.
     ///
     /// Fails, with nothing added, if any of them would.
     pub fn add_chain(&mut self, chain: Chain) -> Result<BodyId, Error> {

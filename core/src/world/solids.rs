@@ -2,7 +2,7 @@
 
 use super::edges::SolidEdgeCode;
 use super::stage::{Execute, Stage};
-use super::{Command, Dropped, Error, Explosion, Outcome, World};
+use super::{Command, Dropped, Error, Explosion, Outcome, World, first};
 use crate::dynamics::body::agenda::Agenda;
 use crate::dynamics::body::broad_phase::Grid;
 use crate::dynamics::body::listing::Listing;
@@ -121,7 +121,7 @@ fn step(
         solver.agenda.clear(header.listing.is_kept(solver.slots.len()));
         let free = solver.start();
         if let Some(code) = links.walkers {
-            walkers.iter_mut().for_each(|walker| _ = (code.plan)(&mut solver, walker));
+            (code.plan)(&mut solver, walkers, first(rigid.joints, header.joints));
         }
         #[cfg(feature = "std")]
         let workers = &mut Workers {
@@ -136,7 +136,7 @@ fn step(
             None => solver.step(free, workers),
         }
         if let Some(code) = links.walkers {
-            walkers.iter_mut().for_each(|walker| _ = (code.settle)(&mut solver, walker));
+            (code.settle)(&mut solver, walkers, first(rigid.joints, header.joints));
         }
         solver.watch.into_iter().for_each(|watch| (watch.finish)(&mut solver));
         seams.into_iter().for_each(|seams| (seams.finish)(&mut solver));

@@ -3,18 +3,25 @@
 use super::memory::Access;
 use super::{Error, Store, World, first, first_mut};
 use crate::dynamics::body::BodyId;
+use crate::dynamics::body::joint::JointSlot;
 use crate::dynamics::body::solver::Solver;
-use crate::dynamics::body::walker::{self, Walk, WalkError, Walker, WalkerSlot};
+use crate::dynamics::body::walker::{self, Air, Walk, WalkError, Walker, WalkerSlot};
 use crate::math::{MAX_SPEED, Scalar, list};
 
 #[derive(Debug)]
 pub(crate) struct Walkers {
     /// Before the bodies move, and after.
-    pub(super) plan: fn(&mut Solver<'_, '_>, &mut WalkerSlot) -> Option<()>,
-    pub(super) settle: fn(&mut Solver<'_, '_>, &mut WalkerSlot) -> Option<()>,
+    pub(super) plan: fn(&mut Solver<'_, '_>, &mut [WalkerSlot], &[JointSlot]),
+    pub(super) settle: fn(&mut Solver<'_, '_>, &mut [WalkerSlot], &[JointSlot]),
+    /// After a body has been given a joint.
+    pub(super) catch: fn(&mut World<'_>, BodyId),
 }
 
-pub(crate) static WALKERS: Walkers = Walkers { plan: walker::plan, settle: walker::settle };
+pub(crate) static WALKERS: Walkers = Walkers {
+    plan: walker::plan,
+    settle: walker::settle,
+    catch: |world, id| _ = world.tell(id, |walker| walker.air = Air::Swinging),
+};
 
 impl<M: Access> World<'_, M> {
     /// How a body walks, and what it stands on. Fails if it is no walker.
@@ -83,7 +90,7 @@ impl World<'_> {
     /// It does so once, and only on the way up.
     pub fn cut_jump(&mut self, id: BodyId) -> Result<(), Error> {
         let walker = self.walker(id)?;
-        match walker.rising || walker.jump > Scalar::ZERO {
+        match walker.air == Air::Rising || walker.jump > Scalar::ZERO {
             true => self.tell(id, |walker| walker.cuts = true),
             false => Ok(()),
         }

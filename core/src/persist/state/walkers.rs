@@ -5,18 +5,20 @@ use core::ops::RangeInclusive;
 use super::head::Head;
 use super::section::{Section, Seen};
 use super::solids::Bodies;
-use crate::dynamics::body::walker::WalkerSlot;
+use crate::dynamics::body::walker::{Air, WalkerSlot};
 use crate::value::wire::wire;
 use crate::{Walk, Walker, World, WorldRef};
 
 wire! {
     struct Walk { speed, acceleration, air_acceleration, max_slope, snap, jump_cut, grace }
     struct Walker {
-        walk, pace, at_wall, at_ceiling, surface, normal, slip, velocity, tread, lead, grace, rising,
+        walk, pace, at_wall, at_ceiling, surface, normal, slip, velocity, tread, lead, grace, air,
         jump, cuts, drops,
     }
     struct Walking { body, walker }
 }
+
+wire! { enum Air { 0 => Free, 1 => Rising, 2 => Swinging } }
 
 /// In the order of their bodies.
 pub(crate) struct Walkers;

@@ -26,6 +26,11 @@ impl BodySlot {
         self.course.pressed && self.course.marks.has(Marks::JOINED)
     }
 
+    /// For a walker in an island with joints: whether something firm has held that, in this tick.
+    pub(crate) fn is_anchored(&self) -> bool {
+        self.course.marks.has(Marks::ANCHORED)
+    }
+
     /// The velocity of the part of it that is at a point.
     pub(crate) fn velocity_at(&self, point: Vec2) -> Vec2 {
         self.body.velocity + self.body.swing_at(point)

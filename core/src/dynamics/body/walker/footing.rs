@@ -1,7 +1,7 @@
 //! What counts as ground, and coming onto it and off it.
 
 use super::mover::{Hit, Mover};
-use super::{LONGEST_TREAD, between_zero_and};
+use super::{Air, LONGEST_TREAD, between_zero_and};
 use crate::dynamics::body::Shape;
 use crate::geometry::SLOP;
 use crate::handle::Surface;
@@ -138,7 +138,7 @@ impl Mover<'_, '_> {
         let across = self.side.of(velocity);
         let walker = &mut *self.walker;
         walker.slip = between_zero_and(walker.slip, Scalar::from_raw(across) - walker.pace);
-        (walker.rising, walker.tread, walker.lead) = (false, LONGEST_TREAD, Scalar::ZERO);
+        (walker.air, walker.tread, walker.lead) = (Air::Free, LONGEST_TREAD, Scalar::ZERO);
         walker.stand_on(Some(ground.footing()));
     }
 

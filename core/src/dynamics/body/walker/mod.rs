@@ -8,10 +8,12 @@ mod flight;
 mod footing;
 mod mover;
 mod stride;
+mod swing;
 mod tick;
 
 pub(crate) use tick::{plan, settle};
 
+use self::swing::Joints;
 use super::Sides;
 use crate::handle::Surface;
 use crate::math::{Angle, MAX_SPEED, Normal, Scalar, Share, Vec2};
@@ -46,7 +48,7 @@ pub struct Walk {
     /// The most that its pace changes in a tick on the ground, in the same range. Times its mass,
     /// this is how hard it pushes. By default a quarter of the speed.
     pub acceleration: Scalar,
-    /// The same in the air. By default an eighth of the speed.
+    /// The same in the air. By default an eighth of the speed. A quarter of it pumps a swing on a rope.
     pub air_acceleration: Scalar,
     /// The steepest ground, as rise over run, from 0 to [`MAX_SLOPE`](Self::MAX_SLOPE). By default 1.
     pub max_slope: Scalar,
@@ -56,7 +58,8 @@ pub struct Walk {
     /// The share of its rising speed that a [jump cut short](crate::World::cut_jump) keeps. By
     /// default a half.
     pub jump_cut: Share,
-    /// For how many ticks it can still jump after it has walked off a ledge. By default 5.
+    /// For how many ticks it can still jump after it has walked off a ledge or let go of a rope. By
+    /// default 5.
     pub grace: u16,
 }
 
@@ -202,12 +205,22 @@ pub struct Walker {
     pub(crate) lead: Scalar,
     /// The ticks in which it can still jump from the air.
     pub(crate) grace: u16,
-    /// Whether it is on the way up of a jump that has not been cut short.
-    pub(crate) rising: bool,
+    pub(crate) air: Air,
     /// What it was told to do in the next step. A jump of 0 is none.
     pub(crate) jump: Scalar,
     pub(crate) cuts: bool,
     pub(crate) drops: bool,
+}
+
+/// How a walker goes through the air.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Air {
+    /// It falls, or is on the ground.
+    Free,
+    /// It is on the way up of a jump that has not been cut short.
+    Rising,
+    /// It has caught a joint or hung from one, and has not landed, jumped or let go since.
+    Swinging,
 }
 
 const LONGEST_TREAD: Scalar = Scalar::from_int(64);
@@ -228,7 +241,7 @@ impl Walker {
         tread: Scalar::ZERO,
         lead: Scalar::ZERO,
         grace: 0,
-        rising: false,
+        air: Air::Free,
         jump: Scalar::ZERO,
         cuts: false,
         drops: false,
@@ -247,7 +260,8 @@ impl Walker {
         (normal != Normal::NONE).then_some(Footing { surface, normal })
     }
 
-    /// Whether a [jump](crate::World::jump) would take: it is on the ground, or has only just left it.
+    /// Whether a [jump](crate::World::jump) would take: it is on the ground or hangs from a
+    /// joint, or did so within its [`grace`](Walk::grace).
     pub fn can_jump(&self) -> bool {
         self.ground().is_some() || self.grace > 0
     }
@@ -282,6 +296,8 @@ pub(crate) struct WalkerSlot {
     pub(crate) body: u16,
     pub(crate) walker: Walker,
     plan: Plan,
+    /// Scratch, as the plan is.
+    joints: Joints,
 }
 
 impl WalkerSlot {
@@ -289,7 +305,7 @@ impl WalkerSlot {
     pub(crate) const EMPTY: Self = Self::new(0, Walker::UNUSED);
 
     pub(crate) const fn new(body: u16, walker: Walker) -> Self {
-        Self { body, walker, plan: Plan::NONE }
+        Self { body, walker, plan: Plan::NONE, joints: Joints::None }
     }
 }
 
@@ -310,6 +326,8 @@ struct Plan {
     is_sure: bool,
     /// Whether a body that may move is in its way.
     pushes: bool,
+    /// Whether a joint of its was taut at the start.
+    was_taut: bool,
 }
 
 impl Plan {
@@ -322,5 +340,6 @@ impl Plan {
         blocked: Sides::NONE,
         is_sure: false,
         pushes: false,
+        was_taut: false,
     };
 }

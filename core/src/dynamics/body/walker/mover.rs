@@ -1,5 +1,6 @@
 //! A walker part of the way through its tick, and what it runs into.
 
+use super::swing::Joints;
 use super::{Footing, Walker, between_zero_and};
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::body::solver::{First, Solver};
@@ -16,6 +17,7 @@ pub(super) struct Mover<'a, 'events> {
     pub(super) index: usize,
     pub(super) own: &'a BodySlot,
     pub(super) walker: &'a mut Walker,
+    pub(super) joints: Joints,
     pub(super) up: Normal,
     /// Across that, the way that a positive pace goes.
     pub(super) side: Normal,
@@ -56,6 +58,7 @@ impl<'a, 'events> Mover<'a, 'events> {
         solver: &'a Solver<'a, 'events>,
         index: usize,
         walker: &'a mut Walker,
+        joints: Joints,
     ) -> Option<Self> {
         let (own, field) = (solver.slots.get(index)?, &solver.field);
         let position = own.body.position;
@@ -73,6 +76,7 @@ impl<'a, 'events> Mover<'a, 'events> {
             was_at_wall: walker.at_wall,
             is_early: false,
             walker,
+            joints,
             up: -down,
             side: if down.y < 0 { down.tangent() } else { -down.tangent() },
             weight,

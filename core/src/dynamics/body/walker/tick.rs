@@ -4,7 +4,9 @@ use super::flight::Flown;
 use super::footing::TOUCH;
 use super::mover::Mover;
 use super::stride::Walked;
-use super::{Footing, Plan, WalkerSlot, between_zero_and};
+use super::swing::{Joints, find_joints};
+use super::{Air, Footing, Plan, WalkerSlot, between_zero_and};
+use crate::dynamics::body::joint::JointSlot;
 use crate::dynamics::body::solver::{Launch, Solver};
 use crate::dynamics::body::{BodyId, Sides};
 use crate::dynamics::event::Event;
@@ -15,17 +17,33 @@ use crate::handle::Surface;
 use crate::math::{MAX_SPEED, Scalar, Share, Vec2};
 
 /// A change of velocity of up to this many raw units is rounding, and no push.
-const ROUNDING: i32 = 64;
+pub(super) const ROUNDING: i32 = 64;
 
 /// How far a drop takes it into what is one-way, in raw units: deeper than any contact reaches.
 const DROP: i32 = 3 << 14;
 
-/// Gives a walker that is awake its course for the tick. The bodies have been launched.
+/// Gives each walker that is awake its course for the tick. The bodies have been launched.
+pub(crate) fn plan(solver: &mut Solver<'_, '_>, walkers: &mut [WalkerSlot], joints: &[JointSlot]) {
+    find_joints(walkers, joints);
+    walkers.iter_mut().for_each(|slot| _ = plan_one(solver, slot));
+}
+
+/// Puts the walkers back on their feet. The bodies have come to the end of the tick.
+pub(crate) fn settle(
+    solver: &mut Solver<'_, '_>,
+    walkers: &mut [WalkerSlot],
+    joints: &[JointSlot],
+) {
+    find_joints(walkers, joints);
+    walkers.iter_mut().for_each(|slot| _ = settle_one(solver, slot));
+}
+
 #[inline(never)]
-pub(crate) fn plan(solver: &mut Solver<'_, '_>, slot: &mut WalkerSlot) -> Option<()> {
-    let (index, WalkerSlot { walker, plan, .. }) = (usize::from(slot.body), slot);
+fn plan_one(solver: &mut Solver<'_, '_>, slot: &mut WalkerSlot) -> Option<()> {
+    let (index, WalkerSlot { walker, plan, joints, .. }) = (usize::from(slot.body), slot);
     let own = solver.slots.get(index)?;
-    *plan = Plan { end: own.body.position, carrier: walker.surface, ..Plan::NONE };
+    let was_taut = *joints == Joints::Taut;
+    *plan = Plan { end: own.body.position, carrier: walker.surface, was_taut, ..Plan::NONE };
     let is_moved =
         |id: BodyId| solver.slots.get(usize::from(id.index)).is_some_and(|it| it.course.active);
     if !own.walks
@@ -34,7 +52,7 @@ pub(crate) fn plan(solver: &mut Solver<'_, '_>, slot: &mut WalkerSlot) -> Option
         return None;
     }
     solver.rouse(index);
-    let mut mover = Mover::new(solver, index, walker)?;
+    let mut mover = Mover::new(solver, index, walker, *joints)?;
     mover.is_early = true;
     let launch = mover.set_out(plan);
     let (contact, shear) = (mover.contact, mover.up.times(-mover.weight) - launch.pull);
@@ -54,12 +72,11 @@ pub(crate) fn plan(solver: &mut Solver<'_, '_>, slot: &mut WalkerSlot) -> Option
     Some(())
 }
 
-/// Puts a walker back on its feet. The bodies have come to the end of the tick.
 #[inline(never)]
-pub(crate) fn settle(solver: &mut Solver<'_, '_>, slot: &mut WalkerSlot) -> Option<()> {
-    let (index, WalkerSlot { walker, plan, .. }) = (usize::from(slot.body), slot);
+fn settle_one(solver: &mut Solver<'_, '_>, slot: &mut WalkerSlot) -> Option<()> {
+    let (index, WalkerSlot { walker, plan, joints, .. }) = (usize::from(slot.body), slot);
     solver.slots.get(index).filter(|own| own.course.active && own.walks)?;
-    let mut mover = Mover::new(solver, index, walker)?;
+    let mut mover = Mover::new(solver, index, walker, *joints)?;
     mover.arrive(plan);
     let (position, contact, mut blocked) = (mover.position, mover.contact, plan.blocked);
     let is_firm = mover.walker.ground().is_some_and(|it| !mover.is_dynamic(it.surface));
@@ -75,7 +92,7 @@ pub(crate) fn settle(solver: &mut Solver<'_, '_>, slot: &mut WalkerSlot) -> Opti
     let (body, start) = (&mut own.body, own.course.start);
     let is_idle = (walker.pace, walker.slip) == (Scalar::ZERO, Scalar::ZERO)
         && body.steer == Vec2::ZERO
-        && (position - start).max_abs().raw() <= ROUNDING
+        && (walker.air == Air::Swinging || (position - start).max_abs().raw() <= ROUNDING)
         && !own.course.buried;
     // Among other bodies it sleeps with its island.
     body.resting = is_idle && if is_joined { body.resting } else { is_loose };
@@ -105,7 +122,13 @@ impl Mover<'_, '_> {
             return Launch { from: self.position, velocity, pull: Vec2::ZERO, is_clear: false };
         }
         self.find_feet(velocity);
+        if self.walker.air == Air::Swinging {
+            self.hold_on(velocity);
+        }
         self.obey(&mut velocity);
+        if self.walker.air == Air::Swinging {
+            return self.swing(velocity);
+        }
         let start = self.position;
         let (carried, mut pull) = match self.walker.ground() {
             Some(ground) => self.pace_on(ground, velocity),
@@ -158,7 +181,9 @@ impl Mover<'_, '_> {
         let parting = ground.normal.of(velocity - self.velocity_of(ground));
         let slack = self.weight + SLOP;
         match self.is_dynamic(ground.surface) {
-            true => parting.abs() <= 2 * slack && !(self.walker.rising && parting > slack),
+            true => {
+                parting.abs() <= 2 * slack && !(self.walker.air == Air::Rising && parting > slack)
+            }
             false => parting <= SLOP,
         }
     }
@@ -176,10 +201,11 @@ impl Mover<'_, '_> {
                     let speed = self.walker.pace + self.walker.slip;
                     self.velocity_of(ground) + self.side.times(speed.raw())
                 }
-                None => *velocity - self.up.times(self.up.of(*velocity)),
+                // A jump slows none that is rising faster.
+                None => *velocity - self.up.times(self.up.of(*velocity).min(jump)),
             };
             *velocity = (across + self.up.times(jump)).clamp_axes(MAX_SPEED);
-            (self.walker.rising, self.walker.grace) = (true, 0);
+            (self.walker.air, self.walker.grace) = (Air::Rising, 0);
             self.walker.stand_on(None);
         } else if self.walker.drops && ground.is_some_and(|ground| self.is_one_way(ground.surface))
         {
@@ -191,10 +217,11 @@ impl Mover<'_, '_> {
         }
         // A stored velocity is half a tick behind the true one.
         let rising = self.up.of(*velocity) - self.weight / 2;
-        if self.walker.rising && self.walker.cuts && rising > 0 {
-            *velocity -= self.up.times(self.walker.walk.jump_cut.complement().of_round(rising));
+        if self.walker.air == Air::Rising && (self.walker.cuts || rising <= 0) {
+            let cut = self.walker.walk.jump_cut.complement().of_round(rising.max(0));
+            *velocity -= self.up.times(cut);
+            self.walker.air = Air::Free;
         }
-        self.walker.rising &= rising > 0 && !self.walker.cuts;
     }
 
     fn is_one_way(&self, surface: Surface) -> bool {
@@ -211,7 +238,7 @@ impl Mover<'_, '_> {
     }
 
     /// What the forces make of a velocity, and their pull.
-    fn drive(&self, velocity: Vec2) -> (Vec2, Vec2) {
+    pub(super) fn drive(&self, velocity: Vec2) -> (Vec2, Vec2) {
         let (field, materials) = (&self.solver.field, self.solver.scenery.materials);
         let mut driven = self.own.body.with_material_slot(materials, field.forces, |material| {
             field.drive(self.position, velocity.clamp_axes(MAX_SPEED), material)
@@ -228,16 +255,19 @@ impl Mover<'_, '_> {
             .is_some_and(|water| (water.float.drive)(self.own, scenery, field, driven).is_some())
     }
 
+    /// The pace that its steer asks for.
+    pub(super) fn goal(&self) -> Scalar {
+        let goal = self.walker.walk.speed * self.own.body.steer.x;
+        let wades = self.wade(&mut Driven { velocity: Vec2::ZERO, pull: Vec2::ZERO });
+        if wades { goal * Share::HALF } else { goal }
+    }
+
     fn quicken(&mut self, most: Scalar) {
-        let mut goal = self.walker.walk.speed * self.own.body.steer.x;
-        if self.wade(&mut Driven { velocity: Vec2::ZERO, pull: Vec2::ZERO }) {
-            goal *= Share::HALF;
-        }
-        self.walker.pace = approach(self.walker.pace, goal, most);
+        self.walker.pace = approach(self.walker.pace, self.goal(), most);
     }
 
     /// Sets its pace on the ground. Returns the velocity that the ground lends it, and the pull with
-    /// which it weighs on a dynamic body.
+    /// which it weighs on a dynamic body or a joint.
     fn pace_on(&mut self, Footing { surface, normal }: Footing, velocity: Vec2) -> (Vec2, Vec2) {
         let acceleration = self.walker.walk.acceleration;
         self.quicken(acceleration);
@@ -245,10 +275,12 @@ impl Mover<'_, '_> {
         let grip = if self.weight > 0 { Scalar::in_range(self.weight) } else { acceleration };
         self.walker.slip = approach(self.walker.slip, Scalar::ZERO, grip);
         let theirs = self.velocity_of(Footing { surface, normal });
-        if !self.is_dynamic(surface) {
-            return (theirs, Vec2::ZERO);
-        }
         let load = normal.of(self.up.times(self.weight));
+        if !self.is_dynamic(surface) {
+            // A joint must outweigh it to lift it.
+            let is_taut = self.joints == Joints::Taut;
+            return (theirs, if is_taut { normal.times(-load) } else { Vec2::ZERO });
+        }
         (theirs + normal.times(normal.of(velocity - theirs)), normal.times(-load))
     }
 
@@ -295,6 +327,10 @@ impl Mover<'_, '_> {
         let push = if push.max_abs().raw() > ROUNDING { push } else { Vec2::ZERO };
         let is_planned = push == Vec2::ZERO && self.position == plan.end;
         let mut velocity = self.walker.velocity;
+        if self.walker.ground().is_some() && self.is_hoisted(plan) {
+            self.leave(self.walker.walk.grace);
+            self.walker.air = Air::Swinging;
+        }
         if let Some(ground) = self.walker.ground() {
             if is_planned && plan.is_sure {
                 return;
@@ -306,14 +342,21 @@ impl Mover<'_, '_> {
             }
             velocity = plan.carried + self.velocity_along(ground.normal);
             self.leave(self.walker.walk.grace);
+        } else if self.walker.air == Air::Swinging || self.is_held_up(push) {
+            self.hang(plan, push);
+            velocity = solved;
         } else if push != Vec2::ZERO {
             // The plan may have been slower than it is, so a push only sets a least speed.
             let way = unit_normal(push).0;
             let pushed = velocity + way.times(way.of(solved - velocity).max(0));
-            let is_ceiling = -self.rise(way) > self.lean(way).abs();
-            self.walker.at_ceiling |= is_ceiling;
-            self.walker.at_wall |= !is_ceiling && !self.is_gentle(way);
-            self.redirect(&mut velocity, pushed);
+            if self.joints == Joints::Taut {
+                self.tug(&mut velocity, pushed);
+            } else {
+                let is_ceiling = -self.rise(way) > self.lean(way).abs();
+                self.walker.at_ceiling |= is_ceiling;
+                self.walker.at_wall |= !is_ceiling && !self.is_gentle(way);
+                self.redirect(&mut velocity, pushed);
+            }
         }
         self.walker.velocity = velocity;
         if let Some(ground) = self.ground_below(self.position, TOUCH)
@@ -341,11 +384,14 @@ impl Mover<'_, '_> {
         let (push, speed) = (along.of(push), (self.walker.pace + self.walker.slip).raw());
         let mut shift = along.of(travel - plan.carried);
         let is_opposed = push.signum() == -speed.signum() && push.abs() > ROUNDING;
-        if (is_opposed && plan.pushes) || (push.abs() > self.weight + ROUNDING && !is_underfoot) {
+        let is_taut = self.joints == Joints::Taut;
+        if (is_opposed && (plan.pushes || is_taut))
+            || (push.abs() > self.weight + ROUNDING && !is_underfoot)
+        {
             let solved = along.of(self.own.body.velocity - plan.carried);
             let most = Scalar::from_raw(push.signum() * i32::MAX);
             self.take_up(between_zero_and(most, Scalar::from_raw(solved - speed)).raw());
-            self.walker.at_wall |= is_opposed;
+            self.walker.at_wall |= is_opposed && (plan.pushes || !is_taut);
         } else {
             // It stands firm against less than its weight.
             shift -= push;

@@ -199,6 +199,7 @@ impl Rigid<'_, '_, '_, '_> {
                 // So that it sleeps with its island.
                 course.pressed = true;
                 course.marks.set(Marks::JOINED, rotor.tied);
+                course.marks.set(Marks::ANCHORED, mover.marks.has(Marks::ANCHORED));
             }
         });
         self.share(Marks::RESTLESS);
