@@ -18,6 +18,7 @@ build() {
 
 # wasm NAME [CARGO_FLAG...] -- [RUSTC_FLAG...]
 wasm() {
+    echo "building $1.wasm, which may take a few minutes" >&2
     build wasm32-unknown-unknown cdylib --no-default-features "${@:2}" \
         -Cstrip=symbols -Clink-arg=-O2 -Clink-arg=--compress-relocations -Clink-arg=-zstack-size=262144
     cp "$built/wasm32-unknown-unknown/release/bitfall_ffi.wasm" "$ffi/js/$1.wasm"
@@ -37,6 +38,7 @@ wasm)
         --config=profile.release.package.{bitfall,bitfall-ffi}.opt-level='"z"' \
         -- -Cllvm-args=-max-store-mem{cpy,move,set}=1 -Cllvm-args=-disable-lsr
     # Scenes are read with `std`, and seldom.
+    echo "building scene.wasm" >&2
     flags=$(wasm_std_flags)
     CARGO_PROFILE_RELEASE_OPT_LEVEL=z CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=$flags \
         env -u RUSTFLAGS -u CARGO_ENCODED_RUSTFLAGS cargo rustc -q --locked --release \

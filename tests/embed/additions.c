@@ -210,7 +210,38 @@ static void a_walker_crosses_a_seam_into_a_sensor(void) {
     free(world);
 }
 
+static void forces_read_back_as_they_were_set(void) {
+    static BF_DECLARE_BLOCK(block, BF_WORLD_BYTES(0, 4, 2, 16, 0, 0, 0, 8));
+    bf_setup setup = bf_default_setup(8, 8, 0);
+    bf_force set[6], got[8];
+    bf_region disc;
+    bf_world *world = NULL;
+    size_t count = 0;
+
+    setup.terrain = BF_TERRAIN_BLANK;
+    OK(bf_world_init(block, sizeof block, &setup, &world));
+    memset(set, 0, sizeof set);
+    set[0].density = 11;
+    set[1].acceleration.x = 12, set[1].terminal = 13;
+    set[2].velocity.y = 14, set[2].density = 15;
+    set[3].center.x = 16, set[3].strength = -17, set[3].radius = 18;
+    set[4].center.y = 19, set[4].strength = 20, set[4].radius = 21;
+    set[5].strength = 22, set[5].size = 23 * BF_ONE, set[5].period = 24, set[5].seed = 25;
+    for (uint32_t kind = 0; kind < 6; kind++) {
+        set[kind].kind = kind;
+        OK(bf_world_add_force(world, &set[kind], NULL));
+    }
+    OK(bf_world_add_user_force(world, 0, NULL));
+    OK(bf_world_forces(world, 0, got, 8, &count));
+    CHECK(count == 7 && memcmp(set, got, sizeof set) == 0 && got[6].kind == BF_FORCE_USER);
+    FAILS(bf_world_add_force(world, &got[6], NULL), BAD_ARGUMENT);
+
+    memset(&disc, 0, sizeof disc);
+    FAILS(bf_world_fill_with(world, &disc, BF_KIND_SAND), NO_KINDS);
+}
+
 int main(void) {
+    forces_read_back_as_they_were_set();
     a_client_predicts_its_ship_and_is_sent_what_is_near();
     listed_limits_size_a_world_as_fields_do();
     bad_limits_are_refused();

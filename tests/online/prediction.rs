@@ -174,6 +174,16 @@ fn a_clock_that_drifts_is_neither_corrected_nor_left_behind() {
 }
 
 #[test]
+fn the_round_trip_is_that_of_the_link_and_the_inputs_that_wait() {
+    for latency in [0, 100, 250] {
+        let mut game = game(false, Conditions::CLEAN.with_latency(latency, 0), 0);
+        game.idle(300);
+        let waiting = f64::from(game.predictor.round_trip()) - f64::from(latency) * 0.12;
+        assert!((1.0..=5.0).contains(&waiting), "{waiting} ticks more at {latency} ms");
+    }
+}
+
+#[test]
 fn one_press_is_one_jump_though_sixty_inputs_are_lost() {
     // The press is the last to arrive, or the first to be lost.
     for lost in [101..161, 100..160] {

@@ -1342,8 +1342,10 @@ typedef struct bf_prediction {
     struct bf_vec2 position;
     // How often a frame has moved the prediction.
     uint32_t corrections;
+    // The ticks from an input to the first frame that shows it: the round trip and the wait at the server.
+    uint32_t round_trip;
     // Zero.
-    uint32_t reserved[6];
+    uint32_t reserved[5];
 } bf_prediction;
 
 // The shape of a look.
@@ -1494,6 +1496,9 @@ typedef struct bf_joint_look {
 // On bare metal, this set-up needs `bf_world_init_with` or `bf_world_init_all`.
 #define BF_ERROR_NOT_LINKED 33
 
+// Rock, sand and water need terrain with kinds.
+#define BF_ERROR_NO_KINDS 34
+
 // The scalar 1.
 #define BF_ONE 65536
 
@@ -1603,6 +1608,9 @@ typedef struct bf_joint_look {
 
 // Eddies that come and go. On bare metal, its code comes with `bf_world_link_effects`.
 #define BF_FORCE_TURBULENCE 5
+
+// A force of your own, as `bf_world_forces` lists it. Only `bf_world_add_user_force` adds one.
+#define BF_FORCE_USER 6
 
 // A centre and a radius.
 #define BF_REGION_DISC 0
@@ -1823,7 +1831,8 @@ bf_status bf_close(void *handle);
 
 // Describes the last failure of a call whose first argument was `handle`. The text is cut to fit
 // `capacity`, and ends with a zero. It is written even if the handle is null or stale. In
-// WebAssembly with no threads, null stands for any call.
+// WebAssembly with no threads, null stands for any call. An init that fails has made no handle, so
+// use `bf_status_text` for that.
 bf_status bf_last_error(void *handle, char *text, size_t capacity);
 
 // An empty frame of number 1, in steps of 1/16 px, 1/256 turn and 1/256 px a tick.
@@ -1845,6 +1854,7 @@ bf_status bf_world_bytes_with(const struct bf_setup *setup,
 bf_status bf_world_scratch_bytes(const struct bf_setup *setup, size_t *bytes);
 
 // Makes a world with no forces or materials in a block of `size` bytes, which may hold anything.
+// `bf_world_bytes` gives the size that a set-up needs.
 bf_status bf_world_init(void *block,
                         size_t size,
                         const struct bf_setup *setup,
@@ -1860,7 +1870,8 @@ bf_status bf_world_init_with(void *block,
                              size_t count,
                              struct bf_world **world);
 
-// As `bf_world_init_with`. On bare metal it links all code, and only it allows rotation, joints and polygons.
+// As `bf_world_init_with`. On bare metal it links all code, and is needed for rotation, joints and
+// polygons. Anywhere else, every init allows those.
 bf_status bf_world_init_all(void *block,
                             size_t size,
                             const struct bf_setup *setup,
@@ -2118,6 +2129,13 @@ bf_status bf_world_segments(struct bf_world *world,
                             struct bf_segment *segments,
                             size_t capacity,
                             size_t *count);
+
+// Copies up to `capacity` forces, from `first` on, and counts them. A world has at most 8.
+bf_status bf_world_forces(struct bf_world *world,
+                          size_t first,
+                          struct bf_force *forces,
+                          size_t capacity,
+                          size_t *count);
 
 // Copies up to `capacity` events of the last step, from `first` on, and counts them.
 bf_status bf_world_events(struct bf_world *world,

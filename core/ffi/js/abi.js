@@ -4,7 +4,7 @@
 export const ENUMS = {
   arrival: ["newest","late","duplicate","expired"],
   curve: ["linear","hermite"],
-  status: ["ok","null","misaligned","shortBlock","staleHandle","badArgument","shortBuffer","noRoom","refused","badSize","maskSize","limitTooHigh","full","unknownId","outsideWorld","terrainNotWritable","missingForce","badShape","unknownFormat","truncated","padded","damaged","invalid","otherRules","mismatch","badNumber","badName","unsorted","missingBaseline","staleSteer","noFrame","recording","writeFailed","notLinked"],
+  status: ["ok","null","misaligned","shortBlock","staleHandle","badArgument","shortBuffer","noRoom","refused","badSize","maskSize","limitTooHigh","full","unknownId","outsideWorld","terrainNotWritable","missingForce","badShape","unknownFormat","truncated","padded","damaged","invalid","otherRules","mismatch","badNumber","badName","unsorted","missingBaseline","staleSteer","noFrame","recording","writeFailed","notLinked","noKinds"],
 };
 
 /** @type {Record<string, {size: number, fields: Record<string, [string, number, number, number?]>}>} */

@@ -93,7 +93,7 @@ export class Client extends Handle {
    * The world is the client's own, with the server's set-up, forces, materials, polygons and segments,
    * and no bodies. It gets the player's body and the terrain from frames. By default the rules only steer,
    * and the server steps 60 times a second.
-   * @param {World} world @param {T.Input<T.Room>} [room] That of the session.
+   * @param {World} world @param {T.Input<T.Room>} [room] How much its frames can hold, as the session's.
    * @param {{rules?: Rules, rateHz?: number, minDelayMs?: number, maxDelayMs?: number}} [options]
    */
   constructor(world, room, options = {}) {
@@ -126,6 +126,11 @@ export class Client extends Handle {
   /** How often a frame has moved the prediction. @returns {number} */
   get corrections() {
     return core.call("predictor_read", this.#predictor).corrections;
+  }
+
+  /** The ticks from an input to the frame that shows it: the link's round trip, and the wait at the server. @returns {number} */
+  get roundTrip() {
+    return core.call("predictor_read", this.#predictor).roundTrip;
   }
 
   /**

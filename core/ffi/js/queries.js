@@ -9,6 +9,8 @@ import { Span } from "./memory.js";
 
 /** @import * as T from "./values.js" */
 
+const MOST_FORCES = 8;
+
 /** The methods of a `World` that only read it. */
 export class Queries extends Handle {
   /** @param {string} name @param {unknown[]} given */
@@ -65,6 +67,12 @@ export class Queries extends Handle {
   /** Its segments, by index. @returns {T.Segment[]} */
   segments() {
     return this.#call("segments", 0, this.info().segments)[0];
+  }
+
+  /** Its forces, by index. A function is of the kind `"user"`. @returns {T.Force[]} */
+  forces() {
+    const [forces, count] = this.#call("forces", 0, MOST_FORCES);
+    return forces.slice(0, count);
   }
 
   /** What happened in the last step. @returns {T.Event[]} */

@@ -15,7 +15,7 @@
 /** @typedef {"none" | "blank" | "writable" | "readOnly" | "kinds"} Terrain */
 /** @typedef {"disc" | "rect" | "capsule"} RegionKind */
 /** @typedef {"free" | "solid" | "rock" | "sand" | "water"} Kind */
-/** @typedef {"air" | "gravity" | "wind" | "attractor" | "vortex" | "turbulence"} ForceKind */
+/** @typedef {"air" | "gravity" | "wind" | "attractor" | "vortex" | "turbulence" | "user"} ForceKind */
 /** @typedef {"box" | "disc" | "sprite" | "polygon"} Shape */
 /** @typedef {"none" | "terrain" | "edge" | "segment" | "body"} SurfaceKind */
 /** @typedef {"free" | "world" | "body"} Anchor */
@@ -580,5 +580,5 @@
  * @property {Vec2} from The first body's point, from its position at angle 0.
  * @property {Vec2} to The same of the second, or a point in the world.
  */
-/** @typedef {"null" | "misaligned" | "shortBlock" | "staleHandle" | "badArgument" | "shortBuffer" | "noRoom" | "refused" | "badSize" | "maskSize" | "limitTooHigh" | "full" | "unknownId" | "outsideWorld" | "terrainNotWritable" | "missingForce" | "badShape" | "unknownFormat" | "truncated" | "padded" | "damaged" | "invalid" | "otherRules" | "mismatch" | "badNumber" | "badName" | "unsorted" | "missingBaseline" | "staleSteer" | "noFrame" | "recording" | "writeFailed" | "notLinked"} ErrorCode */
+/** @typedef {"null" | "misaligned" | "shortBlock" | "staleHandle" | "badArgument" | "shortBuffer" | "noRoom" | "refused" | "badSize" | "maskSize" | "limitTooHigh" | "full" | "unknownId" | "outsideWorld" | "terrainNotWritable" | "missingForce" | "badShape" | "unknownFormat" | "truncated" | "padded" | "damaged" | "invalid" | "otherRules" | "mismatch" | "badNumber" | "badName" | "unsorted" | "missingBaseline" | "staleSteer" | "noFrame" | "recording" | "writeFailed" | "notLinked" | "noKinds"} ErrorCode */
 export {};

@@ -171,3 +171,14 @@ test("an event with no tick is of now, and one bad label spoils no other", () =>
   const { bodies, events } = client.view(0);
   assert.deepEqual([events[0].tick, ...bodies.map(({ name }) => name)], [500, "a", "é".repeat(14)]);
 });
+
+test("forces read back as they can be set, and sand needs kinds", () => {
+  const world = new World({ width: 8, height: 8, terrain: "blank" });
+  world.addForce({ kind: "gravity", terminal: 9 });
+  world.addForce(() => ({ x: 1 }));
+  const [[gravity, own, none], digest] = [world.forces(), world.digest()];
+  assert.deepEqual([gravity.terminal, own.kind, none], [9, "user", undefined]);
+  world.setForce(0, gravity);
+  assert.equal(world.digest(), digest);
+  assert.throws(() => world.fillWith({ radius: 2 }, "sand"), { code: "noKinds" });
+});

@@ -1,7 +1,6 @@
 // A running scene, and what a visitor can do to it. It knows nothing of the page.
 
 import { BitfallError } from "../js/bitfall.js";
-import { gravityOf } from "../js/gravity.js";
 import { Timeline } from "./timeline.js";
 
 /** @import {Anchor, Kind, Scene, SceneOptions, Vec2, World} from "../js/bitfall.js" */
@@ -197,9 +196,10 @@ export class Sandbox {
 
   /** Turns gravity to this many degrees from the scene's own. @param {number} degrees */
   tilt(degrees) {
-    const gravity = gravityOf(this.world);
-    if (!gravity) throw new BitfallError("refused", "this scene has no gravity to tilt");
-    const { index, acceleration, terminal } = gravity;
+    const forces = this.world.forces();
+    const index = forces.findIndex(({ kind }) => kind === "gravity");
+    if (index < 0) throw new BitfallError("refused", "this scene has no gravity to tilt");
+    const { acceleration, terminal } = forces[index];
     const turn = ((this.timeline.notes.tilt - degrees) * Math.PI) / 180;
     const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
     // Rounding must not leave it a hair off the upright.
@@ -222,7 +222,8 @@ export class Sandbox {
     }
     const id = this.walker;
     if (id !== undefined) {
-      const { x = 0, y = 0 } = gravityOf(this.world)?.acceleration ?? {};
+      const gravity = this.world.forces().find(({ kind }) => kind === "gravity");
+      const { x = 0, y = 0 } = gravity?.acceleration ?? {};
       // It jumps 36 px under any gravity.
       const speed = Math.sqrt(72 * Math.hypot(x, y));
       const steers = this.world.body(id).steer.x !== pad.x;

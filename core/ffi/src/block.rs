@@ -169,7 +169,8 @@ pub unsafe extern "C" fn bf_close(handle: *mut c_void) -> bf_status {
 
 /// Describes the last failure of a call whose first argument was `handle`. The text is cut to fit
 /// `capacity`, and ends with a zero. It is written even if the handle is null or stale. In
-/// WebAssembly with no threads, null stands for any call.
+/// WebAssembly with no threads, null stands for any call. An init that fails has made no handle, so
+/// use `bf_status_text` for that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_last_error(
     handle: *mut c_void,

@@ -79,6 +79,8 @@ pub const BF_ERROR_RECORDING: bf_status = 31;
 pub const BF_ERROR_WRITE_FAILED: bf_status = 32;
 /// On bare metal, this set-up needs `bf_world_init_with` or `bf_world_init_all`.
 pub const BF_ERROR_NOT_LINKED: bf_status = 33;
+/// Rock, sand and water need terrain with kinds.
+pub const BF_ERROR_NO_KINDS: bf_status = 34;
 
 /// A sentence for a status, which lasts for ever. `bf_last_error` gives more detail.
 #[cfg(any(feature = "world", not(feature = "module")))] // The thin client never calls it.
@@ -92,6 +94,9 @@ fn text(status: bf_status) -> &'static CStr {
         BF_OK => c"no error",
         BF_ERROR_NULL => c"a pointer is null",
         BF_ERROR_MISALIGNED => c"a block or pointer is misaligned",
+        BF_ERROR_SHORT_BLOCK if cfg!(feature = "world") => {
+            c"the block is too short: bf_world_bytes and the other _bytes calls give its size"
+        }
         BF_ERROR_SHORT_BLOCK => c"the block is too short",
         BF_ERROR_STALE_HANDLE => c"the handle is closed, moved or of another kind",
         BF_ERROR_BAD_ARGUMENT => c"an argument is out of range",
@@ -125,6 +130,7 @@ fn world_text(status: bf_status) -> &'static CStr {
         BF_ERROR_UNKNOWN_ID => c"the id or index is stale or unknown",
         BF_ERROR_OUTSIDE_WORLD => c"the position is outside the world",
         BF_ERROR_TERRAIN_NOT_WRITABLE => c"the world has no writable terrain",
+        BF_ERROR_NO_KINDS => c"rock, sand and water need BF_TERRAIN_KINDS",
         BF_ERROR_MISSING_FORCE => c"the world lists a force written in Rust",
         BF_ERROR_BAD_SHAPE => c"the shape or segment is too small or too large",
         BF_ERROR_RECORDING => c"the world is being recorded, or is not",
@@ -203,7 +209,8 @@ fn of_world(error: bitfall::Error) -> bf_status {
         Error::Full(_) => BF_ERROR_FULL,
         Error::Unknown(_) => BF_ERROR_UNKNOWN_ID,
         Error::OutsideWorld => BF_ERROR_OUTSIDE_WORLD,
-        Error::TerrainNotWritable | Error::NoKinds(_) => BF_ERROR_TERRAIN_NOT_WRITABLE,
+        Error::TerrainNotWritable => BF_ERROR_TERRAIN_NOT_WRITABLE,
+        Error::NoKinds(_) => BF_ERROR_NO_KINDS,
         Error::MissingForce(_) => BF_ERROR_MISSING_FORCE,
         Error::BadShape
         | Error::BadCast

@@ -103,6 +103,7 @@ pub struct Predictor {
     /// Whether the world has gone back to a frame, and not yet caught up.
     rewound: bool,
     corrections: u32,
+    round_trip: u32,
 }
 
 impl Predictor {
@@ -121,6 +122,7 @@ impl Predictor {
             guessed: 0,
             rewound: false,
             corrections: 0,
+            round_trip: 0,
         }
     }
 
@@ -153,6 +155,7 @@ impl Predictor {
             self.pace.report(spare, header.steer, self.inputs.newest());
         }
         (self.frame, self.played, self.rewound) = (header.number, self.inputs.settled(), true);
+        self.round_trip = self.inputs.newest().saturating_sub(self.played);
         self.guessed = own.map_or(0, |own| own.guessed);
         Ok(())
     }
@@ -216,6 +219,12 @@ impl Predictor {
     /// The same body in the server's world, and so in frames.
     pub fn server_body(&self) -> Option<BodyId> {
         self.ids.map(|[id, _]| id)
+    }
+
+    /// The ticks from an input to the frame that shows it, as of the newest frame: the link's round trip,
+    /// and the input's wait at the server. The body is drawn so far ahead of that frame.
+    pub const fn round_trip(&self) -> u32 {
+        self.round_trip
     }
 
     /// How often a frame has moved the prediction, by however little.

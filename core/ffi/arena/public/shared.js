@@ -15,11 +15,13 @@ export const FULL_HEALTH = 3;
 
 /** A world with nothing in it. A client gets the terrain and its ship from frames. */
 export function level() {
-  const limits = { bodies: 1024, events: 4096 };
+  const limits = { bodies: 1024, events: 4096, effects: 1 };
   const world = new World({ width: SIDE, height: SIDE, terrain: "blank", limits });
-  world.addForce({ kind: "air", density: 0.06 });
+  const force = world.addForce({ kind: "air", density: 0.06 });
   world.addMaterial({ bounce: 0.4, friction: 0.05 });
-  world.addMaterial({ mass: 40 });
+  // A client cannot foresee a hit, so a shot is light and only nudges a ship. Air would stop it at once.
+  world.addMaterial({ mass: 0.125 });
+  world.addEffect({ kind: "forceMaterial", force, material: HULL });
   return world;
 }
 

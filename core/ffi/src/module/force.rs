@@ -71,26 +71,3 @@ unsafe extern "C" fn bf_world_step_with(
         })
     }
 }
-
-/// Gives the index of the first gravity or -1, and its acceleration and terminal speed.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn bf_world_gravity(
-    world: *mut bf_world,
-    index: *mut u32,
-    acceleration: *mut bf_vec2,
-    terminal: *mut i32,
-) -> bf_status {
-    // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe {
-        with(world, |world| {
-            for (at, force) in (0..).zip(world.forces()) {
-                if let Force::Gravity(gravity) = force {
-                    Out::required(acceleration)?.give(gravity.acceleration().into())?;
-                    Out::required(terminal)?.give(gravity.terminal().raw())?;
-                    return Out::required(index)?.give(at);
-                }
-            }
-            Out::required(index)?.give(u32::MAX)
-        })
-    }
-}

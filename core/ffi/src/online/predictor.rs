@@ -56,8 +56,10 @@ pub struct bf_prediction {
     pub position: bf_vec2,
     /// How often a frame has moved the prediction.
     pub corrections: u32,
+    /// The ticks from an input to the first frame that shows it: the round trip and the wait at the server.
+    pub round_trip: u32,
     /// Zero.
-    pub reserved: [u32; 6],
+    pub reserved: [u32; 5],
 }
 
 /// Makes a predictor for a server that steps `rate_hz` times a second.
@@ -186,7 +188,8 @@ pub unsafe extern "C" fn bf_predictor_read(
                 server_body: core.server_body().map_or(0, packed),
                 position: core.position().unwrap_or_default().into(),
                 corrections: core.corrections(),
-                reserved: [0; 6],
+                round_trip: core.round_trip(),
+                reserved: [0; 5],
             })
         })
     }

@@ -288,6 +288,7 @@ pub unsafe extern "C" fn bf_world_scratch_bytes(
 }
 
 /// Makes a world with no forces or materials in a block of `size` bytes, which may hold anything.
+/// `bf_world_bytes` gives the size that a set-up needs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_init(
     block: *mut c_void,
@@ -317,7 +318,8 @@ pub unsafe extern "C" fn bf_world_init_with(
     })
 }
 
-/// As `bf_world_init_with`. On bare metal it links all code, and only it allows rotation, joints and polygons.
+/// As `bf_world_init_with`. On bare metal it links all code, and is needed for rotation, joints and
+/// polygons. Anywhere else, every init allows those.
 #[cfg(not(feature = "module"))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bf_world_init_all(

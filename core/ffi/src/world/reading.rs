@@ -5,7 +5,7 @@ use bitfall::{Cause, Event, Surface, Vec2};
 use super::body::{bf_body, bf_body_id, body_id, packed};
 use super::joint::{bf_joint_id, packed_joint};
 use super::limits::bf_limits;
-use super::things::{bf_particle, bf_region, bf_segment};
+use super::things::{bf_force, bf_particle, bf_region, bf_segment};
 use super::{bf_world, with};
 use crate::number::{bf_bool, bf_mask, bf_scalar, bf_share, bf_vec2, narrow};
 use crate::pointer::{Out, read};
@@ -304,6 +304,23 @@ pub unsafe extern "C" fn bf_world_segments(
     unsafe {
         with(world, |world| {
             copy(world.segments().skip(first).map(bf_segment::of), segments, capacity, count)
+        })
+    }
+}
+
+/// Copies up to `capacity` forces, from `first` on, and counts them. A world has at most 8.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bf_world_forces(
+    world: *mut bf_world,
+    first: usize,
+    forces: *mut bf_force,
+    capacity: usize,
+    count: *mut usize,
+) -> bf_status {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe {
+        with(world, |world| {
+            copy(world.forces().iter().skip(first).map(bf_force::of), forces, capacity, count)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use bitfall::{
     Air, Attractor, Burst, Debris, Emitter, Explosion, Force, Gravity, Material, MaterialId,
-    Particle, Region, Scalar, Segment, Share, Spray, Turbulence, Vortex, Wind,
+    Particle, Region, Scalar, Segment, Share, Spray, Turbulence, Vec2, Vortex, Wind,
 };
 
 use super::kinds::{bf_kind, kind};
@@ -27,6 +27,8 @@ pub const BF_FORCE_ATTRACTOR: bf_force_kind = 3;
 pub const BF_FORCE_VORTEX: bf_force_kind = 4;
 /// Eddies that come and go. On bare metal, its code comes with `bf_world_link_effects`.
 pub const BF_FORCE_TURBULENCE: bf_force_kind = 5;
+/// A force of your own, as `bf_world_forces` lists it. Only `bf_world_add_user_force` adds one.
+pub const BF_FORCE_USER: bf_force_kind = 6;
 
 /// A force. Each kind reads its own fields.
 #[derive(Clone, Copy, Default)]
@@ -60,6 +62,41 @@ pub struct bf_force {
 }
 
 impl bf_force {
+    pub(super) fn of(force: &Force) -> Self {
+        let of = |kind| Self { kind, ..Self::default() };
+        let around = |kind, center: Vec2, strength: Scalar, radius: Scalar| Self {
+            center: center.into(),
+            strength: strength.raw(),
+            radius: radius.raw(),
+            ..of(kind)
+        };
+        match force {
+            Force::Air(it) => Self { density: it.density().raw(), ..of(BF_FORCE_AIR) },
+            Force::Gravity(it) => Self {
+                acceleration: it.acceleration().into(),
+                terminal: it.terminal().raw(),
+                ..of(BF_FORCE_GRAVITY)
+            },
+            Force::Wind(it) => Self {
+                velocity: it.velocity().into(),
+                density: it.density().raw(),
+                ..of(BF_FORCE_WIND)
+            },
+            Force::Attractor(it) => {
+                around(BF_FORCE_ATTRACTOR, it.center(), it.strength(), it.radius())
+            }
+            Force::Vortex(it) => around(BF_FORCE_VORTEX, it.center(), it.strength(), it.radius()),
+            Force::Turbulence(it) => Self {
+                strength: it.strength().raw(),
+                size: it.size().raw(),
+                period: it.period().into(),
+                seed: it.seed().into(),
+                ..of(BF_FORCE_TURBULENCE)
+            },
+            _ => of(BF_FORCE_USER),
+        }
+    }
+
     pub(super) fn to_core(self) -> Result<Force> {
         unused(&self.reserved)?;
         let density = Share::from_raw(self.density);
