@@ -81,9 +81,13 @@ macro_rules! builders {
 
 /// On a small processor, puts a closure behind a pointer, so that what takes it is compiled only once.
 macro_rules! shared {
-    ($visit:ident: $($argument:ty),*) => {
+    ($visit:ident($($name:ident: $type:ty),*)) => {
         cfg_select! {
-            small_cpu => &mut { $visit } as &mut dyn FnMut($($argument),*),
+            small_cpu => &mut {
+                let mut visit = $visit;
+                // In line, the table behind the pointer would hold a second copy.
+                core::convert::identity(#[inline(never)] move |$($name: $type),*| visit($($name),*))
+            } as &mut dyn FnMut($($type),*),
             _ => $visit,
         }
     };

@@ -57,6 +57,7 @@ symbols() {
 }
 unwanted='panic|unwind|[0-9_]alloc[0-9_]|__aeabi_([fd][a-z2]|u?[il]2[fd])|[sd]f[23]$|float'
 rotation='5rigid|5joint|8rotation|TurningCode'
+unasked='6walker4tick|8Segments5sweep|4Ring5sweep'
 
 measure $m0 budget
 # The clock runs at 16 MHz, and an instruction takes a nanosecond.
@@ -68,11 +69,11 @@ hold "instructions in the worst tick" $((got[worst_cycles] * 125 / 2)) 1 110000
 hold "hits in 1,000 particle-ticks" $((1000 * got[hits] / got[particle_ticks])) 50 1000
 
 emulate $m0 manual || die "the manual's program failed"
-hold flash-manual "$(flash manual)" 1 27648
-hold flash-c "$(flash first)" 1 29696
+hold flash-manual "$(flash manual)" 1 24576
+hold flash-c "$(flash first)" 1 24576
 
 measure $m0 forces
-hold instructions-tilted "${got[tilted]}" 1 720
+hold instructions-tilted "${got[tilted]}" 1 600
 hold "the same where few reach the terminal speed" "${got[tilted_flying]}" 1 600
 hold instructions-attractor "${got[attractor]}" 1 1661
 hold instructions-settled-noisy "${got[settled_noisy]}" 1 150
@@ -80,16 +81,16 @@ hold instructions-settled-noisy "${got[settled_noisy]}" 1 150
 measure $m0 bodies
 hold instructions-one-body "${got[one_body]}" 1 650
 hold "the same where the jet comes down on it" "${got[one_body_hit]}" 1 800
-hold flash-bodies "$(flash bodies)" 1 116736
-hold stack-bodies "${got[stack]}" 1 4096
-hold "flash for discs from C" "$(flash discs)" 1 229376
+hold flash-bodies "$(flash bodies)" 1 94208
+hold stack-bodies "${got[stack]}" 1 3328
+hold "flash for discs from C" "$(flash discs)" 1 163840
 
 measure $m0 joints
-hold flash-joints "$(flash joints)" 1 212992
-hold stack-joints "${got[stack]}" 1 6144
-hold "its storage, bytes" "${got[ram]}" 1 8192
-hold instructions-joints "${got[body_tick]}" 1 350000
-hold "its worst tick" "${got[worst_tick]}" 1 2000000
+hold flash-joints "$(flash joints)" 1 182272
+hold stack-joints "${got[stack]}" 1 5632
+hold "its storage, bytes" "${got[ram]}" 1 8704
+hold instructions-joints "${got[body_tick]}" 1 270000
+hold "its worst tick" "${got[worst_tick]}" 1 1700000
 hold "hundredths of a turn that its motor made" "${got[hundredths_of_turns]}" 95 105
 
 upright=(budget manual first forces bodies discs sand)
@@ -98,9 +99,11 @@ hold "the same on a Cortex-M4" "$(symbols "$unwanted" $m4 memory)" 0 0
 hold "the same in a program that has some" "$(symbols "$unwanted" $m0 logging)" 1 1000
 hold "symbols of rotation where nothing rotates" "$(symbols $rotation $m0 "${upright[@]}" matrix)" 0 0
 hold "the same where something does" "$(symbols $rotation $m0 joints)" 1 1000
+hold "symbols of walkers and segments where there are none" "$(symbols $unasked $m0 bodies discs joints)" 0 0
+hold "the same in the C library" "$(symbols $unasked $m0 libbitfall_ffi.a)" 1 1000
 
 measure $m0 sand
-hold flash-sand $(($(flash sand) - $(flash empty))) 1 17920
+hold flash-sand $(($(flash sand) - $(flash empty))) 1 17664
 hold "sand: RAM for storage and stack, bytes" "${got[ram]}" 1 4096
 hold "sand: instructions a tick, while tilting" $((got[cycles_a_tick] * 125 / 2)) 1 900000
 hold "sand: pixels that it ends with" "${got[sand]}" 768 768

@@ -2,6 +2,7 @@
 
 use core::ffi::{c_char, c_void};
 use core::fmt::{self, Write};
+use core::ptr::NonNull;
 use core::slice;
 
 use crate::latest;
@@ -60,7 +61,7 @@ impl Rest {
     /// An array of `count` copies, if it fits. It lasts as long as the block, which its resident
     /// cannot outlive.
     pub(crate) fn take<T: Clone>(&mut self, count: usize, fill: T) -> Option<&'static mut [T]> {
-        let first = self.carve(count, size_of::<T>(), align_of::<T>(), false)?.cast::<T>();
+        let first = self.carve(count, size_of::<T>(), align_of::<T>())?.as_ptr().cast::<T>();
         // SAFETY: the bytes lie in the block, are aligned, are handed out once, and are written
         // before the slice is made.
         unsafe {
@@ -71,14 +72,21 @@ impl Rest {
 
     /// As [`take`](Self::take), with no code for each type. All zero must be a value of `T`.
     pub(crate) unsafe fn take_zeros<T>(&mut self, count: usize) -> Option<&'static mut [T]> {
-        let first = self.carve(count, size_of::<T>(), align_of::<T>(), true)?;
+        let first = self.carve_zeros(count, size_of::<T>(), align_of::<T>())?;
         // SAFETY: as in `take`.
-        Some(unsafe { slice::from_raw_parts_mut(first.cast(), count) })
+        Some(unsafe { slice::from_raw_parts_mut(first.as_ptr().cast(), count) })
+    }
+
+    #[inline(never)]
+    fn carve_zeros(&mut self, count: usize, size: usize, align: usize) -> Option<NonNull<u8>> {
+        // SAFETY: the bytes lie in the block.
+        self.carve(count, size, align)
+            .inspect(|first| unsafe { first.write_bytes(0, count * size) })
     }
 
     /// The start of `count` items. `align` is a power of two.
     #[inline(never)]
-    fn carve(&mut self, count: usize, size: usize, align: usize, zeros: bool) -> Option<*mut u8> {
+    fn carve(&mut self, count: usize, size: usize, align: usize) -> Option<NonNull<u8>> {
         let padding = self.start.addr().wrapping_neg() & (align - 1);
         let bytes = count.saturating_mul(size).saturating_add(padding);
         self.len = self.len.checked_sub(bytes)?;
@@ -86,8 +94,7 @@ impl Rest {
         unsafe {
             let start = self.start;
             self.start = start.add(bytes);
-            start.write_bytes(0, if zeros { bytes } else { 0 });
-            Some(start.add(padding))
+            NonNull::new(start.add(padding))
         }
     }
 }
@@ -100,6 +107,19 @@ pub(crate) unsafe fn settle<T: Resident>(
     handle: *mut *mut T,
     build: impl FnOnce(&mut Rest) -> Result<T>,
 ) -> Result {
+    // SAFETY: the caller gives the same promises.
+    unsafe { settle_then((block, size), needed, handle, build, |_, _| Ok(())) }
+}
+
+/// The same, for what is too large for a chip's stack: `finish` works on it where it is.
+#[inline]
+pub(crate) unsafe fn settle_then<T: Resident>(
+    (block, size): (*mut c_void, usize),
+    needed: u64,
+    handle: *mut *mut T,
+    build: impl FnOnce(&mut Rest) -> Result<T>,
+    finish: impl FnOnce(&mut T, &mut Rest) -> Result,
+) -> Result {
     const { assert!(align_of::<Head<T>>() == BF_BLOCK_ALIGN) };
     let head = block.cast::<Head<T>>();
     pointer::check(head)?;
@@ -108,11 +128,13 @@ pub(crate) unsafe fn settle<T: Resident>(
     // SAFETY: the block is aligned and has room for the head, and the caller gives all of it.
     unsafe {
         let handle = Out::required(handle)?;
-        // If `build` fails halfway, an older handle to the block must be stale.
+        // If it fails halfway, an older handle to the block must be stale.
         (&raw mut (*head).label.seal).write(0);
-        let resident = build(&mut Rest { start: head.add(1).cast(), len })?;
+        let rest = &mut Rest { start: head.add(1).cast(), len };
+        (&raw mut (*head).resident).write(build(rest)?);
+        finish(&mut (*head).resident, rest)?;
         let label = Label { seal: seal(head.cast()), kind: T::KIND, fault: BF_OK.into() };
-        head.write(Head { label, resident });
+        (&raw mut (*head).label).write(label);
         handle.give(head.cast())
     }
 }

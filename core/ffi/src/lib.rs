@@ -11,6 +11,7 @@
 #![allow(unsafe_code, reason = "this is the C boundary")]
 #![allow(non_camel_case_types, reason = "types have their C names")]
 #![allow(clippy::missing_safety_doc, reason = "one contract, stated above")]
+#![allow(clippy::wrong_self_convention, reason = "on a chip, a copy of a large struct takes flash")]
 #![cfg_attr(
     not(all(feature = "client", feature = "server", feature = "world")),
     allow(dead_code, reason = "each half uses a part of the shared helpers")
@@ -22,6 +23,9 @@ pub mod status;
 pub mod number;
 
 pub mod block;
+/// cbindgen:ignore
+#[cfg(small_cpu)]
+mod copies;
 mod latest;
 mod pointer;
 

@@ -36,6 +36,13 @@ pub(crate) unsafe fn read<T: Copy>(pointer: *const T) -> Result<T> {
     Ok(unsafe { pointer.read() })
 }
 
+/// What the caller points to, for as long as nothing is written. It spares a firmware the copy.
+pub(crate) unsafe fn view<'a, T>(pointer: *const T) -> Result<&'a T> {
+    check(pointer)?;
+    // SAFETY: as in `read`.
+    Ok(unsafe { &*pointer })
+}
+
 /// The caller's array.
 pub(crate) unsafe fn items<'a, T>(pointer: *const T, len: usize) -> Result<&'a [T]> {
     // SAFETY: `start` checks all but that the items are there, which the caller vouches for.

@@ -199,6 +199,12 @@ impl<'a> EventQueue<'a> {
         self.deaths += later.deaths;
     }
 
+    /// Goes on after `len` events that are in its slots already, and so many that were dropped.
+    #[inline]
+    pub(crate) fn resume(&mut self, len: usize, dropped: u32) {
+        (self.len, self.dropped) = (len.min(self.slots.len()), dropped);
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.len
     }
@@ -226,8 +232,18 @@ impl<'a> EventQueue<'a> {
     /// Makes the contact only if it is wanted, and fits.
     #[inline]
     pub(crate) fn push_contact(&mut self, contact: impl FnOnce() -> Contact) {
-        if !self.mutes_contacts {
+        if cfg!(small_cpu) {
+            self.push_made(&contact());
+        } else if !self.mutes_contacts {
             self.push_with(|| Event::Contact(contact()));
+        }
+    }
+
+    /// One copy for all callers.
+    #[inline(never)]
+    fn push_made(&mut self, contact: &Contact) {
+        if !self.mutes_contacts {
+            self.push_with(|| Event::Contact(*contact));
         }
     }
 

@@ -51,7 +51,8 @@ impl Bounds {
         }
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn joined(self, with: Self) -> Self {
         Self { min: each(self.min, with.min, Ord::min), max: each(self.max, with.max, Ord::max) }
     }
@@ -88,7 +89,8 @@ impl Bounds {
             && (from.y <= max.y || to.y <= max.y)
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn meets(&self, other: &Self) -> bool {
         (self.min.x <= other.max.x)
             & (other.min.x <= self.max.x)

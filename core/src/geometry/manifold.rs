@@ -143,7 +143,8 @@ impl Rounded {
 
 impl Figure<'_> {
     /// Shows `visit` each part of it that is in reach of a part of `other`.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn manifolds(
         &self,
         other: &Self,
@@ -190,7 +191,8 @@ impl Figure<'_> {
     }
 
     /// Both as convex shapes, if either is of pixels and they overlap deeply. They then part as those.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn hulls_if_deep(self, other: Self) -> (Self, Self) {
         let convex = matches!((&self, &other), (Self::Convex(_), Self::Convex(_)));
         match !convex && self.overlaps(&other, DEEP) {

@@ -43,7 +43,8 @@ pub(crate) struct Sweep {
 }
 
 impl Sweep {
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn path(&self) -> Vec2 {
         self.velocity.part(self.span)
     }

@@ -116,7 +116,8 @@ impl Ring {
 
     /// Its inside, if that is where a shape with corners of this `radius` has its centre.
     pub(crate) fn hollow(&self, center: Vec2, radius: Scalar) -> Option<Hollow> {
-        self.holds(center).then(|| Hollow((self.radius - radius).raw().max(1)))
+        self.holds(center)
+            .then(|| Hollow { radius: (self.radius - radius).raw().max(1), code: &HOLLOW })
     }
 }
 
@@ -126,25 +127,40 @@ impl Ring {
 /// the curve's doing and no impact: to take it for one would cost a fast thing a tenth of its speed
 /// in each lap.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Hollow(i32);
+pub(crate) struct Hollow {
+    radius: i32,
+    code: &'static HollowCode,
+}
+
+/// Behind pointers, so that only a program that can find a hollow links them.
+#[derive(Debug)]
+struct HollowCode {
+    split: fn(Hollow, Vec2, Vec2) -> (Vec2, Vec2),
+    lifted: fn(Hollow, Vec2, Vec2) -> Vec2,
+}
+
+static HOLLOW: HollowCode = HollowCode { split: Hollow::split_at_rim, lifted: Hollow::on_chord };
 
 impl Hollow {
     /// The raw speed away from the rim that makes a chord of one tick, at this raw speed along it.
     /// It is at most a quarter of that.
     pub(crate) fn bend(self, along: i32) -> i32 {
-        wide::div_trunc(i64::from(along).pow(2), 2 * i64::from(self.0))
+        wide::div_trunc(i64::from(along).pow(2), 2 * i64::from(self.radius))
             .min((along.abs() / 4).into()) as i32
     }
 
     /// Whether a tick at this velocity turns a thing by so much that a lap would lose over 1%.
     pub(crate) fn turns(self, normal: Normal, velocity: Vec2) -> bool {
-        normal.tangent().of(velocity).abs() > self.0 / 128
+        normal.tangent().of(velocity).abs() > self.radius / 128
     }
 
     /// Splits the velocity at a touch into what meets the rim as a flat surface, and the curve's part of
     /// the closing speed, turned outwards. Add that after the bounce, and have the sum [lifted](Self::lifted).
-    #[inline(never)]
     pub(crate) fn split(self, outward: Vec2, velocity: Vec2) -> (Vec2, Vec2) {
+        (self.code.split)(self, outward, velocity)
+    }
+
+    fn split_at_rim(self, outward: Vec2, velocity: Vec2) -> (Vec2, Vec2) {
         let normal = unit_normal(outward).0;
         let (closing, least) = (-normal.of(velocity), self.least(normal, velocity));
         // A slow thing's chords are those that the margin leaves it.
@@ -161,8 +177,11 @@ impl Hollow {
     }
 
     /// A velocity along the rim, turned onto a chord at the same speed.
-    #[inline(never)]
     pub(crate) fn lifted(self, outward: Vec2, velocity: Vec2) -> Vec2 {
+        (self.code.lifted)(self, outward, velocity)
+    }
+
+    fn on_chord(self, outward: Vec2, velocity: Vec2) -> Vec2 {
         let normal = unit_normal(outward).0;
         let (away, along) = (normal.of(velocity), normal.tangent().of(velocity));
         let least = self.least(normal, velocity).max(away);

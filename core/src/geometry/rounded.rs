@@ -153,7 +153,8 @@ impl Sum {
         Vec2::new(self.offset.x.abs(), self.offset.y.abs()).plus(-self.half)
     }
 
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn is_deeper_than(&self, depth: i32) -> bool {
         let (gap, reach) = (self.gap(), self.radius - depth);
         let outside = Vec2::new(gap.x.max(Scalar::ZERO), gap.y.max(Scalar::ZERO));
@@ -162,7 +163,8 @@ impl Sum {
     }
 
     /// The touch on the left or right side.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn side(&self, sweep: &Sweep) -> Option<Touch> {
         let exact = sweep.flush && self.radius == 0;
         let margin = if exact { 0 } else { MARGIN };

@@ -226,7 +226,8 @@ impl SegmentSlot {
         })
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn slant(&self, shape: &Rounded) -> Slant {
         let left = Vec2::new(-self.direction.y, self.direction.x);
         let outward = self.segment.facing(shape.center).unwrap_or(left);
@@ -290,6 +291,9 @@ pub(crate) struct SegmentCode {
     pub(crate) sweep: fn(&Segments<'_>, &Figure<'_>, &Sweep) -> (u32, Found),
     pub(crate) manifolds: fn(&Segments<'_>, &Figure<'_>, i32, &mut VisitManifold<'_>),
     pub(crate) enclose: fn(&Segments<'_>, Vec2) -> bool,
+    pub(crate) hide: fn(&Segments<'_>, Vec2, &[Vec2]) -> bool,
+    /// [`Ring::hollow`].
+    pub(crate) hollow: fn(&Ring, Vec2, Scalar) -> Option<Hollow>,
 }
 
 pub(crate) static SEGMENTS: SegmentCode = SegmentCode {
@@ -297,13 +301,15 @@ pub(crate) static SEGMENTS: SegmentCode = SegmentCode {
     sweep: |all, figure, sweep| all.sweep(figure, sweep),
     manifolds: |all, figure, gap, visit| all.manifolds(figure, gap, visit),
     enclose: |all, point| all.enclose(point),
+    hide: |all, from, points| all.hide(from, points),
+    hollow: Ring::hollow,
 };
 
 impl Segments<'_> {
     /// Shows `visit` each segment whose bounds meet `area`, with its index, last first.
     #[inline]
     pub(crate) fn near(&self, area: Bounds, visit: impl FnMut(u32, &SegmentSlot)) {
-        self.each_near(area, shared!(visit: u32, &SegmentSlot));
+        self.each_near(area, shared!(visit(index: u32, slot: &SegmentSlot)));
     }
 
     #[cfg_attr(small_cpu, inline(never))]
@@ -331,12 +337,22 @@ impl Segments<'_> {
             .fold(with, |all, it| all.joined(it.run))
     }
 
-    /// The inside of the circle that a surface is, if that is where a shape with corners of this `radius`
-    /// has its centre.
+    /// The circle that a surface is, if it is one.
     #[inline]
-    pub(crate) fn hollow(&self, surface: Surface, center: Vec2, radius: Scalar) -> Option<Hollow> {
+    pub(crate) fn ring(&self, surface: Surface) -> Option<Ring> {
         let Surface::Segment(index) = surface else { return None };
-        self.0.get(index as usize)?.segment.ring()?.hollow(center, radius)
+        self.0.get(index as usize)?.segment.ring()
+    }
+
+    /// Whether one of them crosses the straight moves to all of `points`.
+    fn hide(&self, from: Vec2, points: &[Vec2]) -> bool {
+        let (Some(&first), mut hidden) = (points.first(), false) else { return false };
+        self.near(Bounds::between(from, first), |_, slot| {
+            // What a circle hides from its inside is not convex.
+            hidden |= !slot.segment.round
+                && points.iter().all(|&to| slot.cross(from, to - from).is_some());
+        });
+        hidden
     }
 
     /// The first segment that a point's path meets. The time is a share of the path.

@@ -44,6 +44,7 @@ impl<M: Pixels> Stairs<M> {
     }
 
     /// The far end of the longest chord that passes over all corners before it, each by less than a pixel.
+    #[cfg_attr(small_cpu, inline(never))]
     fn chord(&self) -> Option<[i32; 2]> {
         let (mut along, mut last_tread, mut end) = (0, None, None);
         // Slopes, as a fall over a run: the gentlest to any corner, and the steepest to a pixel above one.
@@ -94,7 +95,7 @@ impl<M: Pixels> Stairs<M> {
 
 /// Shows `visit` each chord that may meet `area`, and the signs of the way to its open side.
 pub(super) fn chords(mask: impl Pixels, area: Bounds, visit: impl FnMut(&SegmentSlot, Vec2)) {
-    each_chord(mask, area, shared!(visit: &SegmentSlot, Vec2));
+    each_chord(mask, area, shared!(visit(chord: &SegmentSlot, open: Vec2)));
 }
 
 #[cfg_attr(small_cpu, inline(never))]

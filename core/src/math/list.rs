@@ -1,6 +1,32 @@
-//! Keeping short lists in order. The library's ways of doing so link code that panics.
+//! Moving and copying within lists. The library's ways of doing so link code that panics, or is large.
 
 use heapless::{LenType, Vec};
+
+/// Copies as many bytes as both have. A small processor is spared the 600 bytes of `memcpy`.
+#[inline]
+pub(crate) fn copy(to: &mut [u8], from: &[u8]) {
+    for (to, &from) in to.iter_mut().zip(from) {
+        *to = if cfg!(small_cpu) { core::hint::black_box(from) } else { from };
+    }
+}
+
+/// Copies one item over another. A small processor is spared the 1,300 bytes of `memmove`.
+#[inline]
+pub(crate) fn copy_item<T: Copy>(items: &mut [T], from: usize, to: usize) {
+    #[cfg_attr(small_cpu, inline(never))]
+    fn assign<T: Copy>(to: &mut T, from: &T) {
+        *to = *from;
+    }
+    if let Ok([from, to]) = items.get_disjoint_mut([from, to]) {
+        assign(to, from);
+    }
+}
+
+/// Sets all to zero. A small processor is spared the 200 bytes of `memset`.
+#[inline]
+pub(crate) fn clear(bytes: &mut [u8]) {
+    if cfg!(small_cpu) { bytes.fill_with(|| core::hint::black_box(0)) } else { bytes.fill(0) }
+}
 
 /// Moves the last item to `at`, and those from there on up by one.
 #[inline]

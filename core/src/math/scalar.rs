@@ -48,7 +48,8 @@ impl Scalar {
     }
 
     /// From a count of raw units that may be out of range.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) const fn from_wide(raw: i64) -> Self {
         Self::in_range(wide::saturate(raw))
     }
@@ -125,14 +126,23 @@ impl Scalar {
     }
 
     /// `self * other`, for `const` context.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     #[must_use]
     pub const fn mul_trunc(self, other: Self) -> Self {
         Self::from_wide(self.raw() as i64 * other.raw() as i64 / 65536)
     }
 
+    /// `self * other` over a count of raw units, truncated only once.
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
+    pub(crate) const fn mul_div(self, other: Self, divisor: u32) -> Self {
+        Self::from_wide(wide::div_trunc(self.raw() as i64 * other.raw() as i64, divisor as i64))
+    }
+
     /// `self / other`, for `const` context. Dividing by zero saturates, and 0 / 0 is 0.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     #[must_use]
     pub const fn div_trunc(self, other: Self) -> Self {
         Self::from_wide(wide::div_trunc((self.raw() as i64) << 16, other.raw() as i64))

@@ -112,13 +112,13 @@ impl Share {
     /// This share of a whole number, truncated towards zero.
     #[inline]
     pub const fn of_trunc(self, value: i32) -> i32 {
-        wide::scale(value, self.0, 0)
+        wide::scale::<0>(value, self.0)
     }
 
     /// This share of a whole number, to nearest, halves away from zero.
     #[inline]
     pub const fn of_round(self, value: i32) -> i32 {
-        wide::scale(value, self.0, 1 << 14)
+        wide::scale::<{ 1 << 14 }>(value, self.0)
     }
 
     /// As [`of_trunc`](Self::of_trunc), for a value below 2^63 in size.

@@ -118,19 +118,22 @@ impl Vec2 {
     }
 
     /// The size of the larger component.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn max_abs(self) -> Scalar {
         self.x.abs().max(self.y.abs())
     }
 
     /// Each component clamped to `-limit..=limit`.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) const fn clamp_axes(self, limit: Scalar) -> Self {
         Self::new(self.x.clamp_size(limit), self.y.clamp_size(limit))
     }
 
     /// This share of each component, to nearest.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) const fn part(self, share: Share) -> Self {
         Self::in_range(share.of_round(self.x.raw()), share.of_round(self.y.raw()))
     }
@@ -144,14 +147,10 @@ impl Vec2 {
             return self;
         }
         // Scaled up to 31 bits, so that the root of a short vector is as fine as any other.
-        let shift = (x.unsigned_abs() | y.unsigned_abs()).leading_zeros() - 1;
-        let (x, y) = ((x as i64) << shift, (y as i64) << shift);
-        let root_up = wide::root((x * x + y * y - 1) as u64) as i64 + 1;
-        let length = length.raw() as i64;
-        Self::new(
-            Scalar::from_wide(wide::div_trunc(x * length, root_up)),
-            Scalar::from_wide(wide::div_trunc(y * length, root_up)),
-        )
+        let shift = wide::leading_zeros(x.unsigned_abs() | y.unsigned_abs()) - 1;
+        let long = Self::in_range(x << shift, y << shift);
+        let root_up = wide::root((long.dot_wide(long) - 1) as u64) + 1;
+        Self::new(long.x.mul_div(length, root_up), long.y.mul_div(length, root_up))
     }
 
     /// Shortened to `limit` if it is longer. Clamping twice changes nothing more.
@@ -202,7 +201,8 @@ impl ops::Mul<Scalar> for Vec2 {
 
 impl ops::Mul<Share> for Vec2 {
     type Output = Self;
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn mul(self, share: Share) -> Self {
         Self::new(self.x * share, self.y * share)
     }

@@ -20,30 +20,27 @@ const fn mul_by_halves(a: u32, b: u32) -> u64 {
     (high as u64) << 32 | (second << 16 | low & 0xffff) as u64
 }
 
-/// `value * share / 2^31`, with `bias * 2^16` added to its size before that is truncated. Needs
-/// `share <= 2^31` and `bias <= 2^14`.
+/// `value * share / 2^31`, with `BIAS * 2^16` added to its size before that is truncated. Needs
+/// `share <= 2^31` and `BIAS <= 2^14`.
 #[inline]
-pub(crate) const fn scale(value: i32, share: u32, bias: u32) -> i32 {
-    debug_assert!(share <= 1 << 31 && bias <= 1 << 14);
+pub(crate) const fn scale<const BIAS: u32>(value: i32, share: u32) -> i32 {
+    debug_assert!(share <= 1 << 31 && BIAS <= 1 << 14);
     if SMALL_CPU {
-        return scale_by_halves(value, share, bias);
+        return scale_by_halves::<BIAS>(value, share);
     }
     // No branch on the sign, which is as good as random.
-    let (product, bias) = (value as i64 * share as i64, (bias as i64) << 16);
+    let (product, bias) = (value as i64 * share as i64, (BIAS as i64) << 16);
     ((product + bias + (product >> 63 & (i32::MAX as i64 - 2 * bias))) >> 31) as i32
 }
 
 #[inline(never)]
-const fn scale_by_halves(value: i32, share: u32, bias: u32) -> i32 {
-    if value == 0 || share >> 31 != 0 { value } else { scale_in_line(value, share, bias) }
-}
-
-/// As [`scale`], by 32-bit multiplies and without a call.
-#[inline]
-pub(crate) const fn scale_in_line(value: i32, share: u32, bias: u32) -> i32 {
+const fn scale_by_halves<const BIAS: u32>(value: i32, share: u32) -> i32 {
+    if value == 0 || share >> 31 != 0 {
+        return value;
+    }
     let size = value.unsigned_abs();
     let (low, high, fine, coarse) = (size & 0xffff, size >> 16, share & 0xffff, share >> 16);
-    let middle = ((low * fine) >> 16) + bias + high * fine + low * coarse;
+    let middle = ((low * fine) >> 16) + BIAS + high * fine + low * coarse;
     let size = (2 * high * coarse + (middle >> 15)) as i32;
     if value < 0 { size.wrapping_neg() } else { size }
 }
@@ -60,13 +57,6 @@ pub(crate) const fn mul_unit(value: i32, unit: i32) -> i32 {
 #[inline]
 pub(crate) const fn mul_short(a: i32, b: i16) -> i64 {
     if SMALL_CPU { mul_short_by_halves(a, b) } else { a as i64 * b as i64 }
-}
-
-/// A product that fits. A normal of pixels is short, so its first factor mostly fits 32 bits.
-#[cfg_attr(small_cpu, inline(never))]
-#[cfg_attr(not(small_cpu), inline)]
-pub(crate) const fn mul_long(a: i64, b: i16) -> i64 {
-    if SMALL_CPU && a as i32 as i64 == a { mul_short_by_halves(a as i32, b) } else { a * b as i64 }
 }
 
 #[inline]
@@ -224,7 +214,7 @@ pub(crate) const fn quick_length(x: i32, y: i32) -> u32 {
 
 /// Of a number above 0. In line, it is half the instructions of the compiler's routine.
 #[inline(always)]
-const fn leading_zeros(value: u32) -> u32 {
+pub(crate) const fn leading_zeros(value: u32) -> u32 {
     if SMALL_CPU { zeros_by_nibbles(value) } else { value.leading_zeros() }
 }
 
@@ -241,40 +231,29 @@ const fn zeros_by_nibbles(mut value: u32) -> u32 {
 /// `None` if `b` is 0.
 #[inline]
 const fn quotient(a: u64, b: u64) -> Option<u64> {
-    if !SMALL_CPU || b == 0 {
-        a.checked_div(b)
-    } else if (a | b) >> 32 == 0 {
-        Some(short_quotient(a as u32, b as u32) as u64)
-    } else {
-        Some(long_quotient(a, b))
-    }
+    if SMALL_CPU && b != 0 { Some(quotient_by_bits(a, b)) } else { a.checked_div(b) }
 }
 
 /// Long division, in a tenth of the flash of the compiler's routines. The divisor is not 0.
-macro_rules! quotient_by_bits {
-    ($($name:ident: $type:ty),*) => {$(
-        #[inline(never)]
-        const fn $name(mut rest: $type, mut divisor: $type) -> $type {
-            let (mut quotient, mut bit) = (0, 1);
-            while divisor <= rest >> 4 {
-                (divisor, bit) = (divisor << 4, bit << 4);
-            }
-            while divisor <= rest >> 1 {
-                (divisor, bit) = (divisor << 1, bit << 1);
-            }
-            loop {
-                if rest >= divisor {
-                    (rest, quotient) = (rest - divisor, quotient | bit);
-                }
-                (divisor, bit) = (divisor >> 1, bit >> 1);
-                if bit == 0 {
-                    return quotient;
-                }
-            }
+#[inline(never)]
+const fn quotient_by_bits(mut rest: u64, mut divisor: u64) -> u64 {
+    let (mut quotient, mut bit) = (0, 1);
+    while divisor <= rest >> 4 {
+        (divisor, bit) = (divisor << 4, bit << 4);
+    }
+    while divisor <= rest >> 1 {
+        (divisor, bit) = (divisor << 1, bit << 1);
+    }
+    loop {
+        if rest >= divisor {
+            (rest, quotient) = (rest - divisor, quotient | bit);
         }
-    )*};
+        (divisor, bit) = (divisor >> 1, bit >> 1);
+        if bit == 0 {
+            return quotient;
+        }
+    }
 }
-quotient_by_bits!(short_quotient: u32, long_quotient: u64);
 
 /// `a / b`, truncated towards zero. Dividing by zero gives the largest value of `a`'s sign, or 0.
 #[cfg_attr(small_cpu, inline(never))]
@@ -325,6 +304,7 @@ mod tests {
 
     #[test]
     fn the_routines_for_small_processors_equal_the_others() {
+        const HALF: u32 = 1 << 14;
         let mut random = Random::new(1);
         let mut sample = || random.next_u32() >> random.below(32);
         for _ in 0..100_000 {
@@ -334,8 +314,9 @@ mod tests {
             assert_eq!(mul_short_by_halves(long, short), i64::from(long) * i64::from(short));
             let (part, whole) = (a.min(b) / 2, a.max(b) / 2 + 1);
             assert_eq!(fraction_by_digits(part, whole), fraction(part, whole));
-            let (share, bias) = (b.min(1 << 31), (a & 1) << 14);
-            assert_eq!(scale_by_halves(long, share, bias), scale(long, share, bias));
+            let share = b.min(1 << 31);
+            assert_eq!(scale_by_halves::<0>(long, share), scale::<0>(long, share));
+            assert_eq!(scale_by_halves::<HALF>(long, share), scale::<HALF>(long, share));
             let signed = (mul(a, b) >> 1) as i64 * i64::from(long.signum());
             let exact = i128::from(signed) * i128::from(share) / (1 << 31);
             assert_eq!(i128::from(Share::from_raw(share).of_wide(signed)), exact);
@@ -352,12 +333,11 @@ mod tests {
             );
             assert_eq!(zeros_by_nibbles(a | 1), (a | 1).leading_zeros());
             assert_eq!(root_by_steps(a.into()), a.isqrt());
-            assert_eq!(long_quotient(big, other), big / other);
-            assert_eq!(short_quotient(a, b.max(1)), a / b.max(1));
+            assert_eq!(quotient_by_bits(big, other), big / other);
         }
         for value in [i32::MIN, -i32::MAX, i32::MAX] {
             for share in [(1 << 31) - 1, 1 << 31] {
-                assert_eq!(scale_by_halves(value, share, 1 << 14), scale(value, share, 1 << 14));
+                assert_eq!(scale_by_halves::<HALF>(value, share), scale::<HALF>(value, share));
             }
         }
         assert_eq!([root_by_steps(u64::MAX), root(u64::MAX)], [u32::MAX; 2]);
@@ -373,7 +353,7 @@ mod tests {
                 }
             }
         }
-        assert_eq!([1, 1 << 63].map(|b| long_quotient(1 << 63, b)), [1 << 63, 1]);
+        assert_eq!([1, 1 << 63].map(|b| quotient_by_bits(1 << 63, b)), [1 << 63, 1]);
         assert_eq!(mul_by_halves(u32::MAX, u32::MAX), u64::from(u32::MAX).pow(2));
         assert_eq!(fraction_by_digits((1 << 31) - 1, 1 << 31), (1 << 31) - 1);
     }

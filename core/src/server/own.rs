@@ -144,7 +144,9 @@ impl State {
         }
         let extent = Bounds::of_pixels(world.extent());
         if let Some(slot) = world.memory.bodies.get_mut(usize::from(id.index)) {
-            let Body { resting, blocked, teleports, lasting, velocity, .. } = self.body.clamped();
+            let mut sent = self.body;
+            sent.clamp();
+            let Body { resting, blocked, teleports, lasting, velocity, .. } = sent;
             let resting = resting && velocity == Vec2::ZERO;
             // One that rotates lies a little way into a wall, and `set_body` has moved it out.
             let bounds = Bounds::around(self.body.position, slot.body.half());

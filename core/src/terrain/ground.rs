@@ -26,7 +26,8 @@ impl Ground<'_> {
     }
 
     /// Whether a pixel is in the world and not solid.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn is_free(&self, x: i32, y: i32) -> bool {
         self.contains(x, y) && !self.mask.is_solid(x, y)
     }
@@ -49,7 +50,7 @@ impl Ground<'_> {
     #[inline(always)]
     pub(crate) fn trace(&self, from: Vec2, path: Vec2) -> Option<Crossing> {
         debug_assert!(self.contains(from.x.floor(), from.y.floor()));
-        if !self.mask.bytes().is_empty() {
+        if cfg!(small_cpu) || !self.mask.bytes().is_empty() {
             return self.obstacle(from, path);
         }
         let end = from.plus(path);
@@ -58,6 +59,10 @@ impl Ground<'_> {
 
     #[inline(always)]
     fn obstacle(&self, from: Vec2, path: Vec2) -> Option<Crossing> {
+        let end = from.plus(path);
+        if cfg!(small_cpu) && (end.x.floor(), end.y.floor()) == (from.x.floor(), from.y.floor()) {
+            return None;
+        }
         self.first_pixel(from, path, false)
     }
 
@@ -65,7 +70,7 @@ impl Ground<'_> {
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) fn first_pixel(&self, from: Vec2, path: Vec2, free: bool) -> Option<Crossing> {
-        walk(from, path, |x, y| self.is_free(x, y) == free)
+        walk(from, path, |x, y| (self.contains(x, y) && !self.mask.is_solid(x, y)) == free)
     }
 
     /// Walks only the paths that do leave the world.
@@ -96,33 +101,32 @@ impl Ground<'_> {
     pub(crate) fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
         debug_assert!((to - from).max_abs() <= Self::SHORT);
         let (x, y) = (to.x.floor(), to.y.floor());
-        if !self.contains(x, y) {
+        // A row that is not in the world is not among the bytes.
+        if x as u32 >= u32::from(self.width) {
             return false;
         }
-
         let sorted = |a: i32, b: i32| if a < b { (a, b - a) } else { (b, a - b) };
         let ((left, across), (top, down)) = (sorted(x, from.x.floor()), sorted(y, from.y.floor()));
         let (bytes, stride) = (self.mask.bytes(), self.mask.stride());
         // The box's pixels among the sixteen from the start of a byte.
         let wanted = (0xffff_8000u32 >> across & 0xffff) >> (left & 7);
-        let start = top as usize * stride + left as usize / 8;
-        match bytes.get(start..start + down as usize * stride + 2) {
-            Some(rows) => lacks(rows, stride, wanted),
-            None => bytes.is_empty(),
+        let start = (top as usize).wrapping_mul(stride).wrapping_add(left as usize / 8);
+        match bytes.get(start..start.wrapping_add(down as usize * stride + 2)) {
+            Some(rows) => solid_in_any(rows, stride) & wanted == 0,
+            None => bytes.is_empty() && self.contains(x, y),
         }
     }
 }
 
-/// Whether no row has any of the `wanted` among its first sixteen pixels.
+/// Which of their first sixteen pixels are solid in any row.
 #[cfg(any(small_cpu, test, feature = "simd"))]
 #[cfg_attr(small_cpu, inline(never))]
 #[cfg_attr(not(small_cpu), inline)]
-fn lacks(mut rows: &[u8], stride: usize, wanted: u32) -> bool {
-    let mut pixels = 0;
-    while let [high, low, ..] = *rows {
-        pixels |= u32::from(high) << 8 | u32::from(low);
-        let Some(below) = rows.get(stride..) else { break };
-        rows = below;
+fn solid_in_any(rows: &[u8], stride: usize) -> u32 {
+    let (mut at, mut highs, mut lows) = (0, 0, 0);
+    let ([_, later @ ..], [earlier @ .., _]) = (rows, rows) else { return 0 };
+    while let (Some(&high), Some(&low)) = (earlier.get(at), later.get(at)) {
+        (at, highs, lows) = (at + stride, highs | u32::from(high), lows | u32::from(low));
     }
-    pixels & wanted == 0
+    highs << 8 | lows
 }

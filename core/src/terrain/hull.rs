@@ -18,9 +18,7 @@ impl Mask<'_> {
         if self.is_level(hit) {
             return hit.face;
         }
-        let mut arms = [Arm::EMPTY; 2];
-        contour::trace_arms(self, hit, &mut arms);
-        let [back, front] = &arms;
+        let (back, front) = contour::trace_arms(self, hit);
         // Flat ground, or the top of a hill, or the bottom of a pit.
         if back.rise == front.rise {
             return hit.face;
@@ -50,8 +48,7 @@ impl Mask<'_> {
 }
 
 /// The normal of the hull's edge over the hit face.
-#[cfg_attr(small_cpu, inline(never))]
-fn spanning_edge(back: &Arm, front: &Arm, face: Normal) -> Normal {
+fn spanning_edge(back: Arm, front: Arm, face: Normal) -> Normal {
     // Each end moves to where the line from the other one touches its arm, until neither does. That
     // only ever lifts or lengthens the line, so it takes no more turns than there are corners.
     let mut start = touch(back, (1, 0));
@@ -71,18 +68,22 @@ fn spanning_edge(back: &Arm, front: &Arm, face: Normal) -> Normal {
 /// The corner of an arm that looks highest from `behind` its start, at `height`. Of equals, the
 /// farthest.
 #[cfg_attr(small_cpu, inline(never))]
-fn touch(arm: &Arm, (behind, height): Corner) -> Corner {
-    let (mut best, mut corner) = ((0, -1), (behind, -height));
-    // A riser's lower end lies under its upper one, so it is left out.
-    let mut rest = arm.runs.as_slice();
-    while let [tread, later @ ..] = rest {
-        let riser;
-        (riser, rest) = later.split_first().unwrap_or((&0, &[]));
-        let (foot, step) = (corner.1, i32::from(arm.rise) * i32::from(*riser));
-        corner = (corner.0 + i32::from(*tread), foot + step);
-        let top = foot.max(corner.1);
-        if top * best.0 >= best.1 * corner.0 {
-            best = (corner.0, top);
+fn touch(Arm { mut runs, rise }: Arm, (behind, height): Corner) -> Corner {
+    // Of a riser only the upper end counts. One that leads inwards has it on the tread before it.
+    if rise < 0 {
+        runs = runs & 0x0f_0f0f | (runs & 0xf0f0) << 8;
+    }
+    let mut next = |(along, out): Corner| {
+        let (tread, riser) = ((runs & 15) as i32, (runs >> 4 & 15) as i32);
+        runs >>= 8;
+        ((along + tread, out + rise * riser), runs == 0)
+    };
+    let (mut best, mut is_last) = next((behind, -height));
+    let mut corner = best;
+    while !is_last {
+        (corner, is_last) = next(corner);
+        if corner.1 * best.0 >= best.1 * corner.0 {
+            best = corner;
         }
     }
     (best.0 - behind, best.1 + height)

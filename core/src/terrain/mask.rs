@@ -33,7 +33,7 @@ impl<'a> Mask<'a> {
 
     /// How many bytes a mask of this size takes.
     pub const fn byte_len(width: u16, height: u16) -> usize {
-        width.div_ceil(8) as usize * height as usize
+        ((width as usize + 7) >> 3) * height as usize
     }
 
     /// In pixels.
@@ -63,7 +63,8 @@ impl<'a> Mask<'a> {
 
     #[inline]
     pub(crate) const fn stride(&self) -> usize {
-        (self.width as usize).div_ceil(8)
+        // `div_ceil` takes a branch on a small processor.
+        (self.width as usize + 7) >> 3
     }
 
     /// How many pixels of row `y` are solid in a run, of at most 56 that start with `from` and go
@@ -96,7 +97,8 @@ impl<'a> Mask<'a> {
     }
 
     /// The leftmost solid, or free, pixel of row `y` from `left` to `right`, both included.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn first(&self, solid: bool, y: i32, left: i32, right: i32) -> Option<i32> {
         let right = right.min(i32::from(self.width) - 1);
         let row = self.bytes.get(usize::try_from(y).ok()?.checked_mul(self.stride())?..)?;

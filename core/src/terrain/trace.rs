@@ -66,11 +66,11 @@ impl Mask<'_> {
 }
 
 /// The first crossing, on the way from `from` by `path`, into a pixel for which `stops` is true.
-/// The pixel of `from` is not tested.
+/// The pixel of `from` is not tested. The end of the way is in range.
 #[inline(always)]
 pub(crate) fn walk(from: Vec2, path: Vec2, stops: impl Fn(i32, i32) -> bool) -> Option<Crossing> {
     let (mut x, mut y) = (from.x.floor(), from.y.floor());
-    let end = from + path;
+    let end = from.plus(path);
     let (end_x, end_y) = (end.x.floor(), end.y.floor());
     let (step_x, step_y) = (path.x.raw() >> 31 | 1, path.y.raw() >> 31 | 1);
     let (run, rise) = (path.x.raw().abs(), path.y.raw().abs());

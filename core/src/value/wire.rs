@@ -79,13 +79,14 @@ pub(crate) trait Input: Sized {
 
     fn array<const N: usize>(&mut self) -> Option<[u8; N]>;
 
-    #[inline]
+    #[inline(always)]
     fn take<T: Wire>(&mut self) -> Option<T> {
         T::take(self)
     }
 
     /// A field that version `since` brought. In earlier bytes it has its default.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     #[cfg_attr(not(test), allow(dead_code, reason = "for fields of later versions"))]
     fn take_later<T: Wire + Default + PartialEq>(&mut self, since: u16) -> Option<T> {
         let value = if self.version().stated >= since { self.take()? } else { T::default() };
@@ -106,7 +107,8 @@ pub(crate) trait Wire: Sized {
 
 /// Implements [`Wire`], with the fields in the order given. The three forms:
 ///
-/// - `struct Type { a, b }`: fields that may hold anything.
+/// - `struct Type { a, b }`: fields that may hold anything. An `inline` attribute before it is for
+///   reading on a small processor.
 /// - `checked Type { a: A, b: B } = Type::new(a, b)`: read through methods `a()` and `b()`. Bytes
 ///   that the constructor would change are refused. Serde follows, through the same constructor.
 /// - `enum Type { 0 => Unit, 1 => Tuple(a, b), 2 => Named { a, b } }`: a byte, then the fields.
@@ -114,13 +116,14 @@ pub(crate) trait Wire: Sized {
 /// Put `#[since(2)]` before a field or variant that version 2 brought. The [`Default`] of such a
 /// field's type must mean what the lack of it meant.
 macro_rules! wire {
-    ($(struct $type:ty { $($(#[since($since:literal)])? $field:ident),* $(,)? })+) => {$(
+    ($($(#[$inline:meta])? struct $type:ty { $($(#[since($since:literal)])? $field:ident),* $(,)? })+) => {$(
         impl $crate::value::wire::Wire for $type {
             #[inline]
             fn put(&self, out: &mut impl $crate::value::wire::Visitor) {
                 $(wire!(@put out, $field, &self.$field $(, $since)?);)*
             }
 
+            $(#[cfg_attr(small_cpu, $inline)])?
             #[cfg_attr(not(small_cpu), inline)]
             fn take(input: &mut impl $crate::value::wire::Input) -> Option<Self> {
                 Some(Self { $($field: wire!(@take input $(, $since)?)?),* })
@@ -241,7 +244,7 @@ numbers! {
     Angle as u16: |n| n.raw(), Angle::from_raw, Value::Scalar(n.turns());
 }
 
-wire! { struct Vec2 { x, y } }
+wire! { #[inline(never)] struct Vec2 { x, y } }
 
 impl<T: Wire> Wire for Option<T> {
     fn put(&self, out: &mut impl Visitor) {

@@ -125,7 +125,7 @@ impl World<'_> {
         }
         self.push_particles(older, &blast, woken);
         Ok(dropped.saturating_add(
-            self.memory.links.solids.map_or(0, |solids| (solids.carve)(self, &explosion)),
+            self.memory.links.sprites.map_or(0, |sprites| (sprites.carve)(self, &explosion)),
         ))
     }
 

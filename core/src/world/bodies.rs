@@ -78,10 +78,11 @@ impl World<'_> {
     ///
     /// Fails too if its shape is bad, its material is unknown, or the world is at its limit of
     /// bodies or of sprite bytes.
-    pub fn spawn_body(&mut self, body: Body) -> Result<BodyId, Error> {
+    pub fn spawn_body(&mut self, mut body: Body) -> Result<BodyId, Error> {
         let id = self.next_body_id().ok_or(Error::Full(Store::Bodies))?;
         self.check_within_extent(body.position)?;
-        let body = Body { teleports: 0, ..self.checked(body)? };
+        self.make_fit(&mut body)?;
+        body.teleports = 0;
         let used = self.sprite_bytes().len() as u32;
         if used + body.shape.sprite_bytes() > self.limits().sprite_bytes {
             return Err(Error::Full(Store::SpriteBytes));
@@ -108,9 +109,9 @@ impl World<'_> {
     pub fn despawn_body(&mut self, id: BodyId) -> Result<(), Error> {
         let used = self.sprite_bytes().len() as u32;
         self.vacate(id)?;
-        self.remove_walker(id);
+        self.memory.links.walkers.and_then(|code| (code.remove)(self, id));
         self.memory.links.rotation.into_iter().for_each(|code| (code.remove)(self, id));
-        let bytes = self.body(id)?.shape.sprite_bytes();
+        let bytes = self.body_slot(id)?.body.shape.sprite_bytes();
         if let Some(slot) = self.memory.bodies.get_mut(usize::from(id.index)) {
             *slot = slot.vacated();
             self.memory.header.listing.note_move(id.index, slot);
@@ -124,12 +125,13 @@ impl World<'_> {
     /// Replaces all that you may set of a body. A new position is a teleport. A sprite of another
     /// size starts out all solid. A walker must stay of a kind that can walk.
     pub fn set_body(&mut self, id: BodyId, body: Body) -> Result<(), Error> {
-        let (old, used) = (self.body(id)?, self.sprite_bytes().len() as u32);
+        let (old, used) = (self.body_slot(id)?.body, self.sprite_bytes().len() as u32);
         let moved = body.position != old.position;
         if moved {
             self.check_within_extent(body.position)?;
         }
-        let mut new = self.checked(body)?;
+        let mut new = body;
+        self.make_fit(&mut new)?;
         // One that rotates lies a little way into the wall that bears it.
         if new.rotates && old.rotates && !moved && (new.shape, new.angle) == (old.shape, old.angle)
         {
@@ -165,7 +167,7 @@ impl World<'_> {
 
     /// Moves a body without a sweep, and keeps its velocity. Viewers are told not to blend.
     pub fn teleport(&mut self, id: BodyId, position: Vec2) -> Result<(), Error> {
-        self.set_body(id, Body { position, ..self.body(id)? })
+        self.set_body(id, Body { position, ..self.body_slot(id)?.body })
     }
 
     /// Sets a body's [`steer`](Body::steer), shortened to length 1 if it is longer.
@@ -180,22 +182,23 @@ impl World<'_> {
 
     /// Adds `impulse / mass` to a dynamic body's velocity.
     pub fn impulse(&mut self, id: BodyId, impulse: Vec2) -> Result<(), Error> {
-        let mass = self.body(id)?.mass_among(self.material_slots());
+        let mass = self.body_slot(id)?.body.mass_among(self.material_slots());
         self.nudge(id, |body| {
             body.velocity += if body.kinematic { Vec2::ZERO } else { impulse / mass }
         })
     }
 
     /// Changes how a body moves, and wakes it if that is a change.
-    pub(super) fn nudge(
-        &mut self,
-        id: BodyId,
-        change: impl FnOnce(&mut Body),
-    ) -> Result<(), Error> {
+    pub(super) fn nudge(&mut self, id: BodyId, change: impl FnMut(&mut Body)) -> Result<(), Error> {
+        self.nudge_by(id, shared!(change(body: &mut Body)))
+    }
+
+    #[cfg_attr(small_cpu, inline(never))]
+    fn nudge_by(&mut self, id: BodyId, mut change: impl FnMut(&mut Body)) -> Result<(), Error> {
         let body = &mut self.body_slot_mut(id)?.body;
         let before = (body.velocity, body.spin, body.steer);
         change(body);
-        *body = body.clamped();
+        body.clamp();
         body.resting &= (body.velocity, body.spin, body.steer) == before;
         Ok(())
     }
@@ -205,8 +208,8 @@ impl World<'_> {
         if is_within { Ok(()) } else { Err(Error::OutsideWorld) }
     }
 
-    /// A user's body, made fit for this world, and awake.
-    pub(super) fn checked(&self, mut body: Body) -> Result<Body, Error> {
+    /// Makes a user's body fit for this world, and awake.
+    pub(super) fn make_fit(&self, body: &mut Body) -> Result<(), Error> {
         self.material(body.material)?;
         if let Shape::Polygon(id) = &mut body.shape {
             let slot = self.outlines().polygon(*id).ok_or(Error::Unknown(Store::Polygons))?;
@@ -215,17 +218,16 @@ impl World<'_> {
         if !body.shape.is_valid() {
             return Err(Error::BadShape);
         }
-        let body = Body { resting: false, blocked: Sides::NONE, lasting: 0, ..body }.clamped();
+        (body.resting, body.blocked, body.lasting) = (false, Sides::NONE, 0);
+        body.clamp();
         match body.shape {
             _ if !body.rotates => {}
             Shape::Sprite { .. } => return Err(Error::SpriteRotates),
             _ if !self.limits().allows_rotation() => return Err(Error::Full(Store::Rotation)),
             _ => {}
         }
-        Ok(Body {
-            position: body.within_walls(body.position, &self.ground(), self.outlines()),
-            ..body
-        })
+        body.position = body.within_walls(body.position, &self.ground(), self.outlines());
+        Ok(())
     }
 
     /// Wakes what may rest on a body that is about to change.

@@ -362,7 +362,11 @@ impl World<'_> {
 
     /// The commands whose code only storage with room for solids links.
     pub(super) fn apply_to_solids(&mut self, command: &Command) -> Result<Outcome, Error> {
-        let done = |()| Outcome::Done;
+        let (done, links) = (|()| Outcome::Done, self.memory.links);
+        // With no room for something, a command fails as it does at a limit of 0.
+        let code = |world: &Self, id| world.body_slot(id).map(|_| links);
+        let walkers =
+            |world: &Self, id| code(world, id)?.walkers.ok_or(Error::Unknown(Store::Walkers));
         match *command {
             Command::SpawnBody(body) => self.spawn_body(body).map(Outcome::Body),
             Command::DespawnBody(id) => self.despawn_body(id).map(done),
@@ -371,17 +375,25 @@ impl World<'_> {
             Command::SetVelocity(id, velocity) => self.set_velocity(id, velocity).map(done),
             Command::Impulse(id, impulse) => self.impulse(id, impulse).map(done),
             Command::Teleport(id, position) => self.teleport(id, position).map(done),
-            Command::PatchSprite(id, patch) => self.patch_sprite(id, patch).map(done),
+            Command::PatchSprite(id, ref patch) => {
+                (code(self, id)?.sprites.ok_or(Error::SpriteSize)?.patch)(self, id, patch).map(done)
+            }
             Command::Shatter(id, debris) => self.shatter(id, debris).map(Outcome::Dropped),
-            Command::AddSegment(segment) => self.add_segment(segment).map(Outcome::Segment),
+            Command::AddSegment(segment) => {
+                (links.segment_calls.ok_or(Error::Full(Store::Segments))?.add)(self, segment)
+                    .map(Outcome::Segment)
+            }
             Command::ClearSegments => {
                 self.clear_segments();
                 Ok(Outcome::Done)
             }
-            Command::SetWalk(id, walk) => self.set_walk(id, walk).map(done),
-            Command::Jump(id, speed) => self.jump(id, speed).map(done),
-            Command::CutJump(id) => self.cut_jump(id).map(done),
-            Command::DropThrough(id) => self.drop_through(id).map(done),
+            Command::SetWalk(id, walk) => match code(self, id)?.walkers {
+                Some(code) => (code.set_walk)(self, id, walk).map(done),
+                None => walk.map_or(Ok(Outcome::Done), |_| Err(Error::Full(Store::Walkers))),
+            },
+            Command::Jump(id, speed) => (walkers(self, id)?.jump)(self, id, speed).map(done),
+            Command::CutJump(id) => (walkers(self, id)?.cut_jump)(self, id).map(done),
+            Command::DropThrough(id) => (walkers(self, id)?.drop_through)(self, id).map(done),
             Command::AddForce(_)
             | Command::SetForce(..)
             | Command::RemoveForce(_)

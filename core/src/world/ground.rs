@@ -2,6 +2,7 @@
 
 use super::memory::{Access, Header, MemoryRef, TerrainHome};
 use super::{Error, Setup, Terrain, World};
+use crate::math::list;
 use crate::terrain::kinds::Brush;
 use crate::terrain::kinds::tiles::Walk;
 use crate::terrain::{Ground, Mask, PixelBox, Region, SURFACE_SPAN, paint_spans};
@@ -136,12 +137,12 @@ impl World<'_> {
         let mut rows = source.chunks(stride);
         for row in stored.chunks_mut(stride) {
             match rows.next() {
-                Some(from) => row.iter_mut().zip(from).for_each(|(to, from)| *to = *from),
+                Some(from) => list::copy(row, from),
                 // Only read, where it can be: fresh pages of a large world then stay unmapped.
-                None if row.iter().fold(0, |any, byte| any | byte) == 0 => continue,
-                // A plain fill would link 200 bytes of `memset`.
-                None if cfg!(small_cpu) => row.fill_with(|| core::hint::black_box(0)),
-                None => row.fill(0),
+                None if !cfg!(small_cpu) && row.iter().fold(0, |any, byte| any | byte) == 0 => {
+                    continue;
+                }
+                None => list::clear(row),
             }
             // Bits past the width are zero, so that equal terrain is equal bytes.
             if let Some(last) = row.last_mut() {

@@ -191,7 +191,7 @@ impl World<'_> {
         };
         for index in 0..chain.links {
             self.check_inside(link(index).position)?;
-            self.checked(link(index))?;
+            self.make_fit(&mut link(index))?;
         }
         let (mut last, mut from) = (BodyId::default(), 0);
         let mut hinge =

@@ -64,7 +64,8 @@ macro_rules! declare_limits {
             pub rotation: bool,
         }
 
-        wire! { struct Limits { $($($(#[since($since)])? $field,)?)* #[since(2)] rotation } }
+        // Out of line, the copy of its padding would link 600 bytes of `memcpy`.
+        wire! { #[inline(always)] struct Limits { $($($(#[since($since)])? $field,)?)* #[since(2)] rotation } }
 
         impl Limits {
             /// Nothing at all.
@@ -74,6 +75,11 @@ macro_rules! declare_limits {
             pub const MAX: Self = Self { $($($field: $highest,)?)* rotation: true };
 
             builders! { $($($builder($field: u32);)?)* with_rotation(rotation: bool); }
+
+            /// Whether it is [`NONE`](Self::NONE), in less code than a comparison.
+            pub(crate) const fn is_none(&self) -> bool {
+                $($(self.$field |)?)* self.rotation as u32 == 0
+            }
 
             /// The stores that storage needs room for, in the order in which they are checked.
             #[doc(hidden)]

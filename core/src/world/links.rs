@@ -7,7 +7,9 @@ use super::edges::{EDGES, EDGES_WITH_SOLIDS, EdgeCode};
 use super::effects::{EFFECTS, Effects};
 use super::kinds::KindsCode;
 use super::rotation::{ROTATION, Rotation};
+use super::segments::{SEGMENT_CALLS, SegmentCalls};
 use super::solids::{SOLIDS, Solids};
+use super::sprites::{SPRITES, SpriteCode};
 use super::walkers::{WALKERS, Walkers};
 use crate::dynamics::body::solver::{WATCH, Watch};
 use crate::geometry::segment::{SEGMENTS, SegmentCode};
@@ -17,6 +19,8 @@ use crate::geometry::segment::{SEGMENTS, SegmentCode};
 pub(crate) struct Links {
     pub(crate) solids: Option<&'static Solids>,
     pub(crate) segments: Option<&'static SegmentCode>,
+    pub(crate) segment_calls: Option<&'static SegmentCalls>,
+    pub(crate) sprites: Option<&'static SpriteCode>,
     pub(crate) walkers: Option<&'static Walkers>,
     pub(crate) watch: Option<&'static Watch>,
     pub(crate) edges: Option<&'static EdgeCode>,
@@ -37,6 +41,8 @@ impl Links {
         Self {
             solids: None,
             segments: None,
+            segment_calls: None,
+            sprites: None,
             walkers: None,
             watch: None,
             edges: None,
@@ -56,7 +62,15 @@ impl Links {
     }
 
     pub(crate) const fn with_segments(self) -> Self {
-        Self { segments: Some(&SEGMENTS), ..self.with_solids() }
+        Self {
+            segments: Some(&SEGMENTS),
+            segment_calls: Some(&SEGMENT_CALLS),
+            ..self.with_solids()
+        }
+    }
+
+    pub(crate) const fn with_sprites(self) -> Self {
+        Self { sprites: Some(&SPRITES), ..self.with_solids() }
     }
 
     pub(crate) const fn with_rotation(self) -> Self {

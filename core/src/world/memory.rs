@@ -138,6 +138,7 @@ macro_rules! declare_memory {
 
         impl Memory<'_> {
             /// How many of a store its arrays have room for.
+            #[cfg_attr(small_cpu, inline(never))]
             pub(crate) fn room(&self, store: Store) -> usize {
                 match store {
                     Store::Forces => MAX_FORCES,

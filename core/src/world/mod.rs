@@ -111,6 +111,11 @@ impl<'a> World<'a> {
     /// Whether a world of this set-up is valid and fits the storage.
     pub(crate) fn check_room(&self, setup: &Setup<'_>) -> Result<(), Error> {
         setup.check()?;
+        self.check_stores(setup)
+    }
+
+    /// Whether one of a valid set-up fits the storage.
+    pub(crate) fn check_stores(&self, setup: &Setup<'_>) -> Result<(), Error> {
         for &store in Limits::STORES {
             let needed = match (store, self.memory.links.kinds) {
                 (Store::Kinds, Some(kinds)) => (kinds.bytes)(setup),
@@ -132,6 +137,7 @@ impl<'a> World<'a> {
     }
 
     /// Empties its header, and tells those who keep a copy that everything changed.
+    #[cfg_attr(small_cpu, inline(never))]
     pub(crate) fn erase(&mut self) {
         let History { terrain, segments, .. } = self.memory.header.history;
         *self.memory.header = Header::EMPTY;

@@ -2,9 +2,20 @@
 
 use super::memory::Access;
 use super::{Error, Store, World, first};
+use crate::dynamics::particle::obstacles::{ESCAPE, Escape};
 use crate::geometry::Segment;
 use crate::geometry::segment::{SegmentSlot, Segments};
 use crate::terrain::{PixelBox, SURFACE_SPAN};
+
+/// The code for segments that lies above their geometry.
+#[derive(Debug)]
+pub(crate) struct SegmentCalls {
+    pub(super) add: fn(&mut World<'_>, Segment) -> Result<u32, Error>,
+    pub(super) escape: Escape,
+}
+
+pub(super) static SEGMENT_CALLS: SegmentCalls =
+    SegmentCalls { add: |world, segment| world.add_segment(segment), escape: ESCAPE };
 
 impl<M: Access> World<'_, M> {
     /// Its segments, in the order of their indices.

@@ -93,6 +93,7 @@ impl<'a> Setup<'a> {
 
     /// How many of a store its storage needs room for.
     #[doc(hidden)]
+    #[cfg_attr(small_cpu, inline(never))]
     pub const fn room(&self, store: Store) -> usize {
         if matches!(store, Store::Kinds) { self.kind_bytes() } else { self.plain_room(store) }
     }

@@ -1,9 +1,23 @@
 //! The masks of a world's sprites, which lie end to end in the order of their bodies.
 
 use super::memory::Access;
-use super::{Error, World, first, first_mut};
+use super::{Error, Explosion, World, first, first_mut};
 use crate::dynamics::body::{Body, BodyId, Shape};
 use crate::terrain::Mask;
+
+#[derive(Debug)]
+pub(crate) struct SpriteCode {
+    pub(super) resize: fn(&mut World<'_>, usize, u32, u32) -> Option<()>,
+    pub(super) patch: fn(&mut World<'_>, BodyId, &SpritePatch) -> Result<(), Error>,
+    /// Returns how much debris was dropped.
+    pub(super) carve: fn(&mut World<'_>, &Explosion) -> u32,
+}
+
+pub(super) static SPRITES: SpriteCode = SpriteCode {
+    resize: |world, index, old, used| world.move_sprites(index, old, used),
+    patch: |world, id, patch| world.patch_sprite(id, *patch),
+    carve: |world, explosion| world.carve_sprites(explosion),
+};
 
 /// A piece of a sprite's mask that is small enough for a [`Command`](crate::Command).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +89,10 @@ impl World<'_> {
     /// Gives body `index`, whose shape has just changed, an all solid sprite in place of its `old`
     /// bytes. `used` is how many all sprites took before.
     pub(super) fn resize_sprite(&mut self, index: usize, old: u32, used: u32) -> Option<()> {
+        (self.memory.links.sprites?.resize)(self, index, old, used)
+    }
+
+    fn move_sprites(&mut self, index: usize, old: u32, used: u32) -> Option<()> {
         let (own, later) = first_mut(self.memory.bodies, self.memory.header.bodies)
             .get_mut(index..)?
             .split_first_mut()?;

@@ -67,7 +67,7 @@ macro_rules! arrays {
             contacts: [slot::ContactSlot; slot::CONTACTS_PER_BODY] = slot::ContactSlot::EMPTY,
                 list(contacts => solids::Contacts);
         }
-        SpriteBytes [SPRITE_BYTES = 0, needs with_solids] {
+        SpriteBytes [SPRITE_BYTES = 0, needs with_sprites] {
             sprites: [u8; 1] = 0, custom(=> solids::Sprites);
         }
         Segments [SEGMENTS = 0, needs with_segments] {

@@ -15,12 +15,22 @@ pub(crate) struct Walkers {
     pub(super) settle: fn(&mut Solver<'_, '_>, &mut [WalkerSlot], &[JointSlot]),
     /// After a body has been given a joint.
     pub(super) catch: fn(&mut World<'_>, BodyId),
+    pub(super) remove: fn(&mut World<'_>, BodyId) -> Option<()>,
+    pub(super) set_walk: fn(&mut World<'_>, BodyId, Option<Walk>) -> Result<(), Error>,
+    pub(super) jump: fn(&mut World<'_>, BodyId, Scalar) -> Result<(), Error>,
+    pub(super) cut_jump: fn(&mut World<'_>, BodyId) -> Result<(), Error>,
+    pub(super) drop_through: fn(&mut World<'_>, BodyId) -> Result<(), Error>,
 }
 
 pub(crate) static WALKERS: Walkers = Walkers {
     plan: walker::plan,
     settle: walker::settle,
     catch: |world, id| _ = world.tell(id, |walker| walker.air = Air::Swinging),
+    remove: |world, id| world.remove_walker(id),
+    set_walk: |world, id, walk| world.set_walk(id, walk),
+    jump: |world, id, speed| world.jump(id, speed),
+    cut_jump: |world, id| world.cut_jump(id),
+    drop_through: |world, id| world.drop_through(id),
 };
 
 impl<M: Access> World<'_, M> {
@@ -110,7 +120,7 @@ impl World<'_> {
     }
 
     /// Makes a body an ordinary one again, if it walks.
-    pub(super) fn remove_walker(&mut self, id: BodyId) -> Option<()> {
+    fn remove_walker(&mut self, id: BodyId) -> Option<()> {
         let (place, count) = (self.find_walker(id).ok()?, self.walker_slots().len());
         list::lift_to_end(self.memory.walkers.get_mut(..count)?, place);
         self.memory.header.walkers -= 1;

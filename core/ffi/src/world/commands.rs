@@ -6,7 +6,7 @@ use super::things::{
 };
 use super::{bf_world, with};
 use crate::number::narrow;
-use crate::pointer::{Out, read};
+use crate::pointer::{Out, read, view};
 use crate::status::bf_status;
 
 /// Adds a force at the end of the list, which is applied in order. `index` is optional.
@@ -19,7 +19,7 @@ pub unsafe extern "C" fn bf_world_add_force(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(world, |world| {
-            Out::optional(index)?.give(world.add_force(read(force)?.to_core()?)?.into())
+            Out::optional(index)?.give(world.add_force(view(force)?.to_core()?)?.into())
         })
     }
 }
@@ -33,7 +33,7 @@ pub unsafe extern "C" fn bf_world_set_force(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        with(world, |world| Ok(world.set_force(narrow(index, "index")?, read(force)?.to_core()?)?))
+        with(world, |world| Ok(world.set_force(narrow(index, "index")?, view(force)?.to_core()?)?))
     }
 }
 
@@ -54,7 +54,7 @@ pub unsafe extern "C" fn bf_world_add_material(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(world, |world| {
-            Out::optional(id)?.give(world.add_material(read(material)?.to_core()?)?.0.into())
+            Out::optional(id)?.give(world.add_material(view(material)?.to_core()?)?.0.into())
         })
     }
 }
@@ -68,7 +68,7 @@ pub unsafe extern "C" fn bf_world_set_material(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        with(world, |world| Ok(world.set_material(material_id(id)?, read(material)?.to_core()?)?))
+        with(world, |world| Ok(world.set_material(material_id(id)?, view(material)?.to_core()?)?))
     }
 }
 
@@ -116,7 +116,7 @@ pub unsafe extern "C" fn bf_world_spray(
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
         with(world, |world| {
-            Out::optional(dropped)?.give(world.spray(read(spray)?.to_core()?, count)?)
+            Out::optional(dropped)?.give(world.spray(view(spray)?.to_core()?, count)?)
         })
     }
 }

@@ -80,9 +80,8 @@ impl From<Limits> for bf_limits {
 }
 
 impl bf_limits {
-    /// These limits, but for those that `list` gives.
-    pub(super) fn to_core(self, list: &[bf_limit]) -> Result<Limits> {
-        let mut limits = Limits::new()
+    pub(super) fn to_core(self) -> Limits {
+        Limits::new()
             .with_particles(self.particles)
             .with_materials(self.materials)
             .with_emitters(self.emitters)
@@ -95,16 +94,27 @@ impl bf_limits {
             .with_effects(self.effects)
             .with_joints(self.joints.into())
             .with_polygons(self.polygons.into())
-            .with_rotation(self.rotation != 0);
+            .with_rotation(self.rotation != 0)
+    }
+}
+
+/// What changes the limits of a set-up. It is code, so that a firmware that gives no list links none for one.
+pub(super) type Amend<'a> = &'a dyn Fn(&mut Limits) -> Result;
+
+pub(super) const AS_GIVEN: Amend<'static> = &|_| Ok(());
+
+/// Replaces the limits that `list` gives.
+pub(super) fn replacing(list: &[bf_limit]) -> impl Fn(&mut Limits) -> Result {
+    move |limits| {
         for limit in list {
             if limit.store == BF_STORE_ROTATION {
                 limits.rotation = limit.count != 0;
                 continue;
             }
             let row = STORES.iter().find(|row| row.0 == limit.store);
-            *row.ok_or(Fault::Range("store"))?.1(&mut limits) = limit.count;
+            *row.ok_or(Fault::Range("store"))?.1(limits) = limit.count;
         }
-        Ok(limits)
+        Ok(())
     }
 }
 
@@ -137,28 +147,47 @@ pub const BF_STORE_POLYGONS: bf_store = 11;
 /// 0 or 1. With this or either of the last two, each body takes `BF_ROTATION_BYTES` more.
 pub const BF_STORE_ROTATION: bf_store = 12;
 
-/// A store, its limit in the core, and the bytes of a block that each of its things takes.
-type Row = (bf_store, fn(&mut Limits) -> &mut u32, usize);
+/// A store, and its limit in the core.
+type Row = (bf_store, fn(&mut Limits) -> &mut u32);
 
 const STORES: &[Row] = &[
-    (BF_STORE_PARTICLES, |limits| &mut limits.particles, fits(Store::Particles, BF_PARTICLE_BYTES)),
-    (BF_STORE_MATERIALS, |limits| &mut limits.materials, fits(Store::Materials, BF_SLOT_BYTES)),
-    (BF_STORE_EMITTERS, |limits| &mut limits.emitters, fits(Store::Emitters, BF_SLOT_BYTES)),
-    (BF_STORE_EVENTS, |limits| &mut limits.events, fits(Store::Events, BF_SLOT_BYTES)),
-    (BF_STORE_BODIES, |limits| &mut limits.bodies, fits(Store::Bodies, BF_BODY_BYTES)),
-    (BF_STORE_SPRITE_BYTES, |limits| &mut limits.sprite_bytes, fits(Store::SpriteBytes, 1)),
-    (BF_STORE_SEGMENTS, |limits| &mut limits.segments, fits(Store::Segments, BF_SLOT_BYTES)),
-    (BF_STORE_WALKERS, |limits| &mut limits.walkers, fits(Store::Walkers, BF_WALKER_BYTES)),
-    (BF_STORE_OVERLAPS, |limits| &mut limits.overlaps, fits(Store::Overlaps, BF_OVERLAP_BYTES)),
-    (BF_STORE_EFFECTS, |limits| &mut limits.effects, fits(Store::Effects, BF_EFFECT_BYTES)),
-    (BF_STORE_JOINTS, |limits| &mut limits.joints, fits(Store::Joints, BF_JOINT_BYTES)),
-    (BF_STORE_POLYGONS, |limits| &mut limits.polygons, fits(Store::Polygons, BF_POLYGON_BYTES)),
+    (BF_STORE_PARTICLES, |limits| &mut limits.particles),
+    (BF_STORE_MATERIALS, |limits| &mut limits.materials),
+    (BF_STORE_EMITTERS, |limits| &mut limits.emitters),
+    (BF_STORE_EVENTS, |limits| &mut limits.events),
+    (BF_STORE_BODIES, |limits| &mut limits.bodies),
+    (BF_STORE_SPRITE_BYTES, |limits| &mut limits.sprite_bytes),
+    (BF_STORE_SEGMENTS, |limits| &mut limits.segments),
+    (BF_STORE_WALKERS, |limits| &mut limits.walkers),
+    (BF_STORE_OVERLAPS, |limits| &mut limits.overlaps),
+    (BF_STORE_EFFECTS, |limits| &mut limits.effects),
+    (BF_STORE_JOINTS, |limits| &mut limits.joints),
+    (BF_STORE_POLYGONS, |limits| &mut limits.polygons),
+];
+
+/// The bytes of a block that each thing of a store takes.
+const BYTES: [(Store, u16); STORES.len() + 3] = [
+    fits(Store::Particles, BF_PARTICLE_BYTES),
+    fits(Store::Materials, BF_SLOT_BYTES),
+    fits(Store::Emitters, BF_SLOT_BYTES),
+    fits(Store::Events, BF_SLOT_BYTES),
+    fits(Store::Bodies, BF_BODY_BYTES),
+    fits(Store::SpriteBytes, 1),
+    fits(Store::Segments, BF_SLOT_BYTES),
+    fits(Store::Walkers, BF_WALKER_BYTES),
+    fits(Store::Overlaps, BF_OVERLAP_BYTES),
+    fits(Store::Effects, BF_EFFECT_BYTES),
+    fits(Store::Joints, BF_JOINT_BYTES),
+    fits(Store::Polygons, BF_POLYGON_BYTES),
+    fits(Store::Rotation, BF_ROTATION_BYTES),
+    fits(Store::Terrain, 1),
+    fits(Store::Kinds, 1),
 ];
 
 /// Programs hold these sizes, so the core must go on fitting them.
-const fn fits(store: Store, bytes: usize) -> usize {
-    assert!(slot_bytes(store) <= bytes);
-    bytes
+const fn fits(store: Store, bytes: usize) -> (Store, u16) {
+    assert!(slot_bytes(store) <= bytes && bytes <= u16::MAX as usize);
+    (store, bytes as u16)
 }
 
 const _: () = assert!(
@@ -181,13 +210,11 @@ pub(super) fn listed(mut limits: Limits) -> impl Iterator<Item = bf_limit> + Clo
     let rotation = bf_limit { store: BF_STORE_ROTATION, count: limits.rotation.into() };
     STORES
         .iter()
-        .map(move |&(store, field, _)| bf_limit { store, count: *field(&mut limits) })
+        .map(move |&(store, field)| bf_limit { store, count: *field(&mut limits) })
         .chain([rotation])
 }
 
-/// What the things take of a block.
-pub(super) fn bytes(limits: Limits) -> u64 {
-    let rotors = Setup::new(1, 1, limits).room(Store::Rotation) as u64;
-    let each = listed(limits).zip(STORES).map(|(limit, row)| u64::from(limit.count) * row.2 as u64);
-    each.sum::<u64>() + rotors * const { fits(Store::Rotation, BF_ROTATION_BYTES) as u64 }
+/// What the things and the terrain take of a block.
+pub(super) fn bytes(setup: &Setup<'_>) -> u64 {
+    BYTES.iter().map(|&(store, each)| setup.room(store) as u64 * u64::from(each)).sum()
 }

@@ -48,12 +48,12 @@ use core::ptr;
 use bitfall::storage::{Allocated, Allocator, Code, Memory, MemoryRef, SurfaceSlot};
 use bitfall::{Dropped, Mask, Setup, Storage, Terrain, World};
 
-use self::limits::bf_limit;
+use self::limits::{AS_GIVEN, Amend, bf_limit, replacing};
 use self::open::{Journal, Open};
 use self::setup::bf_setup;
 use crate::block::{self, Resident, Rest};
 use crate::number::{bf_mask, to_size};
-use crate::pointer::{Out, items, read};
+use crate::pointer::{Out, items, read, view};
 use crate::status::{BF_ERROR_NOT_LINKED, BF_ERROR_SHORT_BLOCK, Result, attempt, bf_status};
 
 /// What a world of nothing takes of its block.
@@ -103,9 +103,11 @@ impl Resident for bf_world {
 /// On bare metal a world starts with the least code, and is given more by the calls that need it. The
 /// linker then drops what no call of the program names.
 const ALL_CODE: Code = if cfg!(feature = "solids") { Code::ALL } else { Code::NO_SOLIDS };
-/// What a body, a segment or a saved state needs. A world with room for rotation has all code from its start.
-const SOLIDS_CODE: Code =
-    if cfg!(all(feature = "solids", target_os = "none")) { Code::UPRIGHT } else { ALL_CODE };
+
+/// What a call that needs `code` brings. A world with room for rotation has all code from its start.
+const fn solids(code: Code) -> Code {
+    if cfg!(all(feature = "solids", target_os = "none")) { code } else { ALL_CODE }
+}
 
 impl Allocator for Rest {
     const SOLIDS: bool = cfg!(feature = "solids");
@@ -137,31 +139,28 @@ impl Room {
         Self(Setup::new(setup.width, setup.height, setup.limits).with_terrain(terrain))
     }
 
-    fn bytes(self) -> u64 {
-        limits::bytes(self.0.limits)
-            + (BF_WORLD_BASE_BYTES + self.0.terrain_bytes() + self.0.kind_bytes()) as u64
+    fn bytes(&self) -> u64 {
+        limits::bytes(&self.0) + BF_WORLD_BASE_BYTES as u64
     }
 
-    /// Storage that holds no world yet, with as much as the block has left of the scratch that
-    /// `stepped` has a use for.
-    fn take(self, stepped: Option<&Setup<'_>>, rest: &mut Rest) -> Option<bf_world> {
-        let (clearance, surfaces) =
-            stepped.map_or((0, 0), |setup| (setup.clearance_bytes(), setup.surface_slots()));
-        Some(bf_world {
+    /// Storage that has this room once it is [allocated](bf_world::allocate).
+    #[inline]
+    fn empty(self) -> bf_world {
+        bf_world {
             room: self,
             journal: Journal::default(),
-            arrays: Allocated::new(rest, &self.0)?,
-            clearance: rest.take(clearance.min(rest.room_for::<u8>()), 0)?,
-            surfaces: match surfaces.min(rest.room_for::<SurfaceSlot>()) {
-                0 => &mut [],
-                count => rest.take(count, SurfaceSlot::default())?,
-            },
+            arrays: Allocated::empty(),
+            clearance: &mut [],
+            surfaces: &mut [],
             #[cfg(target_arch = "x86_64")]
-            batches: match stepped.map_or(0, batch_words).min(rest.room_for::<i32>()) {
-                0 => &mut [],
-                count => rest.take(count, 0)?,
-            },
-        })
+            batches: &mut [],
+        }
+    }
+
+    /// Storage that holds no world yet, and is not to be stepped.
+    fn take(self, rest: &mut Rest) -> Option<bf_world> {
+        let mut storage = self.empty();
+        storage.arrays.allocate(rest, &self.0).map(|()| storage)
     }
 }
 
@@ -191,6 +190,22 @@ impl Storage for bf_world {
 }
 
 impl bf_world {
+    /// Takes its arrays, and as much as the block has left of the scratch that `setup` has a use for.
+    fn allocate(&mut self, setup: &Setup<'_>, rest: &mut Rest) -> Option<()> {
+        self.arrays.allocate(rest, &self.room.0)?;
+        if let count @ 1.. = setup.clearance_bytes().min(rest.room_for::<u8>()) {
+            self.clearance = rest.take(count, 0)?;
+        }
+        if let count @ 1.. = setup.surface_slots().min(rest.room_for::<SurfaceSlot>()) {
+            self.surfaces = rest.take(count, SurfaceSlot::default())?;
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let count @ 1.. = batch_words(setup).min(rest.room_for::<i32>()) {
+            self.batches = rest.take(count, 0)?;
+        }
+        Some(())
+    }
+
     fn open<T>(&mut self, call: impl FnOnce(&mut Open<'_>) -> T) -> T {
         let (journal, code) = (core::mem::take(&mut self.journal), self.arrays.code);
         let mut open = Open { unrecorded: World::open(self), journal, code };
@@ -202,7 +217,7 @@ impl bf_world {
     /// For a call that puts any other world in its place.
     pub(crate) fn replaced(&mut self) -> Result<&mut Self> {
         self.journal.check_idle()?;
-        self.arrays.code = self.arrays.code.or(SOLIDS_CODE);
+        self.arrays.code = self.arrays.code.or(const { solids(Code::UPRIGHT) });
         Ok(self)
     }
 }
@@ -269,7 +284,8 @@ pub unsafe extern "C" fn bf_world_bytes_with(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {
-        let (bytes, setup) = (Out::required(bytes)?, read(setup)?.to_core(items(limits, count)?)?);
+        let (bytes, setup) =
+            (Out::required(bytes)?, read(setup)?.to_core(&replacing(items(limits, count)?))?);
         bytes.give(to_size(Room::of(&setup).bytes())?)
     })
 }
@@ -282,7 +298,7 @@ pub unsafe extern "C" fn bf_world_scratch_bytes(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {
-        let (bytes, setup) = (Out::required(bytes)?, read(setup)?.to_core(&[])?);
+        let (bytes, setup) = (Out::required(bytes)?, read(setup)?.to_core(AS_GIVEN)?);
         bytes.give(terrain_scratch(&setup) + batch_words(&setup) * size_of::<i32>())
     })
 }
@@ -297,7 +313,7 @@ pub unsafe extern "C" fn bf_world_init(
     world: *mut *mut bf_world,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    attempt(|| unsafe { init((block, size), setup, &[], Rest::CODE, world) })
+    attempt(|| unsafe { init((block, size), setup, AS_GIVEN, Rest::CODE, world) })
 }
 
 /// As `bf_world_init`, with a list of limits that replace those of the set-up, in order. A store
@@ -314,7 +330,13 @@ pub unsafe extern "C" fn bf_world_init_with(
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
     attempt(|| unsafe {
-        init((block, size), setup, items(limits, count)?, Rest::CODE.or(Code::NO_SOLIDS), world)
+        init(
+            (block, size),
+            setup,
+            &replacing(items(limits, count)?),
+            Rest::CODE.or(Code::NO_SOLIDS),
+            world,
+        )
     })
 }
 
@@ -331,32 +353,35 @@ pub unsafe extern "C" fn bf_world_init_all(
     world: *mut *mut bf_world,
 ) -> bf_status {
     // SAFETY: the caller keeps the header's rules for pointers.
-    attempt(|| unsafe { init((block, size), setup, items(limits, count)?, ALL_CODE, world) })
+    attempt(|| unsafe {
+        init((block, size), setup, &replacing(items(limits, count)?), ALL_CODE, world)
+    })
 }
 
 #[inline]
 unsafe fn init(
     (block, size): (*mut c_void, usize),
     setup: *const bf_setup,
-    limits: &[bf_limit],
+    amend: Amend<'_>,
     code: Code,
     world: *mut *mut bf_world,
 ) -> Result {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe {
-        let setup = read(setup)?;
+        let setup = view(setup)?;
         setup.mask.check_apart(ptr::slice_from_raw_parts(block.cast(), size))?;
-        let setup = setup.to_core(limits)?;
-        if !code.is_enough_for(&setup) {
+        let setup = setup.to_core(amend);
+        let setup = setup.as_ref().map_err(|&fault| fault)?;
+        if !code.is_enough_for(setup) {
             return Err(BF_ERROR_NOT_LINKED.into());
         }
-        let room = Room::of(&setup);
-        block::settle((block, size), room.bytes(), world, |rest| {
-            let mut storage = room.take(Some(&setup), rest).ok_or(BF_ERROR_SHORT_BLOCK)?;
+        let room = Room::of(setup);
+        let create = |storage: &mut bf_world, rest: &mut Rest| {
+            storage.allocate(setup, rest).ok_or(BF_ERROR_SHORT_BLOCK)?;
             storage.arrays.code = code;
-            World::create(&mut storage, &setup)?;
-            Ok(storage)
-        })
+            World::create(storage, setup).err().map_or(Ok(()), |error| Err(error.into()))
+        };
+        block::settle_then((block, size), room.bytes(), world, |_| Ok(room.empty()), create)
     }
 }
 

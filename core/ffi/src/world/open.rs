@@ -5,9 +5,9 @@ use core::ops::Deref;
 use bitfall::storage::Code;
 use bitfall::*;
 
-use super::SOLIDS_CODE;
 #[cfg(not(feature = "module"))]
 pub(crate) use super::journal::Journal;
+use super::solids;
 #[cfg(feature = "module")]
 pub(crate) use crate::module::journal::Journal;
 
@@ -62,7 +62,7 @@ impl Open<'_> {
         fill_with(region: Region, kind: Kind) -> () = FillWith;
         explode(explosion: Explosion) -> u32 = Explode;
 
-        spawn_body(body: Body) -> BodyId = SpawnBody, SOLIDS_CODE;
+        spawn_body(body: Body) -> BodyId = SpawnBody, const { solids(Code::BODIES) };
         despawn_body(id: BodyId) -> () = DespawnBody;
         set_body(id: BodyId, body: Body) -> () = SetBody;
         steer(id: BodyId, steer: Vec2) -> () = Steer;
@@ -82,9 +82,9 @@ impl Open<'_> {
         set_target(id: JointId, target: Vec2) -> () = SetTarget;
         add_chain(chain: Chain) -> BodyId = AddChain;
 
-        add_segment(segment: Segment) -> u32 = AddSegment, SOLIDS_CODE;
+        add_segment(segment: Segment) -> u32 = AddSegment, const { solids(Code::SEGMENTS) };
 
-        set_walk(id: BodyId, walk: Option<Walk>) -> () = SetWalk;
+        set_walk(id: BodyId, walk: Option<Walk>) -> () = SetWalk, const { solids(Code::UPRIGHT) };
         jump(id: BodyId, speed: Scalar) -> () = Jump;
         cut_jump(id: BodyId) -> () = CutJump;
         drop_through(id: BodyId) -> () = DropThrough;
@@ -122,7 +122,7 @@ impl Open<'_> {
     }
 
     pub(crate) fn spawn_sprite(&mut self, body: Body, mask: Mask<'_>) -> Result<BodyId, Error> {
-        self.link(SOLIDS_CODE);
+        self.link(const { solids(Code::BODIES) });
         let (id, mut body) = (self.unrecorded.spawn_sprite(body, mask)?, body);
         body.shape = Shape::of(mask);
         self.journal.applied([Command::SpawnBody(body)].into_iter().chain(patches(id, mask)));

@@ -250,8 +250,8 @@ pub unsafe extern "C" fn bf_world_positions(
     unsafe {
         with(world, |world| {
             let columns = world.particle_columns();
-            let list = columns.x.iter().zip(columns.y).skip(first).map(|(&x, &y)| bf_vec2 { x, y });
-            copy(list, positions, capacity, count)
+            let [x, y] = [columns.x, columns.y].map(|all| all.get(first..).unwrap_or_default());
+            copy(x.iter().zip(y).map(|(&x, &y)| bf_vec2 { x, y }), positions, capacity, count)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use bitfall::{Edge, Edges, Error, Limits, Setup, Terrain};
 
-use super::limits::{bf_limit, bf_limits};
+use super::limits::{Amend, bf_limits};
 use crate::number::{bf_mask, unused};
 use crate::status::{Fault, Result};
 
@@ -76,13 +76,14 @@ pub struct bf_setup {
 }
 
 impl bf_setup {
-    /// A set-up that has passed the core's check. What `list` gives replaces its own limits.
-    pub(super) unsafe fn to_core(self, list: &[bf_limit]) -> Result<Setup<'static>> {
+    /// A set-up that has passed the core's check.
+    pub(super) unsafe fn to_core(&self, amend: Amend<'_>) -> Result<Setup<'static>> {
         unused(&self.reserved)?;
         let side = |side| u16::try_from(side).map_err(|_| Error::BadSize);
-        let limits = self.limits.to_core(list)?;
+        let limits = self.limits.to_core();
         let mut setup =
             Setup::new(side(self.width)?, side(self.height)?, limits).with_seed(self.seed);
+        amend(&mut setup.limits)?;
         let edge = |edge: bf_edges| EDGES.get(edge as usize).copied().ok_or(Fault::Range("edges"));
         let bf_each_edge { left, right, top, bottom } = self.each_edge;
         setup.edges = match self.edges {
@@ -131,9 +132,7 @@ impl bf_setup {
 /// A walled world with seed 1, no terrain, 4 materials, 2 emitters and 16 events.
 #[unsafe(no_mangle)]
 pub extern "C" fn bf_default_setup(width: u32, height: u32, particles: u32) -> bf_setup {
-    bf_setup {
-        width,
-        height,
-        ..bf_setup::of(&Setup::new(0, 0, Limits::new().with_particles(particles)))
-    }
+    let Setup { seed, limits, .. } = Setup::new(0, 0, Limits::new().with_particles(particles));
+    let (edges, terrain) = (BF_EDGES_WALL, BF_TERRAIN_NONE);
+    bf_setup { seed, width, height, limits: limits.into(), edges, terrain, ..bf_setup::default() }
 }

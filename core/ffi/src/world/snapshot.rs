@@ -4,6 +4,7 @@ use core::ffi::c_void;
 use core::ptr;
 
 use bitfall::rollback::Snapshot;
+use bitfall::storage::Code;
 use bitfall::{Setup, Terrain, World};
 
 use super::open::Journal;
@@ -64,9 +65,9 @@ pub unsafe extern "C" fn bf_snapshot_init(
         let fits = |room: &Room| room.bytes() <= size as u64;
         let room = Some(full_room(world)).filter(fits).unwrap_or(world.room);
         block::settle((block, size), room.bytes(), snapshot, |rest| {
-            let mut storage = room.take(None, rest).ok_or(BF_ERROR_SHORT_BLOCK)?;
+            let mut storage = room.take(rest).ok_or(BF_ERROR_SHORT_BLOCK)?;
             // It may come to hold any world that it has room for.
-            storage.arrays.code = world.arrays.code.or(super::SOLIDS_CODE);
+            storage.arrays.code = world.arrays.code.or(const { super::solids(Code::UPRIGHT) });
             let mut snapshot = Snapshot::new(storage);
             snapshot.take_detached(&World::read(world))?;
             Ok(bf_snapshot(snapshot, world.journal.kept()))

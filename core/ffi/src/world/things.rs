@@ -97,11 +97,12 @@ impl bf_force {
         }
     }
 
-    pub(super) fn to_core(self) -> Result<Force> {
+    pub(super) fn to_core(&self) -> Result<Force> {
         unused(&self.reserved)?;
         let density = Share::from_raw(self.density);
-        let [terminal, strength, radius] =
-            [self.terminal, self.strength, self.radius].map(Scalar::from_raw);
+        let (terminal, strength) =
+            (Scalar::from_raw(self.terminal), Scalar::from_raw(self.strength));
+        let radius = Scalar::from_raw(self.radius);
         Ok(match self.kind {
             BF_FORCE_AIR => Air::new(density).into(),
             BF_FORCE_GRAVITY => Gravity::new(self.acceleration.into(), terminal).into(),
@@ -166,7 +167,7 @@ pub struct bf_material {
 }
 
 impl bf_material {
-    pub(super) fn to_core(self) -> Result<Material> {
+    pub(super) fn to_core(&self) -> Result<Material> {
         unused(&self.reserved)?;
         let material = Material::new()
             .with_mass(Scalar::from_raw(self.mass))
@@ -266,7 +267,7 @@ pub struct bf_spray {
 }
 
 impl bf_spray {
-    pub(super) fn to_core(self) -> Result<Spray> {
+    pub(super) fn to_core(&self) -> Result<Spray> {
         unused(&self.reserved)?;
         Ok(Spray::new(self.origin.into(), material_id(self.material)?)
             .with_size(self.size.into())

@@ -52,7 +52,8 @@ impl<'a> Agenda<'a> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn set(&mut self, index: usize, mut key: u64) {
         let mut node = self.0.len() / 2 + index;
         // Going all the way is quicker than a wrong guess at where it could stop.

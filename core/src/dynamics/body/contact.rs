@@ -1,6 +1,6 @@
 //! Lasting contacts, and the impulses that they carry from one tick to the next.
 
-use crate::math::{Normal, Share};
+use crate::math::{Normal, Share, list};
 
 /// The room for contacts that comes with room for a body. What touches what is a planar graph, which has
 /// fewer than three edges for each vertex.
@@ -76,7 +76,11 @@ impl Contacts<'_> {
     pub(super) fn renew(&mut self) -> usize {
         let len = core::mem::take(&mut self.len).min(self.slots.len());
         let start = self.slots.len() - len;
-        self.slots.copy_within(..len, start);
+        if cfg!(small_cpu) {
+            (0..len).rev().for_each(|index| list::copy_item(self.slots, index, start + index));
+        } else {
+            self.slots.copy_within(..len, start);
+        }
         start
     }
 
@@ -99,8 +103,9 @@ impl Contacts<'_> {
 
     pub(super) fn retain(&mut self, keeps: impl Fn(&ContactSlot) -> bool) {
         for index in 0..core::mem::take(&mut self.len) {
-            if let Some(&contact) = self.slots.get(index).filter(|contact| keeps(contact)) {
-                self.push(contact);
+            if self.slots.get(index).is_some_and(&keeps) {
+                list::copy_item(self.slots, index, self.len);
+                self.len += 1;
             }
         }
     }

@@ -59,7 +59,8 @@ impl Shape {
     }
 
     /// Its width and height. For a polygon, those of the circle that it turns in.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub fn size(&self) -> Vec2 {
         match *self {
             Self::Box(size) => size,
@@ -70,6 +71,7 @@ impl Shape {
     }
 
     /// How much it takes of [`Limits::sprite_bytes`](crate::Limits::sprite_bytes).
+    #[cfg_attr(small_cpu, inline(never))]
     pub const fn sprite_bytes(&self) -> u32 {
         match *self {
             Self::Sprite { width, height } => Mask::byte_len(width, height) as u32,
@@ -124,6 +126,7 @@ impl Sides {
     }
 
     /// The side that `direction` mostly points to. A diagonal counts as up or down.
+    #[cfg_attr(small_cpu, inline(never))]
     pub(crate) fn towards(direction: Vec2) -> Self {
         match (direction.x.abs() > direction.y.abs(), direction.x, direction.y) {
             (true, x, _) if x < Scalar::ZERO => Self::LEFT,
@@ -134,7 +137,8 @@ impl Sides {
     }
 
     /// The side that a surface with this normal is on.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn behind(normal: Normal) -> Self {
         Self::towards(Vec2::in_range(-i32::from(normal.x), -i32::from(normal.y)))
     }
@@ -299,21 +303,24 @@ impl Body {
         with_user(user: [u8; 4]);
     }
 
-    /// With every number in its range.
-    pub(crate) fn clamped(self) -> Self {
-        let rotates = self.rotates || matches!(self.shape, Shape::Polygon(_));
-        Self {
-            velocity: self.velocity.clamp_axes(MAX_SPEED),
-            mass: self.mass.map(|mass| if mass > Scalar::ZERO { mass } else { Scalar::ONE }),
-            steer: self.steer.clamp_length(Scalar::ONE),
-            thrust: self.thrust.clamp_size(MAX_SPEED),
-            step_height: self.step_height.max(Scalar::ZERO).min(MAX_STEP_HEIGHT),
-            blocked: Sides(self.blocked.0 & 15),
-            rotates,
-            // Only what has lasting contacts is kept from the sweep, which cannot turn.
-            lasting: self.lasting.max(u8::from(rotates && !self.kinematic)),
-            ..self
+    /// Brings each number into its range. Returns whether all were there.
+    #[cfg_attr(small_cpu, inline(never))]
+    pub(crate) fn clamp(&mut self) -> bool {
+        fn set<T: Copy + PartialEq>(field: &mut T, value: T) -> bool {
+            core::mem::replace(field, value) == value
         }
+        let Self { velocity, steer, thrust, step_height, blocked, lasting, .. } = *self;
+        let rotates = self.rotates || matches!(self.shape, Shape::Polygon(_));
+        let mass = self.mass.as_mut().filter(|mass| **mass <= Scalar::ZERO);
+        mass.is_none_or(|mass| set(mass, Scalar::ONE))
+            & set(&mut self.velocity, velocity.clamp_axes(MAX_SPEED))
+            & set(&mut self.steer, steer.clamp_length(Scalar::ONE))
+            & set(&mut self.thrust, thrust.clamp_size(MAX_SPEED))
+            & set(&mut self.step_height, step_height.max(Scalar::ZERO).min(MAX_STEP_HEIGHT))
+            & set(&mut self.blocked, Sides(blocked.0 & 15))
+            & set(&mut self.rotates, rotates)
+            // Only what has lasting contacts is kept from the sweep, which cannot turn.
+            & set(&mut self.lasting, lasting.max(u8::from(rotates && !self.kinematic)))
     }
 
     /// Half the size of an upright box that holds it at any angle that it can have.
@@ -342,18 +349,17 @@ impl Body {
         forces: &[Force],
         read: impl FnOnce(&MaterialSlot) -> T,
     ) -> T {
-        let (mut slot, mut own);
+        let (mut slot, own);
         slot = MaterialSlot::of(materials, self.material);
         if let Some(mass) = self.mass {
-            own = *slot;
-            own.material = own.material.with_mass(mass);
-            own.refresh(forces);
+            own = slot.with_mass(mass, forces);
             slot = &own;
         }
         read(slot)
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn mass_among(&self, materials: &[MaterialSlot]) -> Scalar {
         self.mass.unwrap_or(MaterialSlot::of(materials, self.material).material.mass())
     }
@@ -365,7 +371,8 @@ impl Body {
     }
 
     /// Whether the two meet and stop each other, and do not just report it.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn stops(&self, other: &Self) -> bool {
         self.meets(other) && !(self.sensor || other.sensor || (self.kinematic && other.kinematic))
     }

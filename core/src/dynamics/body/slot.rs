@@ -238,7 +238,8 @@ impl BodySlot {
     }
 
     /// Its [`area`](Self::area) and a pixel more, which holds all that it nearly touches.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn surroundings(&self) -> Area {
         let half = self.body.half().plus(Vec2::from_int(1, 1));
         Area::swept(self.body.position, self.course.end, half)
@@ -251,7 +252,8 @@ impl BodySlot {
     }
 
     /// All that it could touch on its way from one place to another.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) fn bounds_between(&self, from: Vec2, to: Vec2) -> Bounds {
         let (way, half) =
             (Bounds::between(from, to), self.body.half().plus(Vec2::in_range(SLOP, SLOP)));

@@ -37,8 +37,15 @@ impl Impact {
         bounce: Share,
         friction: Share,
     ) -> Vec2 {
+        debug_assert!(normal != Normal::NONE);
         let true_velocity = velocity.plus(self.lead);
         let keep = friction.complement();
+        if cfg!(small_cpu) {
+            let normal = shortened(normal);
+            return self
+                .react_in_words(true_velocity, normal, bounce, keep)
+                .unwrap_or_else(|| self.react_aslant(true_velocity, normal, bounce, keep));
+        }
         // Whole raw units suffice on an axis, which spares the divisions.
         if normal.x == 0 || normal.y == 0 {
             let sign = i32::from(normal.x.signum() + normal.y.signum());
@@ -54,17 +61,54 @@ impl Impact {
             let (x, y) = select_unpredictable(level, (along, out), (out, along));
             return Vec2::from_raw(x, y);
         }
+        self.react_aslant(true_velocity, normal, bounce, keep)
+    }
+
+    /// The same for any normal, with the share of its speed along the surface that it keeps.
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
+    fn react_aslant(
+        &self,
+        true_velocity: Vec2,
+        normal: Normal,
+        bounce: Share,
+        keep: Share,
+    ) -> Vec2 {
         let rebound = bounce.of_wide(-normal.across(true_velocity)) - normal.across(self.lead);
         let out = take_off(rebound, normal.across(self.pull));
         let along = keep.of_wide(normal.along(true_velocity)) - normal.along(self.lead);
         let squared = i32::from(normal.x).pow(2) + i32::from(normal.y).pow(2);
         let (x, y) = (normal.x, normal.y);
         let component = |scaled| Scalar::from_wide(wide::div_trunc(scaled, squared.into()));
-        let times = wide::mul_long;
+        let times = |long: i64, short: i16| long * i64::from(short);
         Vec2::new(
             component(times(out, x) - times(along, y)),
             component(times(out, y) + times(along, x)),
         )
+    }
+
+    /// The same in 32 bits, if those are enough. They are for pixels, at up to 8 a tick.
+    #[inline]
+    fn react_in_words(
+        &self,
+        true_velocity: Vec2,
+        normal: Normal,
+        bounce: Share,
+        keep: Share,
+    ) -> Option<Vec2> {
+        let (x, y) = (i32::from(normal.x), i32::from(normal.y));
+        let (squared, span) =
+            (x * x + y * y, |it: Vec2| (it.x.raw() + (1 << 19)) | (it.y.raw() + (1 << 19)));
+        if squared >> 9 != 0 || (span(true_velocity) | span(self.pull)) >> 20 != 0 {
+            return None;
+        }
+        let across = |it: Vec2| it.x.raw() * x + it.y.raw() * y;
+        let along = |it: Vec2| it.y.raw() * x - it.x.raw() * y;
+        let rebound = bounce.of_trunc(-across(true_velocity)) - across(self.lead);
+        let out = if rebound > 0 && 2 * rebound > -across(self.pull) { rebound } else { 0 };
+        let along = keep.of_trunc(along(true_velocity)) - along(self.lead);
+        let [x, y] = div_both([out * x - along * y, out * y + along * x], squared as u32);
+        Some(Vec2::in_range(x, y))
     }
 
     /// The velocity of a thing that gives up `left` of its tick. It keeps no speed from a fall that
@@ -95,6 +139,31 @@ impl Impact {
     }
 }
 
+/// One that is on an axis at length 1, so that the way for any normal rounds as that for an axis does.
+#[inline]
+fn shortened(Normal { x, y }: Normal) -> Normal {
+    match (x, y) {
+        (0, _) => Normal { x, y: y.signum() },
+        (_, 0) => Normal { x: x.signum(), y },
+        _ => Normal { x, y },
+    }
+}
+
+/// Both of `parts` over `divisor`, truncated, by one reciprocal.
+#[inline]
+fn div_both(parts: [i32; 2], divisor: u32) -> [i32; 2] {
+    if divisor <= 1 {
+        return parts;
+    }
+    let inverse = Share::from_ratio(1, divisor);
+    parts.map(|part| {
+        // At most one short.
+        let guess = inverse.of_trunc(part);
+        let rest = (part - guess * divisor as i32).unsigned_abs();
+        if rest < divisor { guess } else { guess + (part >> 31 | 1) }
+    })
+}
+
 /// The speed away from a surface, or 0 where the pull would bring it back within the tick.
 #[inline]
 fn take_off(rebound: i64, pull_away: i64) -> i64 {
@@ -110,6 +179,36 @@ impl Material {
         let glides = self.friction() == Share::ZERO && shear == 0 && normal.along(velocity) != 0;
         slow && !glides
             && pressure > 0
-            && shear << 16 <= pressure.saturating_mul(self.grip().raw().into())
+            && shear <= Share::from_raw(self.grip().raw() as u32).of_wide(pressure << 15)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Random;
+
+    #[test]
+    fn the_ways_of_a_small_processor_give_the_same_bounce() {
+        let (mut random, mut in_words) = (Random::new(1), 0);
+        for _ in 0..100_000 {
+            let [velocity, pull] = [(); 2].map(|()| {
+                let most = Scalar::from_raw(1 << (12 + random.below(9)));
+                Vec2::new(random.spread(most), random.spread(most))
+            });
+            let [x, y] = [(); 2].map(|()| (random.below(41) as i16 - 20) / (1 << random.below(3)));
+            let y = if (x, y) == (0, 0) { 1 << 13 } else { y };
+            let [left, bounce, friction] = [(); 3].map(|()| random.share());
+            let impact = Impact::new(pull, left);
+            let (true_velocity, keep) = (velocity.plus(impact.lead), friction.complement());
+            let expected = impact.react(velocity, Normal { x, y }, bounce, friction);
+            let normal = shortened(Normal { x, y });
+            assert_eq!(impact.react_aslant(true_velocity, normal, bounce, keep), expected);
+            if let Some(quick) = impact.react_in_words(true_velocity, normal, bounce, keep) {
+                assert_eq!(quick, expected);
+                in_words += 1;
+            }
+        }
+        assert!(in_words > 50_000, "{in_words}");
     }
 }

@@ -248,7 +248,8 @@ pub(super) struct Way {
 
 impl Way {
     /// At a length in raw units.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn times(&self, length: i32) -> Vec2 {
         Vec2::in_range(wide::mul_unit(length, self.x), wide::mul_unit(length, self.y))
     }

@@ -127,22 +127,54 @@ impl Gravity {
     }
 
     /// As [`capped`](Self::capped), with no short cut.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn braked(&self, velocity: Vec2) -> Option<Vec2> {
-        let (Vec2 { x, y }, way) = (velocity, self.direction);
-        if self.is_upright() {
-            return (y > self.terminal).then(|| self.braked_upright(velocity));
+        let excess = self.excess(velocity);
+        (excess > 0).then(|| self.slowed(velocity, excess))
+    }
+
+    /// The speed of a fall in units of 2^-27, if no axis is faster than 8. It is at most 2^17 short.
+    #[cfg(any(small_cpu, test))]
+    #[inline]
+    pub(crate) fn rough_fall(&self, Vec2 { x, y }: Vec2) -> i32 {
+        (x.raw() >> 5) * self.direction.x.raw() + (y.raw() >> 5) * self.direction.y.raw()
+    }
+
+    /// The most that [`rough_fall`](Self::rough_fall) can be for a fall that is sure to meet no cap.
+    #[cfg(any(small_cpu, test))]
+    pub(crate) fn rough_terminal(&self) -> i32 {
+        (self.terminal.raw().min(12 << 16) << 11) - (1 << 17)
+    }
+
+    /// By how many raw units a fall is faster than the cap.
+    #[cfg_attr(small_cpu, inline(never))]
+    fn excess(&self, Vec2 { x, y }: Vec2) -> i32 {
+        if self.terminal == MAX_SPEED && !self.is_upright() {
+            return 0;
         }
         // The dot product in 32 bits: the forces keep each axis below 2^28.
-        let (x, y, way_x, way_y) = (x.raw(), y.raw(), way.x.raw(), way.y.raw());
-        let fine = (x & 0x3fff) * way_x + (y & 0x3fff) * way_y;
-        let fall = ((x >> 14) * way_x + (y >> 14) * way_y + (fine >> 14)) >> 2;
-        let excess = (fall - self.terminal.raw()).min(self.brake());
-        if excess <= 0 || self.terminal == MAX_SPEED {
-            return None;
+        let (x, y, way) = (x.raw(), y.raw(), self.direction);
+        let fine = (x & 0x3fff) * way.x.raw() + (y & 0x3fff) * way.y.raw();
+        let fall = ((x >> 14) * way.x.raw() + (y >> 14) * way.y.raw() + (fine >> 14)) >> 2;
+        fall - self.terminal.raw()
+    }
+
+    #[inline(never)]
+    fn slowed(&self, Vec2 { x, y }: Vec2, excess: i32) -> Vec2 {
+        let (Vec2 { x: pull_x, y: pull_y }, way) = (self.acceleration, self.direction);
+        // In a steady fall it is no more than the pull gave, and one multiply is enough.
+        if excess >> 15 == 0 && excess <= pull_x.raw().abs() + pull_y.raw().abs() {
+            let less = |speed: Scalar, way: Scalar| speed.raw() - excess * way.raw() / (1 << 16);
+            return Vec2::in_range(less(x, way.x), less(y, way.y));
         }
-        let part = |way| wide::mul_unit(excess, way);
-        Some(Vec2::in_range(x - part(way_x), y - part(way_y)))
+        self.slowed_hard(Vec2 { x, y }, excess)
+    }
+
+    #[cfg_attr(small_cpu, inline(never))]
+    fn slowed_hard(&self, Vec2 { x, y }: Vec2, excess: i32) -> Vec2 {
+        let (excess, way) = (excess.min(self.brake()), self.direction);
+        let less = |speed: Scalar, way: Scalar| speed.raw() - wide::mul_unit(excess, way.raw());
+        Vec2::in_range(less(x, way.x), less(y, way.y))
     }
 
     /// How far it has strayed once it becomes `new`, having strayed by `drift`. `None` if that is more

@@ -25,7 +25,7 @@ pub use vortex::Vortex;
 use crate::dynamics::contact::{Material, MaterialId};
 use crate::dynamics::effect::{Effect, OnHit};
 pub(crate) use crate::math::MAX_SPEED;
-use crate::math::{Retime, Share, Vec2};
+use crate::math::{Retime, Scalar, Share, Vec2};
 use crate::value::wire::wire;
 
 /// How many forces a world holds.
@@ -172,6 +172,15 @@ impl MaterialSlot {
     #[inline]
     pub(crate) fn of(slots: &[Self], id: MaterialId) -> &Self {
         slots.get(usize::from(id.0)).unwrap_or(&Self::EMPTY)
+    }
+
+    /// The same material at another mass.
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
+    pub(crate) fn with_mass(&self, mass: Scalar, forces: &[Force]) -> Self {
+        let mut own = Self { material: self.material.with_mass(mass), ..*self };
+        own.refresh(forces);
+        own
     }
 
     /// Must follow every change to the material or the forces.

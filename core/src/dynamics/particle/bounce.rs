@@ -108,6 +108,7 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
     }
 
     /// Moves up to a body or a segment, and reacts to it.
+    #[cfg_attr(small_cpu, inline(never))]
     fn meet_obstacle(&mut self, obstacle: &ObstacleHit, events: &mut EventQueue<'_>) {
         let from = self.row.position;
         let path = self.row.velocity.part(obstacle.time);

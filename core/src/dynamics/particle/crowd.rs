@@ -74,7 +74,7 @@ mod boxes {
             Self(boxes)
         }
 
-        #[inline(always)]
+        #[inline(never)]
         pub(crate) fn may_meet(&self, from: Vec2, to: Vec2) -> bool {
             self.0.iter().any(|area| area.spans(from, to))
         }

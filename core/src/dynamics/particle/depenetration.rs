@@ -6,6 +6,17 @@ use crate::math::{Scalar, Share, Vec2};
 use crate::terrain::Ground;
 use crate::terrain::trace::{nearest_in_pixel, walk};
 
+/// Lets colliders choose the code for a particle's way out.
+pub(super) trait Escapes: Colliders + Sized {
+    /// As [`escape`].
+    #[inline(always)]
+    fn escape(&self, ground: &Ground<'_>, from: Vec2, velocity: Vec2) -> Option<Vec2> {
+        escape(ground, self, from, velocity)
+    }
+}
+
+impl Escapes for () {}
+
 /// The first free point along `velocity`, or else the nearest one, within [`ESCAPE_REACH`]. Points
 /// behind a segment do not count.
 #[cold]

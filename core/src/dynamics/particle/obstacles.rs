@@ -1,6 +1,7 @@
 //! Bodies and segments, as particles see them.
 
 use super::crowd::Crowd;
+use super::depenetration::{Escapes, escape};
 use super::flight::{Flight, Obstacles, die};
 use super::store::Row;
 use super::time_of_impact::{Colliders, ObstacleHit};
@@ -13,14 +14,21 @@ use crate::dynamics::force::Driven;
 use crate::geometry::{Bounds, Figure, Rounded, Sweep, Touch};
 use crate::handle::Surface;
 use crate::math::{MAX_SPEED, Scalar, Share, Vec2};
-use crate::terrain::PixelBox;
+use crate::terrain::{Ground, PixelBox};
+
+/// The way out of terrain among segments. It is a pointer, so that only storage with room for those links it.
+pub(crate) type Escape = fn(&Ground<'_>, &Surroundings<'_>, Vec2, Vec2) -> Option<Vec2>;
+
+pub(crate) const ESCAPE: Escape =
+    |ground, among, from, velocity| escape(ground, among, from, velocity);
 
 /// A particle sees each body move in one straight line through the tick, and never pushes it.
 pub(crate) struct Surroundings<'a> {
     slots: &'a [BodySlot],
     /// Lists each body under [`Self::area`].
     grid: &'a Grid<&'a mut [u64]>,
-    scenery: Scenery<'a>,
+    scenery: &'a Scenery<'a>,
+    escape: Option<Escape>,
     crowd: Crowd,
     #[cfg(any(small_cpu, test))]
     bounds: Bounds,
@@ -38,16 +46,19 @@ impl<'a> Surroundings<'a> {
         slot.bounds_between(slot.course.start, slot.body.position)
     }
 
+    #[cfg_attr(small_cpu, inline(never))]
     pub(crate) fn new(
         slots: &'a [BodySlot],
         grid: &'a Grid<&'a mut [u64]>,
-        scenery: Scenery<'a>,
+        scenery: &'a Scenery<'a>,
+        escape: Option<Escape>,
     ) -> Self {
         let areas = slots.iter().filter(|slot| slot.stops_particles()).map(Self::area);
         Self {
             slots,
             grid,
             scenery,
+            escape: escape.filter(|_| !scenery.segments.0.is_empty()),
             #[cfg(any(small_cpu, test))]
             bounds: match areas.clone().reduce(Bounds::joined) {
                 Some(bodies) if scenery.segments.0.is_empty() => bodies.grown(super::crowd::MARGIN),
@@ -103,12 +114,17 @@ impl<'a> Surroundings<'a> {
             time: touch.time,
             outward: touch.outward,
             drift,
-            hollow: self.scenery.segments.hollow(surface, from, Scalar::ZERO),
+            hollow: self
+                .scenery
+                .segments
+                .ring(surface)
+                .and_then(|ring| (self.scenery.segment_code?.hollow)(&ring, from, Scalar::ZERO)),
         })
     }
 
     /// The first segment on a path.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn cross(&self, from: Vec2, path: Vec2) -> Option<(u32, Touch)> {
         (self.scenery.code_for_segments()?.cross)(&self.scenery.segments, from, path)
     }
@@ -132,7 +148,7 @@ impl<'a> Surroundings<'a> {
 }
 
 /// What may come to cover a particle.
-pub(super) trait Covers<'a>: Colliders + Sized {
+pub(super) trait Covers<'a>: Escapes {
     /// The first body that a point is inside, at the end of the tick.
     fn cover(&self, point: Vec2) -> Option<Figure<'a>>;
 
@@ -189,6 +205,7 @@ impl<'a> Covers<'a> for Surroundings<'a> {
         self.slots.get(first).map(figure)
     }
 
+    #[cfg_attr(small_cpu, inline(never))]
     fn is_disturbed(&self, point: Vec2) -> bool {
         let (spot, mut disturbed) = (Bounds::between(point, point), false);
         if self.crowd.may_meet(point, point) {
@@ -235,7 +252,8 @@ impl Colliders for Surroundings<'_> {
         obstacle
     }
 
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn first(&self, from: Vec2, velocity: Vec2, path: Vec2, left: Share) -> Option<ObstacleHit> {
         if self.is_far(from, from.plus(path)) {
             None
@@ -250,12 +268,16 @@ impl Colliders for Surroundings<'_> {
     }
 
     fn hides(&self, from: Vec2, points: &[Vec2]) -> bool {
-        let (Some(&first), mut hidden) = (points.first(), false) else { return false };
-        self.scenery.segments.near(Bounds::between(from, first), |_, slot| {
-            // What a circle hides from its inside is not convex.
-            hidden |= !slot.segment.round
-                && points.iter().all(|&to| slot.cross(from, to - from).is_some());
-        });
-        hidden
+        let code = self.scenery.code_for_segments();
+        code.is_some_and(|code| (code.hide)(&self.scenery.segments, from, points))
+    }
+}
+
+impl Escapes for Surroundings<'_> {
+    fn escape(&self, ground: &Ground<'_>, from: Vec2, velocity: Vec2) -> Option<Vec2> {
+        match self.escape {
+            Some(escape) => escape(ground, self, from, velocity),
+            None => escape(ground, &(), from, velocity),
+        }
     }
 }

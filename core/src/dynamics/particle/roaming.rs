@@ -3,6 +3,7 @@
 //! Within its tick a particle goes on past a seam, among the images of what is there. It is put
 //! back into the world at the end.
 
+use super::depenetration::Escapes;
 use super::flight::{Flight, Obstacles};
 use super::obstacles::{Covers, Surroundings};
 use super::store::Row;
@@ -72,6 +73,8 @@ impl<'a, 'b> Roaming<&'b Surroundings<'a>> {
         Self::around(solids, ground, solids.hull())
     }
 }
+
+impl<C: Colliders> Escapes for Roaming<&C> {}
 
 impl<C: Colliders> Colliders for Roaming<&C> {
     type Hit = C::Hit;

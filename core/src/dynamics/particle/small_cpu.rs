@@ -1,13 +1,12 @@
 //! Free flight for processors with few registers. It gives the bits of [`Flight::advance`], to
-//! which it leaves every particle that does anything else. It spares a Cortex-M0 two fifths of
-//! a fountain's instructions, for 800 bytes of flash.
+//! which it leaves every particle that does anything else.
 
 use super::flight::{Flight, Obstacles};
-use super::store::{ColumnsMut, Row};
+use super::store::{ColumnsMut, Status};
 use crate::dynamics::event::EventQueue;
 use crate::dynamics::force::{Driven, Gravity, MAX_SPEED, MaterialSlot};
 use crate::geometry::Bounds;
-use crate::math::{Scalar, Share, Vec2, wide};
+use crate::math::{Scalar, Share, Vec2};
 use crate::terrain::Ground;
 
 /// The fastest that is dealt with here, in raw units.
@@ -48,8 +47,10 @@ struct Lane<'a> {
     /// Whether there is air, if the forces are air and then gravity, either of which may be missing.
     air: Option<bool>,
     gravity: &'a Gravity,
-    /// While the sizes of its components add up to no more, a velocity is brisk and meets no cap.
+    /// While its [rough fall](Gravity::rough_fall) is no more than this, a velocity meets no cap.
     calm: i32,
+    /// The last particle that did meet one.
+    capped: usize,
     /// Holds all that there is to meet besides pixels.
     crowd: Option<&'a Bounds>,
 }
@@ -58,79 +59,96 @@ impl<'a> Lane<'a> {
     fn of(flight: &'a Flight<'_>) -> Self {
         let (air, gravity) = flight.field.air_and_gravity().unzip();
         let gravity = gravity.flatten().unwrap_or(&const { Gravity::new(Vec2::ZERO, MAX_SPEED) });
-        let (calm, crowd) =
-            (gravity.terminal().raw().min(BRISK), flight.obstacles.map(Obstacles::bounds));
-        Self { index: 0, driven: None, air, gravity, calm, crowd }
+        let crowd = flight.obstacles.map(Obstacles::bounds);
+        let calm = gravity.rough_terminal();
+        Self { index: 0, driven: None, air, gravity, calm, capped: usize::MAX, crowd }
     }
 
     /// Moves on the particles that only age, rest or fly through empty space, and stops at the first
     /// that does not. `None` past the last.
     #[inline(never)]
     fn run(&mut self, flight: &Flight<'_>, columns: &mut ColumnsMut<'_>) -> Option<()> {
-        let len = columns.len();
+        let ColumnsMut { x, y, vx, vy, status: statuses } = columns;
+        let len = statuses.len();
         // One length for all five spares four checks on each particle.
-        let (x, y) = (columns.x.get_mut(..len)?, columns.y.get_mut(..len)?);
-        let (vx, vy) = (columns.vx.get_mut(..len)?, columns.vy.get_mut(..len)?);
-        let mut columns = ColumnsMut { x, y, vx, vy, status: columns.status };
+        if x.len() != len || y.len() != len || vx.len() != len || vy.len() != len {
+            return None;
+        }
         let mut index = self.index;
         loop {
-            let Row { position: from, velocity, mut status } = columns.get(index)?;
-            if status.ticks() == 1 {
-                break;
+            // Else the compiler steps a pointer for each column, and has no registers for those.
+            index = core::hint::black_box(index);
+            let mut status = Status(*statuses.get(index)?);
+            match status.ticks() {
+                0 => {}
+                1 => break,
+                _ => status.0 -= 1,
             }
-            status.0 -= i32::from(status.ticks() != 0);
+            let (x, y) = (x.get_mut(index)?, y.get_mut(index)?);
             if status.is_resting() {
-                if !flight.may_sleep || self.is_blocked(flight, from, from) {
+                let at = Vec2::in_range(*x, *y);
+                if !flight.may_sleep || self.is_blocked(flight, at, at) {
                     break;
                 }
-                *columns.status.get_mut(index)? = status.0;
             } else {
+                let (vx, vy) = (vx.get_mut(index)?, vy.get_mut(index)?);
                 let Some(slot) = flight.materials.get(usize::from(status.material().0)) else {
                     break;
                 };
-                let (velocity, pull, brisk) = self.drive(flight, from, velocity, slot);
-                let position = from.plus(velocity);
-                if !brisk
-                    || self.is_blocked(flight, from, position)
-                    || !flight.ground.is_clear(from, position)
-                {
-                    self.index = index;
-                    self.driven = Some(Driven { velocity: velocity.clamp_axes(MAX_SPEED), pull });
+                let (from, velocity) = (|| Vec2::in_range(*x, *y), Vec2::in_range(*vx, *vy));
+                let Some(velocity) = self.drive(flight, (index, from), velocity, slot) else {
+                    break;
+                };
+                let (from, to) = (from(), from().plus(velocity));
+                if self.is_blocked(flight, from, to) || !flight.ground.is_clear(from, to) {
+                    self.stop(index, velocity);
                     return Some(());
                 }
-                columns.set(index, Row { position, velocity, status });
+                (*x, *y, *vx, *vy) = (to.x.raw(), to.y.raw(), velocity.x.raw(), velocity.y.raw());
             }
+            *statuses.get_mut(index)? = status.0;
             index += 1;
         }
         (self.index, self.driven) = (index, None);
         Some(())
     }
 
-    /// The velocity and the pull of `Field::drive`, and whether the velocity is brisk.
+    /// The velocity of `Field::drive`. `None` leaves the particle to that, if it is not brisk.
     #[inline]
     fn drive(
-        &self,
+        &mut self,
         flight: &Flight<'_>,
-        position: Vec2,
-        mut velocity: Vec2,
+        (index, from): (usize, impl Fn() -> Vec2),
+        velocity: Vec2,
         slot: &MaterialSlot,
-    ) -> (Vec2, Vec2, bool) {
-        let mut pull = self.gravity.acceleration();
-        if let Some(air) = self.air {
-            if air {
-                velocity = slowed(velocity, slot.kept[0]);
+    ) -> Option<Vec2> {
+        let velocity = match self.air {
+            Some(true) => slowed(velocity, slot.kept[0])?,
+            Some(false) => velocity,
+            None => {
+                return brisk(
+                    self.driven.insert(flight.field.drive(from(), velocity, slot)).velocity,
+                );
             }
-            velocity = velocity.plus(pull);
-            if size(velocity) <= self.calm {
-                return (velocity, pull, true);
-            }
-            if let Some(capped) = self.gravity.braked(velocity) {
-                (velocity, pull) = (capped, Vec2::ZERO);
-            }
-        } else {
-            Driven { velocity, pull } = flight.field.drive(position, velocity, slot);
+        };
+        let velocity = brisk(velocity.plus(self.gravity.acceleration()))?;
+        if self.gravity.rough_fall(velocity) > self.calm
+            && let Some(velocity) = self.gravity.braked(velocity)
+        {
+            self.capped = index;
+            return brisk(velocity);
         }
-        (velocity, pull, size(velocity) <= BRISK)
+        Some(velocity)
+    }
+
+    /// Stops at a particle that has been driven to `velocity`.
+    #[inline]
+    fn stop(&mut self, index: usize, velocity: Vec2) {
+        self.index = index;
+        if self.air.is_some() {
+            let pull = if self.capped == index { Vec2::ZERO } else { self.gravity.acceleration() };
+            self.driven = Some(Driven { velocity, pull });
+        }
     }
 
     #[inline(always)]
@@ -145,14 +163,22 @@ fn is_clear(flight: &Flight<'_>, from: Vec2, to: Vec2) -> bool {
 }
 
 #[inline]
-fn size(velocity: Vec2) -> i32 {
-    velocity.x.raw().abs() + velocity.y.raw().abs()
+fn brisk(velocity: Vec2) -> Option<Vec2> {
+    const { assert!(BRISK.count_ones() == 1) };
+    let bits = (velocity.x.raw() + BRISK) | (velocity.y.raw() + BRISK);
+    (0..2 * BRISK).contains(&bits).then_some(velocity)
 }
 
+/// `velocity * kept`, if three multiplies on each axis are enough for that.
 #[inline]
-fn slowed(velocity: Vec2, kept: Share) -> Vec2 {
-    let part = |speed: Scalar| wide::scale_in_line(speed.raw(), kept.raw(), 0);
-    Vec2::in_range(part(velocity.x), part(velocity.y))
+fn slowed(Vec2 { x, y }: Vec2, kept: Share) -> Option<Vec2> {
+    let (fine, middle, coarse) = (kept.raw() & 0xff, kept.raw() >> 8 & 0xfff, kept.raw() >> 20);
+    let part = |speed: Scalar| {
+        let (size, sign) = (speed.raw().unsigned_abs(), speed.raw() >> 31);
+        let size = (((((size * fine) >> 8) + size * middle) >> 12) + size * coarse) >> 11;
+        (size as i32 ^ sign) - sign
+    };
+    ((x.raw().abs() | y.raw().abs()) >> 20 == 0).then(|| Vec2::in_range(part(x), part(y)))
 }
 
 #[cfg(test)]

@@ -134,10 +134,12 @@ impl<'a> Columns<'a> {
     /// The first `len` particles of a block that holds five equal arrays.
     #[inline]
     pub(crate) fn of(words: &'a [i32], len: usize) -> Self {
-        let capacity = capacity(words);
-        let column =
-            |index| words.get(index * capacity..index * capacity + len).unwrap_or_default();
-        Self { x: column(0), y: column(1), vx: column(2), vy: column(3), status: column(4) }
+        let (capacity, mut columns) = (capacity(words), [&[][..]; WORDS]);
+        for (index, column) in columns.iter_mut().enumerate() {
+            *column = words.get(index * capacity..index * capacity + len).unwrap_or_default();
+        }
+        let [x, y, vx, vy, status] = columns;
+        Self { x, y, vx, vy, status }
     }
 
     #[inline]
@@ -253,7 +255,7 @@ impl<'a> ColumnsMut<'a> {
                 break;
             };
             (index, len) = (index + offset, len - 1);
-            self.get(len).and_then(|last| self.set(index, last));
+            self.copy(len, index);
         }
         len
     }
@@ -261,8 +263,17 @@ impl<'a> ColumnsMut<'a> {
     /// Moves the last particle into the place of another. Returns how many are left.
     pub(crate) fn remove(&mut self, index: usize) -> usize {
         let len = self.len().saturating_sub(1);
-        self.get(len).and_then(|last| self.set(index, last));
+        self.copy(len, index);
         len
+    }
+
+    #[inline]
+    fn copy(&mut self, from: usize, to: usize) {
+        for column in [&mut *self.x, self.y, self.vx, self.vy, self.status] {
+            if let (Some(word), Some(place)) = (column.get(from).copied(), column.get_mut(to)) {
+                *place = word;
+            }
+        }
     }
 
     /// The last index below `end` of those that `picks` is true of.

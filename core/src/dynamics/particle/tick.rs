@@ -3,10 +3,10 @@
 //! It is semi-implicit Euler: the forces change the velocity, which then changes the position.
 
 use super::bounce::Trajectory;
-use super::depenetration::escape;
+use super::depenetration::Escapes;
 use super::flight::{Flight, die};
 use super::store::{ColumnsMut, Row, Status};
-use super::time_of_impact::{Colliders, NextHit};
+use super::time_of_impact::NextHit;
 use crate::dynamics::effect::OnHit;
 use crate::dynamics::event::{Cause, EventQueue};
 use crate::dynamics::force::{Driven, MaterialSlot};
@@ -58,7 +58,7 @@ impl Flight<'_> {
     #[inline(always)]
     pub(super) fn advance_with(
         &self,
-        colliders: &impl Colliders,
+        colliders: &impl Escapes,
         row: &mut Row,
         driven: Option<&Driven>,
         events: &mut EventQueue<'_>,
@@ -79,7 +79,7 @@ impl Flight<'_> {
         }
         let from = row.position;
         if self.ground.mask.is_solid(from.x.floor(), from.y.floor()) {
-            match escape(&self.ground, colliders, from, row.velocity) {
+            match colliders.escape(&self.ground, from, row.velocity) {
                 Some(free) => row.position = free,
                 None => die(row, Cause::Buried, events),
             }

@@ -19,6 +19,7 @@ const DIAGONALS: [(i32, i32); 4] = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
 ///
 /// It starts in the body `own`. `cover` gives a body that holds a point.
 #[cold]
+#[cfg_attr(small_cpu, inline(never))]
 pub(super) fn uncover<'a>(
     (flight, colliders): (&Flight<'_>, &impl Colliders),
     &Row { position: from, velocity, .. }: &Row,
@@ -41,10 +42,18 @@ pub(super) fn uncover<'a>(
         (colliders.trace(flight, from, exit - from).is_none() && colliders.allows(from, exit))
             .then_some(exit)
     };
-    let nearest = |directions: [(i32, i32); 4]| {
-        let paths = directions.map(|(x, y)| Vec2::from_int(x * ESCAPE_REACH, y * ESCAPE_REACH));
-        let exits = paths.into_iter().filter_map(along);
-        exits.min_by_key(|&exit| rank(exit - from))
-    };
-    along(at_full_reach(velocity)).or_else(|| nearest(AXES)).or_else(|| nearest(DIAGONALS))
+    let mut nearest = along(at_full_reach(velocity));
+    for directions in &[AXES, DIAGONALS] {
+        if nearest.is_some() {
+            break;
+        }
+        for &(x, y) in directions {
+            if let Some(exit) = along(Vec2::from_int(x * ESCAPE_REACH, y * ESCAPE_REACH))
+                && nearest.is_none_or(|nearest| rank(exit - from) < rank(nearest - from))
+            {
+                nearest = Some(exit);
+            }
+        }
+    }
+    nearest
 }

@@ -56,7 +56,7 @@ impl Figure<'_> {
     /// pixels, cut off out of reach of the area. What is turned has none.
     #[inline]
     pub(crate) fn parts(&self, area: Bounds, visit: impl FnMut(&Rounded)) {
-        self.each_part(area, shared!(visit: &Rounded));
+        self.each_part(area, shared!(visit(part: &Rounded)));
     }
 
     #[cfg_attr(small_cpu, inline(never))]

@@ -11,7 +11,7 @@ use crate::dynamics::particle::store::{ColumnsMut, Row, Status};
 use crate::value::wire::{Input, Value, Visitor, Wire, wire};
 use crate::{Emitter, Material, MaterialId, World, WorldRef};
 
-impl Seen {
+impl Seen<'_> {
     #[inline]
     pub(crate) fn has_material(&self, id: MaterialId) -> bool {
         u32::from(id.0) < self.count::<Materials>()
@@ -100,7 +100,7 @@ impl Section for Emitters {
         head.limits.emitters..=head.limits.emitters
     }
 
-    fn is_valid(slot: &Self::Item, seen: &Seen) -> bool {
+    fn is_valid(slot: &Self::Item, seen: &Seen<'_>) -> bool {
         slot.as_ref().is_none_or(|Running { emitter, .. }| {
             seen.has_material(emitter.spray.material) && emitter.ticks != Some(0)
         })
@@ -158,7 +158,7 @@ impl Section for Particles {
     }
 
     #[inline]
-    fn is_valid(row: &Row, seen: &Seen) -> bool {
+    fn is_valid(row: &Row, seen: &Seen<'_>) -> bool {
         row.is_valid(seen.head.extent(), seen.count::<Materials>())
     }
 

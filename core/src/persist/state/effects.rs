@@ -27,7 +27,7 @@ impl Section for Effects {
         0..=head.limits.effects
     }
 
-    fn is_valid(effect: &Effect, seen: &Seen) -> bool {
+    fn is_valid(effect: &Effect, seen: &Seen<'_>) -> bool {
         let counts = [seen.count::<Materials>(), seen.head.limits.emitters, seen.count::<Forces>()];
         effect.named().lacking(counts).is_none()
     }

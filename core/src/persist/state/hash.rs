@@ -1,5 +1,7 @@
 //! Collet's XXH64, a piece at a time. The `xxhash-rust` crate would link panic code into firmware.
 
+use crate::math::list;
+
 const PRIMES: [u64; 5] = [
     0x9e37_79b1_85eb_ca87,
     0xc2b2_ae3d_27d4_eb4f,
@@ -19,9 +21,16 @@ pub(crate) struct Xxh64 {
     waiting: [u8; STRIPE],
 }
 
+/// Turns to the left, and multiplies by the prime of this index, if there is one.
 #[cfg_attr(small_cpu, inline(never))]
-const fn round(lane: u64, word: u64) -> u64 {
-    lane.wrapping_add(word.wrapping_mul(PRIMES[1])).rotate_left(31).wrapping_mul(PRIMES[0])
+#[cfg_attr(not(small_cpu), inline(always))]
+fn mix(hash: u64, turn: u32, prime: usize) -> u64 {
+    hash.rotate_left(turn).wrapping_mul(PRIMES.get(prime).copied().unwrap_or(1))
+}
+
+#[cfg_attr(small_cpu, inline(never))]
+fn round(lane: u64, word: u64) -> u64 {
+    mix(lane.wrapping_add(mix(word, 0, 1)), 31, 0)
 }
 
 #[inline]
@@ -54,40 +63,44 @@ impl Xxh64 {
 
     /// Takes no more bytes than the waiting stripe lacks.
     fn gather(&mut self, bytes: &[u8]) {
-        let room = self.waiting.iter_mut().skip(self.len as usize % STRIPE);
-        room.zip(bytes).for_each(|(to, from)| *to = *from);
+        list::copy(self.waiting.get_mut(self.len as usize % STRIPE..).unwrap_or_default(), bytes);
         self.len += bytes.len() as u64;
         if !bytes.is_empty() && self.len.is_multiple_of(STRIPE as u64) {
             absorb(&mut self.lanes, &self.waiting);
         }
     }
 
+    #[cfg_attr(small_cpu, inline(never))]
     pub(crate) fn digest(&self) -> u64 {
-        let [p1, p2, p3, p4, p5] = PRIMES;
-        let mix = |hash: u64, times: u64, plus: u64| hash.wrapping_mul(times).wrapping_add(plus);
-        let mut hash = self.lanes[2].wrapping_add(p5);
+        let [_, _, third, fourth, fifth] = PRIMES;
+        let mut hash = self.lanes[2].wrapping_add(fifth);
         if self.len >= STRIPE as u64 {
-            let turned =
-                self.lanes.iter().zip([1, 7, 12, 18]).map(|(lane, by)| lane.rotate_left(by));
+            let turned = self
+                .lanes
+                .iter()
+                .zip(&[1u8, 7, 12, 18])
+                .map(|(lane, &by)| mix(*lane, by.into(), PRIMES.len()));
             hash = turned.fold(0, u64::wrapping_add);
-            hash = self.lanes.iter().fold(hash, |hash, &lane| mix(hash ^ round(0, lane), p1, p4));
+            for &lane in &self.lanes {
+                hash = mix(hash ^ round(0, lane), 0, 0).wrapping_add(fourth);
+            }
         }
         hash = hash.wrapping_add(self.len);
-        let waiting = self.waiting.get(..self.len as usize % STRIPE).unwrap_or_default();
-        let (words, rest) = waiting.as_chunks();
-        let (halves, bytes) = rest.as_chunks();
-        for &word in words {
-            hash = mix((hash ^ round(0, u64::from_le_bytes(word))).rotate_left(27), p1, p4);
+        let mut rest = self.waiting.get(..self.len as usize % STRIPE).unwrap_or_default();
+        while let Some((&word, later)) = rest.split_first_chunk() {
+            hash = mix(hash ^ round(0, u64::from_le_bytes(word)), 27, 0).wrapping_add(fourth);
+            rest = later;
         }
-        for &half in halves {
+        if let Some((&half, later)) = rest.split_first_chunk() {
             hash =
-                mix((hash ^ mix(u32::from_le_bytes(half).into(), p1, 0)).rotate_left(23), p2, p3);
+                mix(hash ^ mix(u32::from_le_bytes(half).into(), 0, 0), 23, 1).wrapping_add(third);
+            rest = later;
         }
-        for &byte in bytes {
-            hash = mix((hash ^ mix(byte.into(), p5, 0)).rotate_left(11), p1, 0);
+        for &byte in rest {
+            hash = mix(hash ^ mix(byte.into(), 0, 4), 11, 0);
         }
-        hash = mix(hash ^ hash >> 33, p2, 0);
-        hash = mix(hash ^ hash >> 29, p3, 0);
+        hash = mix(hash ^ hash >> 33, 0, 1);
+        hash = mix(hash ^ hash >> 29, 0, 2);
         hash ^ hash >> 32
     }
 }

@@ -72,7 +72,7 @@ impl Head {
     /// Whether it is that of storage in which no world was created.
     pub(crate) fn is_of_no_size(&self) -> bool {
         (self.width, self.height, self.terrain) == (0, 0, TerrainKind::None)
-            && self.limits == Limits::NONE
+            && self.limits.is_none()
     }
 
     /// A set-up with room for this world. `in_place` leaves none for read-only terrain.

@@ -9,7 +9,7 @@ use super::writer::Writer;
 use super::{Difference, FormatError, Place, Value};
 use crate::terrain::kinds;
 use crate::terrain::kinds::tiles::{self, WAKEFUL};
-use crate::value::wire::Wire;
+use crate::value::wire::{Input, Wire};
 use crate::{Mask, World, WorldRef};
 
 pub(crate) struct Cells;
@@ -58,7 +58,7 @@ impl Section for Cells {
     }
 
     fn load(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), FormatError> {
-        let Head { width, height, .. } = load.seen.head;
+        let Head { width, height, .. } = *load.seen.head;
         let (stride, mut row_end) = (u32::from(width.div_ceil(8)), 0);
         for index in 0..count {
             row_end += if index == row_end { stride } else { 0 };
@@ -66,7 +66,7 @@ impl Section for Cells {
                 true => index + 1 < row_end || byte & padding(width) == 0,
                 false => byte <= WAKEFUL,
             };
-            let byte = (load.byte)(load.input).filter(is_valid).ok_or(Self::invalid(index))?;
+            let byte = load.input.take().filter(is_valid).ok_or(Self::invalid(index))?;
             // The world was reset, so all is zero.
             if let (Some(world), 1..) = (&mut load.world, byte) {
                 Self::store(world, index, byte);

@@ -69,7 +69,7 @@ impl Section for Pixels {
     }
 
     fn load(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), FormatError> {
-        let head = &load.seen.head;
+        let head = load.seen.head;
         let home = if head.terrain == TerrainKind::ReadOnly { load.home } else { Home::Storage };
         if let (TerrainKind::ReadOnly, Some(world)) = (head.terrain, &mut load.world) {
             world.memory.header.terrain = match home {

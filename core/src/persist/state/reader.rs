@@ -18,6 +18,8 @@ pub(crate) struct Reader<'a> {
     /// Why the source gave out, if it did.
     failure: Option<FormatError>,
     version: Version,
+    /// A pointer, so that the sections that a storage links bring no source or checksum with them.
+    refill: fn(&mut Self),
     hash: Xxh64,
     buffer: [u8; BUFFER],
 }
@@ -33,8 +35,9 @@ impl<'a> Reader<'a> {
     ) -> Result<(T, u64), FormatError> {
         let hash = Xxh64::new(seed);
         let (version, buffer) = (Version::new(1), [0; BUFFER]);
+        let (at, failure, refill) = (BUFFER, None, Self::refill);
         let mut input =
-            Self { at: BUFFER, left: 0, fetched: 0, source, failure: None, version, hash, buffer };
+            Self { at, left: 0, fetched: 0, source, failure, version, refill, hash, buffer };
         input.open(file)?;
         let result = match input.version.stated {
             version if version > NEWEST => Err(FormatError::Newer { version }),
@@ -128,7 +131,7 @@ impl<'a> Reader<'a> {
     /// The next bytes: at least one, and no more than `most`.
     pub(crate) fn piece(&mut self, most: usize) -> Option<&[u8]> {
         if self.at == BUFFER {
-            self.refill();
+            (self.refill)(self);
         }
         let start = self.at;
         self.at += most.min(BUFFER - start);
@@ -142,9 +145,10 @@ impl Input for Reader<'_> {
     }
 
     #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(small_cpu, inline(never))]
     fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
         if self.at > BUFFER - N {
-            self.refill();
+            (self.refill)(self);
         }
         let bytes = *self.buffer.get(self.at..)?.first_chunk()?;
         self.at += N;

@@ -7,7 +7,7 @@ use super::section::{Home, Lead, Load, Seen};
 use super::sections::{ALL, Codecs, loaders};
 use super::{FormatError, Kind, SliceSource, Source};
 use crate::value::wire::Input;
-use crate::{Setup, World};
+use crate::{Limits, Setup, World};
 
 /// What a valid saved state holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,43 +27,50 @@ pub fn inspect(bytes: &[u8]) -> Result<Summary, FormatError> {
 }
 
 pub(crate) fn inspect_from(source: &mut dyn Source) -> Result<Summary, FormatError> {
-    let (head, digest) = read(source, &ALL, Pass::Inspect, None)?;
-    Ok(Summary { setup: head.setup(false), tick: head.tick, digest })
+    let (mut setup, mut tick) = (Setup::new(0, 0, Limits::NONE), 0);
+    let note = &mut |head: &Head| (setup, tick) = (head.setup(false), head.tick);
+    let digest = read(source, &ALL, Pass::Inspect(note), None)?;
+    Ok(Summary { setup, tick, digest })
 }
 
 /// What a reading does besides checking the bytes.
 enum Pass<'a, 'world> {
-    Inspect,
+    /// Shows this the head.
+    Inspect(&'a mut dyn FnMut(&Head)),
     /// Checks that they fit this world's storage.
     Check(&'a World<'world>),
     /// Does so too, and replaces the world as it goes.
     Load(&'a mut World<'world>),
 }
 
+/// Returns the digest.
 #[inline(never)]
 fn read(
     source: &mut dyn Source,
     linked: &Codecs,
-    pass: Pass<'_, '_>,
+    mut pass: Pass<'_, '_>,
     lasting: Option<&'static [u8]>,
-) -> Result<(Head, u64), FormatError> {
-    Reader::block(source, Some(Kind::State), 0, |input| {
-        let head: Head = input.take().ok_or(FormatError::invalid("head"))?;
-        let own = match &pass {
-            Pass::Inspect => None,
-            Pass::Check(world) => own_terrain(world, &head),
-            Pass::Load(world) => own_terrain(world, &head),
+) -> Result<u64, FormatError> {
+    let ((), digest) = Reader::block(source, Some(Kind::State), 0, |input| {
+        let Some(ref head) = input.take::<Head>() else { return Err(FormatError::invalid("head")) };
+        let target: Option<&World<'_>> = match &mut pass {
+            Pass::Inspect(note) => {
+                note(head);
+                None
+            }
+            Pass::Check(world) => Some(world),
+            Pass::Load(world) => Some(world),
         };
+        let own = target.and_then(|world| own_terrain(world, head));
         let home = lasting.map(Home::InState).or(own).unwrap_or(Home::Storage);
         let setup = head.setup(!matches!(home, Home::Storage));
-        match &pass {
-            // New storage holds a world of no size, which can be saved like any other.
-            _ if head.is_of_no_size() => Ok(()),
-            Pass::Inspect => setup.check(),
-            Pass::Check(world) => world.check_room(&setup),
-            Pass::Load(world) => world.check_room(&setup),
+        // New storage holds a world of no size, which can be saved like any other.
+        if !head.is_of_no_size() {
+            setup.check().map_err(FormatError::Refused)?;
+            target
+                .map_or(Ok(()), |world| world.check_stores(&setup))
+                .map_err(FormatError::Refused)?;
         }
-        .map_err(FormatError::Refused)?;
         let mut world = if let Pass::Load(world) = pass { Some(world) } else { None };
         if let Some(world) = &mut world {
             world.reset(&setup);
@@ -72,16 +79,16 @@ fn read(
             world.memory.header.is_replica = head.terrain == TerrainKind::Replica;
             world.memory.header.drift = head.drift;
         }
-        let mut load =
-            Load { input, seen: Seen::new(head), world, home, byte: |input| input.take() };
-        let mut lead = Lead::default();
+        let (mut load, mut lead) =
+            (Load { input, seen: Seen::new(head), world, home }, Lead::default());
         const BAD_SECTION: FormatError = FormatError::invalid("section");
         for (tag, loader) in loaders(linked) {
             let count = lead.count(load.input, tag).ok_or(BAD_SECTION)?;
             loader(&mut load, count)?;
         }
-        if lead.is_unclaimed() || !load.input.is_done() { Err(BAD_SECTION) } else { Ok(head) }
-    })
+        if lead.is_unclaimed() || !load.input.is_done() { Err(BAD_SECTION) } else { Ok(()) }
+    })?;
+    Ok(digest)
 }
 
 impl World<'_> {
@@ -124,7 +131,7 @@ impl World<'_> {
             }
         }
         let loaded = opening(source)
-            .and_then(|first| Ok((first, read(source, linked, Pass::Load(self), lasting)?.1)));
+            .and_then(|first| Ok((first, read(source, linked, Pass::Load(self), lasting)?)));
         if loaded.is_err() {
             self.erase();
         }

@@ -114,7 +114,7 @@ impl Section for Manifolds {
         0..=head.limits.of(Store::Rotation) * MANIFOLDS_PER_BODY as u32
     }
 
-    fn is_valid(item: &Impulses, seen: &Seen) -> bool {
+    fn is_valid(item: &Impulses, seen: &Seen<'_>) -> bool {
         let is_body = |index: u16| u32::from(index) < seen.count::<Bodies>();
         is_body(item.body) && (is_body(item.other) || item.other == FIXED)
     }
@@ -154,7 +154,7 @@ impl Section for Joints {
         0..=head.limits.joints
     }
 
-    fn is_valid(place: &JointPlace, seen: &Seen) -> bool {
+    fn is_valid(place: &JointPlace, seen: &Seen<'_>) -> bool {
         place.joint.is_none_or(|tie| tie.is_valid(seen.count::<Bodies>()))
     }
 

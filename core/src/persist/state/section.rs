@@ -41,12 +41,12 @@ pub(crate) trait Section: Sized {
     fn counts(head: &Head) -> RangeInclusive<u32>;
 
     /// Whether an item keeps every invariant of the core.
-    fn is_valid(_item: &Self::Item, _seen: &Seen) -> bool {
+    fn is_valid(_item: &Self::Item, _seen: &Seen<'_>) -> bool {
         true
     }
 
     /// Notes of a valid item what later sections must agree with.
-    fn note(_item: &Self::Item, _seen: &mut Seen) {}
+    fn note(_item: &Self::Item, _seen: &mut Seen<'_>) {}
 
     /// Adds a valid item to a world that was reset, and has been given all earlier ones.
     fn store(world: &mut World<'_>, index: u32, item: Self::Item);
@@ -85,17 +85,18 @@ pub(crate) trait Section: Sized {
 }
 
 /// What has been read so far.
-pub(crate) struct Seen {
-    pub(crate) head: Head,
+#[repr(C, align(8))] // So that it is cleared by the routine that a header is.
+pub(crate) struct Seen<'a> {
+    counts: [u32; SECTIONS],
+    pub(crate) head: &'a Head,
     /// What the bodies so far take.
     pub(crate) sprite_bytes: u32,
     /// The lowest index of a body that the next item of this section may have.
     pub(crate) next_body: u32,
-    counts: [u32; SECTIONS],
 }
 
-impl Seen {
-    pub(crate) fn new(head: Head) -> Self {
+impl<'a> Seen<'a> {
+    pub(crate) fn new(head: &'a Head) -> Self {
         Self { head, sprite_bytes: 0, next_body: 0, counts: [0; SECTIONS] }
     }
 
@@ -122,12 +123,10 @@ pub(crate) enum Home {
 /// One pass over a saved state.
 pub(crate) struct Load<'a, 'source, 'world> {
     pub(crate) input: &'a mut Reader<'source>,
-    pub(crate) seen: Seen,
+    pub(crate) seen: Seen<'a>,
     /// `None` in a pass that only checks.
     pub(crate) world: Option<&'a mut World<'world>>,
     pub(crate) home: Home,
-    /// Takes a byte. A section that reads only by this links no reader into a firmware that never restores.
-    pub(crate) byte: fn(&mut Reader<'_>) -> Option<u8>,
 }
 
 /// A section's code behind pointers, so that a firmware links only what its storage lists.
@@ -161,7 +160,7 @@ fn save<S: Section>(world: &WorldRef<'_>, out: &mut Writer<'_>) {
 }
 
 fn load<S: Section>(load: &mut Load<'_, '_, '_>, count: u32) -> Result<(), FormatError> {
-    if !S::counts(&load.seen.head).contains(&count) {
+    if !S::counts(load.seen.head).contains(&count) {
         return Err(FormatError::invalid("count"));
     }
     if let Some(seen) = load.seen.counts.get_mut(usize::from(S::TAG - 1)) {

@@ -45,11 +45,11 @@ impl Section for Bodies {
         0..=head.limits.bodies
     }
 
-    fn is_valid(place: &Place, seen: &Seen) -> bool {
+    fn is_valid(place: &Place, seen: &Seen<'_>) -> bool {
         let world = Bounds::of_pixels(seen.head.extent());
-        place.body.is_none_or(|body| {
+        place.body.is_none_or(|mut body| {
             body.shape.is_valid()
-                && body.clamped() == body
+                && body.clamp()
                 && (!body.rotates
                     || (seen.head.limits.allows_rotation() && body.shape.sprite_bytes() == 0))
                 && seen.has_material(body.material)
@@ -59,8 +59,8 @@ impl Section for Bodies {
         })
     }
 
-    fn note(place: &Place, seen: &mut Seen) {
-        seen.sprite_bytes += place.body.map_or(0, |body| body.shape.sprite_bytes());
+    fn note(place: &Place, seen: &mut Seen<'_>) {
+        seen.sprite_bytes += place.body.as_ref().map_or(0, |body| body.shape.sprite_bytes());
     }
 
     fn store(world: &mut World<'_>, index: u32, Place { generation, body }: Place) {
@@ -111,7 +111,7 @@ impl Section for Contacts {
         0..=head.limits.bodies * CONTACTS_PER_BODY as u32
     }
 
-    fn is_valid(item: &WarmStart, seen: &Seen) -> bool {
+    fn is_valid(item: &WarmStart, seen: &Seen<'_>) -> bool {
         let is_body = |index: u16| u32::from(index) < seen.count::<Bodies>();
         is_body(item.body) && (is_body(item.other) || item.other == FIXED)
     }
@@ -219,7 +219,7 @@ impl Section for Segments {
         0..=head.limits.segments
     }
 
-    fn is_valid(segment: &Segment, _: &Seen) -> bool {
+    fn is_valid(segment: &Segment, _: &Seen<'_>) -> bool {
         segment.is_valid()
     }
 

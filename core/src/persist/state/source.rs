@@ -1,6 +1,7 @@
 //! Where streamed bytes come from.
 
 use super::FormatError;
+use crate::math::list;
 
 /// A stream of bytes: a file, a serial port, an external flash chip.
 ///
@@ -44,7 +45,7 @@ impl<'a> SliceSource<'a> {
 impl Source for SliceSource<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize, FormatError> {
         let front = self.rest.split_off(..buffer.len().min(self.rest.len())).unwrap_or_default();
-        buffer.iter_mut().zip(front).for_each(|(to, from)| *to = *from);
+        list::copy(buffer, front);
         Ok(front.len())
     }
 

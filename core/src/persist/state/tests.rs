@@ -131,10 +131,10 @@ fn a_later_section_asks_for_its_version_only_while_it_has_items() {
 
     let load = |version| {
         Reader::block(&mut SliceSource::new(&forged(STATE, version, &section)), STATE, 0, |input| {
-            let (count, seen) =
-                (Lead::default().count(input, 99), Seen::new(Head::of(&world.to_ref())));
+            let head = Head::of(&world.to_ref());
+            let (count, seen) = (Lead::default().count(input, 99), Seen::new(&head));
             (codec.load)(
-                &mut Load { input, seen, world: None, home: Home::Storage, byte: |it| it.take() },
+                &mut Load { input, seen, world: None, home: Home::Storage },
                 count.unwrap(),
             )
         })

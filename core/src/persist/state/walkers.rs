@@ -48,12 +48,12 @@ impl Section for Walkers {
         0..=head.limits.walkers
     }
 
-    fn is_valid(item: &Walking, seen: &Seen) -> bool {
+    fn is_valid(item: &Walking, seen: &Seen<'_>) -> bool {
         (seen.next_body..seen.count::<Bodies>()).contains(&u32::from(item.body))
             && item.walker.is_valid()
     }
 
-    fn note(item: &Walking, seen: &mut Seen) {
+    fn note(item: &Walking, seen: &mut Seen<'_>) {
         seen.next_body = u32::from(item.body) + 1;
     }
 

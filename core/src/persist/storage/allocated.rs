@@ -18,7 +18,7 @@ pub trait Allocator {
     const CODE: Code = Code::ALL;
 
     /// An array that it has handed out.
-    type Array<T: Debug + 'static>: DerefMut<Target = [T]> + Debug;
+    type Array<T: Debug + 'static>: DerefMut<Target = [T]> + Debug + Default;
 
     /// `len` copies of `empty`, or `None` if there is no room.
     fn array<T: Copy + Debug + 'static>(&mut self, len: usize, empty: T) -> Option<Self::Array<T>>;
@@ -30,11 +30,12 @@ macro_rules! declare_allocated {
     )*})*) => {
         /// Storage in the arrays of an [`Allocator`].
         #[derive(Debug)]
+        #[repr(C)] // The arrays first, within the short reach of a small processor's loads.
         pub struct Allocated<A: Allocator> {
-            header: Header,
+            $($($name: A::Array<$slot>,)*)*
             /// It must be given the code for a store before its world holds any.
             pub code: Code,
-            $($($name: A::Array<$slot>,)*)*
+            header: Header,
         }
 
         impl<A: Allocator> Allocated<A> {
@@ -49,12 +50,21 @@ macro_rules! declare_allocated {
 
             /// Storage that holds no world yet, with room for one of this checked set-up.
             pub fn new(allocator: &mut A, setup: &Setup<'_>) -> Option<Self> {
+                let mut storage = Self::empty();
+                storage.allocate(allocator, setup).map(|()| storage)
+            }
+
+            /// Storage with no room.
+            #[inline]
+            pub fn empty() -> Self {
+                Self { header: Header::EMPTY, code: A::CODE, $($($name: Default::default(),)*)* }
+            }
+
+            /// Makes [empty](Self::empty) storage [new](Self::new) where it is, with no copy on the stack.
+            pub fn allocate(&mut self, allocator: &mut A, setup: &Setup<'_>) -> Option<()> {
                 let room = |store| if Self::STORES.has(store) { setup.room(store) } else { 0 };
-                Some(Self {
-                    header: Header::EMPTY,
-                    code: A::CODE,
-                    $($($name: allocator.array(room(Store::$store) * $each, $empty)?,)*)*
-                })
+                $($(self.$name = allocator.array(room(Store::$store) * $each, $empty)?;)*)*
+                Some(())
             }
         }
 
@@ -65,7 +75,8 @@ macro_rules! declare_allocated {
         }
 
         impl<A: Allocator> Storage for Allocated<A> {
-            #[inline]
+            #[cfg_attr(small_cpu, inline(never))]
+            #[cfg_attr(not(small_cpu), inline)]
             fn lend(&mut self) -> Memory<'_> {
                 Memory {
                     header: &mut self.header,

@@ -3,7 +3,7 @@
 use crate::persist::state::sections::{BASIC_STORES, links};
 use crate::world::limits::{Store, StoreSet};
 use crate::world::links::Links;
-use crate::world::{Setup, World};
+use crate::world::{Limits, Setup, Terrain, World};
 
 /// Each of these holds all of the one before. A program links only those that it names.
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +15,7 @@ pub struct Code {
 /// The rank of [`Code::NO_SOLIDS`], whose very name would link it.
 const NO_SOLIDS: u8 = 2;
 /// That of [`Code::ALL`].
-const ALL: u8 = 4;
+const ALL: u8 = 6;
 
 const WITH_EFFECTS: StoreSet = BASIC_STORES.with_if(Store::Effects, true);
 pub(super) const WITHOUT_SOLIDS: StoreSet =
@@ -24,6 +24,9 @@ const ROTATION: StoreSet = StoreSet::NONE
     .with_if(Store::Rotation, true)
     .with_if(Store::Joints, true)
     .with_if(Store::Polygons, true);
+const UPRIGHT: StoreSet = StoreSet::ALL.without(ROTATION);
+const SEGMENTS: StoreSet = UPRIGHT.without(StoreSet::NONE.with_if(Store::Walkers, true));
+const BODIES: StoreSet = SEGMENTS.without(StoreSet::NONE.with_if(Store::Segments, true));
 
 impl Code {
     /// For particles and solid terrain, within plain edges.
@@ -32,8 +35,12 @@ impl Code {
     pub const EFFECTS: Self = Self { rank: 1, links: &links(WITH_EFFECTS) };
     /// All that needs no body or segment.
     pub const NO_SOLIDS: Self = Self { rank: NO_SOLIDS, links: &links(WITHOUT_SOLIDS) };
-    /// All but rotation, joints and polygons.
-    pub const UPRIGHT: Self = Self { rank: 3, links: &links(StoreSet::ALL.without(ROTATION)) };
+    /// And upright bodies.
+    pub const BODIES: Self = Self { rank: 3, links: &links(BODIES) };
+    /// And segments.
+    pub const SEGMENTS: Self = Self { rank: 4, links: &links(SEGMENTS) };
+    /// And walkers, which is all but rotation, joints and polygons.
+    pub const UPRIGHT: Self = Self { rank: 5, links: &links(UPRIGHT) };
     /// Everything.
     pub const ALL: Self = Self { rank: ALL, links: &links(StoreSet::ALL) };
 
@@ -45,10 +52,10 @@ impl Code {
 
     /// Whether a new, empty world of this set-up can do with it.
     pub const fn is_enough_for(self, setup: &Setup<'_>) -> bool {
-        let rotation =
-            setup.room(Store::Rotation) | setup.room(Store::Joints) | setup.room(Store::Polygons);
-        (self.rank >= ALL || rotation == 0)
-            && (self.rank >= NO_SOLIDS || setup.room(Store::Edges) + setup.room(Store::Kinds) == 0)
+        let Limits { bodies, rotation, joints, polygons, .. } = setup.limits;
+        let is_plain = !setup.edges.is_each() && !matches!(setup.terrain, Terrain::Kinds(_));
+        (self.rank >= ALL || joints | polygons == 0 && !(rotation && bodies > 0))
+            && (self.rank >= NO_SOLIDS || is_plain)
     }
 
     /// Gives it to an open world, whose storage must be given it too.

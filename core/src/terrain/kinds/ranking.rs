@@ -59,12 +59,14 @@ impl<'a> Ranking<'a> {
         i64::from(place.at().dot(self.direction)) << 32 | i64::from(!place.0 ^ self.mirror)
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn get(&self, index: usize) -> Slot {
         self.slots.get(index).copied().unwrap_or_default()
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn set(&mut self, index: usize, slot: Slot) {
         if let Some(place) = self.slots.get_mut(index) {
             *place = slot;

@@ -12,6 +12,7 @@ mod step;
 use super::memory::{Access, Header, Memory, TerrainHome};
 use super::{Dropped, Error, Setup, World};
 use crate::dynamics::body::solver::{Float, buoyancy};
+use crate::math::list;
 use crate::terrain::kinds::tiles::{Record, Tiles, Walk};
 use crate::terrain::kinds::{self, Brush, Flow, Kinds, Parts};
 use crate::terrain::{Mask, PixelBox, Region, SURFACE_SPAN, Span};
@@ -99,7 +100,7 @@ fn reset(memory: &mut Memory<'_>) {
     // Only read, where it can be: fresh pages of a large world then stay unmapped.
     for page in memory.kinds.get_mut(..len).unwrap_or_default().chunks_mut(4096) {
         if cfg!(small_cpu) || page.iter().fold(0, |any, byte| any | byte) != 0 {
-            page.fill(0);
+            list::clear(page);
         }
     }
     let Flow { mut tiles, now, .. } = memory.change_kinds();

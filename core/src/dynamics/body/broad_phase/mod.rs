@@ -59,6 +59,7 @@ impl Layout {
         fits.then(|| middle(area))
     }
 
+    #[cfg_attr(small_cpu, inline(never))]
     fn level(&self, area: Area) -> u32 {
         let (low, high) = area.corners();
         let sides = high - low;
@@ -83,7 +84,8 @@ impl Layout {
     }
 
     /// The home of an area before sorting, which holds a bucket in place of a rank.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn home(&self, area: Area, coarse: &mut u32) -> [u64; 2] {
         let bucket = match self.fine_middle(area) {
             Some(middle) => self.bucket_at(self.finest, middle),
@@ -145,6 +147,7 @@ impl<W> Grid<W> {
     }
 
     /// Over `len` words, which `split` cuts in two at a place.
+    #[cfg_attr(small_cpu, inline(never))]
     fn over(words: W, len: usize, split: impl Fn(W, usize) -> (W, W)) -> Self {
         let bodies = len / WORDS;
         let (areas, rest) = split(words, bodies);
@@ -167,7 +170,8 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
     }
 
     /// The area that a body is listed under.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(crate) fn area(&self, index: usize) -> Area {
         let area = self.homes().get(index).and_then(|&[_, rank]| self.areas.get(rank as usize));
         area.map_or(Area::NOWHERE, |&area| Area(area))

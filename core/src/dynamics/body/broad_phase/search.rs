@@ -62,15 +62,15 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
 
     /// Shows `visit` the index of each body whose area meets `area`: in any order, and at least once.
     #[inline(always)]
-    pub(crate) fn near(&self, area: Area, mut visit: impl FnMut(usize)) {
-        if cfg!(small_cpu) {
-            return self.search_all(area, &mut visit);
+    pub(crate) fn near(&self, area: Area, visit: impl FnMut(usize)) {
+        cfg_select! {
+            small_cpu => self.search_all(area, shared!(visit(index: usize))),
+            _ => {
+                let (layout, middle) = (&self.layout, self.layout.fine_middle(area));
+                let bucket = middle.map(|middle| layout.bucket_at(layout.finest, middle));
+                self.visit(area, bucket.and_then(|bucket| self.around(area, bucket)), usize::MAX, visit);
+            }
         }
-        let bucket = self
-            .layout
-            .fine_middle(area)
-            .map(|middle| self.layout.bucket_at(self.layout.finest, middle));
-        self.visit(area, bucket.and_then(|bucket| self.around(area, bucket)), usize::MAX, visit);
     }
 
     /// As [`near`](Self::near), and quicker in a pile.
@@ -206,12 +206,15 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
 
     /// As [`near`](Self::near), but by rising index and only once.
     pub(crate) fn near_in_order(&self, area: Area, mut visit: impl FnMut(usize)) {
-        let (mut sorted, mut fits) = (heapless::Vec::<u16, 64>::new(), true);
-        self.near(area, |index| {
-            if fits && let Err(at) = sorted.binary_search(&(index as u16)) {
-                fits = list::insert(&mut sorted, at, index as u16);
-            }
-        });
+        // A small processor has more time for its few bodies than stack for a list.
+        let (mut sorted, mut fits) = (heapless::Vec::<u16, 64>::new(), !cfg!(small_cpu));
+        if fits {
+            self.near(area, |index| {
+                if fits && let Err(at) = sorted.binary_search(&(index as u16)) {
+                    fits = list::insert(&mut sorted, at, index as u16);
+                }
+            });
+        }
         match fits {
             true => sorted.iter().for_each(|&index| visit(index.into())),
             false => (0..self.homes().len()).filter(|&at| self.meets(area, at)).for_each(visit),
@@ -224,6 +227,7 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
     }
 
     /// Whether a search of an area finds a body.
+    #[cfg_attr(small_cpu, inline(never))]
     fn meets(&self, area: Area, index: usize) -> bool {
         let mut meets = area.meets(self.area(index));
         if let Some(seam) = &self.seam {
@@ -297,6 +301,11 @@ impl<W: Deref<Target = [u64]>> Grid<W> {
 
     #[inline(never)]
     fn scan(&self, area: Area, ranks: Range<usize>, visit: &mut dyn FnMut(usize)) {
+        if cfg!(small_cpu) {
+            let meets =
+                |&rank: &usize| self.areas.get(rank).is_some_and(|&it| area.meets(Area(it)));
+            return ranks.filter(meets).for_each(|rank| visit(self.body_at(rank)));
+        }
         for from in ranks.clone().step_by(8) {
             let rest = self.areas.get(from..).unwrap_or_default();
             let hits = rest

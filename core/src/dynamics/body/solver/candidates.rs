@@ -25,7 +25,8 @@ pub(super) struct Candidate {
 
 impl Candidate {
     /// `own` is the body's part. The point on something round is found only if it is `reported`.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn new(
         (other, surface): (u16, Surface),
         own: &Rounded,
@@ -105,7 +106,8 @@ impl Candidates {
 
     /// Whether one is on a corner or a step that lies behind another's surface, where it cannot be
     /// reached. It would trip a body that slides past it.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn hides(&self, hidden: &Candidate) -> bool {
         let covers = |it: &Candidate| {
             let is_slope = !it.corner && !it.normal.is_axis();

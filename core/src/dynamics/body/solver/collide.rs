@@ -131,8 +131,9 @@ impl Scenery<'_> {
         own: (usize, &BodySlot),
         other: (usize, &BodySlot),
         gap: i32,
-        mut visit: impl FnMut(&Rounded, Manifold),
+        visit: impl FnMut(&Rounded, Manifold),
     ) {
+        let mut visit = shared!(visit(part: &Rounded, found: Manifold));
         match self.seams {
             Some(seams) => (seams.pair_manifolds)(self, own, other, gap, &mut visit),
             None => self.flat_pair_manifolds(own, other, Vec2::ZERO, gap, visit),
@@ -140,7 +141,8 @@ impl Scenery<'_> {
     }
 
     /// The same for one image of the other, which is moved by `shift`.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn flat_pair_manifolds(
         &self,
         (index, own): (usize, &BodySlot),

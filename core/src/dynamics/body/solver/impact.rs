@@ -25,7 +25,8 @@ const MOST_IN_A_PILE: u8 = 16;
 
 /// Whether a meeting at a raw speed of `closing` ends in a bounce that the forces, whose larger part is
 /// `push`, do not undo within a tick. If not, the contact lasts.
-#[inline]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
 pub(super) fn is_bouncy(closing: i32, bounce: Share, push: Scalar) -> bool {
     let least = push.raw() + push.raw() / 2;
     match bounce == Share::ONE {
@@ -35,7 +36,8 @@ pub(super) fn is_bouncy(closing: i32, bounce: Share, push: Scalar) -> bool {
 }
 
 /// The share of a change in relative velocity that falls to the first of two masses.
-#[inline]
+#[cfg_attr(small_cpu, inline(never))]
+#[cfg_attr(not(small_cpu), inline)]
 pub(super) fn share_by_mass(own: Scalar, other: Scalar) -> Share {
     let (own, other) = (own.raw() as u32, other.raw() as u32);
     if own == other { Share::HALF } else { Share::from_ratio(other, own + other) }
@@ -43,7 +45,8 @@ pub(super) fn share_by_mass(own: Scalar, other: Scalar) -> Share {
 
 impl BodySlot {
     /// The bounce between it and another body, or something fixed, and the larger of their pushes.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn bounce_with(
         &self,
         other: Option<&Self>,
@@ -113,7 +116,8 @@ fn hands_on(body: &Body, course: &Course, outward: Vec2) -> bool {
 }
 
 impl Solver<'_, '_> {
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn party(&self, index: usize, outward: Vec2, normal: Normal) -> Option<Party> {
         let BodySlot { body, course, walks, .. } = self.slots.get(index)?;
         let is_stopped = course.halted && body.lasting != 0 && body.velocity == Vec2::ZERO;
@@ -140,14 +144,15 @@ impl Solver<'_, '_> {
         })
     }
 
-    /// Deals with the contact that body `index` foresaw, and foresees anew for the other body.
+    /// Deals with the contact that body `index` foresaw. Returns the other body, if that must look ahead anew.
+    #[cfg_attr(small_cpu, inline(never))]
     pub(super) fn respond(
         &mut self,
         index: usize,
         other: Option<usize>,
         surface: Surface,
         touch: &Touch,
-    ) -> Option<()> {
+    ) -> Option<usize> {
         let normal = normal_of(touch.outward);
         let mut own = self.party(index, touch.outward, normal)?;
         let fixed = Party {
@@ -181,7 +186,7 @@ impl Solver<'_, '_> {
         if (theirs.firm && self.climb(index, touch.outward))
             || (own.firm && self.climb(other?, -touch.outward))
         {
-            return other.filter(|_| own.firm).and_then(|other| self.foresee(other));
+            return other.filter(|_| own.firm);
         }
         let (body, velocity) =
             (self.slots.get(index)?.id(index), own.velocity.plus(-theirs.velocity));
@@ -232,10 +237,11 @@ impl Solver<'_, '_> {
         if lasts && !own.firm && !theirs.firm {
             self.join_sandwich([index, other]);
         }
-        self.foresee(other)
+        Some(other)
     }
 
     /// The first party's velocity against the second's after the impact, and whether they stay in touch.
+    #[cfg_attr(small_cpu, inline(never))]
     fn rebound(&self, own: &Party, theirs: &Party) -> (Vec2, bool) {
         let (velocity, normal) = (own.velocity.plus(-theirs.velocity), own.normal);
         if normal.across(velocity) >= 0 {

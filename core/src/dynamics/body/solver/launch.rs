@@ -14,7 +14,8 @@ use crate::math::{Share, Vec2};
 
 impl BodySlot {
     /// Applies this tick's steer and forces, and sets it going.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     pub(super) fn launch(&mut self, field: &Field<'_>, scenery: &Scenery<'_>) {
         if !field.forces.is_empty() || self.body.steer != Vec2::ZERO {
             self.drive(field, scenery.materials);

@@ -48,7 +48,7 @@ use crate::dynamics::force::Field;
 use crate::dynamics::workers::Workers;
 use crate::geometry::{Bounds, SLOP};
 use crate::handle::Surface;
-use crate::math::{Angle, MAX_SPEED, Share, Vec2};
+use crate::math::{Angle, MAX_SPEED, Share, Vec2, wide};
 use crate::terrain::{Edges, Ground};
 
 pub(crate) struct Solver<'a, 'events> {
@@ -122,6 +122,7 @@ impl Solver<'_, '_> {
     }
 
     /// Whether a step would change nothing: all bodies slept through the last, and none turns or reports.
+    #[cfg_attr(small_cpu, inline(never))]
     pub(crate) fn is_idle(&self) -> bool {
         let is_idle = |BodySlot { body, course, live, .. }: &BodySlot| {
             let turns = body.spin != Angle::ZERO || body.steer != Vec2::ZERO;
@@ -209,7 +210,7 @@ impl Solver<'_, '_> {
             let side = (body.shape.size().max_abs() + body.velocity.max_abs()).floor();
             (sides, count) = (sides + u32::BITS - (side as u32 + 2).leading_zeros(), count + 1);
         }
-        (sides + count / 2).checked_div(count).unwrap_or(4)
+        if count == 0 { 4 } else { wide::div_round(sides.into(), count.into()) as u32 }
     }
 
     fn take_turn(&mut self, index: usize) -> Option<()> {
@@ -220,8 +221,8 @@ impl Solver<'_, '_> {
         let void = other
             .and_then(|other| self.slots.get(other))
             .is_some_and(|slot| slot.course.revision != revision);
-        if !void {
-            self.respond(index, other, surface, &touch);
+        if !void && let Some(other) = self.respond(index, other, surface, &touch) {
+            self.foresee(other);
         }
         self.foresee(index)
     }

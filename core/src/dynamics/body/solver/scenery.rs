@@ -86,7 +86,8 @@ impl First {
     pub(crate) const NOTHING: Self = Self(Surface::Terrain, Found::Nothing);
 
     /// Of equal touches, that on the lowest surface wins, whatever the order of the offers.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn offer(&mut self, surface: Surface, found: Found) {
         let wins = match (&self.1, &found) {
             (Found::Inside, _) | (_, Found::Nothing) => false,
@@ -101,7 +102,8 @@ impl First {
 
 impl<'a> Scenery<'a> {
     /// The figures of two bodies, each at a place. That of the second is its image nearest to the first.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn figures(&self, [own, other]: [(&BodySlot, Vec2); 2]) -> [Figure<'a>; 2] {
         [
             own.0.figure(own.1, self.sprites),
@@ -124,7 +126,8 @@ impl<'a> Scenery<'a> {
     }
 
     /// The image of a point that is nearest to `near`: the point itself, unless the world wraps.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn nearest(&self, point: Vec2, near: Vec2) -> Vec2 {
         self.seams.map_or(point, |seams| (seams.nearest)(self, point, near))
     }
@@ -166,12 +169,12 @@ impl<'a> Scenery<'a> {
     }
 
     /// The inside of the circle that a surface is, if that is where a body is.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn hollow(&self, surface: Surface, slot: &BodySlot) -> Option<Hollow> {
         let radius = if let Shape::Disc(radius) = slot.body.shape { radius } else { Scalar::ZERO };
-        let Surface::Segment(index) = surface else { return None };
-        let ring = self.segments.0.get(index as usize)?.segment.ring()?;
-        ring.hollow(self.nearest(slot.body.position, ring.center), radius)
+        let ring = self.segments.ring(surface)?;
+        (self.segment_code?.hollow)(&ring, self.nearest(slot.body.position, ring.center), radius)
     }
 
     /// A body that climbs steps takes a staircase as it is, unless it walks.
@@ -181,7 +184,8 @@ impl<'a> Scenery<'a> {
     }
 
     /// The first touch on the world's walls. A sprite meets them with its whole rectangle.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn sweep_walls(&self, bounds: Bounds, velocity: Vec2, span: Share) -> Found {
         let size = Vec2::from_int(self.ground.width.into(), self.ground.height.into());
         let end = bounds.moved(velocity.part(span));

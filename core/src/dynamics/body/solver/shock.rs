@@ -141,7 +141,8 @@ impl Solver<'_, '_> {
         self.slots.get(usize::from(index)).map_or([END; 2], |it| [it.node.first, it.node.last])
     }
 
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn next_link(&self, index: u16, [own, theirs]: &mut [u32; 2]) -> Option<Link> {
         let contacts = self.contacts.all();
         let (contact, other, normal) = match contacts.get(*own as usize) {

@@ -17,7 +17,8 @@ const FASTEST: Scalar = Scalar::from_int(16);
 
 impl Scenery<'_> {
     /// Whether two dynamic bodies overlap by a quarter of the least side of either.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn is_deep_in(&self, own: &BodySlot, other: &BodySlot) -> bool {
         let (first, second) = (own.body.shape.half(), other.body.shape.half());
         let depth = first.x.min(first.y).min(second.x.min(second.y)).raw() / 2;

@@ -24,7 +24,8 @@ struct Meeting {
 impl BodySlot {
     /// Whether it looks out for other bodies. Dynamic ones do so for a kinematic one, which may have
     /// very many on it.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     fn looks_out(&self) -> bool {
         let Self { body, course, .. } = self;
         !body.sensor
@@ -152,7 +153,8 @@ impl First {
 
 impl Forecast {
     /// Makes it the next of body `index`, which has `slot`.
-    #[inline]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
     pub(super) fn enter(self, index: usize, slot: &mut BodySlot, agenda: &mut Agenda<'_>) {
         let Self { surface, touch, .. } = self;
         // At one time, fixed things go first, so that support spreads up from the ground.

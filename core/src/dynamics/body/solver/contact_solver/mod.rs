@@ -73,7 +73,8 @@ impl Lanes<'_> {
     }
 
     /// Changes their relative vector by `change`.
-    #[inline(always)]
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline(always))]
     fn apply(&mut self, contact: &ContactSlot, change: Vec2) {
         let (body, other) = (contact.body, contact.other);
         let [x, y] = Rows::of(contact).own_part([change.x.raw(), change.y.raw()]);

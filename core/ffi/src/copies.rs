@@ -1,0 +1,55 @@
+//! The copying and clearing that the compiler calls for, in a twentieth of the flash of its own routines.
+//!
+//! The symbols are local to the library's one object file, so a program keeps those of its C library.
+
+// SAFETY: each keeps the contract of its name in the Arm run-time ABI, and changes only r0 to r3 and
+// the flags. Words are moved only where both addresses are aligned.
+core::arch::global_asm!(
+    ".pushsection .text.bitfall_copies, \"ax\", %progbits",
+    ".syntax unified",
+    ".balign 2",
+    // To r0, from r1, r2 bytes.
+    ".thumb_func",
+    "__aeabi_memcpy:",
+    "    movs r3, r0",
+    "    orrs r3, r1",
+    "    lsls r3, r3, #30",
+    "    bne 3f",
+    ".thumb_func",
+    "__aeabi_memcpy4:",
+    ".thumb_func",
+    "__aeabi_memcpy8:",
+    "    b 9f",
+    "8:  ldmia r1!, {{r3}}",
+    "    stmia r0!, {{r3}}",
+    "9:  subs r2, #4",
+    "    bhs 8b",
+    "    adds r2, #4",
+    "    b 3f",
+    "2:  ldrb r3, [r1, r2]",
+    "    strb r3, [r0, r2]",
+    "3:  subs r2, #1",
+    "    bhs 2b",
+    "    bx lr",
+    // At r0, r1 bytes.
+    ".thumb_func",
+    "__aeabi_memclr:",
+    ".thumb_func",
+    "__aeabi_memclr4:",
+    ".thumb_func",
+    "__aeabi_memclr8:",
+    "    movs r2, #0",
+    "    lsls r3, r0, #30",
+    "    bne 7f",
+    "    b 5f",
+    "4:  stmia r0!, {{r2}}",
+    "5:  subs r1, #4",
+    "    bhs 4b",
+    "    adds r1, #4",
+    "    b 7f",
+    "6:  strb r2, [r0, r1]",
+    "7:  subs r1, #1",
+    "    bhs 6b",
+    "    bx lr",
+    ".popsection",
+);
