@@ -313,7 +313,7 @@ impl Solver<'_, '_> {
         let last = Warm::copy(self.contacts.old(old, index as u16), &mut last);
         let first = self.contacts.len as u32;
         for candidate in candidates.list.iter().filter(|it| !candidates.hides(it)) {
-            match &self.keep(index, candidate, last) {
+            match &self.keep(index, candidate, candidates, last) {
                 Some(Some(kept)) => _ = self.enter(kept),
                 verdict => is_alone &= verdict.is_none(),
             }
@@ -364,6 +364,7 @@ impl Solver<'_, '_> {
         &self,
         index: usize,
         candidate: &Candidate,
+        all: &Candidates,
         last: &[Warm],
     ) -> Option<Option<Kept>> {
         let Candidate { normal, gap, flush, .. } = *candidate;
@@ -410,11 +411,17 @@ impl Solver<'_, '_> {
             ),
             None => Share::ONE,
         };
+        // Play on one side would use up the room that an overlap on the other needs.
+        let is_tight = || all.list.iter().any(|it| it.gap < -PLAY && it.normal == -normal);
         let gap = match gap {
             ..0 => gap,
             _ if flush => gap,
             // A loaded pile sways a little. To shut each gap that opens would push the swing.
-            _ if is_dynamic && warm.normal_impulse > 0 && !own.is_upright(normal) => {
+            _ if is_dynamic
+                && warm.normal_impulse > 0
+                && !own.is_upright(normal)
+                && !is_tight() =>
+            {
                 (gap - PLAY).max(0) / 8
             }
             _ => (room - MARGIN).max(0),

@@ -143,7 +143,7 @@ impl Solver<'_, '_> {
             let mut made =
                 Head { index, olds: olds.len(), len: 0, is_alone: company == Company::Pressed };
             for candidate in candidates.list.iter().filter(|it| !candidates.hides(it)) {
-                match (&self.keep(index, candidate, last), room.get_mut(made.len)) {
+                match (&self.keep(index, candidate, &candidates, last), room.get_mut(made.len)) {
                     (Some(Some(kept)), Some(record)) => {
                         (*record, made.len) = (kept.record(), made.len + 1)
                     }

@@ -125,7 +125,9 @@ impl Scenery<'_> {
         let skin = own.skin().min(other.skin());
         let closing = -unit_normal(touch.outward).0.of(sweep.path());
         if tangled {
-            let velocity = own.body.velocity.plus(-other.body.velocity);
+            // A halted body keeps its velocity, but stays in the way.
+            let of = |it: &BodySlot| if it.course.halted { Vec2::ZERO } else { it.body.velocity };
+            let velocity = of(own).plus(-of(other));
             return closing > skin / 2 && touch.outward.dot_wide(velocity) < 0;
         }
         let is_firm = own.body.kinematic || other.body.kinematic;
