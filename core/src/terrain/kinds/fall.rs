@@ -114,13 +114,7 @@ impl Flow<'_> {
 #[inline(always)]
 fn with_followers(leaders: u64, cells: u64, step: Step) -> u64 {
     if cfg!(small_cpu) {
-        // Reversing a word takes such a processor 200 bytes of code.
-        let (mut all, mut last) = (leaders, if step.x == 0 { 0 } else { leaders });
-        while last != 0 {
-            last = if step.x > 0 { last << 1 } else { last >> 1 } & cells & !all;
-            all |= last;
-        }
-        return all;
+        return with_followers_in_turn(leaders, cells, step);
     }
     // A carry runs through a line of bits towards the top one.
     let leftwards =
@@ -130,4 +124,15 @@ fn with_followers(leaders: u64, cells: u64, step: Step) -> u64 {
         1.. => leftwards(leaders, cells),
         _ => leftwards(leaders.reverse_bits(), cells.reverse_bits()).reverse_bits(),
     }
+}
+
+/// The same, for a processor on which reversing a word takes 200 bytes of code.
+#[inline(always)]
+fn with_followers_in_turn(leaders: u64, cells: u64, step: Step) -> u64 {
+    let (mut all, mut last) = (leaders, if step.x == 0 { 0 } else { leaders });
+    while last != 0 {
+        last = if step.x > 0 { last << 1 } else { last >> 1 } & cells & !all;
+        all |= last;
+    }
+    all
 }
