@@ -6,19 +6,13 @@ use bitfall::{
     Anchor, Cause, Command, Edge, Effect, Event, Force, JointKind, Kind, Limits, Region, Shape,
 };
 use bitfall_std::scene::Scene;
+use bitfall_tests::features::variants;
 use bitfall_tests::script::Script;
-use serde::de::DeserializeOwned;
 
 const HEADER: &str = include_str!("../../core/ffi/include/bitfall.h");
 const MODULE: &str = include_str!("../../core/ffi/js/api.txt");
 const FORMATS: &str = include_str!("../../docs/formats.md");
 const SCENES: &str = include_str!("../../docs/scenes.md");
-
-/// The names of an enum's variants in order, as serde lists them when it refuses another.
-fn variants<T: DeserializeOwned>() -> Vec<String> {
-    let refusal = serde_json::from_str::<T>(r#""?""#).err().unwrap().to_string();
-    refusal.split('`').skip(3).step_by(2).map(String::from).collect()
-}
 
 fn snake_case(name: &str) -> String {
     let mark = |c: char| if c.is_uppercase() { format!("_{c}") } else { c.into() };

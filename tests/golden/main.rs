@@ -3,6 +3,7 @@
 //! With `BITFALL_BLESS=1`, this test writes them, `digests.txt` and this version's samples anew.
 //! It refuses to change a digest of the last release unless `record::RULES` has risen since.
 
+mod everything;
 mod releases;
 mod samples;
 mod scripts;

@@ -14,7 +14,7 @@ use bitfall_tests::shorthand::{FREE_FALL, s, surface, v};
 
 const FIRST: MaterialId = MaterialId(0);
 
-/// Add a script here for each new feature.
+/// Add each new feature to `everything`, and to a script of its own.
 pub(crate) fn all() -> Vec<(&'static str, Script)> {
     vec![
         ("fountain", fountain()),
@@ -30,6 +30,7 @@ pub(crate) fn all() -> Vec<(&'static str, Script)> {
         ("machines", machines()),
         ("afloat", afloat()),
         ("yard", yard()),
+        ("everything", crate::everything::script()),
         ("random-1", Script::random(1, 150)),
         ("random-2", Script::random(2, 150)),
         ("random-3", Script::random(3, 150)),
@@ -132,7 +133,6 @@ fn vast() -> Script {
     Script::new(Setup::new(16_384, 16_384, Limits::new().with_particles(128)), 200).at(0, opening)
 }
 
-/// Every shape of body among segments and particles, steered, pushed, blasted and shattered.
 /// A heap lands and sleeps. Then it loses its floor, and falls onto a slope of pixels.
 fn collapse() -> Script {
     let ground = lasting(Drawing::new(40, 64, |x, y| y == 34 || y >= 48 + x / 3));
@@ -148,6 +148,7 @@ fn collapse() -> Script {
         .at(80, [Carve(Region::Rect { origin: v(0, 34), size: v(40, 1) })])
 }
 
+/// Every shape of body among segments and particles, steered, pushed, blasted and shattered.
 fn bodies() -> Script {
     let hills = lasting(Drawing::new(64, 64, |x, y| y >= 52 + (x - 32).abs() / 4));
     let limits =

@@ -7,6 +7,7 @@ use bitfall::{
     Body, BodyId, CodePath, Limits, Material, MaterialId, Particle, Region, Segment, Shape, World,
 };
 use bitfall_tests::drawing::Drawing;
+use bitfall_tests::features::Features;
 use bitfall_tests::shorthand::*;
 use bitfall_tests::soak::{self, Tally, Watch};
 
@@ -16,34 +17,53 @@ fn setting(name: &str) -> Option<u64> {
 
 #[test]
 fn random_worlds_neither_panic_nor_leak_nor_differ() {
-    let (asked, first) = (setting("SOAK_PARTICLE_TICKS"), setting("SOAK_SEED").unwrap_or(1));
-    let (goal, small) =
-        (asked.unwrap_or(200_000), asked.is_none() || setting("SOAK_SMALL") == Some(1));
+    let (asked, first) = (setting("SOAK_THING_TICKS"), setting("SOAK_SEED").unwrap_or(1));
+    let goal = asked.unwrap_or(200_000);
+    let is_played = match (asked, setting("SOAK_SMALL")) {
+        (None, _) => soak::is_quick,
+        (_, Some(1)) => soak::has_few_particles,
+        _ => |_| true,
+    };
     let (mut tally, mut failed, mut tenths) = (Tally::default(), Vec::new(), 0);
-    for seed in (first..).filter(|&seed| !small || soak::is_small(seed)) {
-        let outcome = catch_unwind(AssertUnwindSafe(|| soak::play(seed, &mut tally)));
+    let mut features = Features::default();
+    for seed in (first..).filter(|&seed| is_played(seed)) {
+        let outcome =
+            catch_unwind(AssertUnwindSafe(|| soak::play(seed, &mut tally, &mut features)));
         if let Err(fault) = outcome.unwrap_or(Err("the panic above".into())) {
             println!("seed {seed}, {fault}\nto replay it: tests/soak.sh 0 {seed}");
             failed.push(seed);
         }
-        let done = (10 * tally.particle_ticks).checked_div(goal).unwrap_or(10);
+        let done = (10 * tally.thing_ticks()).checked_div(goal).unwrap_or(10);
         if done > std::mem::replace(&mut tenths, done) {
-            println!("seeds {first} to {seed}: {tally:?}");
+            println!("seeds {first} to {seed}: {} thing-ticks, {tally:?}", tally.thing_ticks());
         }
         if done >= 10 || failed.len() == 20 {
             break;
         }
     }
+    print!("{features}");
     assert!(failed.is_empty(), "seeds {failed:?} failed");
+    let is_long = tally.body_ticks >= 500_000;
+    assert!(!is_long || features.unused().is_empty(), "never used: {:?}", features.unused());
 }
 
-/// In the first, two discs that had touched met again a period further on, and passed into each other. In the
-/// last, a sprite that just overlapped a box was shoved into it.
+/// In the first, two discs that had touched met again a period further on, and passed into each other. In
+/// 5941 a sprite that just overlapped a box was shoved into it, and in 3193 a box ran into a halted disc.
 #[test]
 fn worlds_that_once_failed_pass() {
-    for seed in [8326, 5306, 9090, 5941] {
-        assert_eq!(soak::play(seed, &mut Tally::default()), Ok(()), "seed {seed}");
+    for seed in [8326, 5306, 9090, 5941, 3193] {
+        assert_eq!(
+            soak::play(seed, &mut Tally::default(), &mut Features::default()),
+            Ok(()),
+            "seed {seed}"
+        );
     }
+}
+
+/// A box was wedged in a sprite's notch, with play on one side and so too deep on the other to sleep.
+#[test]
+fn a_heap_that_once_failed_rests() {
+    assert_eq!(bitfall_tests::heaps::play(10448), Ok(()));
 }
 
 /// Leaves the first particle where it is.
@@ -58,7 +78,7 @@ impl Executor for Forgetful {
 
 #[test]
 fn a_faulty_executor_is_caught() {
-    let fault = soak::play_on(1, &mut Forgetful, &mut Tally::default()).unwrap_err();
+    let fault = soak::play_on(1, &mut Forgetful).unwrap_err();
     assert!(fault.contains("mismatch"), "{fault}");
 }
 

@@ -4,6 +4,7 @@ pub mod bytes;
 mod dice;
 pub mod drawing;
 pub mod executors;
+pub mod features;
 pub mod heaps;
 pub mod invariants;
 #[cfg(doctest)]

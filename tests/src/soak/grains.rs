@@ -77,10 +77,10 @@ impl GrainWatch {
         for (((x, y), &room), (&old, &new)) in
             pixels(world).zip(&self.rooms).zip(before.iter().zip(&self.kinds))
         {
-            tally.grain_ticks += u64::from(matches!(new, Kind::Sand | Kind::Water));
             if old == new {
                 continue;
             }
+            tally.grain_ticks += u64::from(new != Kind::Free);
             if [old, new].iter().any(|kind| matches!(kind, Kind::Solid | Kind::Rock)) {
                 return Err(format!("pixel ({x}, {y}) went from {old} to {new}"));
             }
@@ -92,7 +92,6 @@ impl GrainWatch {
                 return Err(format!("sand entered a body at ({x}, {y}): {body:?}"));
             }
         }
-        tally.particle_ticks += world.particles().len() as u64;
         for event in world.events() {
             if let Event::Death(death) = event
                 && death.cause == Cause::Settled

@@ -124,7 +124,6 @@ impl Watch {
         tally: &mut Tally,
     ) -> Result<Census, String> {
         let (census, moving) = self.count(world);
-        tally.particle_ticks += world.particles().len() as u64;
         tally.moving_ticks += moving;
         if breeds(world) {
             return Ok(census);
@@ -177,7 +176,6 @@ impl Watch {
             if walled && fits && (0..2).any(|axis| room(axis) >= 0.0 && out(axis) < TOUCHING) {
                 return Err(format!("{id:?} is in a wall: {body:?}"));
             }
-            tally.body_ticks += 1;
             let before = self.bodies.binary_search_by_key(id, |seen| seen.id).unwrap();
             let Some(room) = self.bodies[before].room else { continue };
             tally.clear_ticks += 1;
@@ -307,7 +305,8 @@ fn overlap(shapes: &[Shaped], least: f64) -> Option<[&Shaped; 2]> {
         shapes.iter().enumerate().flat_map(|(i, a)| shapes[..i].iter().map(move |b| [a, b]));
     pairs.filter(|[a, b]| a.bounds.overlaps(&b.bounds)).find(|[a, b]| {
         let stop = solid(&a.body) && solid(&b.body) && !(a.body.kinematic && b.body.kinematic);
-        stop && gap(&a.pieces, &b.pieces) < least
+        let meet = a.body.layers & b.body.mask != 0 && b.body.layers & a.body.mask != 0;
+        stop && meet && gap(&a.pieces, &b.pieces) < least
     })
 }
 

@@ -75,9 +75,10 @@ impl<'a> Twin<'a> {
         for (commands, wanted) in leg {
             let outcomes = apply(&mut world, commands);
             let dropped = step(&mut world, *self.executor.get_mut());
-            let (events, digest) = (world.events().to_vec(), world.digest());
-            if *wanted != (Report { outcomes, dropped, events, digest }) {
-                let what = if digest == wanted.digest { "events or outcomes" } else { "digest" };
+            let report = Report::of(&world, outcomes, dropped);
+            if *wanted != report {
+                let is_same = report.digest == wanted.digest;
+                let what = if is_same { "events, outcomes or answers" } else { "digest" };
                 return Err(format!("other {what}"));
             }
         }

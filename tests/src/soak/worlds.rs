@@ -28,6 +28,8 @@ pub(super) struct Plan {
     /// Whether no body is kinematic or put on top of another, so that none may ever overlap.
     tidy: bool,
     has_kinds: bool,
+    /// Whether it has what `variety` adds.
+    is_varied: bool,
 }
 
 impl Plan {
@@ -53,7 +55,8 @@ impl Plan {
         let speed = f64::from(pick(&[1, 2, 4, 4, 4, 9, 30, 256][..if crowd { 6 } else { 8 }]));
         let (ticks, tidy) = (pick(&[40, 120, 300]), pick(&[0, 1]) == 1);
         // What rotates has a skin, so it is never tidy.
-        let spare = if !tidy && pick(&[0, 1]) == 1 { bodies } else { 0 };
+        let is_varied = matches!(seed % 4, 0 | 3);
+        let spare = if !tidy && (pick(&[0, 1]) == 1 || is_varied) { bodies } else { 0 };
         let limits = limits.with_joints(spare / 2).with_polygons(spare / 3);
         let size = [(); 2].map(|()| (side - dice.below(side / 2)) as u16);
         dice.1 = side.into();
@@ -65,6 +68,7 @@ impl Plan {
             speed,
             tidy,
             has_kinds: seed % 4 == 3 && side <= 256 && !crowd,
+            is_varied,
         }
     }
 
@@ -75,20 +79,26 @@ impl Plan {
                 * if self.has_kinds { self.ticks / 8 } else { 1 }
     }
 
+    pub(super) fn has_few_particles(&self) -> bool {
+        self.limits.particles <= 100
+            && self.limits.bodies <= 40
+            && (self.limits.bodies > 0 || self.has_kinds)
+    }
+
     pub(super) fn is_crowded(&self) -> bool {
         self.limits.particles == CROWD
     }
 
-    fn one_in(&mut self, odds: u32) -> bool {
+    pub(super) fn one_in(&mut self, odds: u32) -> bool {
         self.dice.below(odds) == 0
     }
 
-    fn between(&mut self, low: f64, high: f64) -> f64 {
+    pub(super) fn between(&mut self, low: f64, high: f64) -> f64 {
         low + (high - low) * self.dice.0.share().to_f64()
     }
 
     /// A point of the world, often on the grid, where paths go exactly through corners.
-    fn point(&mut self) -> Vec2 {
+    pub(super) fn point(&mut self) -> Vec2 {
         let [x, y] = self.size.map(|side| self.between(0.0, side.into()));
         if self.one_in(4) { v(x.floor(), y.floor()) } else { v(x, y) }
     }
@@ -182,6 +192,7 @@ impl Plan {
         }
         for _ in 0..MATERIALS {
             let material = self.dice.material();
+            let material = if self.is_varied { self.varied_material(material) } else { material };
             let elastic = crate::shorthand::surface(1.0, 0.0);
             world.add_material(if self.one_in(3) { elastic } else { material }).unwrap();
         }
@@ -204,6 +215,7 @@ impl Plan {
         for _ in 0..self.limits.bodies {
             let wild = !self.tidy && self.one_in(2);
             let body = if wild { self.dice.body() } else { self.tidy_body(discs_only) };
+            let body = if self.is_varied { self.varied_body(body) } else { body };
             let rotates =
                 self.limits.joints > 0 && body.shape.sprite_bytes() == 0 && !self.one_in(3);
             let Ok(id) = world.spawn_body(body.with_rotates(rotates)) else { continue };
@@ -217,6 +229,9 @@ impl Plan {
                 world.steer(id, self.velocity()).unwrap();
             }
         }
+        if self.is_varied && self.limits.joints > 0 {
+            self.add_machines(&mut world);
+        }
         for _ in 0..3 {
             world.apply(self.spray(self.limits.particles / 3)).unwrap();
         }
@@ -228,6 +243,9 @@ impl Plan {
         let mut commands = if self.one_in(4) { self.wild_commands() } else { Vec::new() };
         if self.limits.joints > 0 && self.one_in(3) {
             commands.push(self.dice.rotary_command());
+        }
+        if self.is_varied && !self.one_in(4) {
+            commands = commands.into_iter().filter_map(|it| self.aimed(world, it)).collect();
         }
         // These keep the world full and stirred.
         if self.one_in(12) {
