@@ -10,6 +10,7 @@ mod rotation;
 mod sand;
 mod state;
 mod threads;
+mod tiles;
 mod water;
 
 use bitfall::{Edges, Gravity, Kind, Limits, Mask, Random, Region, Setup, Terrain, World};

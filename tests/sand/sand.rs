@@ -161,3 +161,41 @@ fn fills_replace_and_carving_spares_rock() {
     );
     assert!(world.terrain().is_solid(0, 2) && !world.terrain().is_solid(0, 1));
 }
+
+#[test]
+fn a_lone_pixel_falls_along_its_gravity_at_the_pace_of_its_root() {
+    for turn in 0..40 {
+        let (y, x) = (f64::from(turn) * 9f64.to_radians()).sin_cos();
+        let (strength, kind) =
+            ([0.01, 0.25, 1.0, 9.0][turn as usize % 4], [Sand, Water][turn as usize / 4 % 2]);
+        let mut storage = HeapStorage::new(&setup(260, 260)).unwrap();
+        let mut world = storage.world();
+        world.add_force(Gravity::new(v(x * strength, y * strength), s(4))).unwrap();
+        world.fill_with(rect(130, 130, 1, 1), kind).unwrap();
+        let pace = (4.0 * f64::sqrt(strength)).min(8.0);
+        run(&mut world, (120.0 / pace).round() as u32);
+        let [at] = bitfall::draw::kind(world.kinds(), kind).collect::<Vec<_>>()[..] else {
+            panic!()
+        };
+        for (place, part) in [(at.x, x), (at.y, y)] {
+            // The rounds and the drift are each cut to whole ones.
+            assert_near(place, 130.0 + 120.0 * part / x.abs().max(y.abs()), 2.0);
+        }
+    }
+}
+
+#[test]
+fn runs_and_counts_agree_with_the_pixels() {
+    for width in [1, 7, 8, 9, 30, 64, 77] {
+        let mut storage = patchwork(width.into(), width, 12, Kind::ALL);
+        let world = storage.world();
+        for &kind in Kind::ALL {
+            let runs: Vec<_> = bitfall::draw::kind(world.kinds(), kind).collect();
+            let each =
+                runs.iter().flat_map(|it| (it.x..it.x + it.width).map(|x| (x.into(), it.y.into())));
+            assert_eq!(each.collect::<Vec<_>>(), places(&world, kind));
+            assert!(runs.windows(2).all(|it| it[0].y < it[1].y || it[0].x + it[0].width < it[1].x));
+            assert_eq!(world.kinds().count(kind) as usize, places(&world, kind).len());
+        }
+    }
+}

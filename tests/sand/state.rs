@@ -106,3 +106,13 @@ fn refusals_name_their_cause_and_change_nothing() {
     let error = World::create(&mut StaticStorage::<0, 8>::new(), &small).unwrap_err();
     assert_eq!(error, Error::NoRoomForKinds);
 }
+
+#[test]
+fn its_bytes_are_those_of_the_c_header() {
+    for (width, height) in [(1, 1), (64, 16), (65, 17), (1000, 300)] {
+        let (w, h) = (usize::from(width), usize::from(height));
+        let records = (w.div_ceil(64) + 1) * h.div_ceil(16);
+        let bytes = w.div_ceil(8) * h * 2 + (w + h) / 8 * 24 + 64 + records * 8;
+        assert_eq!(setup(width, height).kind_bytes(), bytes);
+    }
+}

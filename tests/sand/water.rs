@@ -103,3 +103,19 @@ fn its_surface_lies_across_gravity_of_any_direction() {
         assert!(lowest_air - surface < 1.5, "turn {turn}\n{}", picture(&world));
     }
 }
+
+#[test]
+fn a_pool_of_more_runs_than_one_search_takes_still_levels() {
+    // Two arms, with a closed comb between them whose teeth hold 2,400 runs.
+    let mut storage = field(130, 50, |x, y| match (x, y) {
+        (0, _) => only(Water, y >= 10),
+        (_, 49) => Water,
+        (129, _) => Free,
+        _ if x % 2 == 0 && y > 10 && x < 128 => Water,
+        _ => Rock,
+    });
+    let mut world = storage.world();
+    settle(&mut world, 400);
+    let [first, second] = [0, 129].map(|x| top(&world, Water, x).unwrap());
+    assert!((first - second).abs() <= 1, "{}", picture(&world));
+}
