@@ -1,84 +1,111 @@
 #!/usr/bin/env bash
-# Plants faults in the trace, the hull, the solver and the decoders with cargo-mutants, one at a time, and fails
-# unless the tests catch 95% of those that compile: tests/mutants.sh [--again] [GROUP...]
-# `--again` tries only what the last run did not catch. Lists and logs are in target/mutants/GROUP.
-# A hang is a catch too, but is listed apart. On a busy machine, raise TIMEOUT from 20 seconds.
+# Plants the faults that cargo-mutants lists, and fails unless the tests catch 95% of those that compile:
+# tests/mutants.sh [--again | --count] [--sample SEED/N] [GROUP...]
+# `--again` tries only what the last run did not catch, and `--count` only says how many there are.
+# `--sample` takes every Nth, from the one that SEED picks. Lists are in target/mutants/GROUP.
+# A hang is a catch too, but is listed apart.
 set -euo pipefail
+# shellcheck source=tests/firmware/tools.sh
+. "$(dirname "$0")/firmware/tools.sh"
 cd "$(dirname "$0")/.."
 
-again=
-if [ "${1:-}" = --again ]; then
-    again=1
+mode= shard=()
+while [[ ${1:-} == --* ]]; do
+    case $1 in
+    --again | --count) mode=$1 ;;
+    --sample)
+        [[ ${2:-} =~ ^(0|[1-9][0-9]*)/([1-9][0-9]*)$ ]] || die "--sample takes SEED/N, in whole numbers"
+        shard=(--sharding round-robin --shard "$((BASH_REMATCH[1] % BASH_REMATCH[2]))/${BASH_REMATCH[2]}")
+        shift
+        ;;
+    *) die "no option named '$1'" ;;
+    esac
     shift
-fi
-groups=(trace hull level solver frame steer state record)
+done
+groups=(trace hull level solver rigid joint sand frame steer state record)
 [ $# -gt 0 ] || set -- "${groups[@]}"
 
-cargo mutants --version >/dev/null 2>&1 ||
-    cargo install --locked --debug cargo-mutants --version 27.1.0
-
-# In a copy, since a run that is killed leaves its fault behind.
-out=$PWD/target/mutants
-rm -rf "$out/tree"
-mkdir -p "$out/tree"
-git ls-files -z --cached --others --exclude-standard | tar -c --null -T - | tar -xm -C "$out/tree"
-cd "$out/tree"
-
-# Each fault costs a build and a test run, so both are cut to the bone. RUSTC_BOOTSTRAP allows the
-# test harness's `--fail-fast`.
-sed -i.old -e '/^bitfall =/s/, features = .*]//' \
-    -e '/^bitfall-std =/s/features = .*]/features = ["scene", "threads"]/' tests/Cargo.toml
-sed -i.old '/^bitfall\.opt-level/d' Cargo.toml
-export CARGO_TARGET_DIR=$out/build CARGO_INCREMENTAL=1 RUSTC_BOOTSTRAP=1
-export CARGO_PROFILE_DEV_DEBUG=false RUSTFLAGS=--cap-lints=allow
-export PROPTEST_CASES=16 PROPTEST_MAX_SHRINK_ITERS=0 RUST_BACKTRACE=0 RUST_TEST_THREADS=1
-
-caught=0 timeout=0 missed=0
-for group in "$@"; do
-    # The files, the functions in them, the test program, and its tests.
-    only=(--re .) package=bitfall-tests
-    case $group in
-    trace) files=terrain/trace program=particles tests=(bounces:: rays:: rest::) ;;
-    hull) files='terrain/{hull,contour}' program=particles tests=(hulls::) only=(--exclude-re is_level) ;;
-    level) files=terrain/hull package=bitfall program= tests=(hull::) only=(--re is_level) ;;
+# Sets a group's files, the functions in them, and its tests: PROGRAM/FILTER, or -FILTER to skip some.
+describe() {
+    local solver=dynamics/body/solver
+    only=() package=bitfall-tests
+    case $1 in
+    trace) files=(terrain/trace) tests=(particles/{bounces,rays,rest}::) ;;
+    hull) files=(terrain/{hull,contour}) tests=(particles/hulls::) only=(--exclude-re is_level) ;;
+    level) files=(terrain/hull) package=bitfall tests=(bitfall/hull::) only=(--re is_level) ;;
     solver)
-        files='dynamics/body/solver/{collide,contact_solver/mod,depenetration,friction,island,shock}'
-        program=bodies tests=(--skip heap_of_)
+        files=("$solver"/{collide,contact_solver/mod,depenetration,friction,island,shock})
+        tests=(bodies/ -heap_of_)
+        ;;
+    rigid)
+        files=("$solver"/rigid/{'*','load/*',substep/mod})
+        tests=(rotation/ {edges,rules,sand,walkers}/rotation::)
+        ;;
+    joint) files=("$solver/rigid/joint/*") tests=(rotation/ edges/rotation::) ;;
+    sand)
+        # That function is for small processors, where `tests/cross.sh` plays it.
+        files=('terrain/kinds/**/*') tests=(sand/) only=(--exclude-re with_followers_in_turn)
         ;;
     frame)
-        files='client/frame/{bits,decode,receiver,sparks,table,tile,wire}' program=client
-        tests=(frames:: reference:: wire::)
+        files=(client/frame/{bits,decode,receiver,sparks,table,tile,wire})
+        tests=(client/{frames,reference,wire}::)
         only=(--exclude-re '\b(Writer|Layout|zigzag|varint_bits|fits|to_steps|to_event)\b| width\b'
             --exclude-re '::(write|changes|wire_bits|spell|moves|row|(record|particle|event)_row)\b')
         ;;
-    steer) files=client/steer program=client tests=(steering::) only=(--re 'Steer::parse|Inbox::|clamp') ;;
+    steer) files=(client/steer) tests=(client/steering::) only=(--re 'Steer::parse|Inbox::|clamp') ;;
     state)
-        files='{persist/state,value}/{basic,head,pixels,reader,restore,section,solids,source,types,wire}'
-        program=state
-        tests=(--skip nothing_cut_or_damaged_is_played --skip samples::)
+        files=(persist/state/{basic,head,pixels,reader,restore,section,solids,source,types} value/wire)
+        tests=(state/ -nothing_cut_or_damaged_is_played -samples::)
         only=(--exclude-re '(>|Section)::(count|get|put|explain)\b|\bsave\b|Visitor|Head::of')
         ;;
-    record) files='persist/record/{player,tape}' program=state tests=(recordings:: spec::) ;;
-    *)
-        echo "no group named '$group'; the groups are: ${groups[*]}" >&2
-        exit 2
-        ;;
+    record) files=(persist/record/{player,tape}) tests=(state/{recordings,spec}::) ;;
+    *) die "no group named '$1'; the groups are: ${groups[*]}" ;;
     esac
-    [ -n "$again" ] || rm -rf "${out:?}/$group"
-    mkdir -p "$out/$group"
-    harness=(-Zunstable-options --fail-fast "${tests[@]}")
-    target=${program:+--test=$program}
-    cargo test -q -p $package "${target:=--lib}" -- "${harness[@]}"
-    # Status 2 and 3 say that some were missed, or ran out of time.
-    cargo mutants --in-place --iterate --no-shuffle --baseline skip --timeout "${TIMEOUT:-20}" \
-        --output "$out/$group" -p bitfall --test-package $package -C "$target" \
-        --file "core/src/$files.rs" "${only[@]}" -- -- "${harness[@]}" || [[ $? = [23] ]]
+}
 
-    # cargo-mutants' list of earlier catches also holds what did not compile.
-    lists=$out/$group/mutants.out
-    cat "$lists/caught.txt" >>"$out/$group/caught.txt"
-    ((caught += $(wc -l <"$out/$group/caught.txt"), timeout += $(wc -l <"$lists/timeout.txt"),
-        missed += $(wc -l <"$lists/missed.txt"), 1))
+need_program python3 python3
+cargo mutants --version >/dev/null 2>&1 ||
+    cargo install --locked --debug cargo-mutants --version 27.1.0
+
+target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+out=$target/mutants
+mkdir -p "$out"
+shopt -s globstar
+for group; do
+    describe "$group"
+    paths=()
+    for file in "${files[@]}"; do
+        mapfile -t matches < <(compgen -G "core/src/$file.rs")
+        [ ${#matches[@]} -gt 0 ] || die "$group: no file matches core/src/$file.rs"
+        paths+=("${matches[@]/#/--file=}")
+    done
+    cargo mutants --list --json --no-shuffle -p bitfall "${paths[@]}" "${only[@]}" "${shard[@]}" >"$out/$group.json"
+    count=$(grep -c '"genre":' "$out/$group.json") || die "$group: no mutant matches"
+    echo "$group: $count mutants"
+done
+[ "$mode" != --count ] || exit 0
+
+# The project's own crates get their flags from a wrapper, so that no dependency is built again. A
+# mutant may break a lint, and the switch between them uses an intrinsic.
+cat >"$out/rustc" <<'WRAPPER'
+#!/bin/sh
+RUSTC_BOOTSTRAP=1 exec "$@" --cap-lints=allow -Copt-level=1 -Cdebuginfo=0 -Cdebug-assertions=on
+WRAPPER
+chmod +x "$out/rustc"
+export CARGO_TARGET_DIR=$target CARGO_INCREMENTAL=1 RUSTC_WORKSPACE_WRAPPER=$out/rustc
+export PROPTEST_CASES=16 PROPTEST_MAX_SHRINK_ITERS=0 RUST_BACKTRACE=0 RUST_TEST_THREADS=1
+
+lines() { wc -l <"$out/$group/$1.txt"; }
+caught=0 timeout=0 missed=0
+for group; do
+    describe "$group"
+    [ "$mode" = --again ] || rm -rf "${out:?}/$group"
+    rm -rf "$out/tree"
+    mkdir -p "$out/$group" "$out/tree"
+    mv "$out/$group.json" "$out/$group/list.json"
+    git ls-files -z --cached --others --exclude-standard | tar -c --null -T - | tar -xm -C "$out/tree"
+    (cd "$out/tree" && python3 -B tests/mutants/run.py "$out/$group" $package "${tests[@]}")
+    ((caught += $(lines caught), timeout += $(lines timeout), missed += $(lines missed), 1))
 done
 echo "$caught caught, $timeout ran out of time, $missed missed"
-((100 * (caught + timeout) >= 95 * (caught + timeout + missed)))
+((caught > 0 && 100 * (caught + timeout) >= 95 * (caught + timeout + missed)))
