@@ -95,24 +95,24 @@ fn text(status: bf_status) -> &'static CStr {
         BF_ERROR_NULL => c"a pointer is null",
         BF_ERROR_MISALIGNED => c"a block or pointer is misaligned",
         BF_ERROR_SHORT_BLOCK if cfg!(feature = "world") => {
-            c"the block is too short: bf_world_bytes and the other _bytes calls give its size"
+            c"the block is too short: its _bytes call gives the size"
         }
         BF_ERROR_SHORT_BLOCK => c"the block is too short",
         BF_ERROR_STALE_HANDLE => c"the handle is closed, moved or of another kind",
         BF_ERROR_BAD_ARGUMENT => c"an argument is out of range",
         BF_ERROR_SHORT_BUFFER => c"the buffer or budget is too short",
-        BF_ERROR_NO_ROOM => c"the storage has too little room",
+        BF_ERROR_NO_ROOM => c"the storage is too small",
         BF_ERROR_REFUSED => c"the core refused the call",
         BF_ERROR_MASK_SIZE => c"the mask is of the wrong size",
-        BF_ERROR_UNKNOWN_FORMAT => c"the bytes are of another kind or a later version",
+        BF_ERROR_UNKNOWN_FORMAT => c"the bytes are of another kind or version",
         BF_ERROR_TRUNCATED => c"the bytes are cut short",
         BF_ERROR_PADDED => c"the bytes go on after their end",
-        BF_ERROR_INVALID => c"the bytes hold a value that is not allowed",
+        BF_ERROR_INVALID => c"the bytes hold an invalid value",
         BF_ERROR_BAD_NUMBER => c"a frame or sequence number is out of range",
         BF_ERROR_BAD_NAME => c"a name is too long or not UTF-8",
         BF_ERROR_UNSORTED => c"body ids do not ascend",
         BF_ERROR_MISSING_BASELINE => c"the frame's baseline is missing",
-        BF_ERROR_STALE_STEER => c"the steer is no later than the last",
+        BF_ERROR_STALE_STEER => c"the steer is not the latest",
         BF_ERROR_NO_FRAME => c"no frame has arrived yet",
         _ if cfg!(feature = "world") => world_text(status),
         _ => UNKNOWN,
@@ -132,15 +132,13 @@ fn world_text(status: bf_status) -> &'static CStr {
         BF_ERROR_TERRAIN_NOT_WRITABLE => c"the world has no writable terrain",
         BF_ERROR_NO_KINDS => c"rock, sand and water need BF_TERRAIN_KINDS",
         BF_ERROR_MISSING_FORCE => c"the world lists a force written in Rust",
-        BF_ERROR_BAD_SHAPE => c"the shape or segment is too small or too large",
-        BF_ERROR_RECORDING => c"the world is being recorded, or is not",
-        BF_ERROR_WRITE_FAILED => c"a write of the recording failed",
-        BF_ERROR_NOT_LINKED => {
-            c"this set-up needs bf_world_init_with, or for rotation bf_world_init_all"
-        }
+        BF_ERROR_BAD_SHAPE => c"a shape or segment is too small or large",
+        BF_ERROR_RECORDING => c"a recording is on, or is not",
+        BF_ERROR_WRITE_FAILED => c"writing the recording failed",
+        BF_ERROR_NOT_LINKED => c"use bf_world_init_with, or for rotation _init_all",
         BF_ERROR_DAMAGED => c"a checksum is wrong",
-        BF_ERROR_OTHER_RULES => c"the recording was made under other simulation rules",
-        BF_ERROR_MISMATCH => c"the world differs from the recorded one",
+        BF_ERROR_OTHER_RULES => c"the recording is of other simulation rules",
+        BF_ERROR_MISMATCH => c"the world differs from the recording",
         _ => UNKNOWN,
     }
 }
