@@ -49,5 +49,5 @@ cd "$work/empty"
 rm -r "$work/.cargo"
 cargo install -q --locked --root "$work/installed" --git "file://$root" \
     --rev "$(git -C "$root" rev-parse HEAD)" bitfall-std
-"$work/installed/bin/bitfall" run wrecker --gif out.gif
-cmp out.gif "$root/docs/wrecker.gif" || die "docs/wrecker.gif is not what the command draws"
+"$work/installed/bin/bitfall" run harbour --gif out.gif
+cmp out.gif "$root/docs/harbour.gif" || die "docs/harbour.gif is not what the command draws"

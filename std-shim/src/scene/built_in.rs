@@ -36,6 +36,7 @@ impl BuiltIn {
         built_in!("debris", "sparks pour through a cave while blasts carve it"),
         built_in!("feathers", "feathers against anvils, in air and then in a vacuum"),
         built_in!("fireworks", "rockets leave smoke and burst, and their sparks crackle", &[]),
+        built_in!("harbour", "a wrecking ball knocks a tower into water, beside a walker and sand"),
         built_in!("hourglass", "sand runs through an hourglass, which is then tilted"),
         built_in!("wrecker", "a wrecking ball brings down a tower", &[]),
     ];
