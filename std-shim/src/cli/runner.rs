@@ -19,8 +19,9 @@ pub(crate) const HELP: &str = "  \
 
 const MAX_THREADS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 
-/// The particles, and the pixels of terrain with kinds, that make one more thread pay.
+/// The particles, the bodies, and the pixels of terrain with kinds, that make one more thread pay.
 const PARTICLES_PER_THREAD: usize = 16_384;
+const BODIES_PER_THREAD: usize = 512;
 const PIXELS_PER_THREAD: usize = 1 << 19;
 
 /// Where the commands of a run come from.
@@ -124,7 +125,10 @@ fn threads_for(world: &World<'_>) -> NonZeroUsize {
     let (width, height) = world.size();
     let pixels = if world.has_kinds() { usize::from(width) * usize::from(height) } else { 0 };
     let particles = world.limits().particles as usize;
-    match NonZeroUsize::new((particles / PARTICLES_PER_THREAD).max(pixels / PIXELS_PER_THREAD)) {
+    let bodies = world.limits().bodies as usize / BODIES_PER_THREAD;
+    match NonZeroUsize::new(
+        (particles / PARTICLES_PER_THREAD).max(pixels / PIXELS_PER_THREAD).max(bodies),
+    ) {
         Some(useful) => thread::available_parallelism().unwrap_or(NonZeroUsize::MIN).min(useful),
         None => NonZeroUsize::MIN,
     }

@@ -10,7 +10,7 @@ use super::rows::{Rows, room};
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::body::{Shape, Sides};
 use crate::dynamics::force::MaterialSlot;
-use crate::math::{Scalar, Share, Vec2, wide};
+use crate::math::{Share, Vec2, wide};
 
 /// The most sweeps over the knocks of a substep. What still closes after them does not bounce.
 const SWEEPS: usize = 12;
@@ -23,29 +23,23 @@ impl Constraint {
         other: (Option<&BodySlot>, &Mover),
         materials: &[MaterialSlot],
     ) -> bool {
-        let push;
-        (self.bounce, push) = own.0.bounce_with(other.0, materials);
+        (self.bounce, self.push) = own.0.bounce_with(other.0, materials);
         if self.load() == 0 {
-            self.set_rebounds(own, other, push);
+            self.set_rebounds(own, other);
         }
         let (is_disc, strikes) =
             (|it: &BodySlot| matches!(it.body.shape, Shape::Disc(_)), self.rebounds != [0; 2]);
         // What is fixed answers a blow that was handed on.
         let knocks = is_disc(own.0) && other.0.map_or(own.0.body.rotates && !strikes, is_disc);
         if knocks && self.bounce > Share::ZERO {
-            (self.knocks, self.rebounds, self.pull) = (true, [0; 2], push.raw());
+            (self.knocks, self.rebounds) = (true, [0; 2]);
         }
         strikes
     }
 
     /// A point leaves at the end of the tick, with its share of the speed at which it would arrive.
-    fn set_rebounds(
-        &mut self,
-        own: (&BodySlot, &Mover),
-        other: (Option<&BodySlot>, &Mover),
-        push: Scalar,
-    ) {
-        let bounce = self.bounce;
+    fn set_rebounds(&mut self, own: (&BodySlot, &Mover), other: (Option<&BodySlot>, &Mover)) {
+        let (bounce, push) = (self.bounce, self.push);
         // The velocity before this tick's forces, and what those add unless something bears them.
         let state = |slot: Option<&BodySlot>, mover: &Mover| match slot {
             Some(BodySlot { body, course, .. }) if !body.kinematic => {
@@ -77,7 +71,7 @@ impl Constraint {
     /// Bounces, if its gap would close fast in the next substep. Returns whether it did.
     fn knock(&self, twists: &mut [Twist; 2], moved: [Twist; 2]) -> bool {
         let closing = bounded(-twists[0].against(twists[1], self.normal));
-        if !is_bouncy((closing >> FINE_BITS) - 1, self.bounce, Scalar::in_range(self.pull)) {
+        if !is_bouncy((closing >> FINE_BITS) - 1, self.bounce, self.push) {
             return false;
         }
         // A copy, since a bounce is no load.

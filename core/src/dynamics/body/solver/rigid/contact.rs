@@ -9,7 +9,7 @@ use crate::geometry::manifold::UNIT_BITS;
 use crate::geometry::polygon::{Patch, Point};
 use crate::handle::Surface;
 use crate::math::word::dot;
-use crate::math::{Normal, Share, Vec2, round_off, wide};
+use crate::math::{Normal, Scalar, Share, Vec2, round_off, wide};
 
 /// A contact's lever is at most this.
 pub(super) const LONGEST_LEVER: i64 = 8;
@@ -23,8 +23,10 @@ pub(crate) struct Constraint {
     pub(super) point: Vec2,
     pub(super) velocity: Vec2,
     pub(super) features: [u16; 2],
-    /// If it `knocks`, the larger push in raw units. If not, what this tick's forces may add to a bounce.
+    /// What this tick's forces may add to a bounce.
     pub(super) pull: i32,
+    /// The larger of its bodies' changes of velocity by forces. A slower knock does not bounce.
+    pub(super) push: Scalar,
     /// The speed at which each point is to leave, if it is struck.
     pub(super) rebounds: [i32; 2],
     /// The share of what it has borne that a bounce may give back.
@@ -56,6 +58,7 @@ impl Constraint {
         #[cfg(feature = "std")]
         seat: Seat::EMPTY,
         pull: 0,
+        push: Scalar::ZERO,
         rebounds: [0; 2],
         features: [0; 2],
         knocks: false,
