@@ -54,7 +54,8 @@ test("a walker moves and jumps at once, and is never corrected", () => {
   run(100, { vector: { x: -0.2 } });
   run(40);
   assert.equal(client.corrections, 0);
-  assert.ok(client.roundTrip >= 1 && client.roundTrip <= 6);
+  // Five ticks each way, and two or three in the queue.
+  assert.ok([12, 13].includes(client.roundTrip));
   assert.equal(client.view(now()).bodies.x[0], world.body(hero).position.x);
   assert.deepEqual(client.world.terrain(), world.terrain());
 });
