@@ -21,11 +21,11 @@ while read -r work most; do
     printf '%-14s %5d instructions (at most %d)%s\n' "$work" "$each" "$most" "$verdict"
 done <<'BOUNDS'
 sky 13
-sky-scalar 178
+sky-scalar 152
 tilted 17
 attractor 83
 debris 104
-debris-scalar 412
+debris-scalar 370
 discs 585
 pit 11000
 pyramid 19800

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{hint, io, iter};
+use std::{hint, io, iter, thread};
 
 use bitfall::executor::{Batch, EventQueue, Executor};
 use bitfall::{CodePath, Event};
@@ -16,11 +16,16 @@ const MIN_SHARE: usize = 4096;
 /// The least work in a step that repays waking the pool.
 const MIN_WORK: Duration = Duration::from_micros(40);
 
+/// How long a thread stays awake for more work. A step has many short batches, and a thread that has gone to sleep
+/// joins them late.
+const STANDBY: Duration = Duration::from_millis(1);
+
 /// The smallest part, and what all are multiples of: whole blocks of vectors.
 const GRAIN: usize = 512;
 
 /// Shares a step's particles, islands of bodies, sand and water between the calling thread and a pool. Results and events are those
-/// of one thread. A step that is too short to gain stays on the calling thread.
+/// of one thread. A step that is too short to gain stays on the calling thread. After its work, the pool
+/// spins for up to a millisecond.
 ///
 /// ```
 /// use bitfall::{CodePath, Limits, Setup};
@@ -40,6 +45,8 @@ pub struct Threads {
     events: Vec<Vec<Event>>,
     /// For each kind of work, about how long its last long batch would have taken one thread.
     last_work: Vec<Duration>,
+    /// Counts the batches that the pool was given.
+    batches: Arc<AtomicUsize>,
 }
 
 impl Threads {
@@ -49,7 +56,7 @@ impl Threads {
             .then(|| rayon::ThreadPoolBuilder::new().num_threads(count.get() - 1).build())
             .transpose()
             .map_err(io::Error::other)?;
-        Ok(Self { pool, path, events: Vec::new(), last_work: Vec::new() })
+        Ok(Self { pool, path, events: Vec::new(), last_work: Vec::new(), batches: Arc::default() })
     }
 }
 
@@ -98,11 +105,14 @@ impl Executor for Threads {
                     busy.fetch_sub(1, Relaxed);
                 });
             }
+            self.batches.fetch_add(1, Relaxed);
             let start = Instant::now();
             work(0);
             *last_work = start.elapsed() * threads as u32;
             linger(busy);
         });
+        let (batches, done) = (Arc::clone(&self.batches), self.batches.load(Relaxed));
+        pool.spawn_broadcast(move |_| stand_by(|| batches.load(Relaxed) == done));
         drop(shares);
         queues.iter().flatten().for_each(|queue| events.append(queue));
     }
@@ -144,14 +154,17 @@ fn run_in_a_row<'a, 'q: 'a>(
 /// Waits a moment for the `busy` threads. The end of a scope would wait by going to sleep, and
 /// waking takes longer than a last part does.
 fn linger(busy: &AtomicUsize) {
-    const AT_MOST: Duration = Duration::from_micros(100);
     /// For a thread to sign off from the scope.
     const LAST_SPINS: u32 = 16;
-    let start = Instant::now();
-    while busy.load(Relaxed) > 0 && start.elapsed() < AT_MOST {
-        hint::spin_loop();
-    }
+    stand_by(|| busy.load(Relaxed) > 0);
     (0..LAST_SPINS).for_each(|_| hint::spin_loop());
+}
+
+fn stand_by(is_waiting: impl Fn() -> bool) {
+    let start = Instant::now();
+    while is_waiting() && start.elapsed() < STANDBY {
+        thread::yield_now();
+    }
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
