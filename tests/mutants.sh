@@ -34,11 +34,11 @@ describe() {
     hull) files=(terrain/{hull,contour}) tests=(particles/hulls::) only=(--exclude-re is_level) ;;
     level) files=(terrain/hull) package=bitfall tests=(bitfall/hull::) only=(--re is_level) ;;
     solver)
-        files=("$solver"/{collide,contact_solver/mod,depenetration,friction,island,shock})
+        files=("$solver"/{collide,contact_solver/{mod,rows},depenetration,friction,island,shock})
         tests=(bodies/ -heap_of_)
         ;;
     rigid)
-        files=("$solver"/rigid/{'*','load/*',substep/mod})
+        files=("$solver"/rigid/{'*','load/*',substep/{mod,order}})
         tests=(rotation/ {edges,rules,sand,walkers}/rotation::)
         ;;
     joint) files=("$solver/rigid/joint/*") tests=(rotation/ edges/rotation::) ;;
