@@ -13,10 +13,21 @@ mod tick;
 
 pub(crate) use tick::{plan, settle};
 
-use self::swing::Joints;
 use super::Sides;
 use crate::handle::Surface;
 use crate::math::{Angle, MAX_SPEED, Normal, Scalar, Share, Vec2};
+
+/// A change of velocity of up to this many raw units is rounding, and no push.
+const ROUNDING: i32 = 64;
+
+/// What a walker's joints do to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Joints {
+    None,
+    Slack,
+    /// One bore a load in its last tick.
+    Taut,
+}
 
 /// How a body walks. It goes at `steer.x` times its speed along the ground, and up is against the
 /// gravity that acts on it. Its thrust, friction and bounce do not apply.

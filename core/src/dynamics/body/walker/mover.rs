@@ -1,7 +1,6 @@
 //! A walker part of the way through its tick, and what it runs into.
 
-use super::swing::Joints;
-use super::{Footing, Walker, between_zero_and};
+use super::{Footing, Joints, Walker, between_zero_and};
 use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::body::solver::{First, Solver};
 use crate::dynamics::body::{Shape, Sides};

@@ -2,8 +2,7 @@
 
 use super::footing::TOUCH;
 use super::mover::Mover;
-use super::tick::ROUNDING;
-use super::{Air, Plan, WalkerSlot, between_zero_and};
+use super::{Air, Joints, Plan, ROUNDING, WalkerSlot, between_zero_and};
 use crate::dynamics::body::Sides;
 use crate::dynamics::body::joint::JointSlot;
 use crate::dynamics::body::solver::Launch;
@@ -11,15 +10,6 @@ use crate::math::{MAX_SPEED, Scalar, Vec2};
 
 /// A steer pumps a swing with its air acceleration over this, up to its speed times this.
 const PUMP: Scalar = Scalar::from_int(4);
-
-/// What a walker's joints do to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Joints {
-    None,
-    Slack,
-    /// One bore a load in its last tick.
-    Taut,
-}
 
 pub(super) fn find_joints(walkers: &mut [WalkerSlot], joints: &[JointSlot]) {
     walkers.iter_mut().for_each(|slot| slot.joints = Joints::None);

@@ -4,8 +4,8 @@ use super::flight::Flown;
 use super::footing::TOUCH;
 use super::mover::Mover;
 use super::stride::Walked;
-use super::swing::{Joints, find_joints};
-use super::{Air, Footing, Plan, WalkerSlot, between_zero_and};
+use super::swing::find_joints;
+use super::{Air, Footing, Joints, Plan, ROUNDING, WalkerSlot, between_zero_and};
 use crate::dynamics::body::joint::JointSlot;
 use crate::dynamics::body::solver::{Launch, Solver};
 use crate::dynamics::body::{BodyId, Sides};
@@ -15,9 +15,6 @@ use crate::geometry::SLOP;
 use crate::geometry::manifold::unit_normal;
 use crate::handle::Surface;
 use crate::math::{MAX_SPEED, Scalar, Share, Vec2};
-
-/// A change of velocity of up to this many raw units is rounding, and no push.
-pub(super) const ROUNDING: i32 = 64;
 
 /// How far a drop takes it into what is one-way, in raw units: deeper than any contact reaches.
 const DROP: i32 = 3 << 14;
