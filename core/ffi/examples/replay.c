@@ -3,8 +3,8 @@
 #include "bitfall.h"
 
 // Room for the golden recordings. A desktop program could ask bf_world_bytes and call malloc.
-static BF_DECLARE_BLOCK(world_block, BF_WORLD_BYTES(256, 32, 16, 64, 16, 1024, 64, 8192) +
-                                         16 * (BF_ROTATION_BYTES + BF_JOINT_BYTES + BF_POLYGON_BYTES));
+static BF_DECLARE_BLOCK(world_block, BF_WORLD_BYTES(256, 32, 16, 512, 32, 1024, 64, 32768) +
+                                         32 * (BF_ROTATION_BYTES + BF_JOINT_BYTES + BF_POLYGON_BYTES));
 static BF_DECLARE_BLOCK(player_block, BF_PLAYER_BYTES);
 
 // Leaves the digest as 16 hex digits in `text`, which holds at least 17, or else the error.
