@@ -29,14 +29,13 @@ impl Solver<'_, '_> {
     ) {
         let contacts = self.contacts.all_mut();
         lanes.0.fill(0);
-        let contacts = if overlaps { contacts } else { &mut [] };
-        // A light body under a heavy one could never lift it by its share.
-        for contact in contacts.iter_mut().filter(|it| it.gap > -SHALLOW) {
-            if self.slots.get(usize::from(contact.other)).is_some_and(BodySlot::is_solved) {
-                contact.share = Share::HALF;
-            }
-        }
         if overlaps {
+            // A light body under a heavy one could never lift it by its share.
+            for contact in contacts.iter_mut().filter(|it| it.gap > -SHALLOW) {
+                if self.slots.get(usize::from(contact.other)).is_some_and(BodySlot::is_solved) {
+                    contact.share = Share::HALF;
+                }
+            }
             packed.load(contacts, Rows::to_part);
             sweep::<true>(contacts, packed, Lanes(lanes.0));
         }

@@ -145,8 +145,7 @@ impl Solver<'_, '_> {
     #[inline(always)]
     fn true_index(&self, index: usize) -> usize {
         #[cfg(feature = "std")]
-        let index =
-            self.seats.get(index).map_or(index, |it| seating::Seated::seat(it).home as usize);
+        let index = seating::home(self.seats, index as u16).into();
         index
     }
 

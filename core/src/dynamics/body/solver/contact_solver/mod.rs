@@ -108,7 +108,7 @@ fn coarse(fine: Vec2) -> Vec2 {
 /// How far two bodies part in a tick, if that is more than a quarter of the way.
 const PARTING_SPEED: Scalar = Scalar::from_int(2);
 
-/// As [`ContactSlot::need`], for any gap.
+/// How far a contact with this gap wants its two moved apart, in raw units. Negative if they have room.
 #[inline]
 pub(super) fn need(gap: i32) -> i32 {
     let depth = -gap;
@@ -120,12 +120,6 @@ impl ContactSlot {
     #[inline]
     pub(super) fn allowance(&self) -> i32 {
         self.gap.max(0) - i32::from(self.bias)
-    }
-
-    /// How far it wants its two moved apart, in raw units. Negative if they have room.
-    #[inline]
-    pub(super) fn need(&self) -> i32 {
-        need(self.gap)
     }
 
     #[inline]

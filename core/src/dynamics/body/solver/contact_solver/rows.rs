@@ -1,6 +1,6 @@
 //! The arithmetic of one contact, or of a batch of them.
 
-use super::{FINE_BITS, MAX_IMPULSE};
+use super::{FINE_BITS, MAX_IMPULSE, need};
 use crate::dynamics::body::contact::ContactSlot;
 use crate::geometry::manifold::UNIT_BITS;
 use crate::math::MAX_SPEED;
@@ -37,7 +37,7 @@ impl Rows<i32> {
     /// For nudges. Its allowance is then in raw units.
     #[inline(always)]
     pub(in super::super) fn to_part(contact: &ContactSlot) -> Self {
-        Self { allowance: -contact.need(), ..Self::of(contact) }
+        Self { allowance: -need(contact.gap), ..Self::of(contact) }
     }
 }
 
