@@ -120,3 +120,34 @@ fn a_light_lean_on_a_wall_hardly_slows_a_fall() {
         assert_near(fall(lean), way, 0.01 * way);
     }
 }
+
+#[test]
+fn a_sprite_that_scrapes_down_a_box_is_caught_by_its_overhang() {
+    let hook = bitfall::mask! { "###" "..#" "..#" "..#" "..#" "..#" "..#" "..#" "..#" "..#" };
+    for speed in [1.5, 3.0, 6.0] {
+        for (depth, lean) in [(0.0, 0.0), (0.0, 0.05), (0.05, 0.0), (0.1, 0.05)] {
+            for hook_is_first in [false, true] {
+                let mut storage = arena(40, 40, surface(0.0, 0.0));
+                let mut world = storage.world();
+                // The box fills the corner up to (10, 30).
+                let spawn_box = |world: &mut World<'_>| add(world, block(10, 5, 35));
+                if !hook_is_first {
+                    spawn_box(&mut world);
+                }
+                let shape = Shape::Sprite { width: 3, height: 10 };
+                let body = Body::new(shape, v(9.5 - depth, 26.2), STUFF);
+                let id = world.spawn_sprite(body.with_velocity(v(-lean, speed)), hook).unwrap();
+                if hook_is_first {
+                    spawn_box(&mut world);
+                }
+                for _ in 0..8 {
+                    run(&mut world, 1);
+                    let under = get(&world, id).position.y.to_f64() - 4.0;
+                    assert!(under < 30.2, "{under} at {speed}, {depth} deep, leaning by {lean}");
+                }
+                // One that starts inside the box may snag on its corner, a pixel higher.
+                assert_near(get(&world, id).position.y.to_f64(), 33.5, 0.51);
+            }
+        }
+    }
+}

@@ -49,9 +49,10 @@ fn random_worlds_neither_panic_nor_leak_nor_differ() {
 
 /// In the first, two discs that had touched met again a period further on, and passed into each other. In
 /// 5941 a sprite that just overlapped a box was shoved into it, and in 3193 a box ran into a halted disc.
+/// In 104068 a soft touch of a sprite hid a hard one of another of its parts.
 #[test]
 fn worlds_that_once_failed_pass() {
-    for seed in [8326, 5306, 9090, 5941, 3193] {
+    for seed in [8326, 5306, 9090, 5941, 3193, 104068] {
         assert_eq!(
             soak::play(seed, &mut Tally::default(), &mut Features::default()),
             Ok(()),

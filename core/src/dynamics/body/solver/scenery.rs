@@ -304,25 +304,24 @@ impl<'a> Scenery<'a> {
         own.0.figure(own.1, self.sprites).sweep(&other.0.figure(other.1, self.sprites), sweep)
     }
 
-    /// Whether one body would go more than `depth` raw units into another, which it touches on its way.
+    /// Where one body would go more than `depth` raw units into another, which it touches on its way.
     #[inline(never)]
-    pub(super) fn sinks(
+    pub(super) fn sinking(
         &self,
         own: &BodySlot,
         other: &BodySlot,
         (time, touch): (Share, &Touch),
         sweep: &Sweep,
         depth: i32,
-    ) -> bool {
-        let (center, mut sinks) = (own.position_at(time), false);
+    ) -> Found {
+        let (center, mut found) = (own.position_at(time), Found::Nothing);
         // The image that it touches need not be the one that is nearest now.
         let image = self.nearest(other.position_at(time), center + sweep.velocity.part(touch.time));
         let (own, other) = (own.figure(center, self.sprites), other.figure(image, self.sprites));
         own.parts(other.bounds().swept(-sweep.path()), |part| {
-            sinks =
-                sinks || Figure::Convex(part.shrunk(depth)).sweep(&other, sweep) != Found::Nothing;
+            found.merge(Figure::Convex(part.shrunk(depth)).sweep(&other, sweep));
         });
-        sinks
+        found
     }
 
     /// The shortest move that parts one body from another that it overlaps.

@@ -10,7 +10,7 @@ use crate::dynamics::body::slot::{BodySlot, Forecast};
 use crate::geometry::manifold::unit_normal;
 use crate::geometry::{Found, Sweep, Touch, may_close};
 use crate::handle::Surface;
-use crate::math::{Share, Vec2};
+use crate::math::{Scalar, Share, Vec2};
 
 /// What two bodies will come to, if neither changes its course.
 #[derive(Default)]
@@ -97,6 +97,7 @@ impl Scenery<'_> {
         }
         if tangled || (own.body.lasting != 0 && other.body.lasting != 0) {
             touch = touch.filter(|touch| self.is_hard(own, other, touch, tangled, now, &sweep));
+            touch = touch.or_else(|| self.hidden_touch(own, other, found, now, &sweep));
         }
         // If neither of the two can yield, the dynamic one is being crushed.
         let yields = |slot: &BodySlot| !slot.body.kinematic && !slot.course.halted;
@@ -131,10 +132,32 @@ impl Scenery<'_> {
             return closing > skin / 2 && touch.outward.dot_wide(velocity) < 0;
         }
         let is_firm = own.body.kinematic || other.body.kinematic;
+        let sinks = |depth| self.sinking(own, other, (now, touch), sweep, depth) != Found::Nothing;
         match is_firm || own.bounces_off(Some(other), touch.outward, self.materials) {
-            true => is_firm || self.sinks(own, other, (now, touch), sweep, SEAM.min(skin)),
-            false => closing > skin / 2 && self.sinks(own, other, (now, touch), sweep, skin / 2),
+            true => is_firm || sinks(SEAM.min(skin)),
+            false => closing > skin / 2 && sinks(skin / 2),
         }
+    }
+
+    /// A sprite has many parts, so a soft touch or a slight overlap of one may hide the impact of another.
+    #[inline(never)]
+    fn hidden_touch(
+        &self,
+        own: &BodySlot,
+        other: &BodySlot,
+        first: Found,
+        now: Share,
+        sweep: &Sweep,
+    ) -> Option<Touch> {
+        let is_sprite = |it: &BodySlot| matches!(it.body.shape, Shape::Sprite { .. });
+        let is_plain =
+            own.body.one_way || other.body.one_way || !(is_sprite(own) || is_sprite(other));
+        // What is slower is left to the next tick's contacts.
+        if is_plain || sweep.velocity.max_abs() <= Scalar::ONE {
+            return None;
+        }
+        let (first, skin) = (first.touch().unwrap_or(Touch::NONE), own.skin().min(other.skin()));
+        self.sinking(own, other, (now, &first), sweep, skin / 2).touch()
     }
 }
 
