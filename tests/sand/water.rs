@@ -119,3 +119,71 @@ fn a_pool_of_more_runs_than_one_search_takes_still_levels() {
     let [first, second] = [0, 129].map(|x| top(&world, Water, x).unwrap());
     assert!((first - second).abs() <= 1, "{}", picture(&world));
 }
+
+#[test]
+fn it_does_not_climb_a_stream_of_sand_that_is_poured_into_it() {
+    for (width, depth, degrees) in [
+        (1, 30, 0),
+        (3, 8, 0),
+        (10, 30, 0),
+        (24, 50, 0),
+        (6, 30, 90),
+        (6, 30, 190),
+        (8, 30, 25),
+        (8, 20, 45),
+    ] {
+        let (y, x) = f64::from(90 - degrees).to_radians().sin_cos();
+        let turned = |(column, row): (i32, i32)| {
+            let (right, down) = (f64::from(column) - 127.5, f64::from(row) - 127.5);
+            [right * y - down * x, right * x + down * y].map(|it| it.floor() as i32)
+        };
+        // A hopper, whose outlet is 90 px above the floor of a basin.
+        let mut storage = field(256, 256, |column, row| match turned((column, row)) {
+            [across, down] if across.abs() > 90 || down >= 80 => Rock,
+            [across, -12..-10] => only(Rock, !(0..width).contains(&across) && across.abs() < 60),
+            [across, -50..-12] => only(Sand, across.abs() < 25),
+            [_, down] => only(Water, down >= 80 - depth),
+        });
+        let mut world = storage.world();
+        tilt(&mut world, [x, y]);
+        let (water, mut splash) = (world.kinds().count(Water), 0);
+        for _ in 0..150 {
+            world.step().unwrap();
+            let runs = bitfall::draw::kind(world.kinds(), Water);
+            let ends =
+                runs.flat_map(|it| [it.x, it.x + it.width - 1].map(|x| (x.into(), it.y.into())));
+            splash = splash.max(80 - depth - ends.map(|at| turned(at)[1]).min().unwrap());
+        }
+        // The sand raises the pool by 11 px, and the water beside the stream stands higher.
+        let most = 11 + if degrees % 90 == 0 { width / 2 } else { 2 * width };
+        assert!(splash <= most, "{splash} px up a stream of {width} px, at {degrees} degrees");
+        assert!(places(&world, Sand).into_iter().any(|at| turned(at)[1] == 79));
+        assert_eq!(world.kinds().count(Water), water);
+    }
+}
+
+/// The world after one round, from a picture as [`picture`] draws it.
+fn after_a_round(rows: &[&str]) -> Vec<String> {
+    let mut storage = field(rows[0].len() as u16, rows.len() as u16, |x, y| {
+        Kind::ALL[".#Rs~".find(&rows[y as usize][x as usize..][..1]).unwrap()]
+    });
+    let mut world = storage.world();
+    tilt(&mut world, [0.0, 0.25]);
+    run(&mut world, 1);
+    picture(&world).lines().map(String::from).collect()
+}
+
+#[test]
+fn sand_pushes_it_out_on_the_lower_side() {
+    let before = ["#.s.#", "##s.#", "##s.#", "##s~#", "##~~#"];
+    let after = ["#...#", "##s.#", "##s~#", "##s~#", "##s~#"];
+    assert_eq!(after_a_round(&before), after);
+    let mirror = |rows: [&str; 5]| rows.map(|it| it.chars().rev().collect::<String>());
+    assert_eq!(after_a_round(&mirror(before).each_ref().map(|it| &it[..])), mirror(after));
+}
+
+#[test]
+fn sand_pushes_it_through_no_dam_and_not_while_both_fall() {
+    assert_eq!(after_a_round(&["s#.", "s#.", "ss.", "~##"]), ["~#.", "s#.", "ss.", "s##"]);
+    assert_eq!(after_a_round(&[".s.", ".s.", ".~.", "..."]), ["...", ".s.", ".s.", ".~."]);
+}

@@ -28,14 +28,17 @@ pub struct Bytes {
     /// One step of a fall.
     down: [i32; 2],
     round: u32,
+    /// Whether it has both sand and water.
+    is_mixed: bool,
 }
 
 impl Bytes {
     /// A copy of a world at tick 0, in which things fall by this step.
     pub fn new(world: &World<'_>, down: [i32; 2]) -> Self {
         let (width, height) = (usize::from(world.size().0), usize::from(world.size().1));
-        let mut copy =
-            Self { cells: vec![SOLID; (width + 2) * (height + 2)], width, height, down, round: 0 };
+        let is_mixed = [Kind::Sand, Kind::Water].iter().all(|&it| world.kinds().count(it) > 0);
+        let cells = vec![SOLID; (width + 2) * (height + 2)];
+        let mut copy = Self { cells, width, height, down, round: 0, is_mixed };
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
             let at = copy.index(x, y);
             copy.cells[at] = world.kinds().at(x as i32, y as i32) as u8;
@@ -57,6 +60,7 @@ impl Bytes {
     /// One round. Gravity 0.25 takes two in a tick.
     pub fn round(&mut self) {
         let mirrored = self.round.count_ones() % 2 == 1;
+        self.displace(if mirrored { -self.across() } else { self.across() });
         self.fall();
         let (has_sand, has_water) = self.land();
         if has_water {
@@ -79,6 +83,67 @@ impl Bytes {
 
     fn across(&self) -> i32 {
         -self.down[1] + self.down[0] * (self.width as i32 + 2)
+    }
+
+    /// Shows `visit` each cell of water, in the order of tiles of 64 x 16.
+    #[inline(always)]
+    fn each_water(&mut self, backwards: bool, mut visit: impl FnMut(&mut Self, usize)) {
+        let columns = self.width.div_ceil(64);
+        each(columns * self.height.div_ceil(16), backwards, |tile| {
+            let (left, top) = (tile % columns * 64, tile / columns * 16);
+            each(16.min(self.height - top), backwards, |y| {
+                let first = self.index(left, top + y);
+                each(64.min(self.width - left), backwards, |x| {
+                    if self.cells[first + x] & 7 == WATER {
+                        visit(self, first + x);
+                    }
+                });
+            });
+        });
+    }
+
+    /// Water under sand takes the lower of the ways out, unless it is in free fall.
+    fn displace(&mut self, aside: i32) {
+        if !self.is_mixed {
+            return;
+        }
+        let below = self.below();
+        self.each_water(false, |all, at| {
+            let line = |step| (1..).map(move |steps| plus(at, steps * step));
+            let grains = line(-below).take_while(|&at| all.cells[at] & 7 == SAND).count();
+            let is_still = |&cell: &u8| !matches!(cell, FALLING_SAND | FALLING_WATER);
+            if grains < 2 || line(below).map(|at| all.cells[at]).find(is_still).unwrap() & 7 == FREE
+            {
+                return;
+            }
+            let ways = [aside, -aside].map(|aside| all.way_out(at, aside, grains - 1));
+            if let Some(to) = ways.into_iter().flatten().min_by_key(|&to| -all.depth(to)) {
+                (all.cells[at], all.cells[to]) = (FREE, WATER);
+            }
+        });
+    }
+
+    /// Sideways out of sand and through that which falls, for 64 steps, and else up.
+    fn way_out(&self, mut at: usize, aside: i32, rise: usize) -> Option<usize> {
+        let mut width = 0..64;
+        for _ in 0..rise {
+            at = plus(at, -self.below());
+            while self.cells[at] & 7 == SAND
+                && matches!(
+                    self.cells[plus(at, aside)],
+                    FREE | FALLS | WATER | FALLING_WATER | FALLING_SAND
+                )
+                && width.next().is_some()
+            {
+                at = plus(at, aside);
+            }
+            match self.cells[at] & 7 {
+                FREE if self.cells[plus(at, -self.below())] & 7 != SAND => return Some(at),
+                FREE | SAND | WATER => {}
+                _ => break,
+            }
+        }
+        None
     }
 
     fn fall(&mut self) {
@@ -133,19 +198,13 @@ impl Bytes {
         }
     }
 
-    /// Searches each body of still water, in the order of tiles of 64 x 16.
+    /// Searches each body of still water.
     fn level(&mut self, mirrored: bool) {
-        let (columns, mut visited) = (self.width.div_ceil(64), Vec::new());
-        each(columns * self.height.div_ceil(16), mirrored, |tile| {
-            let (left, top) = (tile % columns * 64, tile / columns * 16);
-            each(16.min(self.height - top), mirrored, |y| {
-                let first = self.index(left, top + y);
-                each(64.min(self.width - left), mirrored, |x| {
-                    if self.cells[first + x] == WATER {
-                        self.search(first + x, mirrored, &mut visited);
-                    }
-                });
-            });
+        let mut visited = Vec::new();
+        self.each_water(mirrored, |all, at| {
+            if all.cells[at] == WATER {
+                all.search(at, mirrored, &mut visited);
+            }
         });
         for at in visited {
             self.cells[at] = if self.cells[at] == VISITED { WATER } else { self.cells[at] };

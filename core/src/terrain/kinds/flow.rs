@@ -30,7 +30,8 @@ pub(super) fn barred(barriers: Option<&dyn Barriers>, at: Step, step: Step, sand
     barriers.map_or(0, |it| it.crossed(at, step) | it.covered(at + step, sand))
 }
 
-/// One walk over the tiles that are awake. A round is some of these, and the levelling of water.
+/// One walk over the tiles that are awake. A round is some of these, and two moves of water
+/// that reach too far to be shared between threads.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Pass {
     Fall { step: Step, still_too: bool },
@@ -120,6 +121,7 @@ impl<'a> Flow<'a> {
         }
         // The Thue-Morse sequence takes turns, and falls into step with no rhythm.
         let mirrored = round.count_ones() % 2 == 1;
+        self.displace(down.fall(round), mirrored);
         run(self, Pass::Fall { step: down.fall(round), still_too: true });
         if let Some((step, is_steep)) = down.drift(round) {
             run(self, Pass::Fall { step, still_too: is_steep });

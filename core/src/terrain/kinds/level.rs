@@ -10,7 +10,7 @@
 //! While it runs, water that it has been through is marked and not loose.
 
 use super::flow::{Flow, start};
-use super::planes::{Cells, Planes, WORD, span, take_first};
+use super::planes::{Cells, FALLING_WATER, FREE, Planes, VISITED, WORD, span, take_first};
 use super::ranking::{Place, Ranking, Slot};
 use super::tiles::{NO_WATER, ROWS, SEARCHED, Tile, Walk};
 use super::{Down, Step};
@@ -26,10 +26,6 @@ const RUN_OFF: i32 = 64;
 /// A search stops after this many runs of cells, but for one round in every [`THOROUGH`].
 const BUDGET: u32 = 2048;
 const THOROUGH: u32 = 16;
-
-const FREE: [bool; 3] = [false, false, false];
-const FALLING: [bool; 3] = [false, true, true];
-const VISITED: [bool; 3] = [false, false, true];
 
 /// How many sources and sinks a search keeps. Its queue has four times the room.
 const fn most(width: u16, height: u16) -> usize {
@@ -213,7 +209,7 @@ impl Flow<'_> {
         for _ in 0..2 * FASTEST {
             match self.next(at, step)? {
                 (free, FREE) => return Some(free),
-                (next, FALLING) => at = next,
+                (next, FALLING_WATER) => at = next,
                 _ => break,
             }
         }

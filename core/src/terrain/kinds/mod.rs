@@ -7,6 +7,7 @@
 //! | 1 | 0 | solid | rock |
 //! | 1 | 1 | still sand | falling sand |
 
+mod displace;
 mod down;
 mod fall;
 mod flow;

@@ -9,6 +9,13 @@ use crate::value::kind::Kind;
 /// The cells in a word. The leftmost is the top bit.
 pub(crate) const WORD: i32 = 64;
 
+/// A cell's bits, as [`Planes::cell`] gives them.
+pub(super) const FREE: [bool; 3] = [false, false, false];
+pub(super) const FALLING_WATER: [bool; 3] = [false, true, true];
+pub(super) const FALLING_SAND: [bool; 3] = [true, true, true];
+/// Water that a search has been through.
+pub(super) const VISITED: [bool; 3] = [false, false, true];
+
 /// The bits of the cells from `first` to `last`, counted from a word's left. Either may lie outside it.
 #[cfg_attr(small_cpu, inline(never))]
 #[cfg_attr(not(small_cpu), inline)]
