@@ -94,22 +94,32 @@ fn leading_zeros<S: Simd>(value: Sizes<S>) -> Sizes<S> {
     Sizes::load_array(value.simd, each)
 }
 
-/// As `wide::quick_length`, of sizes. Each step depends on the last, so all groups take a few of them
-/// before any takes more. The processor then works on several at once.
+/// As `wide::Polar`: the lengths of vectors of these sizes, which are left at a length of 2^16. Each step depends on
+/// the last, so all groups take a few of them before any takes more. The processor then works on several at once.
 #[inline(always)]
-pub(crate) fn quick_lengths<S: Simd>(sizes: &[[Sizes<S>; 2]; GROUPS]) -> [Sizes<S>; GROUPS] {
+pub(crate) fn normalize<S: Simd>(sizes: &mut [[Sizes<S>; 2]; GROUPS]) -> [Sizes<S>; GROUPS] {
     #[inline(always)]
     fn square<S: Simd>(value: Sizes<S>) -> Sizes<S> {
         let (high, low) = (value >> 17, (value >> 2) & 0x7fff);
         high * high + ((high * low) >> 14)
     }
+    #[inline(always)]
+    fn unit<S: Simd>(part: Sizes<S>, root: Sizes<S>, inverse: Sizes<S>) -> Sizes<S> {
+        let guess = ((part >> 7) * inverse) >> 15;
+        let rest: Lanes<S> = ((part << 16) - guess * root).bitcast();
+        let step: Lanes<S> = ((rest >> 16) * inverse.bitcast::<Lanes<S>>() + (1 << 21)) >> 22;
+        guess + step.bitcast::<Sizes<S>>()
+    }
     let simd = sizes[0][0].simd;
     let [mut sums, mut shifts, mut inverses, mut lengths] = [[Sizes::splat(simd, 0); GROUPS]; 4];
+    let mut parts = *sizes;
     for (at, &[x, y]) in sizes.iter().enumerate() {
         let shift = leading_zeros(x | y | 1);
         let sum = square(x << shift) + square(y << shift);
         let is_low = sum.simd_lt(1 << 30);
         (sums[at], shifts[at]) = (is_low.select(sum << 2, sum), is_low.select(shift + 1, shift));
+        let spare = is_low.select(Sizes::splat(simd, 9), Sizes::splat(simd, 10));
+        parts[at] = [x << shift >> spare, y << shift >> spare];
         inverses[at] = Sizes::splat(simd, 69_790) - (((sums[at] >> 16) * 39_800) >> 16);
     }
     for _ in 0..2 {
@@ -125,10 +135,12 @@ pub(crate) fn quick_lengths<S: Simd>(sizes: &[[Sizes<S>; 2]; GROUPS]) -> [Sizes<
         let step: Sizes<S> = (((rest >> 7) * slope) >> 16).bitcast();
         lengths[at] = (root << 7) + step;
     }
-    for ((root, &shift), &[x, y]) in lengths.iter_mut().zip(&shifts).zip(sizes) {
-        let long = *root << (Sizes::splat(simd, 10) - shift.min(10));
-        let length = shift.simd_gt(10).select(((*root >> (shift.max(11) - 11)) + 1) >> 1, long);
-        *root = x.min(y).simd_eq(0).select(x | y, length);
+    for at in 0..GROUPS {
+        let (root, shift, inverse, [x, y]) = (lengths[at], shifts[at], inverses[at], sizes[at]);
+        let long = root << (Sizes::splat(simd, 10) - shift.min(10));
+        let length = shift.simd_gt(10).select(((root >> (shift.max(11) - 11)) + 1) >> 1, long);
+        lengths[at] = x.min(y).simd_eq(0).select(x | y, length);
+        sizes[at] = [unit(parts[at][0], root, inverse), unit(parts[at][1], root, inverse)];
     }
     lengths
 }
@@ -191,5 +203,24 @@ impl Reciprocal {
         let part = part << self.shift;
         let guess = part + scale_size(part, Sizes::splat(part.simd, self.inverse));
         ((part << 31) - guess * self.whole).simd_ge(self.whole).select(guess + 1, guess)
+    }
+}
+
+/// Asks for the cache line at any address, on a processor for which safe code can.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused))]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn ask(_simd: Sse2, address: *const i8) {
+                core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(address);
+            }
+        );
+        fearless_simd::Level::baseline()
+            .as_sse2()
+            .into_iter()
+            .for_each(|it| ask(it, address.cast()));
     }
 }

@@ -166,7 +166,7 @@ const fn short_root(value: u32) -> u32 {
     while top >> 30 == 0 {
         (top, shift) = (top << 2, shift + 1);
     }
-    let mut root = (fine_root(top) >> shift).saturating_sub(1);
+    let mut root = (fine_root(top).0 >> shift).saturating_sub(1);
     // The difference is small, so it is right even where the square wraps.
     while value.wrapping_sub((root + 1).wrapping_mul(root + 1)) as i32 >= 0 {
         root += 1;
@@ -174,10 +174,11 @@ const fn short_root(value: u32) -> u32 {
     root
 }
 
-/// The square root with 7 fraction bits, within a few of the last. Needs `value >= 2^30`.
+/// The square root with 7 fraction bits, within a few of the last, and 2^38 over that, within a
+/// thousandth. Needs `value >= 2^30`.
 #[cfg_attr(small_cpu, inline(never))]
 #[cfg_attr(not(small_cpu), inline)]
-const fn fine_root(value: u32) -> u32 {
+const fn fine_root(value: u32) -> (u32, u32) {
     // Newton's method for 2^31 / root, and then a round of it for the root.
     const fn refined(inverse: u32, top: u32) -> u32 {
         let square = (((top * inverse) >> 16) * inverse) >> 15;
@@ -187,29 +188,53 @@ const fn fine_root(value: u32) -> u32 {
     let inverse = refined(refined(69_790 - ((top * 39_800) >> 16), top), top);
     let root = (top * (inverse >> 1)) >> 14;
     let rest = value.wrapping_sub(root.wrapping_mul(root)) as i32;
-    (root << 7).wrapping_add_signed(((rest >> 7) * (inverse >> 2) as i32) >> 16)
+    ((root << 7).wrapping_add_signed(((rest >> 7) * (inverse >> 2) as i32) >> 16), inverse)
 }
 
-/// The length of (x, y) within a raw unit and 2^-20 of itself, in a quarter of the instructions of the
-/// exact one on a small processor. Neither is `i32::MIN`.
-#[cfg_attr(small_cpu, inline(never))]
-#[cfg_attr(not(small_cpu), inline)]
-pub(crate) const fn quick_length(x: i32, y: i32) -> u32 {
-    let (x, y) = (x.unsigned_abs(), y.unsigned_abs());
-    if x == 0 || y == 0 {
-        return x | y;
+/// A vector's length within a raw unit and 2^-20 of itself, and its direction. It divides nothing, and
+/// takes a quarter of the instructions of the exact length on a small processor.
+pub(crate) struct Polar {
+    pub(crate) length: u32,
+    /// The sizes of the parts and the length, all scaled so that the length has 23 bits.
+    parts: [u32; 2],
+    root: u32,
+    inverse: u32,
+}
+
+impl Polar {
+    /// Neither is `i32::MIN`.
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
+    pub(crate) const fn of(x: i32, y: i32) -> Self {
+        const fn square(value: u32) -> u32 {
+            let (high, low) = (value >> 17, value >> 2 & 0x7fff);
+            high * high + ((high * low) >> 14)
+        }
+        let (x, y) = (x.unsigned_abs(), y.unsigned_abs());
+        if x == 0 || y == 0 {
+            let parts = [((x != 0) as u32) << 22, ((y != 0) as u32) << 22];
+            return Self { length: x | y, parts, root: 1 << 22, inverse: 1 << 16 };
+        }
+        let mut shift = leading_zeros(x | y);
+        let mut sum = square(x << shift) + square(y << shift);
+        let is_low = (sum >> 30 == 0) as u32;
+        let parts = [x << shift >> (10 - is_low), y << shift >> (10 - is_low)];
+        (sum, shift) = (sum << (2 * is_low), shift + is_low);
+        let (root, inverse) = fine_root(sum);
+        let length =
+            if shift > 10 { ((root >> (shift - 11)) + 1) >> 1 } else { root << (10 - shift) };
+        Self { length, parts, root, inverse }
     }
-    let mut shift = leading_zeros(x | y);
-    const fn square(value: u32) -> u32 {
-        let (high, low) = (value >> 17, value >> 2 & 0x7fff);
-        high * high + ((high * low) >> 14)
+
+    /// The sizes of its parts at a length of 2^16, each within 0.6.
+    #[inline]
+    pub(crate) fn unit(&self) -> [u32; 2] {
+        self.parts.map(|part| {
+            let guess = ((part >> 7) * self.inverse) >> 15;
+            let rest = (part << 16).wrapping_sub(guess.wrapping_mul(self.root)) as i32;
+            guess.wrapping_add_signed(((rest >> 16) * self.inverse as i32 + (1 << 21)) >> 22)
+        })
     }
-    let mut sum = square(x << shift) + square(y << shift);
-    if sum >> 30 == 0 {
-        (sum, shift) = (sum << 2, shift + 1);
-    }
-    let root = fine_root(sum);
-    if shift > 10 { ((root >> (shift - 11)) + 1) >> 1 } else { root << (10 - shift) }
 }
 
 /// Of a number above 0. In line, it is half the instructions of the compiler's routine.
@@ -327,10 +352,15 @@ mod tests {
             }
             let (x, y) = ((a / 2) as i32, -((b / 2) as i32));
             let exact = f64::from(x).hypot(y.into());
+            let polar = Polar::of(x, y);
             assert!(
-                (f64::from(quick_length(x, y)) - exact).abs() <= 1.0 + exact / 1_048_576.0,
+                (f64::from(polar.length) - exact).abs() <= 1.0 + exact / 1_048_576.0,
                 "{x} {y}"
             );
+            for (unit, part) in polar.unit().into_iter().zip([x, -y]) {
+                let error = f64::from(unit) - 65_536.0 * f64::from(part) / exact.max(1.0);
+                assert!(error.abs() <= 0.6 && unit <= 1 << 16, "{x} {y}");
+            }
             assert_eq!(zeros_by_nibbles(a | 1), (a | 1).leading_zeros());
             assert_eq!(root_by_steps(a.into()), a.isqrt());
             assert_eq!(quotient_by_bits(big, other), big / other);

@@ -8,10 +8,14 @@ use fearless_simd::prelude::*;
 
 use super::{Driven, Law, MAX_SPEED, Site};
 #[cfg(feature = "simd")]
-use super::{block::Groups, reach::Reaches};
+use super::{
+    block::{Group, Groups},
+    reach::Reaches,
+};
 #[cfg(feature = "simd")]
-use crate::math::lanes::{self, GROUPS, Lanes, Sizes, mul_unit, push_group, scale_size};
-use crate::math::{Retime, Scalar, Share, Vec2, wide};
+use crate::math::lanes::{self, Choice, Divisor, Lanes, Sizes, push_group, scale_size};
+use crate::math::wide::{self, Polar};
+use crate::math::{Retime, Scalar, Share, Vec2};
 use crate::value::wire::wire;
 
 /// A pull towards a point, the same for every mass. It falls in a straight line from its full
@@ -68,35 +72,36 @@ impl Law for Attractor {
         let Some(reaches) = Reaches::of(groups, self.center, self.strength, self.radius) else {
             return 0;
         };
-        // As `acceleration`, but for what is within four steps and not clear of the centre.
-        let (strength, mut rest) = (self.strength.raw().unsigned_abs(), 0);
-        let mut firsts = [(reaches[0].way, reaches[0].size); GROUPS];
-        for ((first, group), reach) in firsts.iter_mut().zip(&*groups).zip(&reaches) {
-            let ([vx, vy], [x, y]) = (group.velocity, reach.way);
-            let across = lanes::size(mul_unit(vy, x) - mul_unit(vx, y));
-            *first = (reach.times(reach.size, self.strength), across);
-        }
-        for ((group, reach), &(mut pull, across)) in groups.iter_mut().zip(&reaches).zip(&firsts) {
-            let is_far = (reach.distance >> 2).simd_gt(group.speed() + strength);
-            // Below this share of the distance, the series takes off less than a raw unit.
-            let slight = reach.distance >> ((strength | 1).ilog2() / 2 + 1);
-            let is_plain = is_far & across.simd_lt(slight);
-            let (mut is_left, is_open) = (reach.is_central, reach.is_within & !is_plain);
-            if is_open.any_true() {
-                let [vx, vy] = group.velocity;
-                let spare: Lanes<S> = ((across >> 1) - strength - reach.size).bitcast();
-                let terms =
-                    [[reach.distance.bitcast(), spare], [-vx, vx + pull[0]], [-vy, vy + pull[1]]];
-                let is_close = spare.simd_lt(0) | lanes::sum_is_negative(terms);
-                let is_close = is_open & is_close & reach.distance.simd_lt(1 << 30);
-                is_left |= is_close & !is_far;
-                if (is_close & is_far).any_true() {
-                    let (simd, turn) = (vx.simd, reach.divisor.fraction(across));
-                    let cut = scale_size(scale_size(Sizes::splat(simd, strength / 2), turn), turn);
-                    let size = is_close.select(reach.size - cut.min(reach.size), reach.size);
-                    pull = reach.times(size, self.strength);
-                }
+        let strength = self.strength.raw().unsigned_abs();
+        let passes = [
+            Pass::of(self, &groups[0], &reaches[0]),
+            Pass::of(self, &groups[1], &reaches[1]),
+            Pass::of(self, &groups[2], &reaches[2]),
+            Pass::of(self, &groups[3], &reaches[3]),
+        ];
+        // One branch for all groups, or the compiler would take them one after another.
+        let ([first, second, third, fourth], mut rest) = (&passes, 0);
+        if !(first.is_open | second.is_open | third.is_open | fourth.is_open).any_true() {
+            for ((group, reach), pass) in groups.iter_mut().zip(&reaches).zip(&passes) {
+                group.accelerate(reach.is_within, pass.pull);
             }
+            return 0;
+        }
+        // As `acceleration`, but for what is within four steps and not clear of the centre.
+        for ((group, reach), pass) in groups.iter_mut().zip(&reaches).zip(&passes) {
+            let (&Pass { mut pull, across, is_far, is_open }, [vx, vy]) = (pass, group.velocity);
+            let spare: Lanes<S> = ((across >> 1) - strength - reach.size).bitcast();
+            let terms =
+                [[reach.distance.bitcast(), spare], [-vx, vx + pull[0]], [-vy, vy + pull[1]]];
+            let is_close = spare.simd_lt(0) | lanes::sum_is_negative(terms);
+            let is_close = is_open & is_close & reach.distance.simd_lt(1 << 30);
+            if (is_close & is_far).any_true() {
+                let (simd, turn) = (vx.simd, Divisor::new(reach.distance).fraction(across));
+                let cut = scale_size(scale_size(Sizes::splat(simd, strength / 2), turn), turn);
+                let size = is_close.select(reach.size - cut.min(reach.size), reach.size);
+                pull = reach.times(size, self.strength);
+            }
+            let is_left = is_close & !is_far;
             group.accelerate(reach.is_within & !is_left, pull);
             rest = push_group(rest, is_left.to_bitmask());
         }
@@ -105,6 +110,33 @@ impl Law for Attractor {
 
     fn retimed(self, retime: &Retime) -> Self {
         Self::new(self.center, retime.acceleration(self.strength), self.radius)
+    }
+}
+
+/// How a group passes the centre.
+#[cfg(feature = "simd")]
+struct Pass<S: Simd> {
+    /// Without regard to that.
+    pull: [Lanes<S>; 2],
+    /// The size of the velocity across the way there.
+    across: Sizes<S>,
+    /// More than four steps out.
+    is_far: Choice<S>,
+    /// Those whose pull may be less.
+    is_open: Choice<S>,
+}
+
+#[cfg(feature = "simd")]
+impl<S: Simd> Pass<S> {
+    #[inline(always)]
+    fn of(attractor: &Attractor, group: &Group<S>, reach: &Reaches<S>) -> Self {
+        let (strength, across) =
+            (attractor.strength.raw().unsigned_abs(), reach.across(group.velocity));
+        let is_far = (reach.distance >> 2).simd_gt(group.speed() + strength);
+        // Below this share of the distance, the series takes off less than a raw unit.
+        let slight = reach.distance >> ((strength | 1).ilog2() / 2 + 1);
+        let is_open = reach.is_within & !(is_far & across.simd_lt(slight));
+        Self { pull: reach.times(reach.size, attractor.strength), across, is_far, is_open }
     }
 }
 
@@ -186,7 +218,7 @@ impl Attractor {
             return way
                 .times(sign * (full - turn.of_trunc(turn.of_trunc(strength as i32 / 2))).max(0));
         }
-        let length = |Vec2 { x, y }: Vec2| wide::quick_length(x.raw(), y.raw());
+        let length = |Vec2 { x, y }: Vec2| Polar::of(x.raw(), y.raw()).length;
         let (before, ahead) = (length(offset.plus(velocity)), offset.plus(-velocity));
         for _ in 0..ROUNDS {
             // On a straight way in or out, the distances before and after leave no excess.
@@ -225,17 +257,13 @@ impl Reach {
         if offset.max_abs() >= radius {
             return None;
         }
-        let distance = wide::quick_length(offset.x.raw(), offset.y.raw());
+        let polar @ Polar { length: distance, .. } = Polar::of(offset.x.raw(), offset.y.raw());
         if distance == 0 || distance >= radius.raw() as u32 {
             return None;
         }
         let fallen = Share::from_ratio(distance, radius.raw() as u32);
-        let (mut long, mut scaled) = (distance, offset);
-        while long <= 1 << 16 {
-            (long, scaled) = (long << 8, Vec2::in_range(scaled.x.raw() << 8, scaled.y.raw() << 8));
-        }
-        let Vec2 { x, y } = scaled * Share::from_ratio(1 << 16, long);
-        let way = Way { x: x.raw(), y: y.raw() };
+        let [x, y] = polar.unit().map(|it| it as i32);
+        let way = Way { x: x * (offset.x.raw() >> 31 | 1), y: y * (offset.y.raw() >> 31 | 1) };
         Some(Self { distance, way, size: fallen.complement().of_trunc(strength.raw().abs()) })
     }
 }

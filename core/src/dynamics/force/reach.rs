@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::block::Groups;
-use crate::math::lanes::{self, Choice, Divisor, GROUPS, Lanes, Reciprocal, Sizes};
+use crate::math::lanes::{self, Choice, GROUPS, Lanes, Reciprocal, Sizes};
 use crate::math::{Scalar, Vec2};
 
 /// A [`Reach`](super::attractor::Reach) for each of a group.
@@ -11,12 +11,10 @@ use crate::math::{Scalar, Vec2};
 pub(super) struct Reaches<S: Simd> {
     /// Where the rest holds.
     pub(super) is_within: Choice<S>,
-    /// Those within a pixel of the centre, which need finer steps.
-    pub(super) is_central: Choice<S>,
     pub(super) distance: Sizes<S>,
-    /// Of that.
-    pub(super) divisor: Divisor<S>,
-    pub(super) way: [Lanes<S>; 2],
+    /// To the centre, and the sizes of its parts at length 1.
+    offset: [Lanes<S>; 2],
+    way: [Sizes<S>; 2],
     pub(super) size: Sizes<S>,
 }
 
@@ -45,36 +43,39 @@ impl<S: Simd> Reaches<S> {
         if !is_any_near.any_true() {
             return None;
         }
-        let (distances, reciprocal) = (lanes::quick_lengths(&sizes), Reciprocal::new(radius));
+        let mut farthest = [zero; GROUPS];
+        for (far, &[x, y]) in farthest.iter_mut().zip(&sizes) {
+            *far = x.max(y);
+        }
+        let (distances, reciprocal) = (lanes::normalize(&mut sizes), Reciprocal::new(radius));
         let full = Sizes::splat(simd, strength.raw().unsigned_abs());
-        let (is_within, is_central, divisor) = (is_any_near, is_any_near, Divisor::new(zero + 1));
-        let blank =
-            Self { is_within, is_central, distance: zero, divisor, way: offsets[0], size: zero };
-        let mut all = [blank; GROUPS];
-        for ((it, &distance), &[x, y]) in all.iter_mut().zip(&distances).zip(&sizes) {
-            let (is_near, is_central) =
-                (distance.max(x).max(y).simd_lt(radius), distance.simd_le(1 << 16));
-            (it.is_within, it.is_central) = (is_near & !is_central, is_near & is_central);
-            (it.distance, it.divisor) = (distance, Divisor::new(distance));
+        macro_rules! each {
+            ($($at:literal)*) => {[$(Self {
+                is_within: distances[$at].max(farthest[$at]).simd_lt(radius) & distances[$at].simd_gt(0),
+                distance: distances[$at],
+                offset: offsets[$at],
+                way: sizes[$at],
+                size: lanes::scale_size(full, zero + (1 << 31) - reciprocal.fraction(distances[$at])),
+            }),*]};
         }
-        let mut units = [zero; GROUPS];
-        for (it, unit) in all.iter().zip(&mut units) {
-            *unit = it.divisor.fraction(zero + (1 << 16));
-        }
-        for ((it, &unit), &[x, y]) in all.iter_mut().zip(&units).zip(&offsets) {
-            it.way = [lanes::scale(x, unit), lanes::scale(y, unit)];
-            it.size = lanes::scale_size(full, zero + (1 << 31) - reciprocal.fraction(it.distance));
-        }
-        Some(all)
+        Some(each!(0 1 2 3))
+    }
+
+    /// The size of the part of a velocity that is across the way to the centre.
+    #[inline(always)]
+    pub(super) fn across(&self, [vx, vy]: [Lanes<S>; 2]) -> Sizes<S> {
+        let ([x, y], [wide, high]) = (self.offset, self.way);
+        let first = lanes::signed(lanes::mul_unit_size(lanes::size(vy), wide), vy ^ x);
+        lanes::size(first - lanes::signed(lanes::mul_unit_size(lanes::size(vx), high), vx ^ y))
     }
 
     /// Towards the centre at these sizes, or away from it if `strength` is negative.
     #[inline(always)]
     pub(super) fn times(&self, size: Sizes<S>, strength: Scalar) -> [Lanes<S>; 2] {
-        let ([x, y], sign) = (self.way, strength.raw() >> 31);
+        let ([x, y], sign) = (self.offset, strength.raw() >> 31);
         [
-            lanes::signed(lanes::mul_unit_size(size, lanes::size(x)), x ^ sign),
-            lanes::signed(lanes::mul_unit_size(size, lanes::size(y)), y ^ sign),
+            lanes::signed(lanes::mul_unit_size(size, self.way[0]), x ^ sign),
+            lanes::signed(lanes::mul_unit_size(size, self.way[1]), y ^ sign),
         ]
     }
 }

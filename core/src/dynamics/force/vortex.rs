@@ -7,8 +7,6 @@ use super::attractor::Reach;
 use super::{Driven, Law, MAX_SPEED, Site};
 #[cfg(feature = "simd")]
 use super::{block::Groups, reach::Reaches};
-#[cfg(feature = "simd")]
-use crate::math::lanes::push_group;
 use crate::math::{Retime, Scalar, Vec2};
 use crate::value::wire::wire;
 
@@ -41,16 +39,13 @@ impl Law for Vortex {
     #[cfg(feature = "simd")]
     #[inline(always)]
     fn apply_to_block<S: Simd>(&self, groups: &mut Groups<S>, _: u32) -> u64 {
-        let Some(reaches) = Reaches::of(groups, self.center, self.strength, self.radius) else {
-            return 0;
-        };
-        let mut rest = 0;
-        for (group, reach) in groups.iter_mut().zip(&reaches) {
-            let [x, y] = reach.times(reach.size, self.strength);
-            group.accelerate(reach.is_within, [y, -x]);
-            rest = push_group(rest, reach.is_central.to_bitmask());
+        if let Some(reaches) = Reaches::of(groups, self.center, self.strength, self.radius) {
+            for (group, reach) in groups.iter_mut().zip(&reaches) {
+                let [x, y] = reach.times(reach.size, self.strength);
+                group.accelerate(reach.is_within, [y, -x]);
+            }
         }
-        rest
+        0
     }
 
     fn retimed(self, retime: &Retime) -> Self {
