@@ -8,6 +8,7 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use super::trace::Crossing;
 use super::{Mask, PixelBox, SURFACE_SPAN};
 use crate::math::Normal;
+use crate::math::lanes::prefetch;
 
 /// Room for one normal. All zero is empty.
 #[derive(Debug, Default)]
@@ -54,6 +55,12 @@ impl<'a> Surfaces<'a> {
         let hash = run.wrapping_mul(0x9e37_79b9);
         let index = ((u64::from(hash) * self.0.len() as u64) >> 32) as u32 ^ place;
         Some((self.0.get(index as usize)?, (hash | place) << NORMAL_BITS))
+    }
+
+    /// Starts to bring a face's slots into the processor's cache.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, hit: Crossing) {
+        self.find(hit).into_iter().for_each(|(slots, _)| prefetch(slots.as_ptr()));
     }
 
     /// As [`Mask::surface`]. A normal that was not known is kept only if it `lasts`.

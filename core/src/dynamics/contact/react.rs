@@ -30,6 +30,7 @@ impl Impact {
 
     /// Bounces a velocity that points into a surface. Every rounding is towards zero, so with no
     /// pull the result is never faster.
+    #[cfg_attr(not(small_cpu), inline)]
     pub(crate) fn react(
         &self,
         velocity: Vec2,

@@ -38,6 +38,20 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
         slot: &'a MaterialSlot,
         start: Row,
         driven: Driven,
+        next_hit: NextHit<A::Hit>,
+        events: &mut EventQueue<'_>,
+    ) -> Row {
+        Self::travel_in_line(flight, colliders, slot, start, driven, next_hit, events)
+    }
+
+    /// The same. A row that is returned through memory is read before its parts have been written, which stalls.
+    #[inline(always)]
+    pub(super) fn travel_in_line(
+        flight: &'a Flight<'a>,
+        colliders: &'a A,
+        slot: &'a MaterialSlot,
+        start: Row,
+        driven: Driven,
         mut next_hit: NextHit<A::Hit>,
         events: &mut EventQueue<'_>,
     ) -> Row {
@@ -86,23 +100,27 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
             if this.row.status.is_resting() {
                 break;
             }
-            if this.row.position.plus(-start.position).max_abs() > PARKED {
-                last_away = Some((this.row, this.left));
+            let Row { position, velocity, .. } = this.row;
+            if contacts < MAX_BOUNCES {
+                let path = velocity.part(this.left);
+                let Some(next) =
+                    NextHit::find(flight, colliders, position, velocity, path, this.left)
+                else {
+                    this.row.position = position.plus(path);
+                    break;
+                };
+                next_hit = next;
+            }
+            if position.plus(-start.position).max_abs() > PARKED {
+                last_away = Some((position, velocity, this.left));
             }
             // Not back at the start: an orbit of just this many contacts would never be seen to move.
             if contacts == MAX_BOUNCES {
-                (this.row, this.left) = last_away.unwrap_or((this.row, this.left));
-                this.row.velocity = Impact::cut_short(this.row.velocity, this.pull, this.left);
-                break;
+                let (position, velocity, left) =
+                    last_away.unwrap_or((position, velocity, this.left));
+                this.row.position = position;
+                this.row.velocity = Impact::cut_short(velocity, this.pull, left);
             }
-            let Row { position, velocity, .. } = this.row;
-            let path = velocity.part(this.left);
-            let Some(next) = NextHit::find(flight, colliders, position, velocity, path, this.left)
-            else {
-                this.row.position = position.plus(path);
-                break;
-            };
-            next_hit = next;
         }
         this.row
     }

@@ -1,6 +1,7 @@
 //! The broad phase of the vector path: which of a block's particles may meet something.
 
 use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
 
 use super::{BLOCK, Block, Column, LANES, Lanes, push_group};
 use crate::dynamics::particle::crowd::NEAR;
@@ -79,12 +80,20 @@ fn near_ground<S: Simd>(
         low = push_group(low, y.max(end_y).simd_ge(top).to_bitmask());
         long = push_group(long, (across | down).simd_ge(WINDOW).to_bitmask());
     }
-    let (mut near, mut rest) = (low & long, low);
-    while rest != 0 {
-        let lane = rest.trailing_zeros() as usize % BLOCK;
-        rest &= rest - 1;
-        let (index, corner) = (indices.as_flattened()[lane], corners.as_flattened()[lane]);
-        near |= u64::from(window(cache.map, index, corner) != 0) << lane;
+    let mut marked = 0;
+    for (group, (indices, corners)) in indices.iter().zip(&corners).enumerate() {
+        if (low >> (group * LANES)) as u16 == 0 {
+            continue;
+        }
+        // All lanes, since to pick them out takes longer.
+        let mut windows = [[0; LANES / 2]; 2];
+        for (lane, cells) in windows.as_flattened_mut().iter_mut().enumerate() {
+            *cells = window(cache.map, indices[lane], corners[lane]);
+        }
+        let [first, second] =
+            [u64x8::simd_from(simd, windows[0]), u64x8::simd_from(simd, windows[1])];
+        let clear = first.simd_eq(0).to_bitmask() | second.simd_eq(0).to_bitmask() << (LANES / 2);
+        marked |= u64::from(!clear as u16) << (group * LANES);
     }
-    near
+    low & (long | marked)
 }

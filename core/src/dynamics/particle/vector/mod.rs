@@ -10,6 +10,7 @@
 
 mod broad_phase;
 mod forces;
+mod leftovers;
 pub(crate) mod within;
 
 use fearless_simd::prelude::*;
@@ -17,11 +18,11 @@ use fearless_simd::{Level, dispatch, mask32x16};
 
 use self::broad_phase::Candidates;
 use self::forces::{Plain, drive};
+use self::leftovers::Leftovers;
 use super::flight::Flight;
 use super::store::{ColumnsMut, Status};
 use crate::dynamics::event::EventQueue;
-use crate::math::Vec2;
-use crate::math::lanes::{BLOCK, Column, GROUPS, LANES, Lanes, push_group};
+use crate::math::lanes::{BLOCK, Column, GROUPS, LANES, Lanes, prefetch, push_group};
 use crate::terrain::cache::TerrainCache;
 use crate::terrain::{Ground, Mask};
 
@@ -72,18 +73,16 @@ fn advance_blocks<S: Simd>(
     columns: ColumnsMut<'_>,
     events: &mut EventQueue<'_>,
 ) {
-    #[cfg(target_arch = "x86_64")]
     let is_crowd = columns.len() >= CROWD;
     let motion =
         blocks(columns.x).zip(blocks(columns.y)).zip(blocks(columns.vx).zip(blocks(columns.vy)));
     let in_the_open = cache.map.is_empty() && flight.obstacles.is_none_or(|it| it.are_edges());
-    let coarse = !cache.exact && flight.obstacles.is_none();
+    let mut leftovers = Leftovers::new(flight, cache);
     let (plain, mut driven) = (Plain::of(flight), Velocities::default());
     for (((x, y), (vx, vy)), status) in motion.zip(blocks(columns.status)) {
         let mut block = Block { x, y, vx, vy, status };
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = simd.level().as_avx2().filter(|_| is_crowd) {
-            prefetch(avx2, &block);
+        if is_crowd {
+            block.prefetch();
         }
         let (some, all) = block.status_bits(simd);
         let ages = some.0 & (Status::TICKS | Status::RESTING) != 0;
@@ -102,35 +101,30 @@ fn advance_blocks<S: Simd>(
                 None => drive(simd, flight, &block, [all, some], &mut driven.0),
             }
             let candidates = Candidates::of(simd, flight, cache, &block, &driven.0, all);
-            let (drive, driven) = (Drive::Done(&driven.0, candidates), coarse.then_some(&driven.0));
+            let (drive, driven) = (Drive::Done(&driven.0, candidates), Some(&driven.0));
             match ages {
                 true => (fly::<S, true>(simd, flight, &mut block, drive), driven),
                 false => (fly::<S, false>(simd, flight, &mut block, drive), driven),
             }
         };
         if left_over != 0 {
-            advance_each(flight, block, driven, left_over, events);
+            leftovers.finish(events);
+            leftovers.start(block, driven, left_over);
         }
     }
+    leftovers.finish(events);
 }
 
-#[cfg(target_arch = "x86_64")]
-fearless_simd::kernel!(
+impl Block<'_> {
     /// Asks for a later block. The processor's own guesses stop at the end of each page, in each of five columns.
     #[inline(always)]
-    fn prefetch(_simd: Avx2, block: &Block<'_>) {
-        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    fn prefetch(&self) {
         const AHEAD: usize = 6;
-        for column in [&*block.x, &*block.y, &*block.vx, &*block.vy, &*block.status] {
-            for group in column {
-                let later = group.as_ptr().wrapping_add(AHEAD * BLOCK);
-                _mm_prefetch::<_MM_HINT_T0>(later.cast());
-            }
+        for column in [&*self.x, &*self.y, &*self.vx, &*self.vy, &*self.status] {
+            column.iter().for_each(|group| prefetch(group.as_ptr().wrapping_add(AHEAD * BLOCK)));
         }
     }
-);
 
-impl Block<'_> {
     /// The bits that some, and that all, of its statuses have.
     #[inline(always)]
     fn status_bits<S: Simd>(&self, simd: S) -> (Status, Status) {
@@ -199,44 +193,4 @@ fn fly<S: Simd, const AGES: bool>(
         left_over = push_group(left_over, undone.simd_lt(0).to_bitmask());
     }
     left_over
-}
-
-/// The scalar code, for the particles whose bits are set. With the velocities that the forces gave,
-/// it first looks at the pixels around each path: in coarse cells most are only near something,
-/// so that spares 7% of the instructions in a large level.
-#[inline(never)]
-fn advance_each(
-    flight: &Flight<'_>,
-    block: Block<'_>,
-    driven: Option<&[Column; 2]>,
-    mut bits: u64,
-    events: &mut EventQueue<'_>,
-) -> Option<()> {
-    let mut columns = ColumnsMut {
-        x: block.x.as_flattened_mut(),
-        y: block.y.as_flattened_mut(),
-        vx: block.vx.as_flattened_mut(),
-        vy: block.vy.as_flattened_mut(),
-        status: block.status.as_flattened_mut(),
-    };
-    while bits != 0 {
-        let index = bits.trailing_zeros() as usize;
-        bits &= bits - 1;
-        let mut row = columns.get(index)?;
-        if let Some([vx, vy]) = driven
-            && let velocity =
-                Vec2::in_range(*vx.as_flattened().get(index)?, *vy.as_flattened().get(index)?)
-            && row.status.ticks() != 1
-            && !row.status.is_resting()
-            && velocity.max_abs() <= Ground::SHORT
-            && flight.ground.is_clear(row.position, row.position.plus(velocity))
-        {
-            (row.position, row.velocity) = (row.position.plus(velocity), velocity);
-            row.status.0 -= i32::from(row.status.ticks().min(1));
-        } else {
-            flight.advance(&mut row, events);
-        }
-        columns.set(index, row);
-    }
-    Some(())
 }
