@@ -2,6 +2,7 @@
 
 mod batches;
 mod bounces;
+mod crowds;
 mod heaps;
 mod joints;
 mod mixed;
