@@ -1,18 +1,20 @@
 #!/usr/bin/env bash
 # Plants the faults that cargo-mutants lists, and fails unless the tests catch 95% of those that compile:
-# tests/mutants.sh [--again | --count] [--sample SEED/N] [GROUP...]
+# tests/mutants.sh [--again | --count] [--sample SEED/N] [--no-digests] [GROUP...]
 # `--again` tries only what the last run did not catch, and `--count` only says how many there are.
 # `--sample` takes every Nth, from the one that SEED picks. Lists are in target/mutants/GROUP.
+# `--no-digests` leaves out the tests that only show a change, so it finds what no test shows to be right.
 # A hang is a catch too, but is listed apart.
 set -euo pipefail
 # shellcheck source=tests/firmware/tools.sh
 . "$(dirname "$0")/firmware/tools.sh"
 cd "$(dirname "$0")/.."
 
-mode= shard=()
+mode= shard=() digests=true
 while [[ ${1:-} == --* ]]; do
     case $1 in
     --again | --count) mode=$1 ;;
+    --no-digests) digests=false ;;
     --sample)
         [[ ${2:-} =~ ^(0|[1-9][0-9]*)/([1-9][0-9]*)$ ]] || die "--sample takes SEED/N, in whole numbers"
         shard=(--sharding round-robin --shard "$((BASH_REMATCH[1] % BASH_REMATCH[2]))/${BASH_REMATCH[2]}")
@@ -26,25 +28,27 @@ groups=(trace hull level solver rigid joint sand frame steer state record)
 [ $# -gt 0 ] || set -- "${groups[@]}"
 
 # Sets a group's files, the functions in them, and its tests: PROGRAM/FILTER, or -FILTER to skip some.
+# Those in `scenes` compare digests.
 describe() {
     local solver=dynamics/body/solver
-    only=() package=bitfall-tests
+    only=() scenes=() package=bitfall-tests
     case $1 in
     trace) files=(terrain/trace) tests=(particles/{bounces,rays,rest}::) ;;
     hull) files=(terrain/{hull,contour}) tests=(particles/hulls::) only=(--exclude-re is_level) ;;
     level) files=(terrain/hull) package=bitfall tests=(bitfall/hull::) only=(--re is_level) ;;
     solver)
         files=("$solver"/{collide,contact_solver/{mod,rows},depenetration,friction,island,shock})
-        tests=(bodies/ -heap_of_)
+        tests=(bodies/ -heap_of_) scenes=(digests/upright_)
         ;;
     rigid)
         files=("$solver"/rigid/{'*','load/*',substep/{mod,order}})
-        tests=(rotation/ {edges,rules,sand,walkers}/rotation::)
+        tests=(rotation/ {edges,rules,sand,walkers}/rotation::) scenes=(digests/{rotating_,machines})
         ;;
-    joint) files=("$solver/rigid/joint/*") tests=(rotation/ edges/rotation::) ;;
+    joint) files=("$solver/rigid/joint/*") tests=(rotation/ edges/rotation::) scenes=(digests/machines) ;;
     sand)
         # That function is for small processors, where `tests/cross.sh` plays it.
-        files=('terrain/kinds/**/*') tests=(sand/) only=(--exclude-re with_followers_in_turn)
+        files=('terrain/kinds/**/*') tests=(sand/) scenes=(digests/_sand)
+        only=(--exclude-re with_followers_in_turn)
         ;;
     frame)
         files=(client/frame/{bits,decode,receiver,sparks,table,tile,wire})
@@ -61,6 +65,7 @@ describe() {
     record) files=(persist/record/{player,tape}) tests=(state/{recordings,spec}::) ;;
     *) die "no group named '$1'; the groups are: ${groups[*]}" ;;
     esac
+    if $digests; then tests+=("${scenes[@]}"); fi
 }
 
 need_program python3 python3

@@ -21,13 +21,16 @@ pub(crate) fn last() -> Release {
 impl Release {
     /// Whether a table of digests may read so under `rules`: it may always gain lines.
     pub(crate) fn allows(&self, name: &str, table: &str, rules: u32) -> Result<(), String> {
+        if rules > self.1 {
+            return Ok(());
+        }
         let released = fs::read_to_string(self.0.join(name)).unwrap();
         let mut now = table.lines();
         match released.lines().find(|&line| !now.any(|same| same == line)) {
-            Some(line) if rules <= self.1 => {
+            Some(line) => {
                 Err(format!("a release had `{line}`; to change that, raise record::RULES"))
             }
-            _ => Ok(()),
+            None => Ok(()),
         }
     }
 }
@@ -37,6 +40,11 @@ fn the_commands_digests_change_only_with_the_rules() {
     last()
         .allows("command.txt", include_str!("../../std-shim/tests/command/golden.txt"), RULES)
         .unwrap();
+}
+
+#[test]
+fn the_digests_of_small_scenes_change_only_with_the_rules() {
+    last().allows("scenes.txt", include_str!("../digests/scenes.txt"), RULES).unwrap();
 }
 
 #[test]

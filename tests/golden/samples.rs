@@ -25,6 +25,7 @@ pub(crate) fn keep_fresh(golden: Files) {
     let copy = |path| fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
     let mut files = vec![
         ("golden/command.txt".into(), copy("../std-shim/tests/command/golden.txt")),
+        ("golden/scenes.txt".into(), copy("digests/scenes.txt")),
         ("made/bitfall.h".into(), copy("../core/ffi/include/bitfall.h")),
         ("made/every-command.bfr".into(), recording()),
     ];

@@ -67,7 +67,7 @@ def baseline(programs, tests):
     return found
 
 
-def judge(mutant, programs, tests, kills):
+def judge(mutant, program, tests, kills):
     """First come the tests that have caught most in this function, and in all, for their time."""
 
     def promise(test):
@@ -75,7 +75,9 @@ def judge(mutant, programs, tests, kills):
 
     reaching = [it for it in tests if mutant["apart"] or mutant["place"] in tests[it][1]]
     for test in sorted(reaching, key=promise, reverse=True):
-        status = run(programs[test[0]], test[1], mutant["number"], int(2 + 5 * tests[test][0])).returncode
+        if not program(test[0]):
+            return "unviable"
+        status = run(program(test[0]), test[1], mutant["number"], int(2 + 5 * tests[test][0])).returncode
         if status:
             kills.update([(mutant["place"], test), test])
             return "timeout" if status == -signal.SIGXCPU else "caught"
@@ -86,8 +88,7 @@ def main(folder, package, *filters):
     folder = Path(folder)
     mutants = json.loads((folder / "list.json").read_text())
     names = {word.partition("/")[0] for word in filters if not word.startswith("-")}
-    targets = ["--lib" if name == "bitfall" else f"--test={name}" for name in sorted(names)]
-    tree = Tree(mutants, ["cargo", "test", "--locked", "-p", package, *targets])
+    tree = Tree(mutants, ["cargo", "test", "--locked", "-p", package])
 
     lists = {it: folder / f"{it}.txt" for it in ["caught", "timeout", "missed", "unviable"]}
     all_names = {it["name"] for it in mutants}
@@ -98,14 +99,13 @@ def main(folder, package, *filters):
         for verdict, file in lists.items():
             file.write_text("".join(it["name"] + "\n" for it in mutants if it["name"] in verdicts[verdict]))
 
-    programs = tree.together(verdicts["unviable"])
+    programs = tree.together(sorted(names), verdicts["unviable"])
     save()
     tests, kills = baseline(programs, choose(programs, filters)), Counter()
     built, decided = cpu_time(), set().union(*verdicts.values())
     waiting = sorted((it for it in mutants if it["name"] not in decided), key=lambda it: it["apart"])
     for mutant in waiting:
-        own = tree.alone(mutant) if mutant["apart"] else programs
-        verdict = judge(mutant, own, tests, kills) if own else "unviable"
+        verdict = judge(mutant, tree.alone(mutant) if mutant["apart"] else programs.get, tests, kills)
         verdicts[verdict].add(mutant["name"])
         save()
         if verdict == "missed":

@@ -8,6 +8,7 @@ import json
 import re
 import subprocess
 import sys
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -110,9 +111,11 @@ class Tree:
             write(file, (out + text[done:]).replace("#[inline(always)]", "#[inline]"))
         return owners
 
-    def compile(self):
-        """Gives the test programs by name, and the errors."""
-        run = subprocess.run([*self.build, "--no-run", "--message-format=json"], capture_output=True, text=True)
+    def compile(self, names):
+        """Gives these test programs by name, and the errors."""
+        targets = ["--lib" if name == "bitfall" else f"--test={name}" for name in names]
+        command = [*self.build, *targets, "--no-run", "--message-format=json"]
+        run = subprocess.run(command, capture_output=True, text=True)
         lines = [json.loads(line) for line in run.stdout.splitlines()]
         programs = {it["target"]["name"]: it["executable"] for it in lines if it.get("executable")}
         errors = [it["message"] for it in lines if "message" in it and it["message"]["level"] == "error"]
@@ -120,11 +123,11 @@ class Tree:
             sys.exit(run.stderr)
         return programs, errors
 
-    def together(self, unviable):
+    def together(self, names, unviable):
         """Builds all that can share a build. Adds the names of those that do not compile to `unviable`."""
         while True:
             owners = self.plant([it for it in self.mutants if not it["apart"] and it["name"] not in unviable])
-            programs, errors = self.compile()
+            programs, errors = self.compile(names)
             if not errors:
                 return programs
             blamed = {it["name"] for error in errors if (it := blame(error, owners))}
@@ -133,11 +136,10 @@ class Tree:
             unviable |= blamed
 
     def alone(self, it):
-        """Builds one mutant. `None` if it does not compile."""
+        """Plants one mutant. Gives what builds a program as it is needed, or `None` if that does not compile."""
         self.plant([])
         write(it["file"], self.edited(it, 0, None).replace("#[inline(always)]", "#[inline]"))
-        programs, errors = self.compile()
-        return None if errors else programs
+        return cache(lambda name: self.compile([name])[0].get(name))
 
 
 def blame(error, owners):
