@@ -137,7 +137,10 @@ fn body_at(world: &World<'_>, before: &[(BodyId, Body)], x: i32, y: i32) -> Opti
                 (_, Some(corners)) => separation(&corners, center.to_f64()),
                 _ => gap(&pieces(world, id), &pixel(center + body.position - then.position)),
             };
-            gap < -1e-3
+            // The normal of a side that is turned has 14 bits.
+            let size = then.shape.size();
+            let side = if then.rotates { size.x.max(size.y).to_f64() } else { 0.0 };
+            gap < -(side / 16_384.0).max(1e-3)
         };
         let has_entered = (body.rotates || body.kinematic)
             && before.iter().any(|(old, then)| *old == id && !covers(then));
