@@ -94,7 +94,7 @@ fn leading_zeros<S: Simd>(value: Sizes<S>) -> Sizes<S> {
     Sizes::load_array(value.simd, each)
 }
 
-/// As `wide::Polar`: the lengths of vectors of these sizes, which are left at a length of 2^16. Each step depends on
+/// As `wide::Length`: the lengths of vectors of these sizes, which are left at a length of 2^16. Each step depends on
 /// the last, so all groups take a few of them before any takes more. The processor then works on several at once.
 #[inline(always)]
 pub(crate) fn normalize<S: Simd>(sizes: &mut [[Sizes<S>; 2]; GROUPS]) -> [Sizes<S>; GROUPS] {
@@ -118,8 +118,7 @@ pub(crate) fn normalize<S: Simd>(sizes: &mut [[Sizes<S>; 2]; GROUPS]) -> [Sizes<
         let sum = square(x << shift) + square(y << shift);
         let is_low = sum.simd_lt(1 << 30);
         (sums[at], shifts[at]) = (is_low.select(sum << 2, sum), is_low.select(shift + 1, shift));
-        let spare = is_low.select(Sizes::splat(simd, 9), Sizes::splat(simd, 10));
-        parts[at] = [x << shift >> spare, y << shift >> spare];
+        parts[at] = [x << (shifts[at] - 1) >> 9, y << (shifts[at] - 1) >> 9];
         inverses[at] = Sizes::splat(simd, 69_790) - (((sums[at] >> 16) * 39_800) >> 16);
     }
     for _ in 0..2 {

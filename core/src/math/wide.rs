@@ -175,14 +175,14 @@ const fn short_root(value: u32) -> u32 {
 }
 
 /// The square root with 7 fraction bits, within a few of the last, and 2^38 over that, within a
-/// thousandth. Needs `value >= 2^30`.
+/// thousandth. Needs `value >= 2^30`, or else 0, whose inverse means nothing.
 #[cfg_attr(small_cpu, inline(never))]
 #[cfg_attr(not(small_cpu), inline)]
 const fn fine_root(value: u32) -> (u32, u32) {
     // Newton's method for 2^31 / root, and then a round of it for the root.
     const fn refined(inverse: u32, top: u32) -> u32 {
         let square = (((top * inverse) >> 16) * inverse) >> 15;
-        (inverse * (((3 << 15) - square) >> 1)) >> 15
+        inverse.wrapping_mul(((3 << 15) - square) >> 1) >> 15
     }
     let top = value >> 16;
     let inverse = refined(refined(69_790 - ((top * 39_800) >> 16), top), top);
@@ -191,17 +191,17 @@ const fn fine_root(value: u32) -> (u32, u32) {
     ((root << 7).wrapping_add_signed(((rest >> 7) * (inverse >> 2) as i32) >> 16), inverse)
 }
 
-/// A vector's length within a raw unit and 2^-20 of itself, and its direction. It divides nothing, and
-/// takes a quarter of the instructions of the exact length on a small processor.
-pub(crate) struct Polar {
-    pub(crate) length: u32,
-    /// The sizes of the parts and the length, all scaled so that the length has 23 bits.
-    parts: [u32; 2],
+/// A vector's length within a raw unit and 2^-20 of itself, and the means to divide by that. It takes a quarter of the
+/// instructions of the exact length on a small processor.
+pub(crate) struct Length {
+    pub(crate) raw: u32,
+    /// The length times 2^`shift` / 2^10, which has 23 bits, and 2^38 over that.
+    shift: u32,
     root: u32,
     inverse: u32,
 }
 
-impl Polar {
+impl Length {
     /// Neither is `i32::MIN`.
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline)]
@@ -211,29 +211,29 @@ impl Polar {
             high * high + ((high * low) >> 14)
         }
         let (x, y) = (x.unsigned_abs(), y.unsigned_abs());
-        if x == 0 || y == 0 {
-            let parts = [((x != 0) as u32) << 22, ((y != 0) as u32) << 22];
-            return Self { length: x | y, parts, root: 1 << 22, inverse: 1 << 16 };
-        }
-        let mut shift = leading_zeros(x | y);
+        let mut shift = leading_zeros(x | y | 1);
         let mut sum = square(x << shift) + square(y << shift);
-        let is_low = (sum >> 30 == 0) as u32;
-        let parts = [x << shift >> (10 - is_low), y << shift >> (10 - is_low)];
-        (sum, shift) = (sum << (2 * is_low), shift + is_low);
+        if sum >> 30 == 0 {
+            (sum, shift) = (sum << 2, shift + 1);
+        }
         let (root, inverse) = fine_root(sum);
-        let length =
-            if shift > 10 { ((root >> (shift - 11)) + 1) >> 1 } else { root << (10 - shift) };
-        Self { length, parts, root, inverse }
+        let raw = match (x, y) {
+            (0, _) | (_, 0) => x | y,
+            _ if shift > 10 => ((root >> (shift - 11)) + 1) >> 1,
+            _ => root << (10 - shift),
+        };
+        Self { raw, shift, root, inverse }
     }
 
-    /// The sizes of its parts at a length of 2^16, each within 0.6.
-    #[inline]
-    pub(crate) fn unit(&self) -> [u32; 2] {
-        self.parts.map(|part| {
-            let guess = ((part >> 7) * self.inverse) >> 15;
-            let rest = (part << 16).wrapping_sub(guess.wrapping_mul(self.root)) as i32;
-            guess.wrapping_add_signed(((rest >> 16) * self.inverse as i32 + (1 << 21)) >> 22)
-        })
+    /// One of the vector's parts at a length of 2^16, within 0.6.
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
+    pub(crate) const fn unit(&self, part: i32) -> i32 {
+        let size = part.unsigned_abs() << (self.shift - 1) >> 9;
+        let guess = ((size >> 7) * self.inverse) >> 15;
+        let rest = (size << 16).wrapping_sub(guess.wrapping_mul(self.root)) as i32;
+        let size = guess as i32 + (((rest >> 16) * self.inverse as i32 + (1 << 21)) >> 22);
+        size * (part >> 31 | 1)
     }
 }
 
@@ -352,14 +352,11 @@ mod tests {
             }
             let (x, y) = ((a / 2) as i32, -((b / 2) as i32));
             let exact = f64::from(x).hypot(y.into());
-            let polar = Polar::of(x, y);
-            assert!(
-                (f64::from(polar.length) - exact).abs() <= 1.0 + exact / 1_048_576.0,
-                "{x} {y}"
-            );
-            for (unit, part) in polar.unit().into_iter().zip([x, -y]) {
+            let length = Length::of(x, y);
+            assert!((f64::from(length.raw) - exact).abs() <= 1.0 + exact / 1_048_576.0, "{x} {y}");
+            for (unit, part) in [x, y].map(|part| (length.unit(part), part)) {
                 let error = f64::from(unit) - 65_536.0 * f64::from(part) / exact.max(1.0);
-                assert!(error.abs() <= 0.6 && unit <= 1 << 16, "{x} {y}");
+                assert!(error.abs() <= 0.6 && unit.abs() <= 1 << 16, "{x} {y}");
             }
             assert_eq!(zeros_by_nibbles(a | 1), (a | 1).leading_zeros());
             assert_eq!(root_by_steps(a.into()), a.isqrt());

@@ -14,7 +14,7 @@ use super::{
 };
 #[cfg(feature = "simd")]
 use crate::math::lanes::{self, Choice, Divisor, Lanes, Sizes, push_group, scale_size};
-use crate::math::wide::{self, Polar};
+use crate::math::wide::{self, Length};
 use crate::math::{Retime, Scalar, Share, Vec2};
 use crate::value::wire::wire;
 
@@ -218,7 +218,7 @@ impl Attractor {
             return way
                 .times(sign * (full - turn.of_trunc(turn.of_trunc(strength as i32 / 2))).max(0));
         }
-        let length = |Vec2 { x, y }: Vec2| Polar::of(x.raw(), y.raw()).length;
+        let length = |Vec2 { x, y }: Vec2| Length::of(x.raw(), y.raw()).raw;
         let (before, ahead) = (length(offset.plus(velocity)), offset.plus(-velocity));
         for _ in 0..ROUNDS {
             // On a straight way in or out, the distances before and after leave no excess.
@@ -251,19 +251,18 @@ pub(super) struct Reach {
 }
 
 impl Reach {
-    /// `offset` leads to the centre. `None` on the centre, and from the radius on.
+    /// `offset` leads to the centre. `None` from the radius on. On the centre, its way is zero.
     #[inline]
     pub(super) fn of(offset: Vec2, strength: Scalar, radius: Scalar) -> Option<Self> {
         if offset.max_abs() >= radius {
             return None;
         }
-        let polar @ Polar { length: distance, .. } = Polar::of(offset.x.raw(), offset.y.raw());
-        if distance == 0 || distance >= radius.raw() as u32 {
+        let length @ Length { raw: distance, .. } = Length::of(offset.x.raw(), offset.y.raw());
+        if distance >= radius.raw() as u32 {
             return None;
         }
         let fallen = Share::from_ratio(distance, radius.raw() as u32);
-        let [x, y] = polar.unit().map(|it| it as i32);
-        let way = Way { x: x * (offset.x.raw() >> 31 | 1), y: y * (offset.y.raw() >> 31 | 1) };
+        let way = Way { x: length.unit(offset.x.raw()), y: length.unit(offset.y.raw()) };
         Some(Self { distance, way, size: fallen.complement().of_trunc(strength.raw().abs()) })
     }
 }

@@ -51,7 +51,7 @@ impl<S: Simd> Reaches<S> {
         let full = Sizes::splat(simd, strength.raw().unsigned_abs());
         macro_rules! each {
             ($($at:literal)*) => {[$(Self {
-                is_within: distances[$at].max(farthest[$at]).simd_lt(radius) & distances[$at].simd_gt(0),
+                is_within: distances[$at].max(farthest[$at]).simd_lt(radius),
                 distance: distances[$at],
                 offset: offsets[$at],
                 way: sizes[$at],

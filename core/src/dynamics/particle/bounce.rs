@@ -101,16 +101,6 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
                 break;
             }
             let Row { position, velocity, .. } = this.row;
-            if contacts < MAX_BOUNCES {
-                let path = velocity.part(this.left);
-                let Some(next) =
-                    NextHit::find(flight, colliders, position, velocity, path, this.left)
-                else {
-                    this.row.position = position.plus(path);
-                    break;
-                };
-                next_hit = next;
-            }
             if position.plus(-start.position).max_abs() > PARKED {
                 last_away = Some((position, velocity, this.left));
             }
@@ -120,7 +110,15 @@ impl<'a, A: Colliders> Trajectory<'a, A> {
                     last_away.unwrap_or((position, velocity, this.left));
                 this.row.position = position;
                 this.row.velocity = Impact::cut_short(velocity, this.pull, left);
+                break;
             }
+            let path = velocity.part(this.left);
+            let Some(next) = NextHit::find(flight, colliders, position, velocity, path, this.left)
+            else {
+                this.row.position = position.plus(path);
+                break;
+            };
+            next_hit = next;
         }
         this.row
     }
