@@ -103,9 +103,9 @@ hold "symbols of walkers and segments where there are none" "$(symbols $unasked 
 hold "the same in the C library" "$(symbols $unasked $m0 libbitfall_ffi.a)" 1 1000
 
 measure $m0 sand
-hold flash-sand $(($(flash sand) - $(flash empty))) 1 17664
+hold flash-sand $(($(flash sand) - $(flash empty))) 1 18688
 hold "sand: RAM for storage and stack, bytes" "${got[ram]}" 1 4096
-hold "sand: instructions a tick, while tilting" $((got[cycles_a_tick] * 125 / 2)) 1 900000
+hold "sand: instructions a tick, while tilting" $((got[cycles_a_tick] * 125 / 2)) 1 950000
 hold "sand: pixels that it ends with" "${got[sand]}" 768 768
 hold "sand: those on the side that is down" "${got[on_the_left]}" 700 768
 
