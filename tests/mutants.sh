@@ -52,14 +52,15 @@ describe() {
         ;;
     frame)
         files=(client/frame/{bits,decode,receiver,sparks,table,tile,wire})
-        tests=(client/{frames,reference,wire}::)
+        tests=(client/{frames,reference,wire}:: sand/link::)
         only=(--exclude-re '\b(Writer|Layout|zigzag|varint_bits|fits|to_steps|to_event)\b| width\b'
             --exclude-re '::(write|changes|wire_bits|spell|moves|row|(record|particle|event)_row)\b')
         ;;
     steer) files=(client/steer) tests=(client/steering::) only=(--re 'Steer::parse|Inbox::|clamp') ;;
     state)
         files=(persist/state/{basic,head,pixels,reader,restore,section,solids,source,types} value/wire)
-        tests=(state/ -nothing_cut_or_damaged_is_played -samples::)
+        # The switch between mutants allocates.
+        tests=(state/ -nothing_cut_or_damaged_is_played -samples:: -allocate_nothing)
         only=(--exclude-re '(>|Section)::(count|get|put|explain)\b|\bsave\b|Visitor|Head::of')
         ;;
     record) files=(persist/record/{player,tape}) tests=(state/{recordings,spec}::) ;;

@@ -103,4 +103,5 @@ tests! {
     rotating_crowds: crowds, true, [9, 70];
     rotating_sand: sand, true, [16, 140];
     machines: machines, true, [24, 120];
+    tilted_sand: tilts, false, [8, 120];
 }

@@ -185,3 +185,15 @@ pub(crate) fn crowds(world: &mut World<'_>, lots: &mut Lots) {
         _ = world.set_velocity(BodyId { index: 0, generation: 0 }, lots.vector(900));
     }
 }
+
+/// Sand and water alone, under gravity of any direction, and often along an axis or a diagonal.
+pub(crate) fn tilts(world: &mut World<'_>, lots: &mut Lots) {
+    if world.tick().is_multiple_of(12) {
+        let (origin, size) = (lots.point(), at(lots.whole(4, 30), lots.whole(4, 30)));
+        let kind = lots.pick(&[Kind::Sand, Kind::Sand, Kind::Water]);
+        world.fill_with(Region::Rect { origin, size }, kind).unwrap();
+        let (any, even) = (lots.vector(30), at(lots.whole(-1, 1), lots.whole(-1, 1)));
+        let down = lots.pick(&[any, any, even * hundredths(20)]);
+        _ = world.set_force(0, Gravity::new(down, MAX_SPEED));
+    }
+}

@@ -187,3 +187,21 @@ fn sand_pushes_it_through_no_dam_and_not_while_both_fall() {
     assert_eq!(after_a_round(&["s#.", "s#.", "ss.", "~##"]), ["~#.", "s#.", "ss.", "s##"]);
     assert_eq!(after_a_round(&[".s.", ".s.", ".~.", "..."]), ["...", ".s.", ".s.", ".~."]);
 }
+
+#[test]
+fn sand_pushes_it_up_to_64_px_aside() {
+    // The far end of a slab of three rows falls on a puddle in a cup, with a way out at x = 0.
+    for (puddle, is_pushed) in [(64, true), (65, false)] {
+        let mut storage = field(puddle as u16 + 1, 12, |x, y| match y {
+            ..3 => only(Sand, x > 0),
+            6 if x == puddle => Water,
+            6 | 7 if x >= puddle - 1 => Rock,
+            _ => Free,
+        });
+        let mut world = storage.world();
+        tilt(&mut world, [0.0, 0.25]);
+        run(&mut world, 4);
+        let [(x, _)] = places(&world, Water)[..] else { panic!() };
+        assert_eq!(x < 4, is_pushed, "{}", picture(&world));
+    }
+}
