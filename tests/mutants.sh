@@ -38,7 +38,7 @@ describe() {
     level) files=(terrain/hull) package=bitfall tests=(bitfall/hull::) only=(--re is_level) ;;
     solver)
         files=("$solver"/{collide,contact_solver/{mod,rows},depenetration,friction,island,shock})
-        tests=(bodies/ -heap_of_) scenes=(digests/upright_)
+        tests=(bodies/ -heap_of_ sand/floating::) scenes=(digests/upright_)
         ;;
     rigid)
         files=("$solver"/rigid/{'*','load/*',substep/{mod,order}})

@@ -96,7 +96,8 @@ pub(crate) fn drivers(world: &mut World<'_>, lots: &mut Lots) {
     if world.tick() == 0 {
         lots.scatter(world, 5, 7);
         for x in [10, 30, 66, 86] {
-            let body = Body::new(Shape::Box(at(5, 8)), at(x, 40), MaterialId(2));
+            let size = lots.pick(&[at(5, 8), at(5, 8), at(10, 16)]);
+            let body = Body::new(Shape::Box(size), at(x, 40), MaterialId(2));
             let step = lots.pick(&[0, 1, 4]);
             let id = lots.spawn(world, body.with_step_height(Scalar::from_int(step))).unwrap();
             let walk = lots.one_in(2).then(|| Walk::new(lots.between(50, 200)));

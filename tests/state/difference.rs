@@ -83,3 +83,11 @@ proptest! {
         prop_assert_ne!(state::diff(&bytes, &other), Ok(None));
     }
 }
+
+#[test]
+fn the_pixel_that_is_named_is_not_one_that_both_have() {
+    let line = |width| {
+        Command::Fill(Region::Rect { origin: Vec2::from_int(9, 7), size: Vec2::from_int(width, 1) })
+    };
+    assert_eq!(between(line(2), line(3)), "terrain pixel (11, 7), solid: false against true");
+}

@@ -207,3 +207,27 @@ fn the_widest_terrain_is_restored() {
     let bytes = saved(&stripes.storage(Limits::NONE).world());
     assert_eq!(HeapStorage::restore(&bytes).unwrap().world().terrain(), stripes.mask());
 }
+
+#[test]
+fn a_pile_and_a_sensor_in_it_go_on_alike_once_restored() {
+    use bitfall::{Body, Gravity, Shape};
+    let limits = Limits::new().with_bodies(4).with_overlaps(4).with_events(64);
+    let mut original = HeapStorage::new(&Setup::new(20, 20, limits)).unwrap();
+    let mut world = original.world();
+    let stuff = world.add_material(Material::new()).unwrap();
+    world.add_force(Gravity::DEFAULT).unwrap();
+    let block =
+        |side, y| Body::new(Shape::Box(Vec2::from_int(side, side)), Vec2::from_int(10, y), stuff);
+    for body in [18, 14, 10].map(|y| block(4, y)) {
+        world.spawn_body(body).unwrap();
+    }
+    world.spawn_body(block(12, 14).with_sensor(true).with_kinematic(true)).unwrap();
+    bitfall_tests::shorthand::run(&mut world, 2);
+    let mut copy = HeapStorage::restore(&saved(&world)).unwrap();
+    let mut copy = copy.world();
+    for tick in 0..10 {
+        assert_eq!(copy.digest(), world.digest(), "tick {tick}");
+        assert_eq!(copy.step(), world.step());
+        assert_eq!(copy.events(), world.events(), "tick {tick}");
+    }
+}

@@ -241,3 +241,34 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_body_that_rotates_needs_a_world_with_rotation() {
+    let limits = Limits::new().with_bodies(1);
+    let body = Body::new(Shape::Disc(s(1)), v(4, 4), MaterialId(0));
+    let state = |limits, body| small_state(limits, &[Command::SpawnBody(body)]);
+    let rotating = state(limits.with_rotation(true), body.with_rotates(true));
+    // The same head but for that flag.
+    let [with, without] =
+        [true, false].map(|it| state(limits.with_walkers(1).with_rotation(it), body));
+    let flag = with[12..].iter().zip(&without[12..]).position(|(a, b)| a != b).unwrap();
+    assert_eq!(state::inspect(&rotating).err(), None);
+    assert_eq!(refusal(&edited(&rotating, |it| it[flag] = 0)).to_string(), "body 0 is invalid");
+}
+
+#[test]
+fn a_contact_must_be_between_bodies_that_there_are() {
+    let mut storage = Script::new(Setup::new(9, 9, Limits::new().with_bodies(1)), 0).storage();
+    let mut world = storage.world();
+    let stuff = world.add_material(Material::new()).unwrap();
+    world.add_force(bitfall::Gravity::DEFAULT).unwrap();
+    let id = world.spawn_body(Body::new(Shape::Box(v(2, 2)), v(2, 8), stuff)).unwrap();
+    world.steer(id, v(0.1, 0)).unwrap();
+    bitfall_tests::shorthand::run(&mut world, 3);
+    // It ends with its contact with the floor: two indices, a normal and two impulses.
+    let bytes = saved(&world);
+    for (back, good, bad) in [(16, [0, 0], [1, 0]), (14, [255, 255], [1, 0])] {
+        assert_eq!(overwritten(&bytes, back, &good), bytes);
+        assert_eq!(refusal(&overwritten(&bytes, back, &bad)).to_string(), "contact 0 is invalid");
+    }
+}
