@@ -23,8 +23,8 @@ done <<'BOUNDS'
 sky 13
 sky-scalar 152
 tilted 17
-attractor 83
-debris 104
+attractor 64
+debris 108
 debris-scalar 370
 discs 585
 pit 11000
