@@ -190,3 +190,25 @@ fn hundreds_on_one_spot_part_and_stay_inside_kinematic_walls() {
     assert!(tightest(&world) > -0.5, "{}", tightest(&world));
     assert!(world.bodies().all(|(id, body)| id == wall || body.position.x < s(500)));
 }
+
+#[test]
+fn a_disc_of_any_mass_comes_to_rest_on_the_corners_of_a_narrow_notch() {
+    let cup = bitfall::mask! { "##..##" "######" "######" "######" };
+    for (radius, mass) in
+        [1.02, 1.08, 1.14, 1.3].into_iter().flat_map(|it| [0.1, 5.0, 200.0].map(|mass| (it, mass)))
+    {
+        for (drop, tilt) in [(0.0, 0.0), (2.0, 0.05), (9.0, 0.0)] {
+            let mut storage =
+                bitfall_tests::heaps::pit((30, 30), 2, surface(0.1, 0.7), [tilt, 0.25]);
+            let mut world = storage.world();
+            let holder = world.spawn_sprite(block(1, 15, 28), cup).unwrap();
+            let id = add(&mut world, disc(radius, 15.01, 24.5 - drop).with_mass(Some(s(mass))));
+            run(&mut world, 300);
+            let (body, case) = (get(&world, id), (radius, mass, drop, tilt));
+            let [x, y] = (body.position - get(&world, holder).position).to_f64();
+            // The corners are 2 px apart. One that was dropped askew may have left them.
+            let gap = (1.0 - x.abs()).hypot(y + 2.0) - radius;
+            assert!(body.resting && (gap.abs() < 0.07 || tilt > 0.0), "{case:?}: {gap}, {body:?}");
+        }
+    }
+}

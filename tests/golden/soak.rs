@@ -61,10 +61,11 @@ fn worlds_that_once_failed_pass() {
     }
 }
 
-/// A box was wedged in a sprite's notch, with play on one side and so too deep on the other to sleep.
+/// A box was wedged in a sprite's notch, with play on one side and so too deep on the other to sleep. In the
+/// second, a heavy disc sank into a notch and was thrown out again, without end.
 #[test]
-fn a_heap_that_once_failed_rests() {
-    assert_eq!(bitfall_tests::heaps::play(10448), Ok(()));
+fn heaps_that_once_failed_rest() {
+    assert_eq!([10448, 300992].map(bitfall_tests::heaps::play), [Ok(()), Ok(())]);
 }
 
 /// Leaves the first particle where it is.

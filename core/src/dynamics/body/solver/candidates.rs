@@ -1,9 +1,9 @@
 //! The places where one body nearly touches others, of which the nearest may become contacts.
 
-use crate::geometry::manifold::Manifold;
+use crate::geometry::manifold::{Manifold, UNIT_BITS, unit_normal};
 use crate::geometry::{Rounded, SLOP};
 use crate::handle::Surface;
-use crate::math::{Normal, Scalar, Vec2, list};
+use crate::math::{Normal, Scalar, Vec2, list, wide};
 
 /// The most that one body has. They are on the stack, of which a chip has little.
 pub(super) const MOST: usize = 8;
@@ -102,6 +102,23 @@ impl Candidates {
         };
         let at = self.list.iter().take_while(|it| order(it) < order(&new)).count();
         list::insert(&mut self.list, at, new);
+    }
+
+    /// Where a corner and another part of one body make a narrow notch, adds the contact that they imply together. By
+    /// themselves they mostly push against each other, and would take many ticks to learn a heavy load.
+    #[inline(never)]
+    pub(super) fn bridge_notch(&mut self, other: u16, skin: i32) -> Option<()> {
+        let touching = || self.list.iter().filter(|it| it.other == other && it.gap <= skin);
+        let first = *touching().find(|it| it.corner)?;
+        let faces = |it: &&Candidate| first.normal.across(it.normal.as_vector()) < 0;
+        let second = touching().find(faces).filter(|it| it.normal != -first.normal)?;
+        let (normal, length) =
+            unit_normal(first.normal.as_vector().plus(second.normal.as_vector()));
+        let gap = wide::div_trunc(i64::from(first.gap + second.gap) << UNIT_BITS, length.into());
+        // Between two that are nearly opposite, a slight overlap would count as a deep one.
+        let gap = gap.max((-skin).into()).min(1 << 20) as i32;
+        self.offer(Candidate { normal, gap, edged: false, ..first });
+        Some(())
     }
 
     /// Whether one is on a corner or a step that lies behind another's surface, where it cannot be

@@ -278,6 +278,7 @@ impl Solver<'_, '_> {
                 self.scenery.pair_manifolds((index, own), pair, gap, |own, manifold| {
                     candidates.offer(Candidate::new(id, own, manifold, reported));
                 });
+                candidates.bridge_notch(id.0, skin);
             }
         };
         if !own.course.swamped {
