@@ -67,12 +67,12 @@ done
 for program in "${programs[@]:1}"; do
     for target in "${targets[@]}"; do check "$target" "$program" "$program"; done
 done
-# QEMU logs the code that it runs, and only the vector loop hands over to `advance_each`.
+# QEMU logs the code that it runs, and only the vector loop hands over to `Leftovers`.
 for target in "${vector[@]}"; do
     [ ${#programs[@]} -gt 1 ] || break
     cp "$(dirname "$0")/golden/caves.bfr" "$folder/input"
     (cd "$folder" && emulate "$target" replay -d in_asm -D log >/dev/null) || true
-    grep -q '^IN: .*vector.*advance_each' "$folder/log" && grep -qE 'smin +v[0-9]+\.4s' "$folder/log" ||
+    grep -q '^IN: .*vector.*Leftovers' "$folder/log" && grep -qE 'smin +v[0-9]+\.4s' "$folder/log" ||
         die "$target did not take the vector path in NEON"
 done
 exit $result
