@@ -219,7 +219,9 @@ fn a_pile_and_a_sensor_in_it_go_on_alike_once_restored() {
     let block =
         |side, y| Body::new(Shape::Box(Vec2::from_int(side, side)), Vec2::from_int(10, y), stuff);
     for body in [18, 14, 10].map(|y| block(4, y)) {
-        world.spawn_body(body).unwrap();
+        // Steered, since a pile that sleeps keeps no contacts.
+        let id = world.spawn_body(body).unwrap();
+        world.steer(id, Vec2::from_f64(0.1, 0.0)).unwrap();
     }
     world.spawn_body(block(12, 14).with_sensor(true).with_kinematic(true)).unwrap();
     bitfall_tests::shorthand::run(&mut world, 2);
