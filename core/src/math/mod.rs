@@ -26,3 +26,13 @@ pub use vector::Vec2;
 
 /// The fastest that anything moves on an axis, in pixels a tick. Faster speeds saturate.
 pub const MAX_SPEED: Scalar = Scalar::from_int(256);
+
+/// The places of the bits that are set, from the lowest up.
+#[inline(always)]
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lowest = core::num::NonZero::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(lowest as usize)
+    })
+}

@@ -6,7 +6,7 @@ use super::{Driven, Field, MAX_SPEED, MaterialSlot};
 use crate::dynamics::contact::MaterialId;
 use crate::dynamics::effect::Effect;
 use crate::math::lanes::{Choice, GROUPS, LANES, Lanes, Sizes, push_group, size};
-use crate::math::{Scalar, Vec2};
+use crate::math::{Scalar, Vec2, ones};
 
 /// From this many materials on, each thing looks its own up.
 const MANY: i32 = 16;
@@ -158,12 +158,10 @@ impl Field<'_> {
         groups: &mut Groups<S>,
         slots: &[MaterialSlot],
         index: usize,
-        mut bits: u64,
+        bits: u64,
     ) -> Option<()> {
         let force = self.forces.get(index)?;
-        while bits != 0 {
-            let at = bits.trailing_zeros() as usize;
-            bits &= bits - 1;
+        for at in ones(bits) {
             let Group { position: [x, y], velocity: [vx, vy], material, .. } =
                 groups.get_mut(at / LANES)?;
             let own = |lanes: &Lanes<S>| lanes.as_slice().get(at % LANES).copied();

@@ -7,7 +7,7 @@
 use core::ops::{Deref, Range};
 
 use super::{Area, Grid, UNUSED, WRAPS};
-use crate::math::list;
+use crate::math::{list, ones};
 
 /// How many entries are tested at once in a row of three cells, and in the rest of an entry's own two.
 const ROW: usize = 8;
@@ -21,16 +21,6 @@ const CROWD: usize = 12;
 
 /// The indices of its bodies.
 pub(crate) type Crowd<'a> = core::iter::Map<core::slice::Iter<'a, u64>, fn(&u64) -> usize>;
-
-/// The places of the bits that are set.
-#[inline(always)]
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let lowest = core::num::NonZero::new(bits)?.trailing_zeros();
-        bits &= bits - 1;
-        Some(lowest as usize)
-    })
-}
 
 /// The hits of one entry: a bit for each of [`AHEAD`] after it, then for a [`ROW`] from `below` on.
 #[derive(Clone, Copy, Default)]

@@ -11,7 +11,7 @@ use crate::dynamics::particle::flight::Flight;
 use crate::dynamics::particle::store::{ColumnsMut, Row};
 use crate::dynamics::particle::time_of_impact::NextHit;
 use crate::math::lanes::{BLOCK, Column};
-use crate::math::{Normal, Vec2};
+use crate::math::{Normal, Vec2, ones};
 use crate::terrain::Ground;
 use crate::terrain::cache::TerrainCache;
 use crate::terrain::trace::Crossing;
@@ -24,14 +24,6 @@ pub(super) struct Leftovers<'a> {
     waiting: u64,
     traced: u64,
     hits: [Crossing; BLOCK],
-}
-
-/// Takes the lowest bit out of a word, and gives its place.
-#[inline(always)]
-fn take_lowest(bits: &mut u64) -> Option<usize> {
-    let lowest = core::num::NonZero::new(*bits)?.trailing_zeros();
-    *bits &= *bits - 1;
-    Some(lowest as usize)
 }
 
 impl<'a> Leftovers<'a> {
@@ -57,9 +49,9 @@ impl<'a> Leftovers<'a> {
             vy: block.vy.as_flattened_mut(),
             status: block.status.as_flattened_mut(),
         };
-        let (flight, mut traced, mut rest) = (self.flight, 0, bits);
+        let (flight, mut traced, mut rest) = (self.flight, 0, ones(bits));
         while let Some([vx, vy]) = driven.filter(|_| flight.obstacles.is_none())
-            && let Some(index) = take_lowest(&mut rest)
+            && let Some(index) = rest.next()
         {
             let Row { position, mut status, .. } = columns.get(index)?;
             let is_buried = flight.ground.mask.is_solid(position.x.floor(), position.y.floor());
@@ -85,8 +77,7 @@ impl<'a> Leftovers<'a> {
     #[inline(never)]
     pub(super) fn finish(&mut self, events: &mut EventQueue<'_>) -> Option<()> {
         let Self { flight, ref mut columns, traced, .. } = *self;
-        let mut bits = core::mem::take(&mut self.waiting);
-        while let Some(index) = take_lowest(&mut bits) {
+        for index in ones(core::mem::take(&mut self.waiting)) {
             let mut row = columns.get(index)?;
             if traced >> index & 1 == 0 {
                 flight.advance(&mut row, events);

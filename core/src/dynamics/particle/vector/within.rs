@@ -1,13 +1,11 @@
 //! Finding the particles in an area.
 
-use core::num::NonZero;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::{BLOCK, Column, LANES, Lanes, push_group};
 use crate::dynamics::particle::store::{ColumnsMut, Row, Status};
-use crate::math::Vec2;
+use crate::math::{Vec2, ones};
 use crate::terrain::PixelBox;
 
 /// Blocks that are sifted together.
@@ -32,13 +30,10 @@ pub(crate) fn update_within(
     while columns.len() >= BLOCK {
         let mut run = columns.take_front((columns.len() / BLOCK).min(RUN) * BLOCK);
         let found = dispatch!(level, simd => sift(simd, &run, area));
-        let mut indices = found.into_iter().enumerate().flat_map(|(block, mut bits)| {
-            core::iter::from_fn(move || {
-                let lane = NonZero::new(bits)?.trailing_zeros();
-                bits &= bits - 1;
-                Some(block * BLOCK + lane as usize)
-            })
-        });
+        let mut indices = found
+            .into_iter()
+            .enumerate()
+            .flat_map(|(block, bits)| ones(bits).map(move |lane| block * BLOCK + lane));
         while let count @ 1.. =
             batch.iter_mut().zip(&mut indices).map(|(item, index)| item.0 = index).count()
         {
