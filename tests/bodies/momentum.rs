@@ -1,6 +1,7 @@
 //! Two bodies, against the closed form and against small steps.
 
 use bitfall::Surface;
+use bitfall_tests::heaps::pit;
 use bitfall_tests::seeded;
 use proptest::prelude::*;
 
@@ -133,5 +134,39 @@ fn a_light_body_between_heavy_ones_joins_them_at_once() {
     for (id, before) in ids.into_iter().zip(before) {
         assert_near(get(&world, id).velocity.x.to_f64(), 6000.0 / 2001.0, 0.01);
         assert_near((get(&world, id).position.x - before).to_f64(), 3.0, 0.05);
+    }
+}
+
+/// The row lies on a floor with no friction, or flies. Either way its centre of mass must keep its speed.
+#[test]
+fn a_heavy_body_drives_a_row_of_light_ones_into_another() {
+    let rows = [2, 3, 6, 12, 30].map(|lights| [0.0, 0.3, 0.6].map(|bounce| (lights, bounce)));
+    let kinds = [
+        (1000.0, 0.1, 20, 0.0),
+        (100.0, 0.0, 50, 0.0),
+        (30.0, 1.0, 50, 0.0),
+        (100.0, 0.1, 50, 0.25),
+    ];
+    for ((lights, bounce), kind @ (heavy, gap, y, fall)) in
+        rows.into_iter().flatten().flat_map(|row| kinds.map(|kind| (row, kind)))
+    {
+        let mut storage = pit((999, 54), 32, surface(bounce, 0.0), [0.0, fall]);
+        let mut world = storage.world();
+        let row: Vec<_> = (0..lights + 2)
+            .map(|place| {
+                let mass = if place == 0 || place > lights { heavy } else { 1.0 };
+                let x = 10.0 + (8.0 + gap) * f64::from(place);
+                (add(&mut world, block(8, x, y).with_mass(Some(s(mass)))), mass, x)
+            })
+            .collect();
+        world.set_velocity(row[0].0, v(6, 0)).unwrap();
+        run(&mut world, 20);
+        let (mut momentum, mut way) = (0.0, 0.0);
+        for (id, mass, x) in row {
+            momentum += mass * get(&world, id).velocity.x.to_f64() / (6.0 * heavy);
+            way += mass * (get(&world, id).position.x.to_f64() - x) / (6.0 * heavy);
+        }
+        let case = format!("{lights} of bounce {bounce}, {kind:?}: {momentum}, {way} ticks");
+        assert!((momentum - 1.0).abs() < 0.001 && (way - 20.0).abs() < 0.2, "{case}");
     }
 }

@@ -212,3 +212,22 @@ fn a_disc_of_any_mass_comes_to_rest_on_the_corners_of_a_narrow_notch() {
         }
     }
 }
+
+#[test]
+fn a_box_too_wide_for_a_notch_rests_in_it_or_on_its_rim() {
+    let cup = bitfall::mask! { "##..##" "##..##" "######" "######" };
+    for width in [2.0, 2.02, 2.05, 2.1, 2.2, 2.4] {
+        for (x, depth) in [(15.0, 0.3), (15.02, 0.5), (14.97, 0.9)] {
+            let mut storage =
+                bitfall_tests::heaps::pit((30, 30), 2, surface(0.1, 0.7), [0.0, 0.25]);
+            let mut world = storage.world();
+            world.spawn_sprite(block(1, 15, 28), cup).unwrap();
+            let mut peg = block(1, x, 23.5 + depth);
+            peg.shape = bitfall::Shape::Box(v(width, 5));
+            let id = add(&mut world, peg);
+            run(&mut world, 200);
+            let (body, gap) = (get(&world, id), tightest(&world));
+            assert!(body.resting && gap >= -1.0 / 16.0, "{width} at {x}: {gap}, {body:?}");
+        }
+    }
+}

@@ -61,11 +61,17 @@ fn worlds_that_once_failed_pass() {
     }
 }
 
-/// A box was wedged in a sprite's notch, with play on one side and so too deep on the other to sleep. In the
-/// second, a heavy disc sank into a notch and was thrown out again, without end.
 #[test]
 fn heaps_that_once_failed_rest() {
-    assert_eq!([10448, 300992].map(bitfall_tests::heaps::play), [Ok(()), Ok(())]);
+    for (seed, trap) in [
+        (10448, "a box in a sprite's notch, with play on one side"),
+        (300992, "a heavy disc in a notch"),
+        (246, "a jam of light bodies between heavy ones, in the air"),
+        (1626, "a box that is a little too wide for a notch"),
+        (3161, "a box that is much too wide for a notch"),
+    ] {
+        assert_eq!(bitfall_tests::heaps::play(seed), Ok(()), "{trap}");
+    }
 }
 
 /// Leaves the first particle where it is.

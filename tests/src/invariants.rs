@@ -1,6 +1,6 @@
 //! What must hold for the bodies of any scene, worked out in floats.
 
-use bitfall::{BodyId, Sides, Vec2, World};
+use bitfall::{BodyId, Shape, Sides, Vec2, World};
 
 use crate::model::{Piece, gap, pieces, pixels};
 use crate::shorthand::norm;
@@ -22,14 +22,19 @@ pub fn energy(world: &World<'_>, gravity: [f64; 2]) -> f64 {
     each.sum()
 }
 
-/// A resting body that could move along `gravity` without running into anything, if
-/// there is one. Segments count as nothing.
+/// A resting body that could move along `gravity` without running into anything, and is not pinched from
+/// both sides, if there is one. Segments count as nothing.
 pub fn unsupported(world: &World<'_>, gravity: [f64; 2]) -> Option<BodyId> {
+    let [x, y] = gravity.map(|part| part / gravity[0].hypot(gravity[1]));
     // A long step could take it off a narrow ledge, and a short one might not reach a steep surface.
-    let [short, long] = [1.0 / 32.0, 0.5].map(|length| {
-        hanging(world, gravity.map(|part| length * part / gravity[0].hypot(gravity[1])))
-    });
-    short.into_iter().find(|id| long.contains(id))
+    let [short, long] = [1.0 / 32.0, 0.5].map(|step| hanging(world, [step * x, step * y]));
+    // Slanted contacts turn a load sideways, and friction then holds what they squeeze. Boxes have none.
+    let are_boxes = world.bodies().all(|(_, body)| matches!(body.shape, Shape::Box(_)));
+    let is_free = |id: &BodyId| {
+        let is_open = |step: f64| hanging(world, [-step * y, step * x]).contains(id);
+        are_boxes || is_open(-3.0 / 16.0) || is_open(3.0 / 16.0)
+    };
+    short.into_iter().filter(|id| long.contains(id)).find(is_free)
 }
 
 /// The resting bodies that run into nothing if they are moved by `step`.

@@ -136,6 +136,15 @@ impl Sides {
         }
     }
 
+    /// The sides that `direction` points to at all.
+    #[cfg_attr(small_cpu, inline(never))]
+    #[cfg_attr(not(small_cpu), inline)]
+    pub(crate) fn ahead(Vec2 { x, y }: Vec2) -> Self {
+        let [x, y] =
+            [x, y].map(|it| u8::from(it < Scalar::ZERO) | u8::from(it > Scalar::ZERO) << 1);
+        Self(x | y << 2)
+    }
+
     /// The side that a surface with this normal is on.
     #[cfg_attr(small_cpu, inline(never))]
     #[cfg_attr(not(small_cpu), inline)]

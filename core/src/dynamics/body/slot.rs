@@ -31,14 +31,15 @@ pub(crate) struct BodySlot {
 /// A pressed body's place among the contacts. It is set anew in each step that presses it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
-    /// The first contact that it keeps.
+    /// The first contact that it keeps. During impacts, its parent in its cluster.
     pub(super) first: u32,
-    /// The last contact that another keeps with it.
+    /// The last contact that another keeps with it. During impacts, the next in the ring of its cluster.
     pub(super) last: u32,
     /// The raw speed that one tick's forces would give it from rest, and which way, at unit length.
     pub(super) weight: i32,
     pub(super) down: Normal,
-    /// The body after it in a stack or a queue, or [`NOBODY`]. During impacts, the last that it met.
+    /// The body after it in a stack or a queue, or [`NOBODY`]. During impacts, the last that it met,
+    /// or itself if it has kept its cluster's velocity since.
     pub(super) next: u16,
     /// A body of its island with no higher index.
     pub(super) parent: u16,

@@ -5,6 +5,9 @@ use crate::geometry::{Rounded, SLOP};
 use crate::handle::Surface;
 use crate::math::{Normal, Scalar, Vec2, list, wide};
 
+/// A contact that bears a load closes only to this many raw units, 1/16 px, and sleeps within thrice that.
+pub(super) const PLAY: i32 = 1 << 12;
+
 /// The most that one body has. They are on the stack, of which a chip has little.
 pub(super) const MOST: usize = 8;
 
@@ -118,6 +121,25 @@ impl Candidates {
         // Between two that are nearly opposite, a slight overlap would count as a deep one.
         let gap = gap.max((-skin).into()).min(1 << 20) as i32;
         self.offer(Candidate { normal, gap, edged: false, ..first });
+        Some(())
+    }
+
+    /// Where one body is in the way from both sides, an overlap cannot open, and the impulses would grow without
+    /// end. So a slight one is left, and from a deeper one the body is pushed out of the notch, as `offset` suggests.
+    #[inline(never)]
+    pub(super) fn unwedge(&mut self, other: u16, skin: i32, offset: Vec2) -> Option<()> {
+        let with_other = || self.list.iter().filter(|it| it.other == other);
+        let first = *with_other().min_by_key(|it| it.gap).filter(|it| it.gap < 0)?;
+        with_other().find(|it| it.normal == -first.normal && it.gap < PLAY.max(-first.gap))?;
+        let is_side = |it: &Candidate| it.normal == first.normal || it.normal == -first.normal;
+        for side in self.list.iter_mut().filter(|it| it.other == other && is_side(it)) {
+            side.gap = side.gap.max(0);
+        }
+        if first.gap < -PLAY {
+            let tangent = first.normal.tangent();
+            let normal = if tangent.of(offset) < 0 { -tangent } else { tangent };
+            self.offer(Candidate { normal, gap: -skin / 2, edged: false, ..first });
+        }
         Some(())
     }
 

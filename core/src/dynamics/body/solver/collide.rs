@@ -1,6 +1,6 @@
 //! Which bodies are pressed together, and the lasting contacts between them.
 
-use super::candidates::{Candidate, Candidates, MOST};
+use super::candidates::{Candidate, Candidates, MOST, PLAY};
 use super::contact_solver::MAX_IMPULSE;
 use super::impact::{is_bouncy, share_by_mass};
 use super::report::Pass;
@@ -19,9 +19,6 @@ use crate::math::{Normal, Scalar, Share, Vec2};
 /// Two bodies whose sides share no more than this many raw units pass each other, so that a box
 /// slides over the seams of a row.
 pub(super) const SEAM: i32 = 1 << 11;
-
-/// A contact that bears a load may stand open by this many raw units, 1/16 px.
-const PLAY: i32 = 1 << 12;
 
 /// A contact takes over the impulses of the last tick's if its normal has turned by less than 20°.
 const LIKE: i32 = 15 << (2 * UNIT_BITS - 4);
@@ -279,6 +276,8 @@ impl Solver<'_, '_> {
                     candidates.offer(Candidate::new(id, own, manifold, reported));
                 });
                 candidates.bridge_notch(id.0, skin);
+                let theirs = self.scenery.nearest(other.body.position, own.body.position);
+                candidates.unwedge(id.0, skin, own.body.position.plus(-theirs));
             }
         };
         if !own.course.swamped {

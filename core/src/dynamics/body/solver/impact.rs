@@ -234,8 +234,9 @@ impl Solver<'_, '_> {
         }
         let other = other.filter(|_| yields(&theirs, their_change, &own))?;
         self.affect(&theirs, their_change, &own, lasts, crushed);
-        if lasts && !own.firm && !theirs.firm {
-            self.join_sandwich([index, other]);
+        let is_lossy = own.material.bounce().max(theirs.material.bounce()) < Share::ONE;
+        if (lasts || is_lossy) && !own.firm && !theirs.firm {
+            self.link([index, other], lasts);
         }
         Some(other)
     }
@@ -317,14 +318,7 @@ impl Solver<'_, '_> {
         body.lasting = body.lasting.max(lasts.into());
 
         if course.braced != Sides::NONE {
-            let leaving = [
-                change.x > Scalar::ZERO,
-                change.x < Scalar::ZERO,
-                change.y > Scalar::ZERO,
-                change.y < Scalar::ZERO,
-            ];
-            course.braced.0 &=
-                !leaving.iter().rev().fold(0, |sides, &leaves| sides << 1 | u8::from(leaves));
+            course.braced.0 &= !Sides::ahead(-change).0;
             body.blocked.0 &= course.braced.0;
         }
         let normal = party.normal;

@@ -16,12 +16,12 @@ mod friction;
 mod guide;
 mod impact;
 mod island;
+mod jam;
 mod launch;
 #[cfg(feature = "std")]
 mod parts;
 mod report;
 pub(crate) mod rigid;
-mod sandwich;
 mod scenery;
 mod seam;
 #[cfg(feature = "std")]
