@@ -37,7 +37,7 @@ describe() {
     hull) files=(terrain/{hull,contour}) tests=(particles/hulls::) only=(--exclude-re is_level) ;;
     level) files=(terrain/hull) package=bitfall tests=(bitfall/hull::) only=(--re is_level) ;;
     solver)
-        files=("$solver"/{collide,contact_solver/{mod,rows},depenetration,friction,island,shock})
+        files=("$solver"/{collide,contact_solver/{mod,rows},depenetration,friction,island,jam,shock})
         tests=(bodies/ -heap_of_ sand/floating::) scenes=(digests/upright_)
         ;;
     rigid)

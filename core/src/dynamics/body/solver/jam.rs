@@ -15,17 +15,22 @@ const CAUGHT: u8 = 8;
 /// How many show that more than three are jammed. It is less than a body in a pile may have.
 const JAMMED: u8 = 12;
 
-/// A cluster's root holds this in place of a parent, plus how often it was joined in this tick.
+/// A cluster's root holds this in place of a parent, plus how many bodies were joined in it in this tick.
 const ROOT: u32 = 1 << 16;
 
-/// How often that may be. Each time costs as much as an impact for each of its bodies.
-const MOST_JOINS: u32 = 64;
+/// How many that may be, since each costs as much as an impact. It is enough for a row of 40.
+const MOST_JOINED: u32 = 1024;
+
+/// The most bodies in a cluster that is joined. A larger one, as after a blast, is going many ways.
+const LARGEST: u32 = 48;
 
 /// Some bodies taken as one. Momentum and mass are raw.
 #[derive(Default)]
 struct Lump {
     momentum: [i64; 2],
     mass: i64,
+    /// The least and the greatest mass of any.
+    range: [i64; 2],
     /// Where something firm is in the way of any.
     braced: Sides,
 }
@@ -36,8 +41,10 @@ impl Lump {
         let mass = i64::from(slot.body.mass_among(scenery.materials).raw());
         let Vec2 { x, y } = slot.body.velocity;
         for (sum, part) in self.momentum.iter_mut().zip([x, y]) {
-            *sum = sum.saturating_add(mass * i64::from(part.raw()));
+            *sum += mass * i64::from(part.raw());
         }
+        let [least, most] = self.range;
+        self.range = [if most == 0 { mass } else { least.min(mass) }, most.max(mass)];
         (self.mass, self.braced) = (self.mass + mass, self.braced | slot.course.braced);
     }
 
@@ -103,10 +110,10 @@ impl Solver<'_, '_> {
             (low.node.first, high.node.first) = (low.node.first.max(high.node.first), first as u32);
             core::mem::swap(&mut low.node.last, &mut high.node.last);
         }
-        let joins = &mut self.slots.get_mut(first)?.node.first;
-        if (is_stuck || (lasts && *joins > ROOT)) && *joins < ROOT + MOST_JOINS {
-            *joins += 1;
-            self.join_cluster(first);
+        let joined = self.slots.get(first)?.node.first - ROOT;
+        if (is_stuck || (lasts && joined > 0)) && joined < MOST_JOINED {
+            let more = self.join_cluster(first).unwrap_or(MOST_JOINED);
+            self.slots.get_mut(first)?.node.first += more;
         }
         Some(())
     }
@@ -123,34 +130,41 @@ impl Solver<'_, '_> {
         self.foresee(three[2])
     }
 
+    /// Returns what that counts towards [`MOST_JOINED`], unless it is too large.
     #[cold]
-    fn join_cluster(&mut self, first: usize) {
+    fn join_cluster(&mut self, first: usize) -> Option<u32> {
         let mut lump = Lump::default();
-        self.each_jammed(first, &mut |solver, index| {
+        let size = self.each_jammed(first, &mut |solver, index| {
             solver.slots.get(index).map(|slot| lump.add(slot, &solver.scenery))
-        });
+        })?;
         let velocity = lump.velocity();
         self.each_jammed(first, &mut |solver, index| {
             solver.slots.get_mut(index)?.node.next = index as u16;
             solver.join(index, velocity)
         });
         self.each_jammed(first, &mut Self::foresee);
+        // Those of like mass soon share their momentum by themselves, and a large pile has many.
+        Some(if lump.range[1] < 2 * lump.range[0] { 8 * size } else { size })
     }
 
+    /// Returns the cluster's size, if it got all the way round.
     #[inline(never)]
     fn each_jammed(
         &mut self,
         first: usize,
         visit: &mut dyn FnMut(&mut Self, usize) -> Option<()>,
-    ) -> Option<()> {
+    ) -> Option<u32> {
         let mut index = first;
-        for _ in 0..self.slots.len() {
+        for size in 1..=LARGEST {
             if self.slots.get(index)?.is_jammed(index, self.now) {
                 visit(self, index);
             }
-            index = Some(self.slots.get(index)?.node.last as usize).filter(|&it| it != first)?;
+            index = self.slots.get(index)?.node.last as usize;
+            if index == first {
+                return Some(size);
+            }
         }
-        Some(())
+        None
     }
 
     #[inline(never)]
