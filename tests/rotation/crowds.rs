@@ -84,3 +84,25 @@ fn an_upright_box_slides_as_far_on_a_slack_rope_as_on_none() {
         assert_near(tied / free, 1.0, 0.1);
     }
 }
+
+#[test]
+fn a_crowd_on_one_spot_stays_inside_a_kinematic_fence() {
+    let mut storage = arena(400, 400, gripping(0.5), [0.0; 2]);
+    let mut world = storage.world();
+    // So many rails that a body has more than one batch of them, of which only the last are in its way.
+    for inset in (0..8).rev() {
+        let [low, high] = [138 - inset, 262 + inset];
+        for (width, height, x, y) in
+            [(4, 140, low, 200), (4, 140, high, 200), (140, 4, 200, low), (140, 4, 200, high)]
+        {
+            add(&mut world, plank(width, height, x, y).with_rotates(false).with_kinematic(true));
+        }
+    }
+    let crowd: Vec<_> = (0..90).map(|_| add(&mut world, plank(6, 6, 250, 250))).collect();
+    for tick in 0..40 {
+        run(&mut world, 1);
+        let mut places = crowd.iter().flat_map(|&id| get(&world, id).position.to_f64());
+        // They touch it at 57, and press each other in by up to a tick of parting.
+        assert!(places.all(|it| (it - 200.0).abs() < 59.0), "tick {tick}");
+    }
+}

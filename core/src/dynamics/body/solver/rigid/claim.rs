@@ -9,6 +9,9 @@ use crate::dynamics::body::slot::BodySlot;
 use crate::dynamics::workers::Workers;
 use crate::math::{Scalar, Vec2, list};
 
+/// Some indices of bodies, in rising order.
+pub(super) type Batch = heapless::Vec<u16, 24, u8>;
+
 /// Whether only the soft steps may move a body.
 fn is_member(slot: &BodySlot, rotor: &Rotor) -> bool {
     slot.live && (slot.body.rotates || (rotor.tied && !slot.body.kinematic))
@@ -168,8 +171,8 @@ impl Rigid<'_, '_, '_, '_> {
         area: Area,
         from: &mut usize,
         wanted: impl Fn(&Self, usize) -> bool,
-    ) -> Option<heapless::Vec<u16, 24, u8>> {
-        let mut batch = heapless::Vec::new();
+    ) -> Option<Batch> {
+        let mut batch = Batch::new();
         if *from >= self.solver.slots.len() {
             return None;
         }

@@ -178,6 +178,9 @@ impl Rigid<'_, '_, '_, '_> {
 
     #[inline(never)]
     pub(super) fn collide(&mut self, workers: &mut Workers<'_>) {
+        if self.solver.has_swamped {
+            self.list_firm();
+        }
         (0..self.claimed).for_each(|place| _ = self.enlist(self.listed(place)));
         let (room, impulses) =
             (take(&mut self.stores.constraints), take(&mut self.stores.impulses));
@@ -190,6 +193,7 @@ impl Rigid<'_, '_, '_, '_> {
         (self.stores.constraints, self.stores.impulses, self.len) = (room, impulses, tally.len);
         self.solver.contacts.dropped = self.solver.contacts.dropped.saturating_add(tally.dropped);
         if tally.any_swamped {
+            self.list_firm();
             self.len = 0;
             for at in 0..tally.len {
                 match self.stores.constraints.get(at).map(|it| it.bodies) {
@@ -212,10 +216,7 @@ impl Rigid<'_, '_, '_, '_> {
         // It claims nothing, so what is kinematic near it may not be ready.
         let velocity = self.swamp(index)?;
         let (area, mut from) = (self.stores.movers.get(index)?.area(velocity), 0);
-        let is_firm = |rigid: &Self, at: usize| {
-            rigid.solver.slots.get(at).is_some_and(|it| it.body.kinematic)
-        };
-        while let Some(batch) = self.neighbours(area, &mut from, is_firm) {
+        while let Some(batch) = self.firm_neighbours(area, &mut from, &|_, _| true) {
             batch.iter().for_each(|&other| _ = self.ready(other.into()));
         }
         Some(())
@@ -320,9 +321,11 @@ impl Rigid<'_, '_, '_, '_> {
                 || (theirs.is_claimed && !own.course.swamped && rank < (theirs.reach, other));
             Some(is_party && rigid.may_meet(index, other)?)
         };
-        while let Some(batch) =
-            &self.neighbours(area, &mut from, |rigid, other| is_kept(rigid, other) == Some(true))
-        {
+        let wanted = |rigid: &Self, other| is_kept(rigid, other) == Some(true);
+        while let Some(batch) = &match own.course.swamped {
+            true => self.firm_neighbours(area, &mut from, &wanted),
+            false => self.neighbours(area, &mut from, wanted),
+        } {
             for pair in batch.iter().filter_map(|&other| Pair::of(self, index, other.into())) {
                 let Pair { indices: [_, at], slots: [_, slot], movers: [_, theirs] } = pair;
                 pair.meet(scenery, true, |center, patch| {

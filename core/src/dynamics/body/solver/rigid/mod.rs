@@ -9,6 +9,7 @@ mod bounce;
 mod claim;
 mod collide;
 mod contact;
+mod drift;
 mod fixed;
 mod impulses;
 mod island;
@@ -28,6 +29,7 @@ use self::substep::Islands;
 use super::Solver;
 use crate::dynamics::body::joint::JointSlot;
 use crate::dynamics::body::rotor::{Impulses, Rotor};
+use crate::dynamics::body::slot::NOBODY;
 use crate::dynamics::workers::Workers;
 
 /// A world's stores of rotation, during a step.
@@ -48,6 +50,9 @@ struct Rigid<'a, 'solver, 'events, 'stores> {
     /// How many bodies are claimed, and how many constraints there are.
     claimed: usize,
     len: usize,
+    /// The first in a list of the kinematic bodies, which is made only if any body is swamped.
+    firm: u16,
+    has_swamped: bool,
 }
 
 /// As [`Solver::step`], in a world with rotation.
@@ -59,7 +64,7 @@ pub(crate) fn step(
     workers: &mut Workers<'_>,
 ) {
     solver.find_swamped();
-    let mut rigid = Rigid { solver, stores, claimed: 0, len: 0 };
+    let mut rigid = Rigid { solver, stores, claimed: 0, len: 0, firm: NOBODY, has_swamped: false };
     rigid.claim(workers);
     if rigid.claimed > 0 {
         rigid.collide(workers);

@@ -58,27 +58,25 @@ impl Rigid<'_, '_, '_, '_> {
     /// Gives the claimed bodies their velocities, and their ways through the tick.
     #[inline(never)]
     pub(super) fn set_courses(&mut self, workers: &mut Workers<'_>) {
-        let (Solver { slots, scenery, field, .. }, Stores { movers, rotors, .. }) =
+        for place in 0..if self.has_swamped { self.claimed } else { 0 } {
+            self.drift(self.listed(place));
+        }
+        let (Solver { slots, scenery, .. }, Stores { movers, rotors, .. }) =
             (&mut *self.solver, &mut *self.stores);
-        let (scenery, tick) = (&*scenery, field.tick);
-        let set =
-            |first: usize, slots: &mut [BodySlot], movers: &mut [Mover], rotors: &mut [Rotor]| {
-                let all = slots.iter_mut().zip(movers.iter_mut().zip(rotors));
-                for (index, body) in
-                    (first..).zip(all).filter(|(_, (_, (mover, _)))| mover.is_claimed)
-                {
-                    scenery.set_course(index, tick, body);
-                }
-            };
+        let scenery = &*scenery;
+        let set = |slots: &mut [BodySlot], movers: &mut [Mover], rotors: &mut [Rotor]| {
+            let all = slots.iter_mut().zip(movers.iter_mut().zip(rotors));
+            for (slot, (mover, rotor)) in all.filter(|(_, (mover, _))| mover.is_claimed) {
+                scenery.set_course(slot, mover, rotor);
+            }
+        };
         if workers.parts_for(self.claimed) > 1 {
             let len = workers.part_len(slots.len());
             let parts =
                 slots.chunks_mut(len).zip(movers.chunks_mut(len).zip(rotors.chunks_mut(len)));
-            workers.each(parts.enumerate(), |(part, (slots, (movers, rotors)))| {
-                set(part * len, slots, movers, rotors)
-            });
+            workers.each(parts, |(slots, (movers, rotors))| set(slots, movers, rotors));
         } else {
-            set(0, slots, movers, rotors);
+            set(slots, movers, rotors);
         }
         // What the substeps left over would be an impact for the sweep.
         for it in self.stores.constraints.iter().take(self.len).filter(|it| it.bodies[1] == FIXED) {
@@ -104,19 +102,11 @@ impl Rigid<'_, '_, '_, '_> {
 }
 
 impl Scenery<'_> {
-    fn set_course(
-        &self,
-        index: usize,
-        tick: u32,
-        (slot, (mover, rotor)): (&mut BodySlot, (&mut Mover, &mut Rotor)),
-    ) {
+    fn set_course(&self, slot: &mut BodySlot, mover: &mut Mover, rotor: &mut Rotor) {
         if slot.body.kinematic && !slot.body.rotates {
             return;
         }
         let mut way = mover.motion.moved.linear();
-        if slot.course.swamped {
-            way = (way + slot.drift(index, tick)).clamp_axes(MAX_SPEED);
-        }
         (slot.body.velocity, slot.body.lasting) =
             (mover.motion.velocity.linear(), slot.body.lasting.max(1));
         slot.course.halted = false;
