@@ -143,3 +143,68 @@ fn a_share_of_the_length_is_that_share_of_the_rows() {
         assert_eq!(still, Some((32, 64 * quarters as i32 + 8)));
     }
 }
+
+/// Runs a share of each batch, from its front.
+struct Front(f64);
+
+impl Executor for Front {
+    fn execute(&mut self, mut batch: Batch<'_>, events: &mut EventQueue<'_>) {
+        batch.take_front((batch.len() as f64 * self.0) as usize).run(CodePath::Vector, events);
+    }
+}
+
+#[test]
+fn a_cut_comes_at_the_nearest_band() {
+    for (height, bands, wanted) in [(256, 5.4, 5), (256, 5.6, 6), (256, 0.6, 1), (1024, 37.6, 38)] {
+        let is_grain = |x: i32, y: i32| x == 32 && y % 16 == 8;
+        let mut storage = field(64, height, |x, y| only(Sand, is_grain(x, y)));
+        let mut world = storage.world();
+        world.step_with(&[], &mut Front(bands * 16.0 / f64::from(height))).unwrap();
+        let still = places(&world, Sand).into_iter().find(|&(x, y)| is_grain(x, y));
+        assert_eq!(still, Some((32, 16 * wanted + 8)), "{bands} bands");
+    }
+}
+
+/// Were it refused, all would be left to one thread.
+#[test]
+fn a_cut_is_made_through_what_falls_and_what_sleeps() {
+    for (down, kind) in [1, -1].into_iter().flat_map(|down| [(down, Sand), (down, Water)]) {
+        // A shaft far to the right is full of sand, on both sides of the middle.
+        let mut storage = field(448, 256, |x, y| match (x, y) {
+            (400..410, 100..156) => Sand,
+            (399..411, 99..157) => Rock,
+            _ => Free,
+        });
+        let mut world = storage.world();
+        tilt(&mut world, [0.0, f64::from(down) / 4.0]);
+        settle(&mut world, 9);
+        world.fill_with(rect(20, 100, 9, 56), kind).unwrap();
+        (0..16).for_each(|band| _ = world.fill_with(rect(40, 16 * band + 8, 1, 1), Sand).unwrap());
+        world.step_with(&[], &mut Front(0.5)).unwrap();
+        let stays = |band: i32| world.kinds().at(40, 16 * band + 8) == Sand;
+        assert!(!stays(0) && !stays(5) && stays(10) && stays(15), "{down}, {kind:?}");
+    }
+}
+
+/// Few tiles are awake, so each must be woken by what crosses into it, and find its own segments.
+#[test]
+fn lone_drops_and_grains_cross_cuts_and_land_beside_them() {
+    for seed in 0..24 {
+        let mut random = Random::new(seed);
+        let mut storage = field(200, 320, |_, _| Free);
+        let mut world = storage.world();
+        let down = if seed % 2 == 0 { 1 } else { -1 };
+        tilt(&mut world, [0.0, f64::from(down) / 4.0]);
+        for (x, kind) in [(20, Water), (100, Sand), (180, Sand), (180, Sand), (60, Water)] {
+            let ledge = 16 * (3 + random.below(14) as i32) + random.below(3) as i32 - 1;
+            let drop = 3 + random.below(30) as i32;
+            if seed % 3 == 0 {
+                world.add_segment(Segment::new(v(x - 9, ledge), v(x + 9, ledge))).unwrap();
+            } else {
+                world.fill_with(rect(x - random.below(2) as i32 * 4, ledge, 9, 1), Rock).unwrap();
+            }
+            world.fill_with(rect(x, ledge - down * drop, 1, 1), kind).unwrap();
+        }
+        assert_same(storage, &mut Reversed(random), 45, |_| {});
+    }
+}
