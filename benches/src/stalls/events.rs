@@ -15,7 +15,7 @@ pub(crate) struct Scene {
 }
 
 /// A name, how many things the event is among at full size, and its scene.
-type Event = (&'static str, u32, fn(u32) -> Scene);
+pub(crate) type Event = (&'static str, u32, fn(u32) -> Scene);
 
 pub(crate) const EVENTS: [Event; 12] = [
     ("box-on-particles", 10_000, box_on_particles),
@@ -33,20 +33,20 @@ pub(crate) const EVENTS: [Event; 12] = [
     ("spray-into-one-pixel", 10_000, spray_into_one_pixel),
 ];
 
-const FIRST: MaterialId = MaterialId(0);
+pub(crate) const FIRST: MaterialId = MaterialId(0);
 /// Where the ground of [`dusty_floor`] starts.
 const FLOOR: i32 = 200;
 
-fn at(x: i32, y: i32) -> Vec2 {
+pub(crate) fn at(x: i32, y: i32) -> Vec2 {
     Vec2::from_int(x, y)
 }
 
-fn rect(x: i32, y: i32, width: i32, height: i32) -> Region {
+pub(crate) fn rect(x: i32, y: i32, width: i32, height: i32) -> Region {
     Region::Rect { origin: at(x, y), size: at(width, height) }
 }
 
 /// A world with gravity and a material that does not bounce, so many ticks after `fill`.
-fn settled(
+pub(crate) fn settled(
     (width, height): (i32, i32),
     limits: Limits,
     ticks: u32,

@@ -1,5 +1,6 @@
 //! The worst tick after each event that could stall a game, in ticks of 10,000 bouncing particles.
 
+mod crowds;
 mod events;
 
 use std::process::ExitCode;
@@ -7,6 +8,7 @@ use std::process::ExitCode;
 use bitfall::{CodePath, World};
 use bitfall_benches::worlds;
 use cpu_time::ThreadTime;
+use crowds::CROWDS;
 use events::{EVENTS, Scene};
 
 /// The most that an event should cost.
@@ -59,11 +61,13 @@ fn measure(Scene { before, commands }: &Scene) -> (f64, f64, String) {
 
 fn main() -> ExitCode {
     let names: Vec<String> = std::env::args().skip(1).collect();
-    if !names.iter().all(|name| EVENTS.iter().any(|event| event.0 == name)) {
-        eprintln!("usage: stalls [NAME...], of {}", EVENTS.map(|event| event.0).join(", "));
+    let events = [&EVENTS[..], &CROWDS].concat();
+    let known: Vec<&str> = events.iter().map(|event| event.0).collect();
+    if !names.iter().all(|name| known.contains(&name.as_str())) {
+        eprintln!("usage: stalls [NAME...], of {}", known.join(", "));
         return ExitCode::from(2);
     }
-    for (name, size, scene) in EVENTS {
+    for (name, size, scene) in events {
         if names.is_empty() || names.iter().any(|chosen| chosen == name) {
             let [(small, small_unit, _), (worst, unit, evidence)] =
                 [size / 4, size].map(|size| measure(&scene(size)));
