@@ -44,7 +44,7 @@ describe() {
         files=("$solver"/rigid/{'*','load/*',substep/{mod,order}})
         tests=(rotation/ {edges,rules,sand,walkers}/rotation::) scenes=(digests/{rotating_,machines})
         ;;
-    joint) files=("$solver/rigid/joint/*") tests=(rotation/ edges/rotation::) scenes=(digests/machines) ;;
+    joint) files=("$solver/rigid/joint/*") tests=(rotation/ edges/rotation::) scenes=(digests/{machines,rotating_round}) ;;
     sand)
         # That function is for small processors, where `tests/cross.sh` plays it.
         files=('terrain/kinds/**/*') tests=(sand/) scenes=(digests/_sand)

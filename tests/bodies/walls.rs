@@ -229,3 +229,17 @@ fn a_steer_accelerates_and_turns() {
     );
     assert_eq!(get(&world, top).velocity, Vec2::ZERO);
 }
+
+#[test]
+fn a_kinematic_body_stays_where_it_is_buried() {
+    let mut storage = level(&Drawing::new(100, 100, |_, y| y > 48), surface(0.0, 0.2));
+    let mut world = storage.world();
+    let [own, loose] = [true, false]
+        .map(|it| add(&mut world, block(8, if it { 20 } else { 70 }, 50).with_kinematic(it)));
+    let clear = add(&mut world, block(8, 45.5, 20.5));
+    run(&mut world, 3);
+    assert_eq!(
+        [own, loose, clear].map(|id| get(&world, id).position),
+        [v(20, 50), v(70, 45), v(45.5, 20.5)]
+    );
+}

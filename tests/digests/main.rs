@@ -93,6 +93,8 @@ tests! {
     upright_pistons: pistons, false, [32, 160];
     upright_drivers: drivers, false, [32, 160];
     upright_crowds: crowds, false, [8, 70];
+    upright_round: round, false, [40, 100];
+    upright_jams: jams, false, [48, 20];
     upright_sand: sand, false, [16, 140];
     rotating_heaps: heap, true, [24, 240];
     rotating_stacks: stack, true, [12, 140];
@@ -101,6 +103,8 @@ tests! {
     rotating_pistons: pistons, true, [20, 160];
     rotating_drivers: drivers, true, [20, 160];
     rotating_crowds: crowds, true, [9, 70];
+    rotating_round: round, true, [24, 60];
+    rotating_jams: jams, true, [8, 20];
     rotating_sand: sand, true, [16, 140];
     machines: machines, true, [24, 120];
     tilted_sand: tilts, false, [8, 120];

@@ -198,3 +198,82 @@ pub(crate) fn tilts(world: &mut World<'_>, lots: &mut Lots) {
         _ = world.set_force(0, Gravity::new(down, MAX_SPEED));
     }
 }
+
+/// Short rows and columns in round numbers, as a level has them. Those meet the rules' thresholds exactly.
+pub(crate) fn round(world: &mut World<'_>, lots: &mut Lots) {
+    // Late enough that little is forgotten by the next digest.
+    if !matches!(world.tick() % 20, 0 | 17) {
+        return;
+    }
+    let old: Vec<_> = world.bodies().map(|(id, _)| id).collect();
+    old.into_iter().for_each(|id| world.despawn_body(id).unwrap());
+    let part = |lots: &mut Lots| {
+        let size = lots.pick(&[0, 0, 0, 1, 1, 4, 8, 16, 16, 32, 64, 96, 128, 256, 512]);
+        Scalar::from_ratio(size * lots.pick(&[-1, 1]), 256)
+    };
+    for line in 0..7 {
+        // Three start at the left wall, and four on the floor.
+        let (along, across, start) = match line {
+            0..3 => (at(1, 0), at(0, 1), at(0, 8 + 14 * line)),
+            _ => (at(0, -1), at(1, 0), at(20 * line - 42, SIDE)),
+        };
+        let (mut end, material) = (start, MaterialId(lots.whole(0, 2) as u8));
+        let (square, mut last) = (Shape::Box(at(8, 8)), None);
+        for _ in 0..lots.whole(2, 4) {
+            let shape = lots.pick(&[square, square, square, Shape::Disc(Scalar::from_int(4))]);
+            let center = end + along * (Scalar::from_int(4) + part(lots));
+            let aside = lots.pick(&[0, 0, 0, 0, 128, 255, 256]);
+            let place = center + across * Scalar::from_ratio(aside, 32);
+            let velocity =
+                along * part(lots) + across * part(lots) * lots.pick(&[Share::ZERO, Share::ONE]);
+            let body = Body::new(shape, place, material)
+                .with_velocity(velocity)
+                .with_mass(Some(Scalar::from_int(lots.pick(&[1, 1, 2, 7]))))
+                .with_kinematic(lots.one_in(8))
+                .with_rotates(lots.rotation && !lots.one_in(5));
+            let id = lots.spawn(world, body);
+            if let Some((id, last)) = id.zip(last).filter(|_| lots.rotation && lots.one_in(4)) {
+                let ends = [Scalar::ZERO, part(lots).abs()];
+                let spring = lots.one_in(3).then(|| Spring::new(Scalar::ONE, Scalar::ONE));
+                let kind = lots.pick(&[
+                    JointKind::Weld,
+                    JointKind::hinge(Some(ends), None),
+                    JointKind::distance(Some(ends), spring),
+                ]);
+                let most = lots.one_in(2).then(|| part(lots).abs());
+                _ = world.add_joint(Joint::new(kind, id, end, Some(last), end).with_break_at(most));
+            }
+            (end, last) = (center + along * Scalar::from_int(4), id);
+        }
+    }
+}
+
+/// Light bodies between heavy ones, and crowds on one spot between kinematic walls.
+pub(crate) fn jams(world: &mut World<'_>, lots: &mut Lots) {
+    if world.tick() != 0 {
+        return;
+    }
+    let (count, gap, y) = (lots.whole(3, 14), lots.pick(&[0, 10, 60]), lots.pick(&[20, SIDE - 2]));
+    let (heavy, speed) = (lots.pick(&[1, 2, 30, 1000]), lots.between(100, 900));
+    for nth in 0..count {
+        let x = Scalar::from_int(8 + 4 * nth) + hundredths(gap * nth);
+        let shape = lots.pick(&[
+            Shape::Box(at(4, 4)),
+            Shape::Box(at(4, 4)),
+            Shape::Disc(Scalar::from_int(2)),
+        ]);
+        let mass = if nth == 0 || nth == count - 1 || lots.one_in(9) { heavy } else { 1 };
+        let body = Body::new(shape, Vec2::new(x, Scalar::from_int(y)), MaterialId(0));
+        let velocity = Vec2::new(if nth == 0 { speed } else { Scalar::ZERO }, Scalar::ZERO);
+        lots.spawn(world, body.with_mass(Some(Scalar::from_int(mass))).with_velocity(velocity));
+    }
+    for (place, size) in [(at(70, 40), at(2, 30)), (at(60, 50), at(30, 2))] {
+        let wall = Body::new(Shape::Box(size), place, MaterialId(1)).with_kinematic(true);
+        let velocity = lots.vector(20);
+        lots.spawn(world, wall.with_velocity(velocity));
+    }
+    for _ in 0..lots.pick(&[0, 20]) {
+        let body = Body::new(Shape::Box(at(4, 4)), at(65, 45), MaterialId(1));
+        lots.spawn(world, body.with_rotates(lots.rotation));
+    }
+}

@@ -90,3 +90,16 @@ fn in_a_cradle_only_the_last_ball_swings_out() {
         "{highest:?}"
     );
 }
+
+#[test]
+fn a_box_leaves_a_moving_bat_by_the_law_of_impact() {
+    for (bounce, bat, own) in [(0.5, 2.0, 0.0), (1.0, 1.5, -1.0), (0.8, -1.0, -3.0)] {
+        let mut storage = arena(400, 60, surface(bounce, 0.0), [0.0; 2]);
+        let mut world = storage.world();
+        let paddle = plank(4, 30, 100, 30).with_rotates(false).with_kinematic(true);
+        add(&mut world, paddle.with_velocity(v(bat, 0)));
+        let id = add(&mut world, block(113, 30).with_velocity(v(own, 0)));
+        run(&mut world, 10);
+        assert_near(get(&world, id).velocity.x.to_f64(), bat + bounce * (bat - own), 0.02);
+    }
+}

@@ -352,3 +352,16 @@ fn a_jointed_figure_that_is_dropped_holds_together_and_gains_no_energy() {
     // A limp one may swing on.
     assert!(10 * still >= 8 * braked, "{still} of {braked} rest");
 }
+
+#[test]
+fn what_slept_on_a_rod_follows_its_holder_when_that_moves() {
+    let mut storage = arena(100, 200, Material::new(), [0.0, G]);
+    let mut world = storage.world();
+    let holder = add(&mut world, block(50, 40).with_rotates(false).with_kinematic(true));
+    let id = add(&mut world, block(50, 80));
+    world.add_joint(Joint::rod(id, v(50, 80), Some(holder), v(50, 40))).unwrap();
+    assert!(settle(&mut world, 100).is_some());
+    world.set_velocity(holder, v(0, -1)).unwrap();
+    run(&mut world, 20);
+    assert_near(place(&world, id)[1], 60.0, 0.3);
+}

@@ -111,3 +111,15 @@ fn a_snapshot_gives_what_a_whole_copy_does_whatever_came_between() {
         }
     }
 }
+
+#[test]
+fn a_fill_that_changes_nothing_wakes_nothing() {
+    let kind = |x: i32, y: i32| if y > 4 { Kind::ALL[1 + x as usize / 8 % 4] } else { Free };
+    let mut storage = field(32, 8, |x, y| if x % 8 == 7 { Rock } else { kind(x, y) });
+    let mut world = storage.world();
+    settle(&mut world, 9);
+    for (x, y) in [(2, 6), (10, 6), (18, 6), (26, 6), (20, 1)] {
+        world.fill_with(rect(x, y, 2, 1), kind(x, y)).unwrap();
+        assert_eq!(work(&mut world), [0; 0], "{:?}", kind(x, y));
+    }
+}

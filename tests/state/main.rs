@@ -233,3 +233,22 @@ fn a_pile_and_a_sensor_in_it_go_on_alike_once_restored() {
         assert_eq!(copy.events(), world.events(), "tick {tick}");
     }
 }
+
+#[test]
+fn a_pile_with_more_contacts_than_bodies_is_restored() {
+    use bitfall::{Body, Gravity, Shape};
+    let mut original =
+        HeapStorage::new(&Setup::new(20, 20, Limits::new().with_bodies(15))).unwrap();
+    let mut world = original.world();
+    let stuff = world.add_material(Material::new()).unwrap();
+    world.add_force(Gravity::DEFAULT).unwrap();
+    // A pyramid, in which each brick lies on two.
+    for (row, place) in (0..5).flat_map(|row| (row..5).map(move |place| (row, place))) {
+        let at = Vec2::from_int(2 + 4 * place - 2 * row, 18 - 4 * row);
+        let id = world.spawn_body(Body::new(Shape::Box(Vec2::from_int(4, 4)), at, stuff)).unwrap();
+        world.steer(id, Vec2::from_int(0, 1)).unwrap();
+    }
+    bitfall_tests::shorthand::run(&mut world, 3);
+    let mut copy = HeapStorage::restore(&saved(&world)).unwrap();
+    assert_eq!(copy.world().diff(&world), None);
+}
