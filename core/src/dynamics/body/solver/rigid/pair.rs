@@ -53,9 +53,9 @@ pub(super) fn patch_of(
         }
         false => found.point(own),
     };
-    let feature = (normal.x >> 13) as u16 & 7 | ((normal.y >> 13) as u16 & 7) << 3;
+    // A body that has several gets their features from `Candidates::patches`.
     (gap <= approach.reach(normal) && !(is_whole && passes()))
-        .then_some(Patch::single(normal, Point { at, gap, feature }))
+        .then_some(Patch::single(normal, Point { at, gap, feature: 0 }))
 }
 
 /// Turns the patch of two discs to where they will meet, so that a glancing shot leaves at its true angle.
