@@ -234,7 +234,9 @@ pub(crate) fn round(world: &mut World<'_>, lots: &mut Lots) {
             let id = lots.spawn(world, body);
             if let Some((id, last)) = id.zip(last).filter(|_| lots.rotation && lots.one_in(4)) {
                 let ends = [Scalar::ZERO, part(lots).abs()];
-                let spring = lots.one_in(3).then(|| Spring::new(Scalar::ONE, Scalar::ONE));
+                let [period, damping] =
+                    [lots.pick(&[1, 2, 4, 16]), lots.whole(0, 1)].map(Scalar::from_int);
+                let spring = lots.one_in(2).then(|| Spring::new(period, damping));
                 let kind = lots.pick(&[
                     JointKind::Weld,
                     JointKind::hinge(Some(ends), None),

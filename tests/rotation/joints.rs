@@ -88,6 +88,22 @@ fn a_spring_has_its_period_and_its_damping() {
 }
 
 #[test]
+fn a_spring_that_is_too_fast_for_the_ticks_never_gains_energy() {
+    for period in [0.1, 0.4, 0.6, 1.0, 1.7, 3.0] {
+        let mut storage = arena(200, 100, Material::new(), [0.0; 2]);
+        let mut world = storage.world();
+        let id = add(&mut world, block(101, 50));
+        let kind = JointKind::distance(Some([s(50); 2]), Some(Spring::new(s(period), s(0))));
+        world.add_joint(Joint::new(kind, id, v(101, 50), None, v(50, 50))).unwrap();
+        for tick in 0..100 {
+            run(&mut world, 1);
+            let stretch = place(&world, id)[0] - 100.0;
+            assert!(stretch.abs() < 1.05, "period {period}, tick {tick}: {stretch}");
+        }
+    }
+}
+
+#[test]
 fn a_rope_is_slack_until_it_is_taut_and_then_bears_the_weight() {
     let mut storage = arena(100, 200, gripping(0.5), [0.0, G]);
     let mut world = storage.world();
