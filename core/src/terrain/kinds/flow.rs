@@ -4,7 +4,6 @@ use super::down::Slide;
 use super::planes::{Planes, WORD};
 use super::tiles::{Record, Tile, Tiles};
 use super::{Down, Parts, REACH, Step};
-use crate::math::Vec2;
 use crate::terrain::{Edges, PixelBox};
 use crate::value::kind::Kind;
 
@@ -18,9 +17,6 @@ pub(crate) trait Barriers: Sync {
 
     /// Those of `cells` that a body reaches into.
     fn covered(&self, at: Step, cells: u64) -> u64;
-
-    /// Whether a segment is between two points.
-    fn separate(&self, from: Vec2, to: Vec2) -> bool;
 }
 
 /// The cells of a word that may not take a step: at a segment, or else `sand` at a body.

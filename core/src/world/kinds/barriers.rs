@@ -94,6 +94,11 @@ impl<'a> Solids<'a> {
         }
         covered
     }
+
+    /// Whether a segment is between two points.
+    pub(super) fn separate(&self, from: Vec2, to: Vec2) -> bool {
+        self.segments.cross(from, to - from).is_some()
+    }
 }
 
 impl Barriers for Solids<'_> {
@@ -125,10 +130,6 @@ impl Barriers for Solids<'_> {
             });
         }
         covered
-    }
-
-    fn separate(&self, from: Vec2, to: Vec2) -> bool {
-        self.segments.cross(from, to - from).is_some()
     }
 }
 

@@ -16,6 +16,8 @@ pub(super) struct Grains<'a> {
     pub(super) materials: &'a [MaterialSlot],
     /// Against gravity, along an axis.
     pub(super) up: Step,
+    /// Whether a segment is between two points. It is asked only if the flow has barriers.
+    pub(super) separate: &'a dyn Fn(Vec2, Vec2) -> bool,
 }
 
 fn cell(row: &Row) -> Step {
@@ -56,7 +58,7 @@ impl Grains<'_> {
         let is_open = |at| matches!(self.flow.kind(at), Kind::Free | Kind::Water);
         let fits = |&at: &Step| {
             let is_clear = self.flow.barriers.is_none_or(|it| {
-                !it.separate(row.position, at.center())
+                !(self.separate)(row.position, at.center())
                     && (kind == Kind::Water || it.covered(at, 1 << 63) == 0)
             });
             self.flow.contains(at) && is_open(at) && is_clear
@@ -104,10 +106,9 @@ impl Grains<'_> {
             let reach = if step == up && settles.is_some() { i32::MAX } else { ESCAPE_REACH };
             let to = self.flow.beyond(from, step, reach, |kind| kind == Kind::Sand)?;
             let point = nearest_in_pixel(row.position, to.x, to.y);
-            let is_clear = self
-                .flow
-                .barriers
-                .is_none_or(|it| !it.separate(row.position, point) && it.covered(to, 1 << 63) == 0);
+            let is_clear = self.flow.barriers.is_none_or(|it| {
+                !(self.separate)(row.position, point) && it.covered(to, 1 << 63) == 0
+            });
             is_clear.then_some(point)
         };
         let exits = [up, up.turned(), -up.turned(), -up].into_iter().filter_map(exit);

@@ -73,7 +73,8 @@ fn flow<const PARTICLES: bool, const SOLIDS: bool>(
         let mut columns = ColumnsMut::of(memory.particles, header.particles as usize);
         let up = -down.map_or(Step { x: 0, y: 1 }, |down| down.fall(0));
         let materials = first(memory.materials, header.materials);
-        Grains { flow, materials, up }.meet(&mut columns, &mut events);
+        let separate = &|from, to| SOLIDS && solids.separate(from, to);
+        Grains { flow, materials, up, separate }.meet(&mut columns, &mut events);
         dropped.events = dropped.events.saturating_add(events.dropped);
         memory.header.events += events.len() as u32;
         memory.header.particles = columns.sweep(events.deaths as usize) as u32;

@@ -8,7 +8,6 @@ mod cut;
 use super::Step;
 use super::flow::{Barriers, Flow, Pass};
 use super::tiles::{ROWS, SAND};
-use crate::math::Vec2;
 use crate::terrain::PixelBox;
 use cut::Note;
 
@@ -145,10 +144,5 @@ impl Barriers for Raised<'_> {
 
     fn covered(&self, at: Step, cells: u64) -> u64 {
         self.0.covered(at + self.1, cells)
-    }
-
-    fn separate(&self, from: Vec2, to: Vec2) -> bool {
-        let start = Vec2::from_int(self.1.x, self.1.y);
-        self.0.separate(from + start, to + start)
     }
 }
