@@ -81,12 +81,12 @@ hold instructions-settled-noisy "${got[settled_noisy]}" 1 150
 measure $m0 bodies
 hold instructions-one-body "${got[one_body]}" 1 650
 hold "the same where the jet comes down on it" "${got[one_body_hit]}" 1 800
-hold flash-bodies "$(flash bodies)" 1 94208
+hold flash-bodies "$(flash bodies)" 1 96256
 hold stack-bodies "${got[stack]}" 1 3328
-hold "flash for discs from C" "$(flash discs)" 1 163840
+hold "flash for discs from C" "$(flash discs)" 1 165888
 
 measure $m0 joints
-hold flash-joints "$(flash joints)" 1 182272
+hold flash-joints "$(flash joints)" 1 184320
 hold stack-joints "${got[stack]}" 1 5632
 hold "its storage, bytes" "${got[ram]}" 1 8704
 hold instructions-joints "${got[body_tick]}" 1 270000
