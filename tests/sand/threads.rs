@@ -179,7 +179,7 @@ fn a_cut_is_made_through_what_falls_and_what_sleeps() {
         tilt(&mut world, [0.0, f64::from(down) / 4.0]);
         settle(&mut world, 9);
         world.fill_with(rect(20, 100, 9, 56), kind).unwrap();
-        (0..16).for_each(|band| _ = world.fill_with(rect(40, 16 * band + 8, 1, 1), Sand).unwrap());
+        (0..16).for_each(|band| world.fill_with(rect(40, 16 * band + 8, 1, 1), Sand).unwrap());
         world.step_with(&[], &mut Front(0.5)).unwrap();
         let stays = |band: i32| world.kinds().at(40, 16 * band + 8) == Sand;
         assert!(!stays(0) && !stays(5) && stays(10) && stays(15), "{down}, {kind:?}");
