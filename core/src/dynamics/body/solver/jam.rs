@@ -18,7 +18,7 @@ const JAMMED: u8 = 12;
 /// A cluster's root holds this in place of a parent, plus how many bodies were joined in it in this tick.
 const ROOT: u32 = 1 << 16;
 
-/// How many that may be, since each costs as much as an impact. It is enough for a row of 40.
+/// How many that may be, since each costs as much as an impact. It is enough for a row of 30.
 const MOST_JOINED: u32 = 1024;
 
 /// The most bodies in a cluster that is joined. A larger one, as after a blast, is going many ways.
