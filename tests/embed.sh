@@ -104,6 +104,7 @@ promises() {
             for (n = 3; sub(/[a-z][a-z_]*/, n, call); n *= 3);
             show(call)
         }
+        /^ *\/\// { next }
         /^typedef struct .*\{/ { type = $3; show("sizeof(" type ")"); next }
         /^\}/ { type = "" }
         type && match($0, /[a-z_0-9]+(\[.*)?;/) {
@@ -219,15 +220,16 @@ part_lint() {
 part_js() {
     need_wasm
     (cd "$ffi/js" && node --test --test-reporter=dot && bun test)
-    # Each release's own tests, beside today's module.
-    local version
+    # Each release's own tests, beside today's module. They read files of their own tree.
+    local version folder
     for version in $(releases); do
         unpack "$version" "$work/$version"
-        mkdir "$work/js-$version"
-        cp "$ffi"/js/*.{js,json,wasm} "$work/js-$version"
-        rm "$work/js-$version"/*.test.js
-        cp "$work/$version"/core/ffi/js/*.test.js "$work/js-$version"
-        (cd "$work/js-$version" && node --test --test-reporter=dot)
+        folder=$work/$version/core/ffi/today
+        mkdir "$folder"
+        cp "$ffi"/js/*.{js,json,wasm} "$folder"
+        rm "$folder"/*.test.js
+        cp "$folder"/../js/*.test.js "$folder"
+        (cd "$folder" && node --test --test-reporter=dot)
     done
     agree node node "$ffi/examples/replay.mjs"
     agree bun bun "$ffi/examples/replay.mjs"

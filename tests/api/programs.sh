@@ -27,6 +27,7 @@ for version in $(releases); do
     # What is hidden from the API promises nothing.
     { grep -rlF '.lend()' "$source"/tests/*/ || true; } | xargs -r truncate -s 0
     export CARGO_MANIFEST_DIR=$source/tests CARGO_PKG_VERSION=$version.0
+    export CARGO_PKG_VERSION_MAJOR=${version%.*} CARGO_PKG_VERSION_MINOR=${version#*.}
     "${rustc[@]}" --emit metadata --crate-type lib --crate-name bitfall_tests "$source/tests/src/lib.rs"
     for program in "$source"/tests/*/main.rs; do
         "${rustc[@]}" --emit metadata --test --extern "bitfall_tests=$work/libbitfall_tests.rmeta" "$program"
