@@ -7,7 +7,7 @@ use bitfall::{
 use bitfall_benches::worlds;
 use bitfall_std::HeapStorage;
 
-use crate::events::{Event, FIRST, Scene, at, rect, settled};
+use crate::events::{Event, FIRST, Scene, at, cube, rect, settled, stack};
 
 pub(crate) const CROWDS: [Event; 10] = [
     ("ram-into-boxes", 2000, ram_into_boxes),
@@ -21,18 +21,6 @@ pub(crate) const CROWDS: [Event; 10] = [
     ("sand-on-rotating", 1000, sand_on_rotating),
     ("flood-under-rotating", 1000, flood_under_rotating),
 ];
-
-fn cube(x: i32, y: i32) -> Body {
-    Body::new(Shape::Box(at(8, 8)), at(x, y), FIRST)
-}
-
-/// Stacks of `high` cubes on the floor of a world 400 px high, from x = 64 on.
-fn stack(world: &mut World<'_>, count: u32, high: i32, rotates: bool) -> Result<(), Error> {
-    (0..count as i32).try_for_each(|index| {
-        let body = cube(68 + 8 * (index / high), 396 - 8 * (index % high));
-        world.spawn_body(body.with_rotates(rotates)).map(drop)
-    })
-}
 
 fn rotating(count: u32) -> Limits {
     Limits::new().with_bodies(count).with_rotation(true)

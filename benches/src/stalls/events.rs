@@ -63,6 +63,23 @@ pub(crate) fn settled(
     storage
 }
 
+pub(crate) fn cube(x: i32, y: i32) -> Body {
+    Body::new(Shape::Box(at(8, 8)), at(x, y), FIRST)
+}
+
+/// Stacks of `high` cubes on the floor of a world 400 px high, from x = 64 on.
+pub(crate) fn stack(
+    world: &mut World<'_>,
+    count: u32,
+    high: i32,
+    rotates: bool,
+) -> Result<(), Error> {
+    (0..count as i32).try_for_each(|index| {
+        let body = cube(68 + 8 * (index / high), 396 - 8 * (index % high));
+        world.spawn_body(body.with_rotates(rotates)).map(drop)
+    })
+}
+
 /// Particles at rest along a floor, but for 64 px at each end.
 fn dusty_floor(width: i32, limits: Limits) -> HeapStorage {
     settled((width, FLOOR + 56), limits, 12, |world| {
@@ -107,19 +124,14 @@ fn fill_over_particles(count: u32) -> Scene {
 
 fn bodies_on_one_spot(count: u32) -> Scene {
     let before = settled((1024, 1024), Limits::new().with_bodies(count), 1, |_| Ok(()));
-    let body = Body::new(Shape::Box(at(8, 8)), at(512, 512), FIRST);
-    Scene { before, commands: vec![Command::SpawnBody(body); count as usize] }
+    Scene { before, commands: vec![Command::SpawnBody(cube(512, 512)); count as usize] }
 }
 
 /// Stacks of 20, side by side. The blast reaches a quarter of the way along them to either side.
 fn blast_in_boxes(count: u32) -> Scene {
     let width = 8 * (count as i32 / 20);
-    let before = settled((width + 128, 400), Limits::new().with_bodies(count), 200, |world| {
-        (0..count as i32).try_for_each(|index| {
-            let place = at(68 + 8 * (index / 20), 396 - 8 * (index % 20));
-            world.spawn_body(Body::new(Shape::Box(at(8, 8)), place, FIRST)).map(drop)
-        })
-    });
+    let limits = Limits::new().with_bodies(count);
+    let before = settled((width + 128, 400), limits, 200, |world| stack(world, count, 20, false));
     let blast = Burst::new(at(64 + width / 2, 360));
     let blast = blast.with_push(Scalar::from_int(width / 4), Scalar::from_int(8));
     Scene { before, commands: vec![Command::Burst(blast)] }
