@@ -89,8 +89,8 @@ fn an_upright_box_slides_as_far_on_a_slack_rope_as_on_none() {
 fn a_crowd_on_one_spot_stays_inside_a_kinematic_fence() {
     let mut storage = arena(400, 400, gripping(0.5), [0.0; 2]);
     let mut world = storage.world();
-    // So many rails that a body has more than one batch of them, of which only the last are in its way.
-    for inset in (0..8).rev() {
+    // In the corner a body is near 32 rails, which is more than one batch. The last are the innermost.
+    for inset in (0..16).rev().map(|nth| nth / 8) {
         let [low, high] = [138 - inset, 262 + inset];
         for (width, height, x, y) in
             [(4, 140, low, 200), (4, 140, high, 200), (140, 4, 200, low), (140, 4, 200, high)]
